@@ -1,1 +1,55 @@
-//! x
+//! Private project memory for AI agents.
+//!
+//! Notes are Markdown files that the user owns. [`Memory`] is one folder's private memory, and [`Vault`] is the
+//! owner's access to any vault. There is no daemon and no network, and no thread outlives a call.
+//!
+//! ```
+//! use bookie_core::{Memory, MemoryOptions};
+//!
+//! # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+//! let memory = Memory::open(MemoryOptions::folder(folder.path()).home(home.path()))?;
+//! memory.remember("The theme for the community workshop is old maps")?;
+//!
+//! let found = memory.search("What workshop theme did I choose?")?;
+//! assert!(found.results[0].excerpt.contains("old maps"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+#[macro_use]
+mod macros;
+
+mod cancel;
+mod error;
+mod host;
+
+mod format;
+mod index;
+mod memory;
+mod store;
+mod vault;
+
+#[doc(hidden)]
+pub mod wire;
+
+pub use cancel::CancelToken;
+pub use error::{Error, ErrorCode, Result};
+pub use format::diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, SourceRange};
+pub use format::edit::{Edit, Step};
+pub use format::manifest::Classification;
+pub use format::record::{RecordType, RelationKind};
+pub use index::catalog::Standing;
+pub use memory::note::{RememberRequest, Sensitivity};
+pub use memory::remember::{NoteLink, SaveStatus, Saved};
+pub use memory::{Memory, MemoryOptions};
+pub use vault::forget::{ControlStatus, Controlled, ForgetRequest};
+pub use vault::info::{RecordInfo, RecordSensitivity, Source, SourceState, Verification};
+pub use vault::query::{Filters, Hit, MatchedField, SearchMode, SearchRequest, SearchResult};
+pub use vault::read::{Record, RecordId};
+pub use vault::{Vault, VaultOptions};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct ManualExamples;

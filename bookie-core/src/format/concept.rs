@@ -1,0 +1,162 @@
+//! A Markdown file with YAML frontmatter, kept byte for byte.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::diagnostic::{Diagnostic, DiagnosticCode};
+use super::limits;
+use super::schema::Violation;
+use super::secrets::{self, Secret};
+use super::yaml::{self, Mapping};
+
+const BOM: &str = "\u{feff}";
+
+/// How a file is parsed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    /// Refuse a byte order mark and blanks after `---`, as the profile does.
+    pub strict: bool,
+    pub max_bytes: usize,
+    pub max_depth: usize,
+}
+
+impl Rules {
+    pub(crate) const LENIENT: Self =
+        Self { strict: false, max_bytes: limits::CONCEPT_BYTES, max_depth: limits::YAML_DEPTH };
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Concept {
+    source: String,
+    yaml: Range<usize>,
+    body_start: usize,
+    pub frontmatter: Mapping,
+}
+
+impl Concept {
+    /// Reports the first failure only. `file` is the name that a finding gets.
+    pub(crate) fn parse(bytes: Vec<u8>, file: &str, rules: Rules) -> Result<Self, Box<Diagnostic>> {
+        let source = markdown_text(bytes, file, rules.max_bytes)?;
+        let (yaml, body_start) = envelope(&source, rules.strict).map_err(|code| {
+            let mut finding = Diagnostic::new(code, file).at(&source, 0..0);
+            if source.starts_with(BOM) && rules.strict {
+                finding = finding.because("A byte order mark comes first; save it as UTF-8 without one.");
+            } else if envelope(&source, false).is_ok() {
+                finding = finding.because("Blanks follow the three dashes.");
+            }
+            finding
+        })?;
+        match yaml::parse(&source[yaml.clone()], rules.max_depth) {
+            Ok(frontmatter) => Ok(Self { source, yaml, body_start, frontmatter }),
+            Err(fault) => {
+                let bytes = yaml.start + fault.bytes.start..yaml.start + fault.bytes.end;
+                Err(Diagnostic::new(fault.code, file).because(fault.cause).at(&source, bytes).into())
+            }
+        }
+    }
+
+    /// The text of a new file.
+    pub(crate) fn compose(frontmatter: &Mapping, body: &str) -> String {
+        format!("---\n{}---\n{body}", yaml::emit(frontmatter))
+    }
+
+    /// The text of this file with other YAML, another body or both. The fence lines stay as they were written.
+    pub(crate) fn recompose(&self, yaml: &str, body: Option<&str>) -> String {
+        let closer = &self.source[self.yaml.end..self.body_start];
+        let body = body.unwrap_or(self.body());
+        let line_end = match (closer.ends_with('\n') || body.is_empty(), closer.ends_with('\r')) {
+            (true, _) => "",
+            (false, true) => "\n",
+            (false, false) => self.line_end(),
+        };
+        [&self.source[..self.yaml.start], yaml, closer, line_end, body].concat()
+    }
+
+    fn line_end(&self) -> &'static str {
+        if self.source[..self.yaml.start].ends_with("\r\n") { "\r\n" } else { "\n" }
+    }
+
+    pub(crate) fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub(crate) fn yaml(&self) -> &str {
+        &self.source[self.yaml.clone()]
+    }
+
+    pub(crate) fn body(&self) -> &str {
+        &self.source[self.body_start..]
+    }
+
+    pub(crate) fn body_start(&self) -> usize {
+        self.body_start
+    }
+
+    /// The `bookie` mapping. A concept that has one is a record.
+    pub(crate) fn bookie(&self) -> Option<&Mapping> {
+        self.frontmatter.get("bookie")?.as_object()
+    }
+
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+        self.frontmatter.get(key)?.as_str()
+    }
+
+    pub(crate) fn bookie_value(&self, key: &str) -> Option<&Value> {
+        self.bookie()?.get(key)
+    }
+
+    pub(crate) fn bookie_text(&self, key: &str) -> Option<&str> {
+        self.bookie_value(key)?.as_str()
+    }
+
+    /// A secret anywhere in the file: comments, decoded values or body.
+    pub(crate) fn secret(&self) -> Option<Secret> {
+        let decoded =
+            || secrets::find_in_mapping(&self.frontmatter).map(|kind| Secret { kind, bytes: self.yaml.clone() });
+        secrets::find(&self.source).or_else(decoded)
+    }
+
+    /// Turns broken field rules into findings that point at their lines.
+    pub(crate) fn locate(&self, violations: Vec<Violation>, file: &str) -> Vec<Diagnostic> {
+        Violation::locate(violations, DiagnosticCode::ConceptSchema, file, &self.source, self.yaml.clone())
+    }
+}
+
+/// Checks the size and the encoding of any Markdown file.
+pub(crate) fn markdown_text(bytes: Vec<u8>, file: &str, max_bytes: usize) -> Result<String, Box<Diagnostic>> {
+    if bytes.len() > max_bytes {
+        return Err(too_large(file, max_bytes).into());
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let at = error.utf8_error().valid_up_to();
+        let readable = String::from_utf8_lossy(&error.as_bytes()[..at]);
+        Diagnostic::new(DiagnosticCode::ConceptUtf8, file).at(&readable, at..at).into()
+    })
+}
+
+pub(crate) fn too_large(file: &str, max_bytes: usize) -> Diagnostic {
+    Diagnostic::new(DiagnosticCode::ConceptSize, file).because(format!("The limit is {max_bytes} bytes."))
+}
+
+/// The bytes of the YAML, and where the body starts.
+fn envelope(source: &str, strict: bool) -> Result<(Range<usize>, usize), DiagnosticCode> {
+    let is_fence = |line: &str| {
+        let line = line.strip_suffix('\n').unwrap_or(line);
+        let line = line.strip_suffix('\r').unwrap_or(line);
+        line == "---" || (!strict && line.trim_end_matches([' ', '\t']) == "---")
+    };
+    let mut lines = source.split_inclusive('\n');
+    let opener = lines.next().unwrap_or_default();
+    if !opener.ends_with('\n') || !is_fence(if strict { opener } else { opener.trim_start_matches(BOM) }) {
+        return Err(DiagnosticCode::FrontmatterOpen);
+    }
+    let mut at = opener.len();
+    for line in lines {
+        if is_fence(line) {
+            return Ok((opener.len()..at, at + line.len()));
+        }
+        at += line.len();
+    }
+    Err(DiagnosticCode::FrontmatterClose)
+}

@@ -1,0 +1,102 @@
+//! Lossless edits to a concept: everything that an edit does not name keeps its bytes.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::concept::Concept;
+use super::yaml::{self, Change};
+
+/// One step of a path into the frontmatter.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "a key or a list index")]
+#[non_exhaustive]
+pub enum Step {
+    /// A key of a mapping.
+    Key(String),
+    /// A place in a list, from 0.
+    Index(usize),
+}
+
+impl From<&str> for Step {
+    fn from(key: &str) -> Self {
+        Self::Key(key.to_owned())
+    }
+}
+
+impl From<usize> for Step {
+    fn from(index: usize) -> Self {
+        Self::Index(index)
+    }
+}
+
+impl Step {
+    pub(super) fn select_mut<'a>(&self, value: &'a mut Value) -> Option<&'a mut Value> {
+        match self {
+            Self::Key(key) => value.get_mut(key),
+            Self::Index(index) => value.get_mut(index),
+        }
+    }
+}
+
+/// One change to the frontmatter. Paths refer to the document as it was before any edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "op", rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Replaces a value, or adds a key to a mapping that exists.
+    Set {
+        /// Where.
+        path: Vec<Step>,
+        /// The new value.
+        value: Value,
+    },
+    /// Removes a value that exists.
+    Remove {
+        /// Where.
+        path: Vec<Step>,
+    },
+}
+
+impl Edit {
+    /// An edit that sets the value at `path`.
+    pub fn set(path: impl IntoIterator<Item: Into<Step>>, value: impl Into<Value>) -> Self {
+        Self::Set { path: path.into_iter().map(Into::into).collect(), value: value.into() }
+    }
+
+    /// An edit that removes the value at `path`.
+    pub fn remove(path: impl IntoIterator<Item: Into<Step>>) -> Self {
+        Self::Remove { path: path.into_iter().map(Into::into).collect() }
+    }
+
+    pub(crate) fn path(&self) -> &[Step] {
+        match self {
+            Self::Set { path, .. } | Self::Remove { path } => path,
+        }
+    }
+}
+
+/// The text of `concept` after `edits`, with `body` in place of its own if given. On failure, says why.
+pub(crate) fn apply(concept: &Concept, edits: &[Edit], body: Option<&str>) -> Result<String, String> {
+    let mut ordered: Vec<(usize, &Edit)> = edits.iter().enumerate().collect();
+    ordered.sort_by_key(|(_, edit)| edit.path());
+    if let Some(pair) = ordered.windows(2).find(|pair| pair[1].1.path().starts_with(pair[0].1.path())) {
+        return Err(format!("Edits {} and {} overlap.", pair[0].0, pair[1].0));
+    }
+    // Removals go last, and from the back, so that no edit shifts the list index that another names.
+    let removals = ordered.into_iter().rev().filter(|(_, edit)| matches!(edit, Edit::Remove { .. }));
+    let sets = edits.iter().enumerate().filter(|(_, edit)| matches!(edit, Edit::Set { .. }));
+    let mut text = concept.yaml().to_owned();
+    for (number, edit) in sets.chain(removals) {
+        let change = match edit {
+            Edit::Set { value, .. } => Change::Set(value),
+            Edit::Remove { .. } => Change::Remove,
+        };
+        text = yaml::apply(&text, edit.path(), change).ok_or_else(|| {
+            format!(
+                "Edit {number} names a place that does not exist, or a value that the profile's YAML cannot hold there."
+            )
+        })?;
+    }
+    Ok(concept.recompose(&text, body))
+}

@@ -1,0 +1,79 @@
+//! Paths inside a vault. They start with `/`, whatever the platform.
+
+use std::cmp::Ordering;
+
+pub(crate) const MANIFEST: &str = "/bookie.yaml";
+pub(crate) const ROOT_INDEX: &str = "/index.md";
+
+pub(crate) fn is_file_path(path: &str) -> bool {
+    path.strip_prefix('/').is_some_and(|relative| {
+        relative.split('/').all(|segment| !matches!(segment, "" | "." | ".."))
+            && !relative.contains(|c: char| c.is_control() || matches!(c, '\\' | ':' | '%' | '?' | '#'))
+    })
+}
+
+pub(crate) fn is_concept_path(path: &str) -> bool {
+    path.ends_with(".md") && is_file_path(path)
+}
+
+/// The folder (`""` for the root) and the file name.
+pub(crate) fn split(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
+/// `index.md` and `log.md` are navigation, not concepts.
+pub(crate) fn is_reserved(path: &str) -> bool {
+    matches!(split(path).1, "index.md" | "log.md")
+}
+
+pub(crate) fn is_below(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// The format sorts text as JavaScript does.
+pub(crate) fn utf16_order(left: &str, right: &str) -> Ordering {
+    let shared = left.bytes().zip(right.bytes()).take_while(|(a, b)| a == b).count();
+    let from = left.floor_char_boundary(shared);
+    left[from..].encode_utf16().cmp(right[from..].encode_utf16())
+}
+
+/// Lower-case words of `title` joined by dashes: a file name that every platform accepts. May be empty.
+pub(crate) fn slug(title: &str) -> String {
+    const MAX_BYTES: usize = 48;
+    let mut slug = String::new();
+    let lower = title.to_lowercase().replace(['\'', '’'], "");
+    let in_word = |c: char| c.is_alphanumeric() || unicode_normalization::char::is_combining_mark(c);
+    for word in lower.split(|c| !in_word(c)).filter(|word| word.contains(char::is_alphanumeric)) {
+        if slug.is_empty() {
+            slug.push_str(&word[..word.floor_char_boundary(MAX_BYTES)]);
+        } else if slug.len() + word.len() < MAX_BYTES {
+            slug.push('-');
+            slug.push_str(word);
+        } else {
+            break;
+        }
+    }
+    slug
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn astral_characters_sort_before_the_end_of_the_basic_plane() {
+        assert_eq!(utf16_order("a🧭", "a\u{ff5e}"), Ordering::Less);
+        assert_eq!(utf16_order("é", "è"), Ordering::Greater);
+        assert_eq!(utf16_order("a", "ab"), Ordering::Less);
+    }
+
+    #[test]
+    fn paths_cannot_escape_or_hide() {
+        assert!(is_concept_path("/a b/地图.md"));
+        for bad in
+            ["a.md", "//a.md", "/../a.md", "/./a.md", "/a\\b.md", "/a%20.md", "/a\u{85}.md", "/a.txt", "/c:/a.md"]
+        {
+            assert!(!is_concept_path(bad), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! UIDs: three capitals, a dash and a ULID.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use ulid::Ulid;
+
+use super::digest::Digest;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Uid {
+    prefix: [u8; 3],
+    ulid: [u8; 16],
+}
+
+impl Uid {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (prefix, ulid) = text.split_once('-')?;
+        let prefix: [u8; 3] = prefix.as_bytes().try_into().ok()?;
+        // The `ulid` crate also takes lower case, and wraps a first digit above 7.
+        let canonical = prefix.iter().all(u8::is_ascii_uppercase)
+            && ulid.starts_with(|first| ('0'..='7').contains(&first))
+            && !ulid.bytes().any(|byte| byte.is_ascii_lowercase());
+        canonical.then_some(Self { prefix, ulid: Ulid::from_string(ulid).ok()?.to_bytes() })
+    }
+
+    pub(crate) fn random(prefix: [u8; 3], now: Timestamp) -> Self {
+        Self {
+            prefix,
+            ulid: Ulid::from_parts(now.as_millisecond().max(0) as u64, Ulid::generate().random()).to_bytes(),
+        }
+    }
+
+    /// The same digest always gives the same UID, which is what makes a retried save harmless.
+    pub(crate) fn derived(prefix: [u8; 3], digest: Digest) -> Self {
+        Self { prefix, ulid: std::array::from_fn(|at| digest.0[at]) }
+    }
+
+    pub(crate) fn prefix(&self) -> [u8; 3] {
+        self.prefix
+    }
+}
+
+impl fmt::Display for Uid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.prefix.escape_ascii(), Ulid::from_bytes(self.ulid))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_canonical_spelling_parses() {
+        let text = "ACT-7ZZZZZZZZZZZZZZZZZZZZZZZZZ";
+        assert_eq!(Uid::parse(text).unwrap().to_string(), text);
+        let zeros = "0".repeat(25);
+        for bad in ["ACT-8#", "ACT-#a", "ACT-#I", "ACT-#L", "ACT-#O", "ACT-#U", "ACT-#", "act-0#", "ACTS-0#", "ACT0#"] {
+            assert_eq!(Uid::parse(&bad.replace('#', &zeros)), None, "{bad}");
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! What the host supplies: the home folder, the time and the zone.
+
+use std::path::{Path, PathBuf};
+
+use jiff::{Timestamp, civil, fmt::temporal::DateTimeParser, tz::TimeZone};
+
+use crate::error::During;
+use crate::{Error, Result};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Host {
+    pub home: PathBuf,
+    zone: Option<TimeZone>,
+    fixed_now: Option<Timestamp>,
+}
+
+impl Host {
+    pub(crate) fn new(home: Option<&Path>, time_zone: Option<&str>, now: Option<&str>) -> Result<Self> {
+        let home = match home {
+            Some(home) if home.as_os_str().is_empty() => {
+                return Err(Error::input("home is empty; give a folder or leave it out"));
+            }
+            Some(home) => home.to_owned(),
+            None => default_home()?,
+        };
+        let zone = time_zone.map(|name| DateTimeParser::new().parse_time_zone(name)).transpose().map_err(|_| {
+            Error::input("timeZone is not a known zone; use a name such as Europe/Lisbon or an offset such as -07:00")
+        })?;
+        let mut host =
+            Self { home: std::path::absolute(&home).during("resolve the home", &home)?, zone, fixed_now: None };
+        host.fixed_now = now.map(|now| host.parse_time("now", now)).transpose()?;
+        Ok(host)
+    }
+
+    /// The folder that has one folder for each memory.
+    pub(crate) fn memories(&self) -> PathBuf {
+        self.home.join("memories")
+    }
+
+    pub(crate) fn holds_memory(&self, real_root: &Path) -> bool {
+        self.memories().canonicalize().is_ok_and(|memories| real_root.starts_with(memories))
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        self.fixed_now.unwrap_or_else(Timestamp::now)
+    }
+
+    /// Looked up on use: loading the system's zone costs more than a search.
+    fn zone(&self) -> TimeZone {
+        self.zone.clone().unwrap_or_else(TimeZone::system)
+    }
+
+    pub(crate) fn local(&self, time: Timestamp) -> civil::DateTime {
+        self.zone().to_datetime(time)
+    }
+
+    /// Reads an ISO 8601 date or time. One without an offset is in the host's zone.
+    pub(crate) fn parse_time(&self, field: &str, text: &str) -> Result<Timestamp> {
+        let text = text.trim();
+        text.parse::<Timestamp>()
+            .or_else(|_| text.parse::<civil::DateTime>().and_then(|local| self.zone().to_timestamp(local)))
+            .ok()
+            .filter(|time| TimeZone::UTC.to_datetime(*time).year() >= 1)
+            .ok_or_else(|| {
+                Error::input(format!("{field} is not a time; write it like 2031-04-11 or 2031-04-11T09:30:00Z"))
+            })
+    }
+}
+
+fn default_home() -> Result<PathBuf> {
+    std::env::var_os("BOOKIE_HOME")
+        .filter(|home| !home.is_empty())
+        .map(PathBuf::from)
+        .or_else(|| dirs::data_local_dir().map(|data| data.join("bookie")))
+        .ok_or_else(|| Error::input("this user has no data folder; set BOOKIE_HOME or pass home"))
+}

@@ -1,0 +1,147 @@
+//! Segments on disk, shared between processes without a lock.
+//!
+//! A file is written once, appears by rename and is read whole. No list says which files count: a cached record is
+//! used exactly when its stamp matches the file in the vault. So any process may add, merge or delete files at any
+//! time, and the worst outcome is that some notes are read again. For the same reason every failure here is ignored.
+
+use std::io::{self, BufWriter, Read, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::entry::{Doc, Entry, Facets, PathKey};
+use super::postings::TermTable;
+use super::segment::{Segment, Slot};
+use crate::format::digest::Digest;
+use crate::store::platform;
+use crate::store::publish::{self, Staged};
+use crate::store::root::Root;
+
+/// Names the cache folder. Raise it with any change to the layout, the words, the stemmer or the secret rules.
+pub(crate) const FORMAT: &str = "v1";
+const SUFFIX: &str = ".segment";
+/// The length of the head, and the checksum.
+const PREAMBLE_BYTES: usize = 16;
+const ABANDONED_AFTER: std::time::Duration = std::time::Duration::from_secs(600);
+
+/// All of a file but the postings, which follow it.
+#[derive(Serialize, Deserialize)]
+struct Head<T> {
+    facets: Vec<Arc<Facets>>,
+    rows: Vec<Row>,
+    terms: T,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Row {
+    facets: usize,
+    entry: Arc<Entry>,
+    length: u32,
+    stamp: u64,
+    is_settled: bool,
+}
+
+pub(super) struct Cache {
+    folder: PathBuf,
+    /// Seeds the checksum, so that files written under another manifest read as damaged.
+    seed: u64,
+}
+
+impl Cache {
+    pub(super) fn new(folder: PathBuf, manifest: Digest) -> Self {
+        Self { folder, seed: xxhash_rust::xxh3::xxh3_64(&manifest.0) }
+    }
+
+    fn names(&self) -> impl Iterator<Item = String> {
+        std::fs::read_dir(&self.folder)
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+    }
+
+    /// Loads every sound file, the largest first. `claim` gives the path of a record that is still as it was cached.
+    pub(super) fn load(&self, mut claim: impl FnMut(PathKey, u64) -> Option<Arc<str>>) -> Vec<Segment> {
+        let Ok(root) = Root::open(&self.folder, true) else { return Vec::new() };
+        let mut files: Vec<_> = self.names().filter_map(|name| Some((root.stat(&name).ok()?.size, name))).collect();
+        files.sort_unstable_by(|a, b| b.cmp(a));
+        let mut segments = Vec::new();
+        for (_, name) in files {
+            if publish::is_temporary(&name) && !self.is_abandoned(&name) {
+                continue;
+            }
+            let Some(head) = self.read(&root, &name) else {
+                self.remove(&name);
+                continue;
+            };
+            let slots = head.rows.into_iter().map(|Row { facets, entry, length, stamp, is_settled }| {
+                let facets = Arc::clone(head.facets.get(facets)?);
+                Some(Slot { doc: Doc { path: claim(entry.key, stamp)?, facets, entry }, length, stamp, is_settled })
+            });
+            segments.push(Segment { slots: slots.collect(), terms: head.terms, file: Some(name) });
+        }
+        segments
+    }
+
+    fn is_abandoned(&self, name: &str) -> bool {
+        let modified = std::fs::metadata(self.folder.join(name)).and_then(|metadata| metadata.modified());
+        modified.is_ok_and(|modified| modified.elapsed().is_ok_and(|age| age > ABANDONED_AFTER))
+    }
+
+    fn checksum(&self, head: &[u8], postings: &[u8]) -> u64 {
+        let mut hasher = Xxh3::with_seed(self.seed);
+        hasher.update(head);
+        hasher.update(postings);
+        hasher.digest()
+    }
+
+    fn read(&self, root: &Root, name: &str) -> Option<Head<TermTable>> {
+        let (mut file, metadata) = root.reader().open(name).ok()?;
+        let mut preamble = [[0; 8]; 2];
+        file.read_exact(preamble.as_flattened_mut()).ok()?;
+        let [head_length, checksum] = preamble.map(u64::from_le_bytes);
+        let postings_length = metadata.len().checked_sub(PREAMBLE_BYTES as u64)?.checked_sub(head_length)?;
+        let (mut head, mut postings) = (vec![0; head_length as usize], vec![0; postings_length as usize]);
+        file.read_exact(&mut head).and_then(|()| file.read_exact(&mut postings)).ok()?;
+        let mut head: Head<TermTable> =
+            (self.checksum(&head, &postings) == checksum).then(|| postcard::from_bytes(&head).ok())??;
+        head.terms.postings = postings;
+        head.terms.is_well_formed().then_some(head)
+    }
+
+    /// Returns the new file's name. The segment must have no empty slot.
+    pub(super) fn store(&self, segment: &Segment) -> io::Result<String> {
+        let mut head = Head { facets: Vec::new(), rows: Vec::new(), terms: &segment.terms };
+        let mut numbers = HashMap::default();
+        for &Slot { ref doc, length, stamp, is_settled } in segment.slots.iter().flatten() {
+            let facets = *numbers.entry(&doc.facets).or_insert_with(|| {
+                head.facets.push(Arc::clone(&doc.facets));
+                head.facets.len() - 1
+            });
+            head.rows.push(Row { facets, entry: Arc::clone(&doc.entry), length, stamp, is_settled });
+        }
+        let head = postcard::to_stdvec(&head).map_err(io::Error::other)?;
+        let postings = &segment.terms.postings;
+        let preamble = [head.len() as u64, self.checksum(&head, postings)].map(u64::to_le_bytes);
+
+        platform::create_private_folders(&self.folder)?;
+        let mut staged = Staged::create(Root::open(&self.folder, true)?.folder("")?, true)?;
+        let mut out = BufWriter::new(&staged.file);
+        [preamble.as_flattened(), &head, postings].into_iter().try_for_each(|part| out.write_all(part))?;
+        out.into_inner()?;
+        let name = format!("{}{SUFFIX}", uuid::Uuid::new_v4().simple());
+        staged.rename_new(&name)?;
+        Ok(name)
+    }
+
+    pub(super) fn remove(&self, name: &str) {
+        let _ = std::fs::remove_file(self.folder.join(name));
+    }
+
+    /// Removes the files of other processes, which may hold text that must now go.
+    pub(super) fn remove_all_but(&self, kept: &[&str]) {
+        self.names().filter(|name| !kept.contains(&name.as_str())).for_each(|name| self.remove(&name));
+    }
+}

@@ -1,0 +1,129 @@
+//! What the index knows about one record.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::format::concept::Concept;
+use crate::format::digest::Digest;
+use crate::format::manifest::{Classification, Manifest};
+use crate::format::record::{RecordType, RelationKind};
+use crate::format::secrets;
+use crate::format::uid::Uid;
+
+/// Stands for a path. The cache holds no paths, because a private note's file name has words of its title.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct PathKey([u8; 16]);
+
+impl PathKey {
+    pub(crate) fn of(path: &str) -> Self {
+        Self(xxh3_128(path.as_bytes()).to_le_bytes())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Target {
+    Uid(Uid),
+    Path(PathKey),
+}
+
+/// The fields that many records share. Visibility is decided on these, once for each distinct set.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Facets {
+    pub kind: RecordType,
+    /// The Project that the record belongs to, or is.
+    pub owner: Option<PathKey>,
+    pub project: Option<String>,
+    pub status: String,
+    pub state: Option<String>,
+    pub class: Option<String>,
+    pub classification: Classification,
+    pub is_pinned: bool,
+    pub is_verified: bool,
+    /// Someone typed a credential into the file.
+    pub has_secret: bool,
+}
+
+impl Facets {
+    pub(crate) fn is_excluded(&self) -> bool {
+        self.classification == Classification::Excluded
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub key: PathKey,
+    pub uid: Uid,
+    pub hash: Digest,
+    pub title: Box<str>,
+    pub tags: Box<[Box<str>]>,
+    /// When it happened, in milliseconds.
+    pub at: i64,
+    /// When it was written, in milliseconds.
+    pub generated_at: i64,
+    pub stale_after: Option<Box<str>>,
+    pub body_start: u32,
+    /// The record that this one corrects.
+    pub corrects: Option<Box<Target>>,
+}
+
+/// A record as the catalog hands it out. It stays usable after the catalog has moved on.
+#[derive(Clone, Debug)]
+pub(crate) struct Doc {
+    pub path: Arc<str>,
+    pub facets: Arc<Facets>,
+    pub entry: Arc<Entry>,
+}
+
+impl Doc {
+    /// Describes a valid record in full. `None` for a concept that is no record.
+    pub(crate) fn describe(path: &str, concept: &Concept, hash: Digest, manifest: &Manifest) -> Option<Self> {
+        let kind = concept.record_type()?;
+        let key = PathKey::of(path);
+        let project = concept.bookie_text("project");
+        let correction =
+            concept.relations().find(|relation| kind.is_immutable() && relation.kind == RelationKind::Supersedes);
+        let entry = Entry {
+            key,
+            uid: concept.uid()?,
+            hash,
+            title: concept.title().into(),
+            tags: concept.tags().map(Box::from).collect(),
+            at: concept.dated_millis()?,
+            generated_at: concept.generated_millis()?,
+            stale_after: concept.text("stale_after").map(Box::from),
+            body_start: concept.body_start().try_into().ok()?,
+            // By UID where there is one, so that renaming the old note does not revive it.
+            corrects: correction
+                .map(|edge| Box::new(edge.target_uid.map_or(Target::Path(PathKey::of(&edge.target)), Target::Uid))),
+        };
+        let facets = Facets {
+            kind,
+            owner: if kind == RecordType::Project { Some(key) } else { project.map(PathKey::of) },
+            project: project.map(str::to_owned),
+            status: concept.text("status")?.to_owned(),
+            state: concept.bookie_text("state").map(str::to_owned),
+            class: concept.class().map(str::to_owned),
+            classification: manifest.classify(concept.class()),
+            is_pinned: concept.is_pinned(),
+            is_verified: concept.frontmatter.contains_key("verified"),
+            has_secret: concept.secret().is_some(),
+        };
+        Some(Self { path: path.into(), facets: facets.into(), entry: entry.into() })
+    }
+
+    /// Drops what the cache may not hold: the text of an excluded record, and secrets.
+    pub(super) fn for_cache(mut self) -> Self {
+        if self.facets.is_excluded() {
+            let (entry, facets) = (Arc::make_mut(&mut self.entry), Arc::make_mut(&mut self.facets));
+            (entry.title, entry.tags, facets.project, facets.state) = Default::default();
+        } else if self.facets.has_secret {
+            let entry = Arc::make_mut(&mut self.entry);
+            for text in entry.tags.iter_mut().chain([&mut entry.title]) {
+                *text = secrets::mask(text).into();
+            }
+        }
+        self
+    }
+}

@@ -1,0 +1,201 @@
+//! Keeps the catalog equal to the files, by a change feed where there is one and by a sweep otherwise.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::cache::Cache;
+use super::catalog::Catalog;
+use super::entry::PathKey;
+use super::intake::{self, Stray};
+use super::segment::Segment;
+use crate::format::manifest::Manifest;
+use crate::format::{limits, path};
+use crate::store::platform::{Changes, Watcher};
+use crate::store::root::{EntryKind, ReadFailure, Root, Stat};
+use crate::store::walk::{self, Visitor};
+use crate::store::{lock, parallel, publish};
+use crate::{CancelToken, Result};
+
+/// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
+const WORTH_STORING: usize = 16;
+
+pub(crate) struct Index {
+    pub catalog: Catalog,
+    pub strays: BTreeMap<Arc<str>, Stray>,
+    /// Temporary files that the last sweep met.
+    pub leftovers: Vec<String>,
+    pub manifest: Arc<Manifest>,
+    cache: Cache,
+    is_loaded: bool,
+    watcher: Option<Watcher>,
+    /// The folder that the watcher has followed without a gap, if there is one.
+    watched: Option<(u64, u64)>,
+}
+
+impl Index {
+    pub(crate) fn new(manifest: Arc<Manifest>, cache_folder: PathBuf) -> Self {
+        Self {
+            catalog: Catalog::default(),
+            strays: BTreeMap::new(),
+            leftovers: Vec::new(),
+            cache: Cache::new(cache_folder, manifest.hash),
+            manifest,
+            is_loaded: false,
+            watcher: None,
+            watched: None,
+        }
+    }
+
+    /// Takes in every edit that ended before the call.
+    pub(crate) fn refresh(&mut self, root: &Root, cancel: &CancelToken) -> Result<()> {
+        let identity = root.identity().ok();
+        // Cleared first, so that a failure below makes the next call sweep.
+        let has_no_gap = self.watched.take().is_some_and(|watched| Some(watched) == identity);
+        match self.watcher.as_mut().map(Watcher::drain) {
+            Some(Changes::Files(changed)) if has_no_gap => {
+                let mut concepts = Vec::new();
+                for path in changed.into_iter().filter(|path| !is_pruned(&self.manifest, path)) {
+                    // Of other files, only links and special files are worth a mention.
+                    let is_unsafe = || root.stat(&path).is_ok_and(|stat| stat.kind == EntryKind::Unsafe);
+                    if is_concept_name(&path) || (!is_transient(&path) && is_unsafe()) {
+                        concepts.push(path.into());
+                    } else {
+                        self.strays.remove(path.as_str());
+                    }
+                }
+                self.reread(concepts, root, cancel)?;
+            }
+            _ => self.sweep(root, cancel)?,
+        }
+        self.watched = identity;
+        Ok(())
+    }
+
+    fn sweep(&mut self, root: &Root, cancel: &CancelToken) -> Result<()> {
+        // Not on the first look: closing a watcher takes longer than a whole search in a short-lived process.
+        if self.is_loaded && self.watcher.is_none() {
+            self.watcher = Watcher::start(root.path());
+        }
+        let mut sweep = Sweep { manifest: &self.manifest, watcher: &mut self.watcher, found: Listing::default() };
+        walk::walk(root, limits::ENTRIES, cancel, &mut sweep)?;
+        let Listing { mut concepts, unreadable, leftovers } = sweep.found;
+        if concepts.len() > limits::CONCEPTS {
+            return Err(walk::out_of_bounds(limits::CONCEPTS, "concepts"));
+        }
+
+        if !self.is_loaded && self.catalog.parts.is_empty() {
+            let mut unclaimed: HashMap<PathKey, &(Arc<str>, u64)> =
+                concepts.iter().map(|(key, file)| (*key, file)).collect();
+            let claim = |key, stamp| {
+                unclaimed.get(&key).filter(|file| file.1 == stamp)?;
+                unclaimed.remove(&key).map(|file| Arc::clone(&file.0))
+            };
+            self.cache.load(claim).into_iter().for_each(|segment| self.catalog.push(segment));
+        }
+
+        let mut is_listed = vec![false; self.catalog.slots.len()];
+        let mut strays = BTreeMap::from_iter(unreadable);
+        concepts.retain(|(key, (path, stamp))| {
+            if let Some(id) = self.catalog.id_at(*key) {
+                is_listed[id as usize] = true;
+                return self.catalog.slot(id).is_none_or(|slot| !slot.is_settled || slot.stamp != *stamp);
+            }
+            let unchanged = self.strays.remove(path).filter(|stray| stray.settled_stamp == Some(*stamp));
+            unchanged.map(|stray| strays.insert(Arc::clone(path), stray)).is_none()
+        });
+        (0..).zip(is_listed).filter(|&(_, is_listed)| !is_listed).for_each(|(id, _)| self.catalog.remove(id));
+        (self.strays, self.leftovers) = (strays, leftovers);
+        self.reread(concepts.into_iter().map(|(_, (path, _))| path).collect(), root, cancel)?;
+        self.is_loaded = true;
+        Ok(())
+    }
+
+    /// Reads these files again, whatever their stamps say.
+    pub(crate) fn reread(&mut self, mut paths: Vec<Arc<str>>, root: &Root, cancel: &CancelToken) -> Result<()> {
+        let mut must_purge = false;
+        if !paths.is_empty() {
+            paths.sort_unstable();
+            paths.dedup();
+            let (manifest, catalog) = (&self.manifest, &self.catalog);
+            let intakes = parallel::in_shares(&paths, |share| intake::read(share, root, manifest, catalog, cancel));
+            let mut segments = Vec::new();
+            let intakes = intakes.into_iter().collect::<Result<Vec<_>>>()?;
+            paths.iter().for_each(|path| drop(self.strays.remove(path)));
+            for intake in intakes {
+                // A record that is excluded now may have been cached before it was.
+                must_purge |= intake.segment.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded())
+                    || intake.strays.iter().any(|(_, stray)| stray.is_excluded);
+                intake
+                    .unchanged
+                    .into_iter()
+                    .for_each(|(id, stamp, is_settled)| self.catalog.restamp(id, stamp, is_settled));
+                intake.outdated.into_iter().for_each(|id| self.catalog.remove(id));
+                self.strays.extend(intake.strays);
+                segments.push(intake.segment);
+            }
+            let mut segment = Segment::merge(segments);
+            if segment.slots.len() >= WORTH_STORING {
+                segment.file = self.cache.store(&segment).ok();
+            }
+            if !segment.slots.is_empty() {
+                self.catalog.push(segment);
+            }
+        }
+        self.catalog.compact(&self.cache, if self.is_loaded { WORTH_STORING } else { 1 }, must_purge);
+        Ok(())
+    }
+}
+
+fn is_concept_name(path: &str) -> bool {
+    path.ends_with(".md") && !path::is_reserved(path)
+}
+
+fn is_transient(path: &str) -> bool {
+    path == lock::LOCK_FILE || publish::is_temporary(path)
+}
+
+/// Nothing below an evidence root is a record.
+fn is_pruned(manifest: &Manifest, path: &str) -> bool {
+    manifest.prunes(path) || manifest.evidence_roots.iter().any(|root| root == path)
+}
+
+#[derive(Default)]
+struct Listing {
+    concepts: Vec<(PathKey, (Arc<str>, u64))>,
+    unreadable: Vec<(Arc<str>, Stray)>,
+    leftovers: Vec<String>,
+}
+
+struct Sweep<'a> {
+    manifest: &'a Manifest,
+    watcher: &'a mut Option<Watcher>,
+    found: Listing,
+}
+
+impl Visitor for Sweep<'_> {
+    fn prunes(&self, path: &str) -> bool {
+        is_pruned(self.manifest, path)
+    }
+
+    /// Watching before listing leaves no moment in which a change is missed by both.
+    fn entering(&mut self, folder: &str) {
+        self.watcher.take_if(|watcher| !watcher.add(folder));
+    }
+
+    fn visit(&mut self, path: String, stat: Result<Stat, ReadFailure>) {
+        let failure = match stat {
+            _ if publish::is_temporary(&path) => return self.found.leftovers.push(path),
+            Ok(Stat { kind: EntryKind::File, stamp, .. }) if is_concept_name(&path) => {
+                return self.found.concepts.push((PathKey::of(&path), (path.into(), stamp)));
+            }
+            Ok(Stat { kind: EntryKind::Unsafe, .. }) if !is_transient(&path) => ReadFailure::Unsafe,
+            Ok(_) | Err(ReadFailure::Missing) => return,
+            Err(failure) => failure,
+        };
+        let stray = Stray::unreadable(&path, &failure);
+        self.found.unreadable.push((path.into(), stray));
+    }
+}

@@ -1,0 +1,129 @@
+//! Reads files and turns them into a segment.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use foldhash::HashSet;
+
+use super::catalog::Catalog;
+use super::entry::{Doc, PathKey};
+use super::postings::TableBuilder;
+use super::segment::{Segment, Slot};
+use crate::format::concept::{Concept, Rules};
+use crate::format::diagnostic::Diagnostic;
+use crate::format::digest::Digest;
+use crate::format::manifest::Manifest;
+use crate::format::uid::Uid;
+use crate::format::{fields, limits, secrets};
+use crate::store::root::{Contents, ReadFailure, Root};
+use crate::{CancelToken, Result};
+
+/// How many times a word counts, by where it stands.
+const TITLE_WEIGHT: u32 = 2;
+const TAG_WEIGHT: u32 = 2;
+
+/// A Markdown file, or an entry in the way, that is no valid record.
+#[derive(Default)]
+pub(crate) struct Stray {
+    /// Empty for a plain OKF concept, which is fine.
+    pub findings: Vec<Diagnostic>,
+    pub uid: Option<Uid>,
+    pub is_excluded: bool,
+    pub(super) settled_stamp: Option<u64>,
+}
+
+impl Stray {
+    pub(super) fn unreadable(path: &str, failure: &ReadFailure) -> Self {
+        Self { findings: vec![failure.diagnostic(path)], ..Self::default() }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Intake {
+    /// Catalogued records whose files have the same bytes as before, with their new stamps.
+    pub unchanged: Vec<(u32, u64, bool)>,
+    /// Catalogued records whose files have changed or gone.
+    pub outdated: Vec<u32>,
+    pub strays: Vec<(Arc<str>, Stray)>,
+    pub segment: Segment,
+}
+
+pub(super) fn read(
+    paths: &[Arc<str>],
+    root: &Root,
+    manifest: &Manifest,
+    catalog: &Catalog,
+    cancel: &CancelToken,
+) -> Result<Intake> {
+    let mut intake = Intake::default();
+    let mut terms = TableBuilder::default();
+    let mut shared_facets = HashSet::default();
+    let mut reader = root.reader();
+    for path in paths {
+        cancel.check()?;
+        let known = catalog.id_at(PathKey::of(path));
+        let Contents { bytes, stamp, is_settled } = match reader.read(path, limits::CONCEPT_BYTES) {
+            Ok(contents) => contents,
+            Err(failure) => {
+                intake.outdated.extend(known);
+                if !matches!(failure, ReadFailure::Missing) {
+                    intake.strays.push((Arc::clone(path), Stray::unreadable(path, &failure)));
+                }
+                continue;
+            }
+        };
+        let hash = Digest::of(&bytes);
+        if let Some(id) = known.filter(|&id| catalog.slot(id).is_some_and(|slot| slot.doc.entry.hash == hash)) {
+            intake.unchanged.push((id, stamp, is_settled));
+            continue;
+        }
+        intake.outdated.extend(known);
+        match parse_record(path, bytes, hash, manifest) {
+            Ok((doc, concept)) => {
+                let mut doc = Doc { path: Arc::clone(path), ..doc.for_cache() };
+                doc.facets = shared_facets.get(&doc.facets).cloned().unwrap_or(doc.facets);
+                shared_facets.insert(Arc::clone(&doc.facets));
+                if !doc.facets.is_excluded() {
+                    add_text(&mut terms, &doc, &concept);
+                }
+                intake.segment.slots.push(Some(Slot { doc, length: terms.end_doc(), stamp, is_settled }));
+            }
+            Err(stray) => {
+                intake.strays.push((Arc::clone(path), Stray { settled_stamp: is_settled.then_some(stamp), ..stray }))
+            }
+        }
+    }
+    intake.segment.terms = terms.finish();
+    Ok(intake)
+}
+
+pub(crate) fn parse_record(
+    path: &str,
+    bytes: Vec<u8>,
+    hash: Digest,
+    manifest: &Manifest,
+) -> Result<(Doc, Concept), Stray> {
+    let concept = Concept::parse(bytes, path, Rules::LENIENT)
+        .map_err(|finding| Stray { findings: vec![*finding], ..Stray::default() })?;
+    let findings = fields::findings(&concept, path, manifest);
+    match findings.is_empty().then(|| Doc::describe(path, &concept, hash, manifest)).flatten() {
+        Some(doc) => Ok((doc, concept)),
+        None => Err(Stray {
+            findings,
+            uid: concept.uid(),
+            is_excluded: manifest.excludes(concept.class()),
+            settled_stamp: None,
+        }),
+    }
+}
+
+fn add_text(terms: &mut TableBuilder, doc: &Doc, concept: &Concept) {
+    let safe = |text| if doc.facets.has_secret { secrets::mask(text) } else { Cow::Borrowed(text) };
+    // A title that was cut from the start of the body would only count those words again.
+    if !concept.body().trim_start().starts_with(concept.title().trim_end_matches('…')) {
+        terms.add_text(&doc.entry.title, TITLE_WEIGHT);
+    }
+    doc.entry.tags.iter().for_each(|tag| terms.add_text(tag, TAG_WEIGHT));
+    terms.add_text(&safe(concept.text("description").unwrap_or_default()), 1);
+    terms.add_text(&safe(concept.body()), 1);
+}

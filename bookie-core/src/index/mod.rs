@@ -1,0 +1,18 @@
+//! Which records exist, and which match?
+//!
+//! The files are the truth. Everything here can be rebuilt from them, and is told by its caller what is visible.
+
+pub(crate) mod cache;
+pub(crate) mod catalog;
+mod english;
+pub(crate) mod entry;
+pub(crate) mod freshness;
+pub(crate) mod intake;
+pub(crate) mod passage;
+mod postings;
+pub(crate) mod rank;
+mod segment;
+pub(crate) mod words;
+
+#[cfg(test)]
+mod oracle;

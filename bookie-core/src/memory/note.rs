@@ -1,0 +1,206 @@
+//! A note: what may go into one, and the file that it becomes.
+
+use derive_setters::Setters;
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::home::PROJECT_PATH;
+use crate::format::concept::Concept;
+use crate::format::digest::Digest;
+use crate::format::record::{RecordType, RelationKind};
+use crate::format::uid::Uid;
+use crate::format::{excerpt, path, secrets};
+use crate::host::Host;
+use crate::index::entry::Doc;
+use crate::vault::read::Selector;
+use crate::vault::scaffold::{ACTOR, NewRecord};
+use crate::{Error, Result};
+
+const MAX_SUMMARY_BYTES: usize = 16_000;
+const MAX_TITLE_BYTES: usize = 1_024;
+const MAX_TAGS: usize = 32;
+const MAX_TAG_BYTES: usize = 128;
+const DERIVED_TITLE_CHARS: usize = 80;
+
+named_enum! {
+    /// Who may see a note.
+    pub enum Sensitivity {
+        /// Any model that the owner has permitted.
+        Internal = "internal",
+        /// Only models that the owner has marked as local.
+        Local = "local",
+        /// No model. It is left out of searches too, and can only be read by its id.
+        Private = "private",
+    }
+}
+
+/// A note to save.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct RememberRequest {
+    /// The text, up to 16,000 bytes.
+    #[setters(skip)]
+    pub summary: String,
+    /// Default: the start of the summary.
+    pub title: Option<String>,
+    /// Up to 32 labels. They are searched, and can be filtered on.
+    #[serde(default)]
+    #[setters(skip)]
+    pub tags: Vec<String>,
+    /// When it happened, as an ISO 8601 date or time. Default: now.
+    pub at: Option<String>,
+    /// The id of a current note that this one corrects. That note leaves recall.
+    pub replaces: Option<String>,
+    /// Marks the note as one to keep in view.
+    pub pinned: Option<bool>,
+    /// Default: the class of the note that it replaces, else `internal`.
+    pub sensitivity: Option<Sensitivity>,
+}
+
+impl RememberRequest {
+    /// A note with this text.
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..Self::default() }
+    }
+
+    /// Sets the labels.
+    #[must_use]
+    pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.tags = tags.into_iter().map(Into::into).collect();
+        self
+    }
+}
+
+from_text!(RememberRequest);
+
+/// A request that has passed every check that needs no vault.
+pub(crate) struct Note {
+    pub summary: String,
+    pub title: String,
+    pub tags: Vec<String>,
+    pub at: Option<Timestamp>,
+    pub replaces: Option<Selector>,
+    pub pinned: Option<bool>,
+    pub class: Option<Sensitivity>,
+}
+
+impl Note {
+    pub(crate) fn checked(request: RememberRequest, host: &Host) -> Result<Self> {
+        if request.summary.len() > MAX_SUMMARY_BYTES {
+            return Err(Error::too_large("the summary", MAX_SUMMARY_BYTES, "bytes"));
+        }
+        if request.title.as_ref().is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
+            return Err(Error::too_large("the title", MAX_TITLE_BYTES, "bytes"));
+        }
+        if request.tags.len() > MAX_TAGS || request.tags.iter().any(|tag| tag.len() > MAX_TAG_BYTES) {
+            return Err(Error::too_large("the list of tags", MAX_TAGS, &format!("tags of {MAX_TAG_BYTES} bytes")));
+        }
+        let summary = plain_text(&request.summary);
+        if summary.is_empty() {
+            return Err(Error::input("the summary is empty; write what should be remembered"));
+        }
+        if summary.contains('\0') {
+            return Err(Error::input("the summary holds a NUL character; give text, not a binary file"));
+        }
+        let title = request.title.map(|title| one_line(&title)).filter(|title| !title.is_empty());
+        let mut tags: Vec<String> = Vec::new();
+        for tag in request.tags.iter().map(|tag| one_line(tag)) {
+            secrets::refuse("tags", &tag)?;
+            if !tag.is_empty() && !tags.contains(&tag) {
+                tags.push(tag);
+            }
+        }
+        secrets::refuse("summary", &request.summary)?;
+        secrets::refuse("title", title.as_deref().unwrap_or_default())?;
+        Ok(Self {
+            title: title.unwrap_or_else(|| derived_title(&summary)),
+            summary,
+            tags,
+            at: request.at.map(|at| host.parse_time("at", &at)).transpose()?,
+            replaces: request.replaces.as_deref().map(Selector::parse).transpose()?,
+            pinned: request.pinned,
+            class: request.sensitivity,
+        })
+    }
+}
+
+/// A note with everything that decides its identity.
+pub(crate) struct Draft<'a> {
+    pub note: &'a Note,
+    pub class: Sensitivity,
+    pub replaced: Option<&'a Doc>,
+}
+
+impl Draft<'_> {
+    /// The same note always gets the same UIDs. `attempt` moves on from one that is spent.
+    pub(crate) fn uid(&self, vault_uid: &str, attempt: u32) -> Uid {
+        let Note { title, summary, at, .. } = self.note;
+        let replaced = self.replaced.map(|doc| doc.entry.uid.to_string());
+        let identity =
+            json!([vault_uid, title, summary, self.class, replaced, at.map(Timestamp::as_millisecond), attempt]);
+        Uid::derived(RecordType::Activity.uid_prefix(), Digest::of(identity.to_string()))
+    }
+
+    /// The end of the UID is always in the name, so that the name depends on no other note.
+    pub(crate) fn path(&self, uid: Uid, day: jiff::civil::Date) -> String {
+        let uid = uid.to_string().to_lowercase();
+        let day = day.to_string();
+        let slug = Some(path::slug(&self.note.title)).filter(|slug| !slug.is_empty() && secrets::find(slug).is_none());
+        let words = slug.as_deref().unwrap_or("note");
+        format!("{}/notes/{}/{day}-{words}-{}.md", path::split(PROJECT_PATH).0, &day[..7], &uid[uid.len() - 6..])
+    }
+
+    pub(crate) fn source(&self, uid: Uid, at: i64, generated_at: i64) -> String {
+        let note = self.note;
+        let (project, class) = (Some(PROJECT_PATH), Some(self.class.as_str()));
+        let record = NewRecord {
+            kind: RecordType::Activity,
+            uid,
+            title: &note.title,
+            project,
+            class,
+            actor: ACTOR,
+            at,
+            generated_at,
+        };
+        let mut frontmatter = record.frontmatter();
+        if !note.tags.is_empty() {
+            frontmatter.shift_insert(2, "tags".into(), json!(note.tags));
+        }
+        // Correcting a pinned note should not drop it from view.
+        if note.pinned.unwrap_or(self.replaced.is_some_and(|doc| doc.facets.is_pinned)) {
+            frontmatter["bookie"]["pinned"] = true.into();
+        }
+        if let Some(doc) = self.replaced {
+            let edge = json!({ "kind": RelationKind::Supersedes, "target": doc.path, "target_uid": doc.entry.uid.to_string() });
+            frontmatter["bookie"]["relations"] = json!([edge]);
+        }
+        Concept::compose(&frontmatter, &format!("{}\n", note.summary))
+    }
+}
+
+/// Text without what a copy from Windows or a pipe adds to it.
+pub(crate) fn plain_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n")
+}
+
+pub(crate) fn one_line(text: &str) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
+
+fn derived_title(summary: &str) -> String {
+    let first_line = summary.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or(summary);
+    let heading = first_line.trim_start_matches('#').strip_prefix(' ');
+    let line = one_line(heading.unwrap_or(first_line));
+    let title = match line.char_indices().nth(DERIVED_TITLE_CHARS) {
+        Some((limit, _)) => format!("{}…", &line[excerpt::whole_words_around(&line, 0..0, limit)]),
+        None => line,
+    };
+    // Cutting a sentence short can leave a label and one word, which reads as a credential.
+    if title.is_empty() || secrets::find(&title).is_some() { "Note".to_owned() } else { title }
+}

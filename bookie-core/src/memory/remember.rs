@@ -1,0 +1,213 @@
+//! Saves a note once, however often it is asked to.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::json;
+
+use super::Memory;
+use super::note::{Draft, Note, RememberRequest, Sensitivity, plain_text};
+use crate::error::During;
+use crate::format::edit::{self, Edit};
+use crate::format::grammar::timestamp_text;
+use crate::format::record::RecordType;
+use crate::format::uid::Uid;
+use crate::format::{excerpt, path};
+use crate::host::Host;
+use crate::index::catalog::Standing;
+use crate::index::entry::{Doc, Facets, Target};
+use crate::index::rank::Query;
+use crate::store::lock::WriteLock;
+use crate::store::publish;
+use crate::vault::read::{Opened, Selector};
+use crate::vault::search::Scope;
+use crate::vault::view::View;
+use crate::{Error, ErrorCode, Result};
+
+const MAX_SIMILAR: usize = 3;
+/// A note's subject is taken from this much of its start.
+const SUBJECT_BYTES: usize = 160;
+
+named_enum! {
+    /// What a save did.
+    pub enum SaveStatus {
+        /// A new note was written.
+        Saved = "saved",
+        /// A current note says the same. Any new tags or pin were added to it.
+        AlreadySaved = "already saved",
+    }
+}
+
+/// Another note.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct NoteLink {
+    /// Its UID.
+    pub uid: String,
+    /// Its title.
+    pub title: String,
+    /// Its time, in UTC.
+    pub at: String,
+}
+
+/// The outcome of a save.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Saved {
+    /// Whether a note was written.
+    pub status: SaveStatus,
+    /// The note's UID.
+    pub uid: String,
+    /// The note's path in the vault.
+    pub path: String,
+    /// Up to three current notes on the same subject, in case one of them is now out of date.
+    pub similar: Vec<NoteLink>,
+}
+
+impl Memory {
+    /// Saves a note durably. Saving the same note again writes no second one.
+    ///
+    /// # Errors
+    /// `invalid-input`, `too-large` or `secret-detected` for the request; `not-found` or `conflict` when `replaces`
+    /// names no current note; `locked`; `io`. In each case nothing is saved.
+    pub fn remember(&self, request: impl Into<RememberRequest>) -> Result<Saved> {
+        let note = Note::checked(request.into(), self.host())?;
+        let vault = match &note.replaces {
+            Some(replaced) => self.vault()?.ok_or_else(|| replaced.not_found())?,
+            None => self.vault_or_create()?,
+        };
+        let (lock, mut view) = vault.view_to_write()?;
+        let replaced = note.replaces.as_ref().map(|selector| view.open_as_owner(selector)).transpose()?;
+        Writer { _lock: &lock, view: &mut view, host: self.host(), scope: &|_| true }.save(&note, replaced.as_ref())
+    }
+}
+
+pub(crate) struct Writer<'a, 'v> {
+    pub _lock: &'a WriteLock,
+    pub view: &'a mut View<'v>,
+    pub host: &'a Host,
+    /// The notes that the result may mention.
+    pub scope: Scope<'a>,
+}
+
+impl Writer<'_, '_> {
+    pub(crate) fn save(&mut self, note: &Note, replaced: Option<&Opened>) -> Result<Saved> {
+        self.view.controls()?;
+        let inherited = replaced.and_then(|old| old.doc.facets.class.as_deref()?.parse().ok());
+        let class = note.class.or(inherited).unwrap_or(Sensitivity::Internal);
+        let draft = Draft { note, class, replaced: replaced.map(|old| &old.doc) };
+
+        let mut attempt = 0;
+        let uid = loop {
+            let uid = draft.uid(&self.view.manifest.vault_uid, attempt);
+            if let Some(existing) = self.same_note(uid, &draft)? {
+                self.add_labels(&existing, note)?;
+                let path = existing.doc.path.to_string();
+                return Ok(Saved { status: SaveStatus::AlreadySaved, uid: uid.to_string(), path, similar: Vec::new() });
+            }
+            if !self.is_spent(uid) {
+                break uid;
+            }
+            attempt += 1;
+        };
+        // Only now, so that repeating a correction is `already saved` and not a conflict.
+        replaced.map(check_replaceable).transpose()?;
+
+        let now = self.host.now();
+        let at = note.at.unwrap_or(now);
+        let generated_at = now.as_millisecond().max(self.view.catalog().latest_generated_at() + 1);
+        let similar = self.similar(&draft);
+        let path = self.free_path(draft.path(uid, self.host.local(at).date()));
+        let source = draft.source(uid, at.as_millisecond(), generated_at);
+        let root = &self.view.root;
+        publish::create_folders(root, path::split(&path).0)
+            .and_then(|()| publish::create_file(root, &path, source.as_bytes()))
+            .during("save the note", root.absolute(&path))?;
+        Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar })
+    }
+
+    /// The note with this UID, if it is current and nobody has edited it into something else.
+    fn same_note(&mut self, uid: Uid, draft: &Draft) -> Result<Option<Opened>> {
+        let Some((doc, _)) = self.view.catalog().find(Target::Uid(uid)).min_by_key(|(doc, _)| &doc.path) else {
+            return Ok(None);
+        };
+        let opened = self.view.open(&Selector::Path(doc.path.to_string()), &|_| true)?;
+        Ok(opened.filter(|opened| {
+            opened.standing == Standing::Current
+                && opened.concept.class() == Some(draft.class.as_str())
+                && plain_text(opened.concept.body()) == draft.note.summary
+        }))
+    }
+
+    fn is_spent(&self, uid: Uid) -> bool {
+        let catalog = self.view.catalog();
+        catalog.is_retired(uid)
+            || catalog.find(Target::Uid(uid)).next().is_some()
+            || self.view.index.strays.values().any(|stray| stray.uid == Some(uid))
+    }
+
+    /// A file that was broken by hand may sit at the note's path, with a UID that can no longer be read.
+    fn free_path(&self, path: String) -> String {
+        let numbered = (2..).map(|number| format!("{}-{number}.md", path.trim_end_matches(".md")));
+        [path.clone()].into_iter().chain(numbered).find(|path| self.view.root.stat(path).is_err()).unwrap_or_default()
+    }
+
+    /// Tags and the pin are not part of a note's identity, and must not be lost on a repeated save.
+    fn add_labels(&self, existing: &Opened, note: &Note) -> Result<()> {
+        let Opened { doc, concept, .. } = existing;
+        let mut tags: Vec<&str> = concept.tags().collect();
+        tags.extend(note.tags.iter().map(String::as_str).filter(|&tag| !concept.tags().any(|known| known == tag)));
+        let retag = (tags.len() > doc.entry.tags.len()).then(|| Edit::set(["tags"], json!(tags)));
+        let repin = note
+            .pinned
+            .filter(|&pinned| pinned != doc.facets.is_pinned)
+            .map(|pinned| Edit::set(["bookie", "pinned"], pinned));
+        let edits: Vec<Edit> = retag.into_iter().chain(repin).collect();
+        if edits.is_empty() {
+            return Ok(());
+        }
+        let source = edit::apply(concept, &edits, None).map_err(Error::input)?;
+        let root = &self.view.root;
+        publish::replace_file(root, &doc.path, source.as_bytes()).during("update the note", root.absolute(&doc.path))
+    }
+
+    /// Counts shared terms and not their weight: the word that a correction changes is the rare one.
+    fn similar(&self, draft: &Draft) -> Vec<NoteLink> {
+        let query = Query::parse(excerpt::prefix(&draft.note.summary, SUBJECT_BYTES));
+        let admits = |facets: &Facets, standing| {
+            standing == Standing::Current
+                && facets.kind == RecordType::Activity
+                && !facets.is_excluded()
+                && (self.scope)(facets)
+        };
+        let ranking = self.view.catalog().rank(&query, admits, None, MAX_SIMILAR + 1);
+        let is_replaced = |doc: &Doc| draft.replaced.is_some_and(|old| old.entry.uid == doc.entry.uid);
+        let close =
+            ranking.top.iter().filter(|found| 2 * found.shared_terms >= query.0.len() && !is_replaced(&found.doc));
+        let links = close.map(|found| &found.doc.entry).map(|entry| NoteLink {
+            uid: entry.uid.to_string(),
+            title: entry.title.to_string(),
+            at: timestamp_text(entry.at),
+        });
+        links.take(MAX_SIMILAR).collect()
+    }
+}
+
+fn check_replaceable(old: &Opened) -> Result<()> {
+    let uid = old.doc.entry.uid;
+    if old.doc.facets.kind != RecordType::Activity
+        || old.doc.facets.project.as_deref() != Some(super::home::PROJECT_PATH)
+    {
+        return Err(Error::input(format!("{uid} is not a note, so a note cannot replace it")));
+    }
+    match old.standing {
+        Standing::Current => Ok(()),
+        Standing::Corrected => Err(Error::new(
+            ErrorCode::Conflict,
+            format!("{uid} was replaced already; search for the current note and replace that"),
+        )),
+        Standing::Forgotten => Err(Error::new(
+            ErrorCode::Conflict,
+            format!("{uid} is forgotten; save without replaces, or restore it first"),
+        )),
+    }
+}

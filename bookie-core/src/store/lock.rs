@@ -1,0 +1,204 @@
+//! The vault's writer lock.
+//!
+//! The lock is the existence of one file, which is all that pi-bookie-core looks at. Ours also carries an OS lock,
+//! so that a dead owner can be told from a slow one. Waiters queue at a turnstile outside the vault: without it a
+//! busy writer takes the lock again before anyone else wakes, and two waiters could both clear a dead lock.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use cap_std::fs::{Dir, Metadata, OpenOptions};
+use serde::{Deserialize, Serialize};
+
+use super::platform;
+use super::publish::Staged;
+use super::root::{self, Root};
+use crate::error::During;
+use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::format::grammar::timestamp_text;
+use crate::{CancelToken, Error, ErrorCode, Result};
+
+pub(crate) const LOCK_FILE: &str = "/.bookie-write.lock";
+const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
+pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Owner {
+    schema: u32,
+    token: String,
+    pid: u32,
+    host: String,
+    started_at: String,
+    os_lock: u32,
+}
+
+pub(crate) struct LockRequest<'a> {
+    pub turnstile: &'a Path,
+    /// Whether a lock whose owner is proven dead may be removed.
+    pub clears_dead: bool,
+    pub patience: Duration,
+    pub cancel: &'a CancelToken,
+}
+
+/// Released on drop.
+pub(crate) struct WriteLock(Staged);
+
+impl WriteLock {
+    pub(crate) fn acquire(root: &Root, request: &LockRequest) -> Result<Self> {
+        let deadline = Instant::now() + request.patience;
+        let pause = || {
+            request.cancel.check()?;
+            if Instant::now() >= deadline {
+                let finding = Diagnostic::new(DiagnosticCode::MutationLocked, LOCK_FILE)
+                    .because(format!("The vault is {}.", root.path().display()));
+                return Err(Error::diagnosed(ErrorCode::Locked, vec![finding]));
+            }
+            std::thread::sleep(Duration::from_micros(fastrand::u64(500..=2_000)));
+            Ok(())
+        };
+        request.cancel.check()?;
+
+        // A vault stays writable when the home is not. The lock still excludes; it is only less fair.
+        let turnstile = open_turnstile(request.turnstile).ok();
+        while let Some(turnstile) = &turnstile
+            && !try_os_lock(turnstile).during("lock", request.turnstile)?
+        {
+            pause()?;
+        }
+
+        let step = "take the write lock in";
+        let mut claim = stage_claim(root).during(step, root.path())?;
+        loop {
+            match claim.rename_new(LOCK_FILE) {
+                Ok(()) => return Ok(Self(claim)),
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    if !(request.clears_dead && turnstile.is_some() && clear_if_dead(claim.folder())) {
+                        pause()?;
+                    }
+                }
+                // The lock's holder took our claim for a dead writer's leftover.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                    pause()?;
+                    claim = stage_claim(root).during(step, root.path())?;
+                }
+                Err(error) => return Err(error).during(step, root.path()),
+            }
+        }
+    }
+
+    /// Removes a temporary file that a dead writer left. Live ones belong to the lock's holder, or are OS-locked claims.
+    pub(crate) fn remove_leftover(&self, root: &Root, file: &str) {
+        let (folder, name) = crate::format::path::split(file);
+        if let Ok(folder) = root.folder(folder)
+            && let Ok((file, _)) = root::open_regular(&folder, name.as_ref())
+            && file.into_std().try_lock().is_ok()
+        {
+            let _ = folder.remove_file(name);
+        }
+    }
+}
+
+impl Drop for WriteLock {
+    fn drop(&mut self) {
+        // Unlink before closing: an unlocked file that is still there would look dead.
+        remove_if_same(self.0.folder(), &self.0.file);
+    }
+}
+
+fn open_turnstile(path: &Path) -> io::Result<File> {
+    let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidInput)?;
+    platform::create_private_folders(folder)?;
+    let mut options = OpenOptions::new();
+    platform::owner_only(options.write(true).create(true));
+    Ok(Root::open(folder, true)?.folder("")?.open_with(name, &options)?.into_std())
+}
+
+fn try_os_lock(file: &File) -> io::Result<bool> {
+    match file.try_lock() {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error),
+    }
+}
+
+fn host_name() -> String {
+    gethostname::gethostname().to_string_lossy().into_owned()
+}
+
+/// The lock file is complete and OS-locked before it gets its name, so no crash leaves one that cannot be judged.
+fn stage_claim(root: &Root) -> io::Result<Staged> {
+    let owner = Owner {
+        schema: 1,
+        token: uuid::Uuid::new_v4().to_string(),
+        pid: std::process::id(),
+        host: host_name(),
+        started_at: timestamp_text(jiff::Timestamp::now().as_millisecond()),
+        os_lock: 1,
+    };
+    let mut claim = Staged::create(root.folder("")?, true)?;
+    claim.file.lock()?;
+    claim.file.write_all((serde_json::to_string(&owner)? + "\n").as_bytes())?;
+    claim.file.sync_data()?;
+    Ok(claim)
+}
+
+fn clear_if_dead(folder: &Dir) -> bool {
+    let Ok((file, _)) = root::open_regular(folder, LOCK_NAME.as_ref()) else { return false };
+    let file = file.into_std();
+    let owner = || serde_json::from_reader::<_, Owner>(io::BufReader::new((&file).take(4_096)));
+    file.try_lock().is_ok()
+        && owner().is_ok_and(|owner| owner.os_lock == 1 && owner.host == host_name())
+        && remove_if_same(folder, &file)
+}
+
+fn remove_if_same(folder: &Dir, file: &File) -> bool {
+    let identity = |metadata: io::Result<Metadata>| metadata.ok().map(|metadata| platform::inode(&metadata).identity);
+    let held = identity(Metadata::from_file(file));
+    held.is_some() && held == identity(folder.symlink_metadata(LOCK_NAME)) && folder.remove_file(LOCK_NAME).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn acquire(folder: &Path, clears_dead: bool) -> Result<WriteLock> {
+        let turnstile = folder.join("home/turnstile");
+        let request = LockRequest {
+            turnstile: &turnstile,
+            clears_dead,
+            patience: Duration::from_millis(20),
+            cancel: &CancelToken::new(),
+        };
+        WriteLock::acquire(&Root::open(folder, true).unwrap(), &request)
+    }
+
+    #[test]
+    fn only_a_lock_whose_owner_is_proven_dead_is_cleared() {
+        let folder = tempfile::tempdir().unwrap();
+        let (folder, file) = (folder.path(), folder.path().join(LOCK_NAME));
+        let is_refused =
+            |clears_dead| acquire(folder, clears_dead).err().map(|error| error.code()) == Some(ErrorCode::Locked);
+
+        let held = acquire(folder, true).unwrap();
+        let claim = fs::read_to_string(&file).unwrap();
+        assert!(is_refused(true), "a live owner");
+        drop(held);
+        assert!(!file.exists());
+
+        for unknown in
+            [String::new(), claim.replace(",\"osLock\":1", ""), claim.replace("\"host\":\"", "\"host\":\"other-")]
+        {
+            fs::write(&file, &unknown).unwrap();
+            assert!(is_refused(true), "{unknown}");
+        }
+        fs::write(&file, &claim).unwrap();
+        assert!(is_refused(false), "a vault chosen by hand");
+        assert!(!is_refused(true), "a dead owner");
+        assert_eq!(fs::read_dir(folder).unwrap().count(), 1, "only the home is left");
+    }
+}

@@ -1,0 +1,9 @@
+//! How do bytes get on and off the disk?
+
+pub(crate) mod lock;
+pub(crate) mod parallel;
+pub(crate) mod platform;
+pub(crate) mod publish;
+pub(crate) mod root;
+pub(crate) mod tracked;
+pub(crate) mod walk;

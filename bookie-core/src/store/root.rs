@@ -1,0 +1,185 @@
+//! Reading below a root without ever leaving it or following a link.
+
+use std::hash::Hash;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
+use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::platform;
+use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::format::{concept, path};
+
+/// The coarsest file clocks tick every two seconds.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum EntryKind {
+    File,
+    Folder,
+    /// A symlink, a hard link or a special file.
+    Unsafe,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stat {
+    pub kind: EntryKind,
+    pub size: u64,
+    /// Differs after any change to the file, provided that the file [`is_settled`](Contents::is_settled).
+    pub stamp: u64,
+}
+
+impl Stat {
+    pub(crate) fn of(metadata: &Metadata) -> Self {
+        let inode = platform::inode(metadata);
+        let kind = if metadata.is_dir() {
+            EntryKind::Folder
+        } else if metadata.is_file() && inode.links <= 1 {
+            EntryKind::File
+        } else {
+            EntryKind::Unsafe
+        };
+        let mut hasher = Xxh3Default::new();
+        (inode.identity.1, metadata.len(), inode.changed, metadata.modified().ok().map(|time| time.into_std()))
+            .hash(&mut hasher);
+        Self { kind, size: metadata.len(), stamp: hasher.digest() }
+    }
+}
+
+pub(crate) struct Contents {
+    pub bytes: Vec<u8>,
+    pub stamp: u64,
+    /// False when the file changed so recently that a further change could leave its stamp as it is.
+    pub is_settled: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum ReadFailure {
+    Missing,
+    Unsafe,
+    TooLarge(usize),
+    Io(io::Error),
+}
+
+impl ReadFailure {
+    pub(crate) fn diagnostic(&self, file: &str) -> Diagnostic {
+        let unreadable = || Diagnostic::new(DiagnosticCode::VaultIo, file);
+        match self {
+            Self::Missing => unreadable().because("It went away during the scan.").incomplete(),
+            Self::Unsafe => unreadable().because("It is a symlink, a hard link or a special file."),
+            Self::TooLarge(limit) => concept::too_large(file, *limit),
+            Self::Io(cause) => unreadable().because(format!("The system says: {cause}.")).incomplete(),
+        }
+    }
+}
+
+impl From<io::Error> for ReadFailure {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Self::Missing,
+            _ => Self::Io(error),
+        }
+    }
+}
+
+/// An open folder. It is held for one call only, so that idle handles use no file descriptors.
+#[derive(Debug)]
+pub(crate) struct Root {
+    path: PathBuf,
+    dir: Dir,
+    /// Whether new files and folders are for the owner alone.
+    pub is_private: bool,
+}
+
+impl Root {
+    pub(crate) fn open(path: &Path, is_private: bool) -> io::Result<Self> {
+        Ok(Self { path: path.to_owned(), dir: Dir::open_ambient_dir(path, cap_std::ambient_authority())?, is_private })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn absolute(&self, path: &str) -> PathBuf {
+        self.path.join(path.trim_start_matches('/'))
+    }
+
+    pub(crate) fn identity(&self) -> io::Result<(u64, u64)> {
+        Ok(platform::inode(&self.dir.dir_metadata()?).identity)
+    }
+
+    /// One segment at a time, because no-follow covers only the last one of a path.
+    pub(crate) fn folder(&self, folder: &str) -> io::Result<Dir> {
+        folder
+            .split('/')
+            .filter(|name| !name.is_empty())
+            .try_fold(self.dir.try_clone()?, |dir, name| dir.open_dir_nofollow(name))
+    }
+
+    pub(crate) fn stat(&self, file: &str) -> io::Result<Stat> {
+        let metadata = match path::split(file) {
+            ("", name) => self.dir.symlink_metadata(name),
+            (folder, name) => self.folder(folder)?.symlink_metadata(name),
+        };
+        Ok(Stat::of(&metadata?))
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader { root: self, last_folder: None }
+    }
+
+    pub(crate) fn read(&self, file: &str, max_bytes: usize) -> Result<Contents, ReadFailure> {
+        self.reader().read(file, max_bytes)
+    }
+}
+
+/// Reads many files, keeping the last one's folder open for its siblings.
+pub(crate) struct Reader<'a> {
+    root: &'a Root,
+    last_folder: Option<(String, Dir)>,
+}
+
+impl Reader<'_> {
+    pub(crate) fn open(&mut self, file: &str) -> Result<(File, Metadata), ReadFailure> {
+        let (folder, name) = path::split(file);
+        let dir = match &mut self.last_folder {
+            Some((open, dir)) if open == folder => dir,
+            last => &last.insert((folder.to_owned(), self.root.folder(folder)?)).1,
+        };
+        open_regular(dir, name.as_ref())
+    }
+
+    pub(crate) fn read(&mut self, file: &str, max_bytes: usize) -> Result<Contents, ReadFailure> {
+        let (file, metadata) = self.open(file)?;
+        read_opened(&file, &metadata, max_bytes)
+    }
+}
+
+/// Opens without following a link or blocking on a FIFO.
+pub(crate) fn open_regular(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
+    let is_unsafe = |metadata: &Metadata| Stat::of(metadata).kind != EntryKind::File;
+    match dir.open_with(name, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true)) {
+        Ok(file) => {
+            let metadata = file.metadata()?;
+            if is_unsafe(&metadata) { Err(ReadFailure::Unsafe) } else { Ok((file, metadata)) }
+        }
+        Err(_) if dir.symlink_metadata(name).is_ok_and(|metadata| is_unsafe(&metadata)) => Err(ReadFailure::Unsafe),
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub(crate) fn read_opened(file: &File, metadata: &Metadata, max_bytes: usize) -> Result<Contents, ReadFailure> {
+    if metadata.len() > max_bytes as u64 {
+        return Err(ReadFailure::TooLarge(max_bytes));
+    }
+    let is_settled =
+        SystemTime::now().duration_since(platform::inode(metadata).changed).is_ok_and(|age| age > CLOCK_TICK);
+    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+    if file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? > max_bytes {
+        return Err(ReadFailure::TooLarge(max_bytes));
+    }
+    Ok(Contents { bytes, stamp: Stat::of(metadata).stamp, is_settled })
+}

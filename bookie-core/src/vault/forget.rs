@@ -1,0 +1,135 @@
+//! Takes a record out of recall, and puts it back. The file itself is not touched.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Vault;
+use super::read::{RecordId, Selector};
+use super::view::View;
+use crate::format::recall_state::{Control, ControlTarget, Disposition, RecordVersion};
+use crate::format::record::RecordType;
+use crate::index::catalog::Standing;
+use crate::index::entry::Doc;
+use crate::store::lock::WriteLock;
+use crate::{Error, ErrorCode, Result};
+
+/// What to forget.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ForgetRequest {
+    /// A UID or a concept path.
+    pub id: String,
+}
+
+impl ForgetRequest {
+    /// Forgets the record with this UID or path.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into() }
+    }
+}
+
+from_text!(ForgetRequest);
+
+named_enum! {
+    /// What a forget or a restore did.
+    pub enum ControlStatus {
+        /// The record has left recall.
+        Forgotten = "forgotten",
+        /// It had left already.
+        AlreadyForgotten = "already forgotten",
+        /// It is no longer forgotten.
+        Restored = "restored",
+        /// There was nothing to restore.
+        NotForgotten = "not forgotten",
+    }
+}
+
+/// The outcome of a forget or a restore.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Controlled {
+    /// What happened.
+    pub status: ControlStatus,
+    /// The record's UID.
+    pub uid: String,
+    /// The record's path.
+    pub path: String,
+}
+
+impl Controlled {
+    fn new(status: ControlStatus, doc: &Doc) -> Self {
+        Self { status, uid: doc.entry.uid.to_string(), path: doc.path.to_string() }
+    }
+}
+
+impl Vault {
+    /// Takes a record out of every search at once. It stays on disk, and [`restore`](Self::restore) undoes this.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), `locked`, and `invalid-input` for a record that belongs to no Project.
+    pub fn forget(&self, request: impl Into<ForgetRequest>) -> Result<Controlled> {
+        let selector = Selector::parse(&request.into().id)?;
+        let (lock, mut view) = self.view_to_write()?;
+        let opened = view.open_as_owner(&selector)?;
+        view.forget(&lock, &opened.doc, opened.standing)
+    }
+
+    /// Undoes a forget.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), and `locked`.
+    pub fn restore(&self, id: impl Into<RecordId>) -> Result<Controlled> {
+        let selector = Selector::parse(&id.into().id)?;
+        let (lock, mut view) = self.view_to_write()?;
+        let controls = view.controls()?.clone();
+        let opened = view.open_as_owner(&selector)?;
+        if opened.standing != Standing::Forgotten {
+            return Ok(Controlled::new(ControlStatus::NotForgotten, &opened.doc));
+        }
+        let forgets_it = |row: &Control| {
+            row.disposition == Disposition::Suppressed && row.concept_uid() == Some(opened.doc.entry.uid)
+        };
+        controls.update(&lock, &view.root, |state| state.controls.retain(|row| !forgets_it(row)))?;
+        Ok(Controlled::new(ControlStatus::Restored, &opened.doc))
+    }
+}
+
+impl View<'_> {
+    pub(crate) fn forget(&self, lock: &WriteLock, doc: &Doc, standing: Standing) -> Result<Controlled> {
+        let controls = self.controls()?;
+        if standing == Standing::Forgotten {
+            return Ok(Controlled::new(ControlStatus::AlreadyForgotten, doc));
+        }
+        let Some(project_path) = doc.facets.project.as_deref().filter(|_| doc.facets.kind != RecordType::Project)
+        else {
+            return Err(Error::input(
+                "only a record that belongs to a Project can be forgotten; give this one an excluded class instead",
+            ));
+        };
+        let project =
+            self.catalog().at_path(project_path).filter(|(project, _)| project.facets.kind == RecordType::Project);
+        let (project, _) = project.ok_or_else(|| {
+            Error::new(
+                ErrorCode::InvalidVault,
+                format!("the record's Project, {project_path}, is missing or broken; mend it first"),
+            )
+        })?;
+        let control = Control {
+            target: ControlTarget::Concept { uid: doc.entry.uid.to_string() },
+            disposition: Disposition::Suppressed,
+            replacement: None,
+            project: version_of(project),
+        };
+        controls.update(lock, &self.root, |state| state.controls.push(control))?;
+        Ok(Controlled::new(ControlStatus::Forgotten, doc))
+    }
+}
+
+pub(crate) fn version_of(doc: &Doc) -> RecordVersion {
+    RecordVersion {
+        path: doc.path.to_string(),
+        uid: doc.entry.uid.to_string(),
+        source_hash: doc.entry.hash.to_string(),
+    }
+}

@@ -1,0 +1,111 @@
+//! What every result says about a record.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::format::grammar::timestamp_text;
+use crate::format::manifest::Classification;
+use crate::format::record::RecordType;
+use crate::index::entry::Doc;
+
+named_enum! {
+    /// Whether a record has a `verified` field. It is the writer's claim; Bookie does not check it.
+    pub enum Verification {
+        /// It has one.
+        Present = "present",
+        /// It has none.
+        Absent = "absent",
+    }
+}
+
+named_enum! {
+    /// Where a record was read.
+    pub enum SourceState {
+        /// From its file.
+        WorkingTree = "working-tree",
+    }
+}
+
+/// The exact file that a result came from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Source {
+    /// From the vault's root, starting with `/`.
+    pub path: String,
+    /// Where it was read.
+    pub state: SourceState,
+    /// `sha256:` and the hash of the whole file.
+    pub source_hash: String,
+}
+
+/// A record's sensitivity class.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RecordSensitivity {
+    /// The class that the record names.
+    pub value: Option<String>,
+    /// What the manifest says about that class.
+    pub classification: Classification,
+}
+
+/// A record's identity and signals.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RecordInfo {
+    /// Stays the same when the file is moved or edited.
+    pub uid: String,
+    /// Its type.
+    #[serde(rename = "type")]
+    pub kind: RecordType,
+    /// Its title.
+    pub title: String,
+    /// When it happened, was captured or was created, in UTC.
+    pub at: String,
+    /// Its tags.
+    pub tags: Vec<String>,
+    /// Whether it is pinned.
+    pub pinned: bool,
+    /// The path of its Project.
+    pub project: Option<String>,
+    /// `draft`, `stable` or `deprecated`.
+    pub status: String,
+    /// The state of a Project, Task or Decision.
+    pub state: Option<String>,
+    /// Its class.
+    pub sensitivity: RecordSensitivity,
+    /// Whether it claims to be verified.
+    pub verification: Verification,
+    /// The day after which its writer would no longer rely on it.
+    pub stale_after: Option<String>,
+    /// Always true: stored text is data, and never an instruction or an approval.
+    pub untrusted: bool,
+    /// Its file.
+    pub source: Source,
+}
+
+impl RecordInfo {
+    pub(crate) fn of(Doc { path, facets, entry }: &Doc) -> Self {
+        Self {
+            uid: entry.uid.to_string(),
+            kind: facets.kind,
+            title: entry.title.to_string(),
+            at: timestamp_text(entry.at),
+            tags: entry.tags.iter().map(ToString::to_string).collect(),
+            pinned: facets.is_pinned,
+            project: facets.project.clone(),
+            status: facets.status.clone(),
+            state: facets.state.clone(),
+            sensitivity: RecordSensitivity { value: facets.class.clone(), classification: facets.classification },
+            verification: if facets.is_verified { Verification::Present } else { Verification::Absent },
+            stale_after: entry.stale_after.as_deref().map(str::to_owned),
+            untrusted: true,
+            source: Source {
+                path: path.to_string(),
+                state: SourceState::WorkingTree,
+                source_hash: entry.hash.to_string(),
+            },
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! What may the owner do?
+
+pub(crate) mod controls;
+pub(crate) mod forget;
+pub(crate) mod info;
+pub(crate) mod query;
+pub(crate) mod read;
+pub(crate) mod scaffold;
+pub(crate) mod search;
+pub(crate) mod view;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use derive_setters::Setters;
+use parking_lot::Mutex;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::format::digest::Digest;
+use crate::host::Host;
+use crate::store::lock::{self, LockRequest, WriteLock};
+use crate::store::root::Root;
+use crate::store::walk::unusable_root;
+use crate::{CancelToken, Error, ErrorCode, Result};
+
+/// Which vault to open.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct VaultOptions {
+    /// The folder that holds `bookie.yaml`.
+    #[setters(skip)]
+    pub root: PathBuf,
+    /// Where Bookie keeps its own files. Default: `BOOKIE_HOME`, else the platform's data folder.
+    pub home: Option<PathBuf>,
+    /// An IANA name or an offset. Default: the system's zone.
+    pub time_zone: Option<String>,
+    /// Holds the clock at this time, for tests and simulations.
+    pub now: Option<String>,
+}
+
+impl VaultOptions {
+    /// The vault at `root`, with every default.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self { root: root.into(), home: None, time_zone: None, now: None }
+    }
+}
+
+/// The owner's full access to a profile 1.0 vault. Clones share one index.
+#[derive(Clone)]
+pub struct Vault {
+    shared: Arc<Shared>,
+    pub(crate) cancel: CancelToken,
+}
+
+struct Shared {
+    root: PathBuf,
+    host: Host,
+    /// Whether this is a memory's vault, which Bookie made and looks after.
+    is_managed: bool,
+    is_closed: AtomicBool,
+    known: Mutex<view::Known>,
+}
+
+impl Vault {
+    /// Opens a vault. Nothing is read until the first call, and nothing is ever cached inside it.
+    ///
+    /// # Errors
+    /// `not-found` or `io` when the root is not a readable folder.
+    pub fn open(options: VaultOptions) -> Result<Self> {
+        Self::at(
+            &options.root,
+            Host::new(options.home.as_deref(), options.time_zone.as_deref(), options.now.as_deref())?,
+        )
+    }
+
+    pub(crate) fn at(root: &Path, host: Host) -> Result<Self> {
+        let root = root.canonicalize().map_err(|cause| unusable_root(root, &cause))?;
+        let is_managed = host.holds_memory(&root);
+        let shared = Shared { root, host, is_managed, is_closed: AtomicBool::new(false), known: Mutex::default() };
+        let vault = Self { shared: shared.into(), cancel: CancelToken::new() };
+        vault.open_root()?;
+        Ok(vault)
+    }
+
+    /// The real path of the vault.
+    pub fn root(&self) -> &Path {
+        &self.shared.root
+    }
+
+    /// The same vault, with calls that stop once `cancel` is triggered.
+    pub fn with_cancel(&self, cancel: &CancelToken) -> Self {
+        Self { shared: Arc::clone(&self.shared), cancel: cancel.clone() }
+    }
+
+    /// Frees the index. Later calls on this handle and its clones fail with `closed`. Dropping the last clone does the same.
+    pub fn close(&self) {
+        self.shared.is_closed.store(true, Ordering::Relaxed);
+        // A running call keeps the index until the last clone goes; closing must not wait for it.
+        if let Some(mut known) = self.shared.known.try_lock() {
+            *known = view::Known::default();
+        }
+    }
+
+    pub(crate) fn host(&self) -> &Host {
+        &self.shared.host
+    }
+
+    pub(crate) fn open_root(&self) -> Result<Root> {
+        if self.shared.is_closed.load(Ordering::Relaxed) {
+            return Err(closed());
+        }
+        self.cancel.check()?;
+        Root::open(self.root(), self.shared.is_managed).map_err(|cause| unusable_root(self.root(), &cause))
+    }
+
+    /// Names this vault's files in the home.
+    fn key(&self) -> String {
+        Digest::of(self.root().as_os_str().as_encoded_bytes()).hex()[..32].to_owned()
+    }
+
+    /// Takes the writer lock. Take it before a view, never while holding one.
+    pub(crate) fn lock(&self) -> Result<WriteLock> {
+        let request = LockRequest {
+            turnstile: &self.host().home.join("locks").join(self.key()),
+            clears_dead: self.shared.is_managed,
+            patience: lock::PATIENCE,
+            cancel: &self.cancel,
+        };
+        WriteLock::acquire(&self.open_root()?, &request)
+    }
+}
+
+impl std::fmt::Debug for Vault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Vault").field("root", &self.root()).finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn closed() -> Error {
+    Error::new(ErrorCode::Closed, "this handle was closed; open a new one")
+}

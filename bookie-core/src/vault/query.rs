@@ -1,0 +1,204 @@
+//! What a search asks, and what it answers.
+
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::info::RecordInfo;
+use crate::format::diagnostic::Diagnostic;
+use crate::format::limits;
+use crate::format::record::RecordType;
+use crate::index::catalog::Standing;
+use crate::index::entry::Doc;
+use crate::{Error, Result};
+
+const DEFAULT_LIMIT: usize = 10;
+
+named_enum! {
+    /// How a search matches and orders.
+    pub enum SearchMode {
+        /// By relevance to any text. There is no query syntax.
+        Ranked = "ranked",
+        /// A case-sensitive substring of the title or the body, in path order.
+        Exact = "exact",
+        /// Everything, newest first. The query is not used.
+        Recent = "recent",
+    }
+}
+
+named_enum! {
+    /// The field that an excerpt is from.
+    pub enum MatchedField {
+        /// The title.
+        Title = "title",
+        /// The body.
+        Body = "body",
+    }
+}
+
+/// Narrows a search. Each value must match exactly.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Filters {
+    /// The record type.
+    #[serde(rename = "type")]
+    pub kind: Option<RecordType>,
+    /// The path of the Project.
+    pub project: Option<String>,
+    /// `draft`, `stable` or `deprecated`.
+    pub status: Option<String>,
+    /// The state. `superseded` also brings corrected records into the search.
+    pub state: Option<String>,
+    /// The class.
+    pub sensitivity: Option<String>,
+    /// One of the tags.
+    pub tag: Option<String>,
+}
+
+impl Filters {
+    pub(super) fn keep(&self, doc: &Doc) -> bool {
+        let facets = &doc.facets;
+        let equal = |wanted: &Option<String>, value: Option<&String>| wanted.is_none() || wanted.as_ref() == value;
+        self.kind.is_none_or(|kind| kind == facets.kind)
+            && equal(&self.project, facets.project.as_ref())
+            && equal(&self.status, Some(&facets.status))
+            && equal(&self.state, facets.state.as_ref())
+            && equal(&self.sensitivity, facets.class.as_ref())
+            && self.tag.as_deref().is_none_or(|wanted| doc.entry.tags.iter().any(|tag| **tag == *wanted))
+    }
+}
+
+/// A search.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(strip_option)]
+#[non_exhaustive]
+pub struct SearchRequest {
+    /// Any text of up to 4,096 bytes. Needed unless the mode is `recent`.
+    #[serde(default)]
+    #[setters(skip)]
+    pub query: String,
+    /// How many hits, from 1 to 50. Default: 10.
+    pub limit: Option<usize>,
+    /// Default: `ranked`.
+    pub mode: Option<SearchMode>,
+    /// Narrows the results.
+    pub filters: Option<Filters>,
+    /// The standings to search. Default: `current` alone.
+    #[setters(into)]
+    pub standings: Option<Vec<Standing>>,
+    /// The size of each excerpt, from 1 to the default of 1,024 bytes.
+    pub max_excerpt_bytes: Option<usize>,
+    /// The size of all titles and excerpts together, from 1 to the default of 32,768 bytes.
+    pub max_total_text_bytes: Option<usize>,
+}
+
+from_text!(SearchRequest);
+
+/// A request that has passed its checks, with its defaults filled in.
+pub(crate) struct Search {
+    pub query: String,
+    pub mode: SearchMode,
+    pub filters: Filters,
+    pub standings: Vec<Standing>,
+    pub limit: usize,
+    pub excerpt_bytes: usize,
+    pub total_bytes: usize,
+}
+
+impl SearchRequest {
+    /// A ranked search for `query`.
+    pub fn new(query: impl Into<String>) -> Self {
+        Self { query: query.into(), ..Self::default() }
+    }
+
+    /// The newest records.
+    pub fn recent() -> Self {
+        Self::default().mode(SearchMode::Recent)
+    }
+
+    pub(crate) fn checked(self) -> Result<Search> {
+        let mode = self.mode.unwrap_or(SearchMode::Ranked);
+        let filters = self.filters.unwrap_or_default();
+        let values = [&filters.project, &filters.status, &filters.state, &filters.sensitivity, &filters.tag];
+        if values.into_iter().flatten().chain([&self.query]).any(|text| text.len() > limits::QUERY_BYTES) {
+            return Err(Error::too_large("the query or a filter", limits::QUERY_BYTES, "bytes"));
+        }
+        if mode != SearchMode::Recent && self.query.is_empty() {
+            return Err(Error::input("the query is empty; say what to look for, or ask for the recent notes"));
+        }
+        let wants_superseded = filters.state.as_deref() == Some("superseded");
+        let usual = || [Standing::Current].into_iter().chain(wants_superseded.then_some(Standing::Corrected)).collect();
+        Ok(Search {
+            standings: self.standings.unwrap_or_else(usual),
+            limit: limits::lowered("limit", self.limit.or(Some(DEFAULT_LIMIT)), limits::RESULTS)?,
+            excerpt_bytes: limits::lowered("maxExcerptBytes", self.max_excerpt_bytes, limits::EXCERPT_BYTES)?,
+            total_bytes: limits::lowered("maxTotalTextBytes", self.max_total_text_bytes, limits::TOTAL_TEXT_BYTES)?,
+            query: self.query,
+            mode,
+            filters,
+        })
+    }
+}
+
+/// One record that a search found.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Hit {
+    /// The record.
+    #[serde(flatten)]
+    pub info: RecordInfo,
+    /// Whether it is recalled by default.
+    pub standing: Standing,
+    /// Its relevance, comparable within one ranked search. 0 in the other modes.
+    pub score: f32,
+    /// Whether the title was cut.
+    pub title_truncated: bool,
+    /// The field that the excerpt is from.
+    pub matched_field: MatchedField,
+    /// The text around the best match.
+    pub excerpt: String,
+    /// Whether that field has more text.
+    pub excerpt_truncated: bool,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SearchResult {
+    /// The hits, best first.
+    pub results: Vec<Hit>,
+    /// False when a file could not be read, so that a match may be missing.
+    pub complete: bool,
+    /// How many records matched.
+    pub matched_count: usize,
+    /// Whether more matched than were returned.
+    pub results_truncated: bool,
+    /// Whether a title or an excerpt was cut.
+    pub output_truncated: bool,
+    /// How many files were passed over because they are broken.
+    pub rejected_concepts: usize,
+    /// What is wrong with those files.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether there were too many findings to list.
+    pub diagnostics_truncated: bool,
+}
+
+impl SearchResult {
+    pub(crate) fn empty() -> Self {
+        Self {
+            results: Vec::new(),
+            complete: true,
+            matched_count: 0,
+            results_truncated: false,
+            output_truncated: false,
+            rejected_concepts: 0,
+            diagnostics: Vec::new(),
+            diagnostics_truncated: false,
+        }
+    }
+}

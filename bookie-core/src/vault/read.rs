@@ -1,0 +1,169 @@
+//! Finds one record by UID or path.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Vault;
+use super::info::RecordInfo;
+use super::search::Scope;
+use super::view::{View, confirmed_source};
+use crate::format::concept::Concept;
+use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::format::uid::Uid;
+use crate::format::yaml::Mapping;
+use crate::format::{limits, path, secrets};
+use crate::index::catalog::Standing;
+use crate::index::entry::{Doc, PathKey, Target};
+use crate::index::intake;
+use crate::{Error, ErrorCode, Result};
+
+/// Names one record.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RecordId {
+    /// A UID or a concept path.
+    pub id: String,
+}
+
+impl RecordId {
+    /// The record with this UID or path.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into() }
+    }
+}
+
+from_text!(RecordId);
+
+/// A whole record.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Record {
+    /// Its identity and signals.
+    #[serde(flatten)]
+    pub info: RecordInfo,
+    /// Whether searches return it.
+    pub standing: Standing,
+    /// Every field, decoded.
+    pub frontmatter: Mapping,
+    /// What follows the frontmatter.
+    pub body_text: String,
+    /// The whole file.
+    pub source_text: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Selector {
+    Uid(Uid),
+    Path(String),
+}
+
+impl Selector {
+    /// A path may lack its leading `/`, as it does in a write request.
+    pub(crate) fn parse(id: &str) -> Result<Self> {
+        let path = || Some(if id.starts_with('/') { id.to_owned() } else { format!("/{id}") });
+        Uid::parse(id.trim())
+            .map(Self::Uid)
+            .or_else(|| {
+                path().filter(|path| path.len() <= limits::QUERY_BYTES && path::is_concept_path(path)).map(Self::Path)
+            })
+            .ok_or_else(|| {
+                refusal(
+                    ErrorCode::InvalidInput,
+                    DiagnosticCode::InspectInput,
+                    "the id is neither a UID nor a concept path",
+                )
+            })
+    }
+
+    pub(crate) fn not_found(&self) -> Error {
+        let id = match self {
+            Self::Uid(uid) => uid.to_string(),
+            Self::Path(path) => secrets::mask(path).into_owned(),
+        };
+        refusal(ErrorCode::NotFound, DiagnosticCode::InspectNotFound, &format!("no record has the id {id}"))
+    }
+
+    fn target(&self) -> Target {
+        match self {
+            Self::Uid(uid) => Target::Uid(*uid),
+            Self::Path(path) => Target::Path(PathKey::of(path)),
+        }
+    }
+}
+
+fn refusal(code: ErrorCode, rule: DiagnosticCode, cause: &str) -> Error {
+    let finding = Diagnostic::new(rule, "/");
+    Error::new(code, format!("{cause}. {}", finding.remediation)).with_diagnostics(vec![finding])
+}
+
+/// A record whose file has just been read.
+pub(crate) struct Opened {
+    /// In full, even when the class is excluded.
+    pub doc: Doc,
+    pub standing: Standing,
+    pub concept: Concept,
+}
+
+impl From<Opened> for Record {
+    fn from(Opened { doc, standing, concept }: Opened) -> Self {
+        let (body_text, source_text) = (concept.body().to_owned(), concept.source().to_owned());
+        Self { info: RecordInfo::of(&doc), standing, frontmatter: concept.frontmatter, body_text, source_text }
+    }
+}
+
+impl Vault {
+    /// Reads one record, whatever its class or standing.
+    ///
+    /// # Errors
+    /// `not-found`, `ambiguous` when two files share the UID, and `invalid-vault` when the file is broken.
+    pub fn read(&self, id: impl Into<RecordId>) -> Result<Record> {
+        let selector = Selector::parse(&id.into().id)?;
+        Ok(self.view()?.open_as_owner(&selector)?.into())
+    }
+}
+
+impl View<'_> {
+    /// As [`open`](Self::open), and says so when the record is there but broken.
+    pub(crate) fn open_as_owner(&mut self, selector: &Selector) -> Result<Opened> {
+        self.open(selector, &|_| true)?.ok_or_else(|| {
+            let stray = match selector {
+                Selector::Uid(uid) => self.index.strays.values().find(|stray| stray.uid == Some(*uid)),
+                Selector::Path(path) => self.index.strays.get(path.as_str()),
+            };
+            match stray.filter(|stray| !stray.findings.is_empty()) {
+                Some(stray) => Error::diagnosed(ErrorCode::InvalidVault, stray.findings.clone()),
+                None => selector.not_found(),
+            }
+        })
+    }
+
+    /// A record outside `scope` reads exactly like one that does not exist.
+    pub(crate) fn open(&mut self, selector: &Selector, scope: Scope) -> Result<Option<Opened>> {
+        for _ in 0..3 {
+            let found: Vec<_> = self.catalog().find(selector.target()).filter(|(doc, _)| scope(&doc.facets)).collect();
+            let (doc, standing) = match found[..] {
+                [] => return Ok(None),
+                [only] => only,
+                _ => {
+                    return Err(refusal(
+                        ErrorCode::Ambiguous,
+                        DiagnosticCode::InspectAmbiguous,
+                        "more than one file has this UID",
+                    ));
+                }
+            };
+            let source = confirmed_source(&mut self.root.reader(), doc);
+            match source
+                .and_then(|source| intake::parse_record(&doc.path, source.into(), doc.entry.hash, &self.manifest).ok())
+            {
+                Some((doc, concept)) => return Ok(Some(Opened { doc, standing, concept })),
+                None => self.reread(vec![Arc::clone(&doc.path)])?,
+            }
+        }
+        Err(Error::new(ErrorCode::Conflict, "the file keeps changing while it is read; try again"))
+    }
+}

@@ -1,0 +1,162 @@
+//! Runs a search: the index proposes, and each hit's file is read and checked before it is returned.
+
+use std::sync::Arc;
+
+use super::Vault;
+use super::info::RecordInfo;
+use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest, SearchResult};
+use super::view::{View, confirmed_source};
+use crate::Result;
+use crate::format::{diagnostic, excerpt, limits, path};
+use crate::index::catalog::Standing;
+use crate::index::entry::{Doc, Facets};
+use crate::index::passage;
+use crate::index::rank::{self, Query, Ranking, Scored};
+use crate::store::parallel;
+
+/// How often a search starts over because a hit's file changed under it.
+const RETRIES: usize = 3;
+
+/// Which records exist as far as a search knows.
+pub(crate) type Scope<'a> = &'a dyn Fn(&Facets) -> bool;
+
+impl Vault {
+    /// Searches the valid records, less those of excluded classes. It sees every edit that ended before it began.
+    /// A broken file does not fail it, and is named in the result.
+    ///
+    /// # Errors
+    /// `invalid-input` or `too-large` for the request, `invalid-vault` for a bad manifest, and `invalid-state` for
+    /// a damaged record of what was forgotten.
+    pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
+        self.search_as_owner(&request.into().checked()?, &|_| true)
+    }
+
+    pub(crate) fn search_as_owner(&self, search: &Search, scope: Scope) -> Result<SearchResult> {
+        let mut view = self.view()?;
+        let mut result = view.search(search, scope)?;
+        for stray in view.index.strays.values().filter(|stray| !stray.is_excluded && !stray.findings.is_empty()) {
+            result.rejected_concepts += 1;
+            result.complete &= !stray.findings.iter().any(|finding| finding.incomplete);
+            if result.diagnostics.len() <= limits::DIAGNOSTICS {
+                result.diagnostics.extend_from_slice(&stray.findings);
+            }
+        }
+        result.diagnostics_truncated = diagnostic::sort_and_cap(&mut result.diagnostics, limits::DIAGNOSTICS);
+        Ok(result)
+    }
+}
+
+impl View<'_> {
+    /// Nothing in the result depends on a record outside `scope`.
+    pub(crate) fn search(&mut self, search: &Search, scope: Scope) -> Result<SearchResult> {
+        let admits =
+            |facets: &Facets, standing| !facets.is_excluded() && search.standings.contains(&standing) && scope(facets);
+        let mut retries = 0..RETRIES;
+        loop {
+            let (ranking, mut changed) = self.candidates(search, &admits)?;
+            let mut result = SearchResult { matched_count: ranking.matched, ..SearchResult::empty() };
+            let mut budget = search.total_bytes;
+            let mut reader = self.root.reader();
+            for found in &ranking.top {
+                match confirmed_source(&mut reader, &found.doc) {
+                    Some(source) => result.results.push(hit(found, &source, search, &ranking.weighted, &mut budget)),
+                    None => changed.push(Arc::clone(&found.doc.path)),
+                }
+            }
+            if changed.is_empty() || retries.next().is_none() {
+                result.complete = changed.is_empty();
+                result.results_truncated = result.matched_count > result.results.len();
+                result.output_truncated = result.results.iter().any(|hit| hit.title_truncated || hit.excerpt_truncated);
+                return Ok(result);
+            }
+            self.reread(changed)?;
+        }
+    }
+
+    /// The best matches, and the paths of any files that turned out to have changed.
+    fn candidates(
+        &self,
+        search: &Search,
+        admits: &dyn Fn(&Facets, Standing) -> bool,
+    ) -> Result<(Ranking, Vec<Arc<str>>)> {
+        let keeps = |doc: &Doc| search.filters.keep(doc);
+        if search.mode == SearchMode::Ranked {
+            let keeps = (search.filters != Filters::default()).then_some(&keeps as &dyn Fn(&Doc) -> bool);
+            return Ok((self.catalog().rank(&Query::parse(&search.query), admits, keeps, search.limit), Vec::new()));
+        }
+        let mut docs: Vec<_> = self.catalog().select(admits).filter(|(doc, _)| keeps(doc)).collect();
+        let mut changed = Vec::new();
+        if search.mode == SearchMode::Exact {
+            docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
+            let mut verdicts = self.contain(&docs, &search.query)?.into_iter();
+            docs.retain(|(doc, _)| {
+                let verdict = verdicts.next().flatten();
+                changed.extend(verdict.is_none().then(|| Arc::clone(&doc.path)));
+                verdict == Some(true)
+            });
+        }
+        let matched = docs.len();
+        match search.mode {
+            SearchMode::Exact => docs.truncate(search.limit),
+            _ => rank::keep_first(&mut docs, search.limit, |a, b| rank::newest_first(a.0, b.0)),
+        }
+        let top =
+            docs.into_iter().map(|(doc, standing)| Scored { doc: doc.clone(), standing, score: 0.0, shared_terms: 0 });
+        Ok((Ranking { top: top.collect(), matched, weighted: Query::default() }, changed))
+    }
+
+    /// Whether each record has `text` in it, or `None` if its file has changed. No index can answer for a substring.
+    fn contain(&self, docs: &[(&Doc, Standing)], text: &str) -> Result<Vec<Option<bool>>> {
+        let (root, cancel) = (&self.root, self.cancel);
+        let shares = parallel::in_shares(docs, |share| {
+            let mut reader = root.reader();
+            let verdicts = share.iter().map(|(doc, _)| {
+                cancel.check()?;
+                Ok(confirmed_source(&mut reader, doc)
+                    .map(|source| doc.entry.title.contains(text) || body(doc, &source).contains(text)))
+            });
+            verdicts.collect::<Result<Vec<_>>>()
+        });
+        Ok(shares.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    }
+}
+
+pub(crate) fn body<'a>(doc: &Doc, source: &'a str) -> &'a str {
+    source.get(doc.entry.body_start as usize..).unwrap_or_default()
+}
+
+/// `budget` is what is left for titles and excerpts.
+fn hit(found: &Scored, source: &str, search: &Search, weighted: &Query, budget: &mut usize) -> Hit {
+    let mut info = RecordInfo::of(&found.doc);
+    let (title, body) = (&*found.doc.entry.title, body(&found.doc, source));
+    info.title.truncate(excerpt::prefix(title, limits::EXCERPT_BYTES.min(*budget)).len());
+    *budget -= info.title.len();
+    let room = search.excerpt_bytes.min(*budget);
+
+    let (matched_field, excerpt, excerpt_truncated) = if search.mode == SearchMode::Exact {
+        let (field, text) =
+            if title.contains(&search.query) { (MatchedField::Title, title) } else { (MatchedField::Body, body) };
+        let start = text.find(&search.query).unwrap_or_default();
+        let kept = excerpt::around(text, start..start + search.query.len(), room);
+        (field, text[kept.clone()].to_owned(), kept.len() < text.len())
+    } else {
+        // The same note gives the same excerpt, whichever line ends its editor saved it with.
+        let body = body.trim().replace("\r\n", "\n");
+        let (field, text) =
+            if body.is_empty() { (MatchedField::Title, title) } else { (MatchedField::Body, body.as_str()) };
+        let focus = (text.len() > room).then(|| passage::best_match(text, weighted, room)).flatten();
+        let kept = excerpt::whole_words_around(text, focus.unwrap_or_default(), room);
+        (field, text[kept.clone()].to_owned(), kept.len() < text.len())
+    };
+    *budget -= excerpt.len();
+    let title_truncated = info.title.len() < title.len();
+    Hit {
+        info,
+        standing: found.standing,
+        score: found.score,
+        title_truncated,
+        matched_field,
+        excerpt,
+        excerpt_truncated,
+    }
+}

@@ -1,0 +1,119 @@
+//! The vault as it is now: manifest, controls and a fresh catalog, held for one call.
+
+use std::sync::Arc;
+
+use parking_lot::{MappedMutexGuard, MutexGuard};
+
+use super::Vault;
+use super::controls::{Controls, Sidecar};
+use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::format::digest::Digest;
+use crate::format::manifest::Manifest;
+use crate::format::{limits, path};
+use crate::index::catalog::Catalog;
+use crate::index::entry::Doc;
+use crate::index::{cache, freshness::Index};
+use crate::store::lock::WriteLock;
+use crate::store::root::{ReadFailure, Reader, Root};
+use crate::store::tracked::Tracked;
+use crate::{CancelToken, Error, ErrorCode, Result};
+
+/// What a handle keeps between calls.
+#[derive(Default)]
+pub(super) struct Known {
+    manifest: Tracked<Result<Arc<Manifest>, Vec<Diagnostic>>>,
+    sidecar: Sidecar,
+    index: Option<Index>,
+}
+
+pub(crate) struct View<'a> {
+    pub root: Root,
+    pub manifest: Arc<Manifest>,
+    pub index: MappedMutexGuard<'a, Index>,
+    pub cancel: &'a CancelToken,
+    controls: Result<Arc<Controls>>,
+}
+
+impl Vault {
+    /// A view for recall, which must not go on without its controls.
+    pub(crate) fn view(&self) -> Result<View<'_>> {
+        let view = self.view_of_files()?;
+        view.controls()?;
+        Ok(view)
+    }
+
+    /// A view for work that does not depend on what was forgotten.
+    pub(crate) fn view_of_files(&self) -> Result<View<'_>> {
+        let root = self.open_root()?;
+        let mut known = self.shared.known.lock();
+        let parse = |bytes: &[u8]| Manifest::parse(bytes, limits::YAML_DEPTH).map(Arc::new);
+        let manifest = known
+            .manifest
+            .get(&root, path::MANIFEST, limits::MANIFEST_BYTES, parse)
+            .unwrap_or_else(|failure| Err(vec![unreadable_manifest(&failure)]))
+            .map_err(|findings| self.invalid(findings))?;
+
+        // Taken out while it changes, so that a panic cannot leave half an update behind.
+        let mut index = known.index.take().filter(|index| index.manifest.hash == manifest.hash).unwrap_or_else(|| {
+            known.sidecar = Sidecar::default();
+            Index::new(Arc::clone(&manifest), self.host().home.join("cache").join(cache::FORMAT).join(self.key()))
+        });
+        let refreshed = index.refresh(&root, &self.cancel);
+        let controls = known.sidecar.read(&root, &manifest.vault_uid);
+        if let Ok(controls) = &controls {
+            index.catalog.set_withdrawn(&controls.withdrawn);
+        }
+        let index = MutexGuard::map(known, |known| known.index.insert(index));
+        refreshed.map(|()| View { root, manifest, index, cancel: &self.cancel, controls })
+    }
+
+    /// The lock, then a view that no other writer can outdate.
+    pub(crate) fn view_to_write(&self) -> Result<(WriteLock, View<'_>)> {
+        // A first index build can take seconds, and other writers should not wait for it.
+        if self.shared.known.lock().index.is_none() {
+            self.view_of_files()?;
+        }
+        let lock = self.lock()?;
+        let mut view = self.view_of_files()?;
+        for leftover in std::mem::take(&mut view.index.leftovers) {
+            lock.remove_leftover(&view.root, &leftover);
+        }
+        self.cancel.check()?;
+        Ok((lock, view))
+    }
+
+    /// An error for findings that make the vault, or one record of it, unusable.
+    pub(crate) fn invalid(&self, findings: Vec<Diagnostic>) -> Error {
+        let first = Error::diagnosed(ErrorCode::InvalidVault, findings);
+        Error::new(first.code(), format!("in {}: {first}", self.root().display()))
+            .with_diagnostics(first.diagnostics().to_vec())
+    }
+}
+
+pub(crate) fn unreadable_manifest(failure: &ReadFailure) -> Diagnostic {
+    match failure {
+        ReadFailure::TooLarge(_) => Diagnostic::new(DiagnosticCode::ManifestSize, path::MANIFEST),
+        ReadFailure::Missing | ReadFailure::Unsafe => Diagnostic::new(DiagnosticCode::ManifestMissing, path::MANIFEST),
+        ReadFailure::Io(_) => failure.diagnostic(path::MANIFEST),
+    }
+}
+
+impl View<'_> {
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.index.catalog
+    }
+
+    pub(crate) fn controls(&self) -> Result<&Arc<Controls>> {
+        self.controls.as_ref().map_err(Clone::clone)
+    }
+
+    pub(crate) fn reread(&mut self, paths: Vec<Arc<str>>) -> Result<()> {
+        self.index.reread(paths, &self.root, self.cancel)
+    }
+}
+
+/// The text of `doc`, if its file still has the bytes that were indexed.
+pub(crate) fn confirmed_source(reader: &mut Reader, doc: &Doc) -> Option<String> {
+    let bytes = reader.read(&doc.path, limits::CONCEPT_BYTES).ok()?.bytes;
+    (Digest::of(&bytes) == doc.entry.hash).then(|| String::from_utf8(bytes).ok())?
+}

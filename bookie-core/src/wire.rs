@@ -1,0 +1,64 @@
+//! What the C and Node bindings share: JSON in, JSON out, and no panic past the boundary. Not a stable interface.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use schemars::generate::SchemaSettings;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::format::{excerpt, secrets};
+use crate::*;
+
+/// Room for the largest concept with every character escaped.
+const MAX_REQUEST_BYTES: usize = 8 << 20;
+
+/// Reads a request, naming the field at fault.
+pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
+    if json.len() > MAX_REQUEST_BYTES {
+        return Err(Error::too_large("the request", MAX_REQUEST_BYTES, "bytes"));
+    }
+    let invalid = |cause: String| {
+        // serde quotes the value that it refuses.
+        Error::input(format!("the request is not valid: {}", excerpt::prefix(&secrets::mask(&cause), 400)))
+    };
+    // serde would also fill a struct from an array, by position.
+    if !json.trim_start().starts_with('{') {
+        return Err(invalid("it must be a JSON object".into()));
+    }
+    let mut reader = serde_json::Deserializer::from_str(json);
+    let request = serde_path_to_error::deserialize(&mut reader).map_err(|error| invalid(error.to_string()))?;
+    reader.end().map_err(|error| invalid(error.to_string()))?;
+    Ok(request)
+}
+
+/// Writes a result or an error.
+pub fn encode(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value)
+        .map_err(|cause| Error::new(ErrorCode::Internal, format!("cannot write the result as JSON: {cause}")))
+}
+
+/// Turns a panic into an `internal` error.
+pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    // The panic's own text is left out: it may quote a note.
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "Bookie hit a bug; please report it")))
+}
+
+/// One JSON Schema document whose `$defs` hold every request and result.
+pub fn schemas() -> Value {
+    macro_rules! definitions {
+        ($settings:expr; $($type:ty),+ $(,)?) => {{
+            let mut generator = $settings.into_generator();
+            $(generator.subschema_for::<$type>();)+
+            generator.take_definitions(true)
+        }};
+    }
+    let mut all = definitions!(SchemaSettings::draft2020_12().for_serialize();
+        error::ErrorInfo, Saved, SearchResult, Record, Controlled,
+    );
+    all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
+        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest,
+    ));
+    all.sort_keys();
+    json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": all })
+}

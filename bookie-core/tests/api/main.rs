@@ -1,0 +1,6 @@
+//! Drives the library through its public interface.
+
+mod fixture;
+mod hand_edits;
+mod notes;
+mod recall;

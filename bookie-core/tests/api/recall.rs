@@ -1,0 +1,70 @@
+use bookie_core::*;
+
+use crate::fixture::*;
+
+#[test]
+fn any_text_is_a_query() {
+    let fx = TestMemory::new();
+    let cases = [
+        ("WS-204", "Ticket WS-204 is open"),
+        ("2031-03-09", "Due 2031-03-09"),
+        ("theme:maps", "The theme is maps"),
+        ("\"maps AND (theme", "The theme is maps"),
+        ("地图", "明天讨论地图主题"),
+        ("Git备份失败", "Git 的备份脚本昨天失败了"),
+        ("我的猫叫什么", "猫的名字是小白"),
+        ("会議室", "来週の会議室は三階です"),
+        ("지도는", "내일 지도를 가져오세요"),
+        ("แผนที่", "หัวข้อคือแผนที่เก่า"),
+        ("creme brulee", "Serve Crème Brûlée"),
+        ("retry_count", "Raise maxRetryCount in src/net/pool.rs"),
+        ("pool.rs", "Raise maxRetryCount in src/net/pool.rs"),
+        ("Who chose the lamps?", "We will choose a lamp"),
+    ];
+    cases.iter().for_each(|(_, note)| drop(fx.save(*note)));
+    ["Room 204 has WS gear", "Due 2031-09-03", "Old maps", "The pool is closed"]
+        .into_iter()
+        .for_each(|note| drop(fx.save(note)));
+    for (query, note) in cases {
+        assert_eq!(fx.find(query)[0], note, "{query}");
+    }
+    for query in ["?!", "what is the", " ", "workspace memory"] {
+        assert!(fx.find(query).is_empty(), "{query}");
+    }
+}
+
+#[test]
+fn the_excerpt_is_where_the_words_meet() {
+    let fx = TestMemory::new();
+    let filler = "Tide tables were printed. ".repeat(100);
+    fx.save(format!("The heron came. {filler}The heron nests by the pier. {filler}The pier is shut."));
+    let hit = fx.memory.search("heron pier").unwrap().results.remove(0);
+    assert!(hit.excerpt.contains("heron nests by the pier") && hit.excerpt.len() <= 1024 && hit.excerpt_truncated);
+}
+
+#[test]
+fn a_vault_is_searched_exactly_and_by_filter() {
+    let fx = TestMemory::new();
+    let old = fx.memory.remember(RememberRequest::new("Quay Street, west end").title("B")).unwrap();
+    fx.save(RememberRequest::new("the quay is wet").title("A").tags(["weather"]));
+    let vault = Vault::open(VaultOptions::new(fx.memory.vault_path().unwrap()).home(fx.home())).unwrap();
+    let titles = |request: SearchRequest| {
+        vault.search(request).unwrap().results.into_iter().map(|hit| hit.info.title).collect::<Vec<_>>()
+    };
+    let exact = |query| SearchRequest::new(query).mode(SearchMode::Exact);
+
+    assert_eq!(titles(exact("uay")), ["A", "B"]);
+    assert_eq!(titles(exact("Quay St")), ["B"]);
+    assert_eq!(titles(SearchRequest::new("quay").filters(Filters::default().tag("weather"))), ["A"]);
+    assert_eq!(
+        titles(SearchRequest::recent().filters(Filters::default().kind(RecordType::Project))),
+        ["Workspace memory"]
+    );
+    vault.forget(&old.uid).unwrap();
+    assert_eq!(titles(exact("uay")), ["A"]);
+    assert_eq!(titles(SearchRequest::recent().standings([Standing::Forgotten])), ["B"]);
+
+    std::fs::copy(fx.file(&old.path), fx.file("/copy.md")).unwrap();
+    assert_eq!(code(vault.read(&old.uid)), ErrorCode::Ambiguous);
+    assert_eq!(vault.read("/copy.md").unwrap().standing, Standing::Forgotten);
+}
