@@ -1,0 +1,81 @@
+//! Commands that change what is remembered.
+
+use bookie_core::{Controlled, RememberRequest, Sensitivity};
+use clap::Args;
+
+use crate::failure::Outcome;
+use crate::input::text_or_stdin;
+use crate::output::Output;
+use crate::target::{Target, on_target};
+use crate::terminal::one_line;
+
+#[derive(Args)]
+pub(crate) struct Remember {
+    /// The note, or - to read it from standard input
+    text: String,
+    /// A title [default: the start of the text]
+    #[arg(long)]
+    title: Option<String>,
+    /// A label to find it by; may be repeated
+    #[arg(long = "tag", value_name = "TAG")]
+    tags: Vec<String>,
+    /// When it happened, such as 2031-04-11 or 2031-04-11T09:30:00Z [default: now]
+    #[arg(long, value_name = "TIME")]
+    at: Option<String>,
+    /// The note that this one corrects
+    #[arg(long, value_name = "ID")]
+    replaces: Option<String>,
+    /// Mark it as pinned
+    #[arg(long)]
+    pin: bool,
+    /// Give it the class `local`
+    #[arg(long)]
+    local: bool,
+}
+
+impl Remember {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        let memory = target.memory()?;
+        let mut request = RememberRequest::new(text_or_stdin(self.text)?).tags(self.tags);
+        request.title = self.title;
+        request.at = self.at;
+        request.replaces = self.replaces;
+        request.pinned = self.pin.then_some(true);
+        request.sensitivity = self.local.then_some(Sensitivity::Local);
+
+        let saved = memory.remember(request)?;
+        output.result(&saved, |saved| format!("{} {}", saved.status, saved.uid))?;
+        for note in &saved.similar {
+            output.remark(&format!("similar: {}  {}", note.uid, one_line(&note.title)));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Forget {
+    /// A UID, or a path in the vault
+    id: String,
+}
+
+impl Forget {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        output.result(&on_target!(target, forget(self.id))?, status_line)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Restore {
+    /// A UID, or a path in the vault
+    id: String,
+}
+
+impl Restore {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        output.result(&on_target!(target, restore(self.id))?, status_line)
+    }
+}
+
+fn status_line(controlled: &Controlled) -> String {
+    format!("{} {}", controlled.status, controlled.uid)
+}

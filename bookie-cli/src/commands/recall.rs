@@ -1,0 +1,97 @@
+//! Commands that find and show notes.
+
+use bookie_core::{Hit, SearchMode, SearchRequest, Standing};
+use clap::Args;
+
+use crate::failure::Outcome;
+use crate::output::Output;
+use crate::target::{Target, on_target};
+use crate::terminal::one_line;
+
+#[derive(Args)]
+pub(crate) struct Search {
+    /// Any words, or a question
+    #[arg(required = true)]
+    query: Vec<String>,
+    /// Match the text exactly as typed
+    #[arg(long)]
+    exact: bool,
+    #[command(flatten)]
+    listing: Listing,
+}
+
+impl Search {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        let mode = if self.exact { SearchMode::Exact } else { SearchMode::Ranked };
+        self.listing.show(SearchRequest::new(self.query.join(" ")).mode(mode), target, output)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Recent {
+    #[command(flatten)]
+    listing: Listing,
+}
+
+impl Recent {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        self.listing.show(SearchRequest::recent(), target, output)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Read {
+    /// A UID, or a path in the vault
+    id: String,
+}
+
+impl Read {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        let record = on_target!(target, read(self.id))?;
+        if record.standing != Standing::Current {
+            output.remark(&format!("This note was {}, so searches leave it out.", record.standing));
+        }
+        output.result(&record, |record| record.source_text.clone())
+    }
+}
+
+#[derive(Args)]
+struct Listing {
+    /// How many notes to show, from 1 to 50 [default: 10]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+impl Listing {
+    fn show(self, mut request: SearchRequest, target: &Target, output: &Output) -> Outcome {
+        request.limit = self.limit;
+        let found = on_target!(target, search(request))?;
+        output.warnings(&found.diagnostics);
+        output.result(&found, |found| found.results.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?;
+        if found.results.is_empty() {
+            output.remark("No notes found.");
+        } else if found.results_truncated {
+            output.remark(&format!("\nShowing {} of {}.", found.results.len(), found.matched_count));
+        }
+        Ok(())
+    }
+}
+
+fn describe(hit: &Hit) -> String {
+    let (info, title, excerpt) = (&hit.info, one_line(&hit.info.title), one_line(&hit.excerpt));
+    let day = info.at.split('T').next().unwrap_or_default();
+    let tags = info.tags.iter().map(|tag| format!("#{}", one_line(tag)));
+    let facts: Vec<String> = [day.to_owned(), info.uid.clone()]
+        .into_iter()
+        .chain(info.pinned.then(|| "pinned".into()))
+        .chain(tags)
+        .collect();
+
+    let mut lines = vec![title.clone()];
+    // A short note is its own title.
+    if excerpt != title && !excerpt.is_empty() {
+        lines.push(format!("  {excerpt}{}", if hit.excerpt_truncated { " …" } else { "" }));
+    }
+    lines.push(format!("  {}", facts.join("  ")));
+    lines.join("\n")
+}

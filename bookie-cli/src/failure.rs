@@ -1,0 +1,43 @@
+//! How a command fails, and with which exit code.
+
+use std::process::ExitCode;
+
+use bookie_core::{Error, ErrorCode};
+use clap::{CommandFactory, error::ErrorKind};
+
+use crate::Cli;
+use crate::output::{Output, tell};
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
+
+pub(crate) enum Failure {
+    Refused(Error),
+    Usage(clap::Error),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Refused(error)
+    }
+}
+
+impl Failure {
+    pub(crate) fn usage(message: &str) -> Self {
+        Self::Usage(Cli::command().error(ErrorKind::ArgumentConflict, message))
+    }
+
+    pub(crate) fn report(self, output: &Output) -> ExitCode {
+        let (exit_code, text, error) = match self {
+            Self::Refused(error) => (1, format!("error: {error} [{}]", error.code()), error),
+            Self::Usage(usage) => {
+                let text = usage.to_string().trim_end().to_owned();
+                let error = Error::new(ErrorCode::InvalidInput, text.trim_start_matches("error: "));
+                (2, text, error)
+            }
+        };
+        if !output.json || output.json_line(&error).is_err() {
+            tell(&text);
+        }
+        ExitCode::from(exit_code)
+    }
+}

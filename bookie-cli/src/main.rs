@@ -1,0 +1,44 @@
+//! The `bookie` command.
+
+mod commands;
+mod failure;
+mod input;
+mod output;
+mod target;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::failure::Failure;
+use crate::output::Output;
+use crate::target::Target;
+
+/// Private project memory: save notes for a folder, and find them again.
+#[derive(Parser)]
+#[command(name = "bookie", version, after_help = "Notes are kept in Bookie's home folder. BOOKIE_HOME moves it.")]
+struct Cli {
+    #[command(flatten)]
+    target: Target,
+    /// Print one line of JSON: the result, or the error
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    match Cli::try_parse() {
+        Ok(Cli { target, json, command }) => {
+            let output = Output { json };
+            command.run(&target, &output).map_or_else(|failure| failure.report(&output), |()| ExitCode::SUCCESS)
+        }
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(usage) => {
+            let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
+            Failure::Usage(usage).report(&Output { json })
+        }
+    }
+}

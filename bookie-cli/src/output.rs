@@ -1,0 +1,53 @@
+//! The only place that prints, so that nothing reaches the terminal unescaped.
+
+use std::io::{self, Write};
+
+use bookie_core::{Diagnostic, Error, ErrorCode, Result, wire};
+use serde::Serialize;
+
+use crate::failure::Outcome;
+use crate::terminal;
+
+pub(crate) struct Output {
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints a result as JSON, or as the text that `readable` makes of it.
+    pub(crate) fn result<T: Serialize>(&self, result: &T, readable: impl FnOnce(&T) -> String) -> Outcome {
+        Ok(if self.json { self.json_line(result) } else { print(&terminal::text(&readable(result))) }?)
+    }
+
+    pub(crate) fn json_line(&self, value: &impl Serialize) -> Result<()> {
+        print(&terminal::json(&wire::encode(value)?))
+    }
+
+    /// A remark for a person, kept out of standard output. A JSON result carries the same facts in its fields.
+    pub(crate) fn remark(&self, text: &str) {
+        if !self.json {
+            tell(text);
+        }
+    }
+
+    pub(crate) fn warnings(&self, diagnostics: &[Diagnostic]) {
+        for finding in diagnostics {
+            self.remark(&format!("warning: {finding} {}", finding.remediation));
+        }
+    }
+}
+
+/// Writes a line to standard error. If that fails there is nowhere left to say so.
+pub(crate) fn tell(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", terminal::text(text));
+}
+
+fn print(text: &str) -> Result<()> {
+    let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    match write!(io::stdout(), "{text}{end}") {
+        // A reader such as `head` may stop early.
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(ErrorCode::Io, format!("cannot write to standard output: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}

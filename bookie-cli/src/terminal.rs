@@ -1,0 +1,37 @@
+//! Keeps stored text from acting on the terminal.
+
+/// Shows control and direction characters as escapes. Line breaks and tabs stay.
+pub(crate) fn text(text: &str) -> String {
+    escape(&text.replace("\r\n", "\n"))
+}
+
+/// The same for compact JSON, where they can only be inside strings, so that the value does not change.
+pub(crate) fn json(json: &str) -> String {
+    escape(json)
+}
+
+/// Joins the lines, so that a field cannot pose as another line of output.
+pub(crate) fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn escape(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_active(character) {
+            shown.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+fn is_active(character: char) -> bool {
+    match character {
+        '\n' | '\t' => false,
+        // Unicode's Bidi_Control set, and the line and paragraph separators.
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        other => other.is_control(),
+    }
+}

@@ -1,0 +1,58 @@
+//! Runs the built command, each call in a new process.
+
+mod notes;
+mod output;
+mod refusals;
+
+use std::path::PathBuf;
+use std::{fs, process};
+
+use assert_cmd::Command;
+use serde_json::Value;
+use tempfile::TempDir;
+
+const THEME: &str = "The theme for the community workshop is old maps";
+
+/// Two empty folders, `project` and `sibling`, and a `home` that does not exist yet.
+struct Sandbox(TempDir);
+
+impl Sandbox {
+    fn new() -> Self {
+        let sandbox = Self(TempDir::new().unwrap());
+        fs::create_dir(sandbox.path("project")).unwrap();
+        fs::create_dir(sandbox.path("sibling")).unwrap();
+        sandbox
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn process(&self, args: &[&str]) -> process::Command {
+        let mut command = process::Command::new(env!("CARGO_BIN_EXE_bookie"));
+        command.args(args).current_dir(self.path("project")).env("BOOKIE_HOME", self.path("home")).env("TZ", "UTC");
+        command
+    }
+
+    fn bookie(&self, args: &[&str]) -> Command {
+        self.process(args).into()
+    }
+
+    fn text(&self, args: &[&str]) -> String {
+        String::from_utf8(self.bookie(args).assert().success().get_output().stdout.clone()).unwrap()
+    }
+
+    fn json(&self, args: &[&str]) -> Value {
+        serde_json::from_str(&self.text(&[&["--json"], args].concat())).unwrap()
+    }
+
+    /// Saves a note and returns its UID.
+    fn remember(&self, args: &[&str]) -> String {
+        self.json(&[&["remember"], args].concat())["uid"].as_str().unwrap().to_owned()
+    }
+
+    fn vault(&self) -> PathBuf {
+        let options = bookie_core::MemoryOptions::folder(self.path("project")).home(self.path("home"));
+        bookie_core::Memory::open(options).unwrap().vault_path().unwrap()
+    }
+}

@@ -1,0 +1,138 @@
+//! Where pointers become Rust values, and where NULL, bad text, errors and panics become a status.
+//!
+//! Every function here requires that each pointer is NULL or valid for the call.
+
+use std::ffi::{CStr, CString, c_char};
+use std::ptr::null_mut;
+
+use bookie_core::{CancelToken, Error, ErrorCode, Result, wire};
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{BookieCancelToken, BookieStatus};
+
+/// An opaque C type that owns one core object.
+pub(crate) trait Handle {
+    type Core;
+
+    fn core(&self, cancel: &CancelToken) -> Self::Core;
+}
+
+/// Runs an operation that takes a request.
+pub(crate) unsafe fn call<H: Handle, Request: DeserializeOwned, Reply: Serialize>(
+    handle: *const H,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(&H::Core, Request) -> Result<Reply>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe {
+        guard(out, || {
+            let cancel = cancel.as_ref().map(|token| token.0.clone()).unwrap_or_default();
+            operation(&borrow(handle)?.core(&cancel), decode("request", request)?)
+        })
+    }
+}
+
+/// Runs an operation that takes no request and cannot be refused.
+pub(crate) unsafe fn inspect<H, Reply: Serialize>(
+    handle: *const H,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(&H) -> Reply,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe { guard(out, || borrow(handle).map(operation)) }
+}
+
+/// Makes a handle. `*opened` is NULL on failure.
+pub(crate) unsafe fn open<H, Options: DeserializeOwned>(
+    options: *const c_char,
+    opened: *mut *mut H,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(Options) -> Result<H>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe {
+        guard(out, || {
+            if opened.is_null() {
+                return Err(invalid("the address for the new handle is NULL; pass the address of a pointer"));
+            }
+            opened.write(null_mut());
+            opened.write(Box::into_raw(Box::new(operation(decode("options", options)?)?)));
+            Ok(())
+        })
+    }
+}
+
+pub(crate) unsafe fn free<H>(handle: *mut H) {
+    // SAFETY: the module's contract, and every handle comes from `Box::into_raw`.
+    unsafe {
+        guard(null_mut(), || {
+            if !handle.is_null() {
+                drop(Box::from_raw(handle));
+            }
+            Ok(())
+        });
+    }
+}
+
+unsafe fn guard<Reply: Serialize>(out: *mut *mut c_char, work: impl FnOnce() -> Result<Reply>) -> BookieStatus {
+    let (status, json) = match wire::catch_panic(|| wire::encode(&work()?)) {
+        Ok(json) => (BookieStatus::Ok, Some(json)),
+        Err(error) => (error.code().into(), wire::encode(&error).ok()),
+    };
+    if !out.is_null() {
+        // JSON escapes NUL and an error always encodes, so this is never NULL; it only avoids a path that panics.
+        let text = json.and_then(|json| CString::new(json).ok()).map_or(null_mut(), CString::into_raw);
+        // SAFETY: the module's contract.
+        unsafe { out.write(text) };
+    }
+    status
+}
+
+unsafe fn borrow<'call, H>(handle: *const H) -> Result<&'call H> {
+    // SAFETY: the module's contract.
+    unsafe { handle.as_ref() }.ok_or_else(|| invalid("the handle is NULL; check the status of the call that opens it"))
+}
+
+unsafe fn decode<T: DeserializeOwned>(name: &str, json: *const c_char) -> Result<T> {
+    if json.is_null() {
+        return Err(invalid(format!("{name} is NULL; pass a JSON object")));
+    }
+    // SAFETY: the module's contract.
+    let json = unsafe { CStr::from_ptr(json) }.to_str().map_err(|cause| {
+        invalid(format!("{name} is not UTF-8 at byte {}; convert the text to UTF-8", cause.valid_up_to()))
+    })?;
+    wire::decode(json)
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorCode::InvalidInput, message)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::de::IgnoredAny;
+
+    use super::*;
+
+    #[test]
+    fn a_panic_in_an_operation_becomes_an_internal_error() {
+        let mut out = null_mut();
+        // SAFETY: both pointers are to live locals, and `out` is a string from `guard`.
+        let (status, json) = unsafe {
+            let status = inspect(&7, &mut out, |_| -> u8 { panic!("a bug") });
+            (status, CString::from_raw(out).into_string().unwrap())
+        };
+        assert_eq!(status, BookieStatus::Internal);
+        assert!(json.contains(r#""code":"internal""#), "{json}");
+    }
+
+    #[test]
+    fn a_panic_while_opening_leaves_a_null_handle() {
+        let mut handle = std::ptr::dangling_mut::<u8>();
+        // SAFETY: the options are a C string and `handle` is a live local.
+        let status = unsafe { open(c"{}".as_ptr(), &mut handle, null_mut(), |_: IgnoredAny| panic!("a bug")) };
+        assert_eq!((status, handle), (BookieStatus::Internal, null_mut()));
+    }
+}

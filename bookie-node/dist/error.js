@@ -1,0 +1,26 @@
+"use strict";
+Object.defineProperty(exports, "__esModule", { value: true });
+exports.BookieError = void 0;
+exports.fromNative = fromNative;
+/** A failed call. Its `name` is `AbortError` when the code is `cancelled`. */
+class BookieError extends Error {
+    /** The kind of failure. Stable, so programs may match on it. */
+    code;
+    /** The findings behind the failure, when it is about the content of a vault. */
+    diagnostics;
+    /** Files that may have been written before the failure. */
+    changedPaths;
+    constructor(info, options) {
+        super(info.message, options);
+        this.name = info.code === "cancelled" ? "AbortError" : "BookieError";
+        this.code = info.code;
+        this.diagnostics = info.diagnostics ?? [];
+        this.changedPaths = info.changedPaths ?? [];
+    }
+}
+exports.BookieError = BookieError;
+/** The addon reports a failure as a `GenericFailure` whose message is JSON. Anything else passes through. */
+function fromNative(thrown) {
+    const { code, message } = thrown;
+    return code === "GenericFailure" && message.startsWith("{") ? new BookieError(JSON.parse(message)) : thrown;
+}

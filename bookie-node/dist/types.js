@@ -1,0 +1,3 @@
+"use strict";
+// Generated from include/bookie.schema.json by scripts/generate. Do not edit.
+Object.defineProperty(exports, "__esModule", { value: true });

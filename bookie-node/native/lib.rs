@@ -1,0 +1,9 @@
+//! The N-API addon. It passes JSON text both ways; `src/` gives it types, errors and `AbortSignal`.
+
+mod job;
+mod memory;
+mod vault;
+
+pub use job::{Job, NativeCancelToken};
+pub use memory::NativeMemory;
+pub use vault::NativeVault;

@@ -1,0 +1,51 @@
+//! The operations of [`Memory`].
+
+use bookie_core::{ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, SearchRequest, wire};
+use napi::bindgen_prelude::AsyncTask;
+use napi_derive::napi;
+
+use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+
+/// An open memory.
+#[napi]
+pub struct NativeMemory {
+    memory: Memory,
+}
+
+#[napi]
+impl NativeMemory {
+    /// Opens a memory from JSON options.
+    #[napi]
+    pub fn open(options: String) -> AsyncTask<Job<NativeMemory>> {
+        Job::spawn(move || Ok(Self { memory: Memory::open(wire::decode::<MemoryOptions>(&options)?)? }))
+    }
+
+    /// Runs the named operation on a JSON request, and resolves to JSON.
+    #[napi]
+    pub fn call(&self, operation: String, request: String, cancel: &NativeCancelToken) -> AsyncTask<Job<String>> {
+        let memory = self.memory.with_cancel(&cancel.token);
+        Job::spawn(move || match operation.as_str() {
+            "remember" => answer(&request, |request: RememberRequest| memory.remember(request)),
+            "search" => answer(&request, |request: SearchRequest| memory.search(request)),
+            "read" => answer(&request, |request: RecordId| memory.read(request)),
+            "forget" => answer(&request, |request: ForgetRequest| memory.forget(request)),
+            "restore" => answer(&request, |request: RecordId| memory.restore(request)),
+            other => Err(unknown(other)),
+        })
+    }
+
+    /// The vault's folder, as JSON.
+    #[napi]
+    pub fn vault_path(&self) -> napi::Result<String> {
+        guard(|| wire::encode(&self.memory.vault_path()))
+    }
+
+    /// Makes later calls fail.
+    #[napi]
+    pub fn close(&self) -> napi::Result<()> {
+        guard(|| {
+            self.memory.close();
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,26 @@
+// Builds bookie-node/bookie.node with cargo alone, so that it works where development dependencies are not installed.
+// With --dev it builds bookie.dev.node for the tests instead, and links bookie.node to that only if there is none.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, lstatSync, renameSync, symlinkSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+process.chdir(fileURLToPath(new URL("../bookie-node", import.meta.url)));
+const dev = process.argv.includes("--dev");
+
+// The whole workspace in development, so that the tests and the addon share one set of compiled dependencies.
+const scope = dev ? ["--workspace"] : ["--release"];
+const messages = execFileSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics", ...scope], {
+  encoding: "utf8",
+  maxBuffer: Infinity,
+  stdio: ["ignore", "pipe", "inherit"],
+});
+const [library] = messages
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line))
+  .find((message) => message.target?.name === "bookie_node").filenames;
+
+// Writing over an addon in place would crash a process that has it loaded.
+copyFileSync(library, "staged.node");
+renameSync("staged.node", dev ? "bookie.dev.node" : "bookie.node");
+if (!lstatSync("bookie.node", { throwIfNoEntry: false })) symlinkSync("bookie.dev.node", "bookie.node");

@@ -1,0 +1,68 @@
+// Answers the line protocol of support/drivers.mjs through the C ABI.
+#define _POSIX_C_SOURCE 200809L
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bookie.h"
+
+typedef struct {
+    BookieMemory *memory;
+    BookieVault *vault;
+} Slot;
+
+enum { SLOTS = 32 };
+
+#define ON(name, expression) if (strcmp(operation, name) == 0) return (expression)
+#define CALL(kind, name, function) ON(#kind "." name, function(slot->kind, json, cancel, out))
+#define OPEN(kind) ON(#kind ".open", (bookie_##kind##_free(slot->kind), bookie_##kind##_open(json, &slot->kind, out)))
+#define CLOSE(kind) ON(#kind ".close", (bookie_##kind##_close(slot->kind), BOOKIE_STATUS_OK))
+
+static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken *cancel, const char *json, char **out) {
+    OPEN(memory);
+    CLOSE(memory);
+    ON("memory.vaultPath", bookie_memory_vault_path(slot->memory, out));
+    CALL(memory, "remember", bookie_memory_remember);
+    CALL(memory, "search", bookie_memory_search);
+    CALL(memory, "read", bookie_memory_read);
+    CALL(memory, "forget", bookie_memory_forget);
+    CALL(memory, "restore", bookie_memory_restore);
+
+    OPEN(vault);
+    CLOSE(vault);
+    ON("vault.root", bookie_vault_root(slot->vault, out));
+    CALL(vault, "search", bookie_vault_search);
+    CALL(vault, "read", bookie_vault_read);
+    CALL(vault, "forget", bookie_vault_forget);
+    CALL(vault, "restore", bookie_vault_restore);
+
+    fprintf(stderr, "the C driver lacks %s\n", operation);
+    exit(EXIT_FAILURE);
+}
+
+int main(void) {
+    Slot slots[SLOTS] = {{0}};
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, stdin) > 0) {
+        const char *operation = strtok(line, " ");
+        int slot = atoi(strtok(NULL, " "));
+        assert(slot < SLOTS);
+        BookieCancelToken *cancel = bookie_cancel_token_new();
+        if (strcmp(strtok(NULL, " "), "cancelled") == 0) bookie_cancel_token_cancel(cancel);
+
+        char *out = NULL;
+        BookieStatus status = answer(operation, &slots[slot], cancel, strtok(NULL, "\n"), &out);
+        printf("{\"%s\":%s}\n", status == BOOKIE_STATUS_OK ? "result" : "error", out ? out : "null");
+        fflush(stdout);
+        bookie_string_free(out);
+        bookie_cancel_token_free(cancel);
+    }
+    for (int slot = 0; slot < SLOTS; slot++) {
+        bookie_memory_free(slots[slot].memory);
+        bookie_vault_free(slots[slot].vault);
+    }
+    free(line);
+    return EXIT_SUCCESS;
+}

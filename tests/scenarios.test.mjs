@@ -1,0 +1,23 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { startDrivers } from "./support/drivers.mjs";
+import { temporaryFolder } from "./support/files.mjs";
+import { runScenario } from "./support/scenario.mjs";
+
+const folder = new URL("scenarios/", import.meta.url);
+const drivers = startDrivers();
+const stopAll = () => Promise.all(Object.values(drivers).map((driver) => driver.stop()));
+after(stopAll);
+
+for (const file of readdirSync(folder)) {
+  for (const [title, steps] of Object.entries(JSON.parse(readFileSync(new URL(file, folder), "utf8")))) {
+    for (const binding of Object.keys(drivers)) {
+      test(`${binding}: ${title}`, (t) => runScenario(steps, temporaryFolder(t), drivers, binding));
+    }
+  }
+}
+
+test("every driver exits cleanly, the C one under valgrind", async () => {
+  assert.deepEqual(await stopAll(), [0, 0, 0]);
+});
