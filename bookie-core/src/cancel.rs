@@ -1,13 +1,20 @@
 //! Stopping a call from another thread.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use crate::{Error, ErrorCode, Result};
 
 /// Stops the calls of every handle that carries it. A write that has begun to publish still finishes.
 #[derive(Clone, Debug, Default)]
-pub struct CancelToken(Arc<AtomicBool>);
+pub struct CancelToken(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    is_cancelled: AtomicBool,
+    files_done: AtomicUsize,
+    files_due: AtomicUsize,
+}
 
 impl CancelToken {
     /// A token that has not been triggered.
@@ -17,11 +24,26 @@ impl CancelToken {
 
     /// Triggers the token, for good.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.is_cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// How many files the current stage of a validation or an export has read, and how many it has in all.
+    pub(crate) fn progress(&self) -> (usize, usize) {
+        (self.0.files_done.load(Ordering::Relaxed), self.0.files_due.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn start_stage(&self, files: usize) {
+        self.0.files_done.store(0, Ordering::Relaxed);
+        self.0.files_due.store(files, Ordering::Relaxed);
+    }
+
+    pub(crate) fn next_file(&self) -> Result<()> {
+        self.0.files_done.fetch_add(1, Ordering::Relaxed);
+        self.check()
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) {
+        if self.0.is_cancelled.load(Ordering::Relaxed) {
             return Err(Error::new(ErrorCode::Cancelled, "the call was cancelled"));
         }
         Ok(())

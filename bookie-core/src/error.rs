@@ -57,6 +57,9 @@ pub struct Error(Box<ErrorInfo>);
 pub(crate) struct ErrorInfo {
     code: ErrorCode,
     message: String,
+    /// A finer cause, where the call's documentation lists them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
     /// The findings behind the failure.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     diagnostics: Vec<Diagnostic>,
@@ -68,12 +71,23 @@ pub(crate) struct ErrorInfo {
 impl Error {
     /// Builds an error, for hosts that report their own failures in Bookie's shape.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
-        Self(Box::new(ErrorInfo { code, message: message.into(), diagnostics: Vec::new(), changed_paths: Vec::new() }))
+        Self(Box::new(ErrorInfo {
+            code,
+            message: message.into(),
+            reason: None,
+            diagnostics: Vec::new(),
+            changed_paths: Vec::new(),
+        }))
     }
 
     /// The kind of failure.
     pub fn code(&self) -> ErrorCode {
         self.0.code
+    }
+
+    /// A finer cause, where the call's documentation lists them.
+    pub fn reason(&self) -> Option<&'static str> {
+        self.0.reason
     }
 
     /// The findings behind the failure, when it is about the content of a vault.
@@ -100,6 +114,12 @@ impl Error {
         Self::new(code, message).with_diagnostics(diagnostics)
     }
 
+    /// Keeps a reason that was set closer to the cause.
+    pub(crate) fn for_reason(mut self, reason: &'static str) -> Self {
+        self.0.reason.get_or_insert(reason);
+        self
+    }
+
     pub(crate) fn with_diagnostics(mut self, diagnostics: Vec<Diagnostic>) -> Self {
         self.0.diagnostics = diagnostics;
         self
@@ -108,6 +128,22 @@ impl Error {
     pub(crate) fn with_changed_paths(mut self, paths: Vec<String>) -> Self {
         self.0.changed_paths = paths;
         self
+    }
+}
+
+impl From<Diagnostic> for Error {
+    fn from(finding: Diagnostic) -> Self {
+        use crate::DiagnosticCode::*;
+        let code = match finding.code {
+            ConceptSize | VaultBounds | MutationBounds => ErrorCode::TooLarge,
+            MutationConflict | MutationTarget | UidUnique => ErrorCode::Conflict,
+            MutationLocked => ErrorCode::Locked,
+            MutationIo | VaultIo | ExportOutput => ErrorCode::Io,
+            WriteSecret | ExportSecret => ErrorCode::SecretDetected,
+            ExportSensitivity => ErrorCode::Denied,
+            _ => ErrorCode::InvalidInput,
+        };
+        Self::diagnosed(code, vec![finding])
     }
 }
 

@@ -37,10 +37,6 @@ impl Host {
         self.home.join("memories")
     }
 
-    pub(crate) fn holds_memory(&self, real_root: &Path) -> bool {
-        self.memories().canonicalize().is_ok_and(|memories| real_root.starts_with(memories))
-    }
-
     pub(crate) fn now(&self) -> Timestamp {
         self.fixed_now.unwrap_or_else(Timestamp::now)
     }

@@ -32,22 +32,38 @@ mod store;
 mod vault;
 
 #[doc(hidden)]
+pub mod compat;
+#[doc(hidden)]
 pub mod wire;
 
 pub use cancel::CancelToken;
 pub use error::{Error, ErrorCode, Result};
 pub use format::diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, SourceRange};
 pub use format::edit::{Edit, Step};
+pub use format::limits::Limits;
 pub use format::manifest::Classification;
 pub use format::record::{RecordType, RelationKind};
 pub use index::catalog::Standing;
 pub use memory::note::{RememberRequest, Sensitivity};
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
 pub use memory::{Memory, MemoryOptions};
+pub use vault::add::{AddRequest, Added};
+pub use vault::checkpoint::{
+    CheckpointMetadata, CheckpointMetadataRequest, CheckpointPreview, CheckpointRequest, Fragment, Generated,
+    PreparedCheckpoint, Section, checkpoint_metadata,
+};
+pub use vault::evidence::CaptureRequest;
+pub use vault::export::{Export, ExportRequest, ExportSummary, SecretPolicy, SourceManifest};
 pub use vault::forget::{ControlStatus, Controlled, ForgetRequest};
 pub use vault::info::{RecordInfo, RecordSensitivity, Source, SourceState, Verification};
+pub use vault::init::InitOptions;
+pub use vault::mutation::WriteOptions;
 pub use vault::query::{Filters, Hit, MatchedField, SearchMode, SearchRequest, SearchResult};
 pub use vault::read::{Record, RecordId};
+pub use vault::receipt::{Operation, Outcome, Receipt, RedactedReceipt, Written};
+pub use vault::relate::{RelateRequest, Related, SupersedeRequest};
+pub use vault::validate::{ValidateRequest, Validation};
+pub use vault::write::{AmendRequest, CreateRequest};
 pub use vault::{Vault, VaultOptions};
 
 #[cfg(doctest)]

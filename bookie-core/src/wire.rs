@@ -6,6 +6,7 @@ use schemars::generate::SchemaSettings;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
+use crate::compat::LoadedConcept;
 use crate::format::{excerpt, secrets};
 use crate::*;
 
@@ -44,6 +45,11 @@ pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
         .unwrap_or_else(|_| Err(Error::new(ErrorCode::Internal, "Bookie hit a bug; please report it")))
 }
 
+/// How many files the current stage of the token's call has read, and how many it has in all.
+pub fn progress(token: &CancelToken) -> (usize, usize) {
+    token.progress()
+}
+
 /// One JSON Schema document whose `$defs` hold every request and result.
 pub fn schemas() -> Value {
     macro_rules! definitions {
@@ -54,10 +60,10 @@ pub fn schemas() -> Value {
         }};
     }
     let mut all = definitions!(SchemaSettings::draft2020_12().for_serialize();
-        error::ErrorInfo, Saved, SearchResult, Record, Controlled,
+        error::ErrorInfo, Saved, SearchResult, Record, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, Related, Validation, LoadedConcept,
     );
     all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
-        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest,
+        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest,
     ));
     all.sort_keys();
     json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": all })

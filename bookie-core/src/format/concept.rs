@@ -38,15 +38,7 @@ impl Concept {
     /// Reports the first failure only. `file` is the name that a finding gets.
     pub(crate) fn parse(bytes: Vec<u8>, file: &str, rules: Rules) -> Result<Self, Box<Diagnostic>> {
         let source = markdown_text(bytes, file, rules.max_bytes)?;
-        let (yaml, body_start) = envelope(&source, rules.strict).map_err(|code| {
-            let mut finding = Diagnostic::new(code, file).at(&source, 0..0);
-            if source.starts_with(BOM) && rules.strict {
-                finding = finding.because("A byte order mark comes first; save it as UTF-8 without one.");
-            } else if envelope(&source, false).is_ok() {
-                finding = finding.because("Blanks follow the three dashes.");
-            }
-            finding
-        })?;
+        let (yaml, body_start) = envelope(&source, rules.strict).map_err(|code| envelope_fault(code, &source, file))?;
         match yaml::parse(&source[yaml.clone()], rules.max_depth) {
             Ok(frontmatter) => Ok(Self { source, yaml, body_start, frontmatter }),
             Err(fault) => {
@@ -54,6 +46,16 @@ impl Concept {
                 Err(Diagnostic::new(fault.code, file).because(fault.cause).at(&source, bytes).into())
             }
         }
+    }
+
+    /// What a strict parse would have refused.
+    pub(crate) fn strict_fault(&self, file: &str) -> Option<Diagnostic> {
+        let code = match envelope(&self.source, true) {
+            Ok((yaml, _)) if yaml == self.yaml => return None,
+            Ok(_) => DiagnosticCode::FrontmatterClose,
+            Err(code) => code,
+        };
+        Some(envelope_fault(code, &self.source, file))
     }
 
     /// The text of a new file.
@@ -117,6 +119,11 @@ impl Concept {
         secrets::find(&self.source).or_else(decoded)
     }
 
+    /// Where the field at `pointer` is written.
+    pub(crate) fn span_of(&self, pointer: &str) -> Option<Range<usize>> {
+        yaml::spans(self.yaml()).remove(pointer).map(|span| self.yaml.start + span.start..self.yaml.start + span.end)
+    }
+
     /// Turns broken field rules into findings that point at their lines.
     pub(crate) fn locate(&self, violations: Vec<Violation>, file: &str) -> Vec<Diagnostic> {
         Violation::locate(violations, DiagnosticCode::ConceptSchema, file, &self.source, self.yaml.clone())
@@ -137,6 +144,20 @@ pub(crate) fn markdown_text(bytes: Vec<u8>, file: &str, max_bytes: usize) -> Res
 
 pub(crate) fn too_large(file: &str, max_bytes: usize) -> Diagnostic {
     Diagnostic::new(DiagnosticCode::ConceptSize, file).because(format!("The limit is {max_bytes} bytes."))
+}
+
+fn envelope_fault(code: DiagnosticCode, source: &str, file: &str) -> Diagnostic {
+    let finding = Diagnostic::new(code, file);
+    match envelope(source, false) {
+        Ok(_) if source.starts_with(BOM) => {
+            finding.because("A byte order mark comes first; save it as UTF-8 without one.").at(source, 0..0)
+        }
+        Ok((yaml, _)) => {
+            let line = if code == DiagnosticCode::FrontmatterClose { yaml.end } else { 0 };
+            finding.because("Blanks follow the three dashes.").at(source, line..line)
+        }
+        Err(_) => finding.at(source, 0..0),
+    }
 }
 
 /// The bytes of the YAML, and where the body starts.

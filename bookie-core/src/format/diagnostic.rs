@@ -157,7 +157,7 @@ impl Diagnostic {
         Self {
             code,
             severity: Severity::Error,
-            file: file.replace(char::is_control, "\u{fffd}"),
+            file: super::secrets::mask(file).replace(char::is_control, "\u{fffd}"),
             message,
             remediation,
             detail: None,
@@ -191,6 +191,20 @@ impl Diagnostic {
         self
     }
 
+    pub(crate) fn about(mut self, pointer: impl Into<String>) -> Self {
+        self.instance_path = Some(pointer.into());
+        self
+    }
+
+    pub(crate) fn into_warning(mut self) -> Self {
+        (self.severity, self.incomplete) = (Severity::Warning, false);
+        self
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
     pub(crate) fn incomplete(mut self) -> Self {
         self.incomplete = true;
         self
@@ -213,15 +227,18 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Sorts findings into their fixed order and keeps at most `limit`. Returns whether any were dropped.
-pub(crate) fn sort_and_cap(diagnostics: &mut Vec<Diagnostic>, limit: usize) -> bool {
+/// The fixed order of findings.
+pub(crate) fn order(a: &Diagnostic, b: &Diagnostic) -> std::cmp::Ordering {
     let offset = |diagnostic: &Diagnostic| diagnostic.range.map(|range| range.start.byte_offset);
-    diagnostics.sort_by(|a, b| {
-        utf16_order(&a.file, &b.file)
-            .then_with(|| a.code.as_str().cmp(b.code.as_str()))
-            .then_with(|| a.instance_path.cmp(&b.instance_path))
-            .then_with(|| offset(a).cmp(&offset(b)))
-    });
+    utf16_order(&a.file, &b.file)
+        .then_with(|| a.code.as_str().cmp(b.code.as_str()))
+        .then_with(|| a.instance_path.cmp(&b.instance_path))
+        .then_with(|| offset(a).cmp(&offset(b)))
+}
+
+/// Sorts findings and keeps at most `limit`. Returns whether any were dropped.
+pub(crate) fn sort_and_cap(diagnostics: &mut Vec<Diagnostic>, limit: usize) -> bool {
+    diagnostics.sort_by(order);
     let truncated = diagnostics.len() > limit;
     if truncated {
         diagnostics.truncate(limit - 1);

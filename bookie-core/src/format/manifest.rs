@@ -62,6 +62,7 @@ pub(crate) struct Manifest {
     pub evidence_roots: Vec<String>,
     pub classes: Vec<String>,
     pub excluded_classes: Vec<String>,
+    pub attachment_max_bytes: u64,
     exclude: GlobSet,
 }
 
@@ -96,6 +97,7 @@ impl Manifest {
             evidence_roots: list("/policy/evidence_roots").map(|folder| format!("/{folder}")).collect(),
             classes: list("/policy/sensitivity/classes").map(str::to_owned).collect(),
             excluded_classes: list("/policy/sensitivity/excluded_classes").map(str::to_owned).collect(),
+            attachment_max_bytes: root["policy"]["attachment_max_bytes"].as_u64().unwrap_or_default(),
             exclude,
         })
     }

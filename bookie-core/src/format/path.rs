@@ -30,6 +30,11 @@ pub(crate) fn is_below(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
 
+/// The folders above `path`, the root left out.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').filter(|&(at, _)| at > 0).map(|(at, _)| &path[..at])
+}
+
 /// The format sorts text as JavaScript does.
 pub(crate) fn utf16_order(left: &str, right: &str) -> Ordering {
     let shared = left.bytes().zip(right.bytes()).take_while(|(a, b)| a == b).count();

@@ -110,6 +110,28 @@ impl RelationKind {
         "supersedes",
         "superseded_by",
     ];
+
+    /// The edge that the target must hold back, for a relation that starts at a record of type `from`.
+    pub(crate) fn inverse(self, from: Option<RecordType>) -> Option<Self> {
+        let is_decision = from == Some(RecordType::Decision);
+        match self {
+            Self::RelatesTo => Some(Self::RelatesTo),
+            Self::Blocks => Some(Self::BlockedBy),
+            Self::BlockedBy => Some(Self::Blocks),
+            Self::Supersedes if is_decision => Some(Self::SupersededBy),
+            Self::SupersededBy if is_decision => Some(Self::Supersedes),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_supersession(self) -> bool {
+        matches!(self, Self::Supersedes | Self::SupersededBy)
+    }
+
+    /// An item of `bookie.relations`.
+    pub(crate) fn edge(self, target: &str, target_uid: Uid) -> Value {
+        serde_json::json!({ "kind": self, "target": target, "target_uid": target_uid.to_string() })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

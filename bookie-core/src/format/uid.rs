@@ -26,10 +26,11 @@ impl Uid {
     }
 
     pub(crate) fn random(prefix: [u8; 3], now: Timestamp) -> Self {
-        Self {
-            prefix,
-            ulid: Ulid::from_parts(now.as_millisecond().max(0) as u64, Ulid::generate().random()).to_bytes(),
-        }
+        Self::timed(prefix, now, Ulid::generate().random())
+    }
+
+    pub(crate) fn timed(prefix: [u8; 3], now: Timestamp, entropy: u128) -> Self {
+        Self { prefix, ulid: Ulid::from_parts(now.as_millisecond().max(0) as u64, entropy).to_bytes() }
     }
 
     /// The same digest always gives the same UID, which is what makes a retried save harmless.

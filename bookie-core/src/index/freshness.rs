@@ -16,7 +16,7 @@ use crate::format::{limits, path};
 use crate::store::platform::{Changes, Watcher};
 use crate::store::root::{EntryKind, ReadFailure, Root, Stat};
 use crate::store::walk::{self, Visitor};
-use crate::store::{lock, parallel, publish};
+use crate::store::{lock::is_transient, parallel, publish};
 use crate::{CancelToken, Result};
 
 /// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
@@ -151,10 +151,6 @@ impl Index {
 
 fn is_concept_name(path: &str) -> bool {
     path.ends_with(".md") && !path::is_reserved(path)
-}
-
-fn is_transient(path: &str) -> bool {
-    path == lock::LOCK_FILE || publish::is_temporary(path)
 }
 
 /// Nothing below an evidence root is a record.

@@ -101,6 +101,13 @@ pub(crate) fn scan(text: &str, emit: impl FnMut(Word)) {
     }
 }
 
+/// The folded words of `text`, unstemmed.
+pub(crate) fn distinct(text: &str) -> foldhash::HashSet<String> {
+    let mut found = foldhash::HashSet::default();
+    scan(text, |word| found.extend([word.text.to_owned()]));
+    found
+}
+
 struct Scanner<'a, F> {
     text: &'a str,
     at: usize,

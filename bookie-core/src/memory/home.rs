@@ -14,12 +14,11 @@ use crate::host::Host;
 use crate::store::root::Root;
 use crate::store::{platform, publish};
 use crate::vault::scaffold::NewVault;
+use crate::vault::{MEMORY_RECORD_FILE as RECORD_FILE, MEMORY_VAULT_FOLDER as VAULT_FOLDER};
 use crate::{Error, ErrorCode, Result};
 
 pub(crate) const PROJECT_PATH: &str = "/projects/workspace/project.md";
-const RECORD_FILE: &str = "memory.json";
 const RECORD_VERSION: u64 = 1;
-const VAULT_FOLDER: &str = "vault";
 const MAX_KEY_BYTES: usize = 1_024;
 
 #[derive(Clone, Debug)]

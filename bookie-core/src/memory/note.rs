@@ -176,7 +176,7 @@ impl Draft<'_> {
             frontmatter["bookie"]["pinned"] = true.into();
         }
         if let Some(doc) = self.replaced {
-            let edge = json!({ "kind": RelationKind::Supersedes, "target": doc.path, "target_uid": doc.entry.uid.to_string() });
+            let edge = RelationKind::Supersedes.edge(&doc.path, doc.entry.uid);
             frontmatter["bookie"]["relations"] = json!([edge]);
         }
         Concept::compose(&frontmatter, &format!("{}\n", note.summary))

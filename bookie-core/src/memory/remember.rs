@@ -104,7 +104,7 @@ impl Writer<'_, '_> {
                 let path = existing.doc.path.to_string();
                 return Ok(Saved { status: SaveStatus::AlreadySaved, uid: uid.to_string(), path, similar: Vec::new() });
             }
-            if !self.is_spent(uid) {
+            if !self.view.catalog().is_retired(uid) && !self.view.holds_uid(uid) {
                 break uid;
             }
             attempt += 1;
@@ -116,7 +116,8 @@ impl Writer<'_, '_> {
         let at = note.at.unwrap_or(now);
         let generated_at = now.as_millisecond().max(self.view.catalog().latest_generated_at() + 1);
         let similar = self.similar(&draft);
-        let path = self.free_path(draft.path(uid, self.host.local(at).date()));
+        // A file that was broken by hand may sit there, with a UID that can no longer be read.
+        let path = self.view.root.free_path(&draft.path(uid, self.host.local(at).date()));
         let source = draft.source(uid, at.as_millisecond(), generated_at);
         let root = &self.view.root;
         publish::create_folders(root, path::split(&path).0)
@@ -136,19 +137,6 @@ impl Writer<'_, '_> {
                 && opened.concept.class() == Some(draft.class.as_str())
                 && plain_text(opened.concept.body()) == draft.note.summary
         }))
-    }
-
-    fn is_spent(&self, uid: Uid) -> bool {
-        let catalog = self.view.catalog();
-        catalog.is_retired(uid)
-            || catalog.find(Target::Uid(uid)).next().is_some()
-            || self.view.index.strays.values().any(|stray| stray.uid == Some(uid))
-    }
-
-    /// A file that was broken by hand may sit at the note's path, with a UID that can no longer be read.
-    fn free_path(&self, path: String) -> String {
-        let numbered = (2..).map(|number| format!("{}-{number}.md", path.trim_end_matches(".md")));
-        [path.clone()].into_iter().chain(numbered).find(|path| self.view.root.stat(path).is_err()).unwrap_or_default()
     }
 
     /// Tags and the pin are not part of a note's identity, and must not be lost on a repeated save.

@@ -18,11 +18,16 @@ use super::root::{self, Root};
 use crate::error::During;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::grammar::timestamp_text;
-use crate::{CancelToken, Error, ErrorCode, Result};
+use crate::{CancelToken, Error, Result};
 
-pub(crate) const LOCK_FILE: &str = "/.bookie-write.lock";
+const LOCK_FILE: &str = "/.bookie-write.lock";
 const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+
+/// Whether this is one of the files that exist only during a write. Scans pass over them.
+pub(crate) fn is_transient(path: &str) -> bool {
+    path == LOCK_FILE || super::publish::is_temporary(path)
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,7 +59,7 @@ impl WriteLock {
             if Instant::now() >= deadline {
                 let finding = Diagnostic::new(DiagnosticCode::MutationLocked, LOCK_FILE)
                     .because(format!("The vault is {}.", root.path().display()));
-                return Err(Error::diagnosed(ErrorCode::Locked, vec![finding]));
+                return Err(Error::from(finding));
             }
             std::thread::sleep(Duration::from_micros(fastrand::u64(500..=2_000)));
             Ok(())
@@ -165,6 +170,7 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::ErrorCode;
 
     fn acquire(folder: &Path, clears_dead: bool) -> Result<WriteLock> {
         let turnstile = folder.join("home/turnstile");

@@ -1,9 +1,11 @@
 //! How do bytes get on and off the disk?
 
+pub(crate) mod git;
 pub(crate) mod lock;
 pub(crate) mod parallel;
 pub(crate) mod platform;
 pub(crate) mod publish;
 pub(crate) mod root;
 pub(crate) mod tracked;
+pub(crate) mod tree;
 pub(crate) mod walk;

@@ -7,10 +7,12 @@ use std::time::{Duration, SystemTime};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+use sha2::{Digest as _, Sha256};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::platform;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::format::digest::Digest;
 use crate::format::{concept, path};
 
 /// The coarsest file clocks tick every two seconds.
@@ -61,6 +63,8 @@ pub(crate) enum ReadFailure {
     Missing,
     Unsafe,
     TooLarge(usize),
+    /// It is not the file that was listed a moment ago.
+    Changed,
     Io(io::Error),
 }
 
@@ -69,6 +73,7 @@ impl ReadFailure {
         let unreadable = || Diagnostic::new(DiagnosticCode::VaultIo, file);
         match self {
             Self::Missing => unreadable().because("It went away during the scan.").incomplete(),
+            Self::Changed => unreadable().because("It changed during the scan.").incomplete(),
             Self::Unsafe => unreadable().because("It is a symlink, a hard link or a special file."),
             Self::TooLarge(limit) => concept::too_large(file, *limit),
             Self::Io(cause) => unreadable().because(format!("The system says: {cause}.")).incomplete(),
@@ -127,6 +132,12 @@ impl Root {
         Ok(Stat::of(&metadata?))
     }
 
+    /// `wanted`, or the first numbered variant of it that no entry has.
+    pub(crate) fn free_path(&self, wanted: &str) -> String {
+        let numbered = (2..).map(|number| format!("{}-{number}.md", wanted.trim_end_matches(".md")));
+        [wanted.to_owned()].into_iter().chain(numbered).find(|path| self.stat(path).is_err()).unwrap_or_default()
+    }
+
     pub(crate) fn reader(&self) -> Reader<'_> {
         Reader { root: self, last_folder: None }
     }
@@ -160,7 +171,19 @@ impl Reader<'_> {
 
 /// Opens without following a link or blocking on a FIFO.
 pub(crate) fn open_regular(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
-    let is_unsafe = |metadata: &Metadata| Stat::of(metadata).kind != EntryKind::File;
+    open_unless(dir, name, |metadata| Stat::of(metadata).kind != EntryKind::File)
+}
+
+/// A file that the caller names, outside any vault. Only its last segment must not be a symlink.
+pub(crate) fn open_outside(path: &Path) -> Result<(File, Metadata), ReadFailure> {
+    let path = std::path::absolute(path)?;
+    let (folder, name) = path.parent().zip(path.file_name()).ok_or(ReadFailure::Unsafe)?;
+    open_unless(&Dir::open_ambient_dir(folder, cap_std::ambient_authority())?, name.as_ref(), |metadata| {
+        !metadata.is_file()
+    })
+}
+
+fn open_unless(dir: &Dir, name: &Path, is_unsafe: fn(&Metadata) -> bool) -> Result<(File, Metadata), ReadFailure> {
     match dir.open_with(name, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true)) {
         Ok(file) => {
             let metadata = file.metadata()?;
@@ -168,6 +191,29 @@ pub(crate) fn open_regular(dir: &Dir, name: &Path) -> Result<(File, Metadata), R
         }
         Err(_) if dir.symlink_metadata(name).is_ok_and(|metadata| is_unsafe(&metadata)) => Err(ReadFailure::Unsafe),
         Err(error) => Err(error.into()),
+    }
+}
+
+/// Hands `source` to `sink` a chunk at a time, and returns its digest and size.
+pub(crate) fn stream(
+    mut source: impl Read,
+    max_bytes: u64,
+    mut sink: impl FnMut(&[u8]) -> io::Result<()>,
+) -> Result<(Digest, u64), ReadFailure> {
+    let (mut hasher, mut size, mut buffer) = (Sha256::new(), 0, vec![0; 64 << 10]);
+    loop {
+        let chunk = match source.read(&mut buffer) {
+            Ok(0) => return Ok((Digest(hasher.finalize().into()), size)),
+            Ok(length) => &buffer[..length],
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(ReadFailure::Io(error)),
+        };
+        size += chunk.len() as u64;
+        if size > max_bytes {
+            return Err(ReadFailure::TooLarge(max_bytes as usize));
+        }
+        hasher.update(chunk);
+        sink(chunk).map_err(ReadFailure::Io)?;
     }
 }
 

@@ -63,9 +63,9 @@ pub(crate) fn walk(root: &Root, max_entries: usize, cancel: &CancelToken, visito
     Ok(())
 }
 
-pub(crate) fn out_of_bounds(limit: usize, unit: &str) -> Error {
+pub(crate) fn out_of_bounds(limit: impl std::fmt::Display, unit: &str) -> Error {
     let finding = Diagnostic::new(DiagnosticCode::VaultBounds, "/").because(format!("The limit is {limit} {unit}."));
-    Error::diagnosed(ErrorCode::TooLarge, vec![finding])
+    finding.into()
 }
 
 pub(crate) fn unusable_root(root: &std::path::Path, cause: &io::Error) -> Error {

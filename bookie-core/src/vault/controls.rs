@@ -38,6 +38,11 @@ impl Controls {
         Self { state, revision, withdrawn: withdrawn.into() }
     }
 
+    /// Whether this UID is forgotten, in any Project.
+    pub(crate) fn forgets(&self, uid: Uid) -> bool {
+        self.withdrawn.get(&uid).is_some_and(|rows| rows.iter().any(|&(_, standing)| standing == Standing::Forgotten))
+    }
+
     /// Creates whichever file of a never-used sidecar is missing, and returns the revision.
     ///
     /// The state goes first. A crash then leaves an empty state with no marker, which has nothing to lose.
@@ -99,6 +104,7 @@ impl Sidecar {
             match read {
                 Ok(parsed) => parsed.map(Some),
                 Err(ReadFailure::Missing) => Ok(None),
+                Err(ReadFailure::Changed) => Err("changed while it was read".into()),
                 Err(ReadFailure::Unsafe) => Err("is a link or a special file".into()),
                 Err(ReadFailure::TooLarge(limit)) => Err(format!("is over the limit of {limit} bytes")),
                 Err(ReadFailure::Io(cause)) => Err(format!("cannot be read ({cause})")),

@@ -1,13 +1,23 @@
 //! What may the owner do?
 
+pub(crate) mod add;
+pub(crate) mod checkpoint;
 pub(crate) mod controls;
+pub(crate) mod evidence;
+pub(crate) mod export;
 pub(crate) mod forget;
 pub(crate) mod info;
+pub(crate) mod init;
+pub(crate) mod mutation;
 pub(crate) mod query;
 pub(crate) mod read;
+pub(crate) mod receipt;
+pub(crate) mod relate;
 pub(crate) mod scaffold;
 pub(crate) mod search;
+pub(crate) mod validate;
 pub(crate) mod view;
+pub(crate) mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,6 +34,10 @@ use crate::store::lock::{self, LockRequest, WriteLock};
 use crate::store::root::Root;
 use crate::store::walk::unusable_root;
 use crate::{CancelToken, Error, ErrorCode, Result};
+
+/// A memory's vault is known by these two names side by side, whichever home the caller uses.
+pub(crate) const MEMORY_VAULT_FOLDER: &str = "vault";
+pub(crate) const MEMORY_RECORD_FILE: &str = "memory.json";
 
 /// Which vault to open.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
@@ -79,7 +93,7 @@ impl Vault {
 
     pub(crate) fn at(root: &Path, host: Host) -> Result<Self> {
         let root = root.canonicalize().map_err(|cause| unusable_root(root, &cause))?;
-        let is_managed = host.holds_memory(&root);
+        let is_managed = root.ends_with(MEMORY_VAULT_FOLDER) && root.with_file_name(MEMORY_RECORD_FILE).is_file();
         let shared = Shared { root, host, is_managed, is_closed: AtomicBool::new(false), known: Mutex::default() };
         let vault = Self { shared: shared.into(), cancel: CancelToken::new() };
         vault.open_root()?;

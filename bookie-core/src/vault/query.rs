@@ -21,6 +21,8 @@ named_enum! {
         Ranked = "ranked",
         /// A case-sensitive substring of the title or the body, in path order.
         Exact = "exact",
+        /// Every word of the query, in any case and order, newest first.
+        Terms = "terms",
         /// Everything, newest first. The query is not used.
         Recent = "recent",
     }

@@ -10,8 +10,8 @@ use crate::Result;
 use crate::format::{diagnostic, excerpt, limits, path};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets};
-use crate::index::passage;
 use crate::index::rank::{self, Query, Ranking, Scored};
+use crate::index::{passage, words};
 use crate::store::parallel;
 
 /// How often a search starts over because a hit's file changed under it.
@@ -86,9 +86,14 @@ impl View<'_> {
         }
         let mut docs: Vec<_> = self.catalog().select(admits).filter(|(doc, _)| keeps(doc)).collect();
         let mut changed = Vec::new();
-        if search.mode == SearchMode::Exact {
+        if search.mode != SearchMode::Recent {
+            let wanted = words::distinct(&search.query);
+            let matches = |title: &str, body: &str| match search.mode {
+                SearchMode::Exact => title.contains(&search.query) || body.contains(&search.query),
+                _ => !wanted.is_empty() && wanted.is_subset(&words::distinct(&format!("{title}\n{body}"))),
+            };
             docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
-            let mut verdicts = self.contain(&docs, &search.query)?.into_iter();
+            let mut verdicts = self.scan(&docs, matches)?.into_iter();
             docs.retain(|(doc, _)| {
                 let verdict = verdicts.next().flatten();
                 changed.extend(verdict.is_none().then(|| Arc::clone(&doc.path)));
@@ -102,18 +107,22 @@ impl View<'_> {
         }
         let top =
             docs.into_iter().map(|(doc, standing)| Scored { doc: doc.clone(), standing, score: 0.0, shared_terms: 0 });
-        Ok((Ranking { top: top.collect(), matched, weighted: Query::default() }, changed))
+        let weighted = if search.mode == SearchMode::Terms { Query::parse(&search.query) } else { Query::default() };
+        Ok((Ranking { top: top.collect(), matched, weighted }, changed))
     }
 
-    /// Whether each record has `text` in it, or `None` if its file has changed. No index can answer for a substring.
-    fn contain(&self, docs: &[(&Doc, Standing)], text: &str) -> Result<Vec<Option<bool>>> {
+    /// Whether each title and body match, or `None` if the file has changed. The index has stems, not text.
+    fn scan(
+        &self,
+        docs: &[(&Doc, Standing)],
+        matches: impl Fn(&str, &str) -> bool + Sync,
+    ) -> Result<Vec<Option<bool>>> {
         let (root, cancel) = (&self.root, self.cancel);
         let shares = parallel::in_shares(docs, |share| {
             let mut reader = root.reader();
             let verdicts = share.iter().map(|(doc, _)| {
                 cancel.check()?;
-                Ok(confirmed_source(&mut reader, doc)
-                    .map(|source| doc.entry.title.contains(text) || body(doc, &source).contains(text)))
+                Ok(confirmed_source(&mut reader, doc).map(|source| matches(&doc.entry.title, body(doc, &source))))
             });
             verdicts.collect::<Result<Vec<_>>>()
         });

@@ -9,9 +9,10 @@ use super::controls::{Controls, Sidecar};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
+use crate::format::uid::Uid;
 use crate::format::{limits, path};
 use crate::index::catalog::Catalog;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, Target};
 use crate::index::{cache, freshness::Index};
 use crate::store::lock::WriteLock;
 use crate::store::root::{ReadFailure, Reader, Root};
@@ -46,12 +47,7 @@ impl Vault {
     pub(crate) fn view_of_files(&self) -> Result<View<'_>> {
         let root = self.open_root()?;
         let mut known = self.shared.known.lock();
-        let parse = |bytes: &[u8]| Manifest::parse(bytes, limits::YAML_DEPTH).map(Arc::new);
-        let manifest = known
-            .manifest
-            .get(&root, path::MANIFEST, limits::MANIFEST_BYTES, parse)
-            .unwrap_or_else(|failure| Err(vec![unreadable_manifest(&failure)]))
-            .map_err(|findings| self.invalid(findings))?;
+        let manifest = self.manifest_in(&mut known, &root)?;
 
         // Taken out while it changes, so that a panic cannot leave half an update behind.
         let mut index = known.index.take().filter(|index| index.manifest.hash == manifest.hash).unwrap_or_else(|| {
@@ -65,6 +61,18 @@ impl Vault {
         }
         let index = MutexGuard::map(known, |known| known.index.insert(index));
         refreshed.map(|()| View { root, manifest, index, cancel: &self.cancel, controls })
+    }
+
+    pub(crate) fn manifest(&self, root: &Root) -> Result<Arc<Manifest>> {
+        self.manifest_in(&mut self.shared.known.lock(), root)
+    }
+
+    fn manifest_in(&self, known: &mut Known, root: &Root) -> Result<Arc<Manifest>> {
+        let parse = |bytes: &[u8]| Manifest::parse(bytes, limits::YAML_DEPTH).map(Arc::new);
+        let parsed = known.manifest.get(root, path::MANIFEST, limits::MANIFEST_BYTES, parse);
+        parsed
+            .unwrap_or_else(|failure| Err(vec![unreadable_manifest(&failure)]))
+            .map_err(|findings| self.invalid(findings))
     }
 
     /// The lock, then a view that no other writer can outdate.
@@ -94,7 +102,7 @@ pub(crate) fn unreadable_manifest(failure: &ReadFailure) -> Diagnostic {
     match failure {
         ReadFailure::TooLarge(_) => Diagnostic::new(DiagnosticCode::ManifestSize, path::MANIFEST),
         ReadFailure::Missing | ReadFailure::Unsafe => Diagnostic::new(DiagnosticCode::ManifestMissing, path::MANIFEST),
-        ReadFailure::Io(_) => failure.diagnostic(path::MANIFEST),
+        ReadFailure::Io(_) | ReadFailure::Changed => failure.diagnostic(path::MANIFEST),
     }
 }
 
@@ -105,6 +113,12 @@ impl View<'_> {
 
     pub(crate) fn controls(&self) -> Result<&Arc<Controls>> {
         self.controls.as_ref().map_err(Clone::clone)
+    }
+
+    /// Broken records count too: mending one must not reveal a duplicate.
+    pub(crate) fn holds_uid(&self, uid: Uid) -> bool {
+        self.catalog().find(Target::Uid(uid)).next().is_some()
+            || self.index.strays.values().any(|stray| stray.uid == Some(uid))
     }
 
     pub(crate) fn reread(&mut self, paths: Vec<Arc<str>>) -> Result<()> {

@@ -7,6 +7,7 @@ use std::{borrow::Cow, ops::Range};
 
 use serde_json::Value;
 
+use super::diagnostic::{Diagnostic, DiagnosticCode};
 use super::yaml::Mapping;
 use crate::{Error, ErrorCode, Result};
 
@@ -18,13 +19,65 @@ pub(crate) struct Secret {
 }
 
 pub(crate) fn find(text: impl AsRef<[u8]>) -> Option<Secret> {
-    let text = text.as_ref();
-    signatures::find_all(text).next().or_else(|| assignments::find_all(text).next())
+    find_all(text.as_ref()).next()
+}
+
+fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
+    signatures::find_all(text).chain(assignments::find_all(text))
+}
+
+impl Secret {
+    /// A finding that points into `source` without quoting it.
+    pub(crate) fn diagnostic(&self, file: &str, source: &str) -> Diagnostic {
+        finding(self.kind, file).at(source, self.bytes.clone())
+    }
+}
+
+pub(crate) fn finding(kind: &str, file: &str) -> Diagnostic {
+    Diagnostic::new(DiagnosticCode::WriteSecret, file).because(format!("It looks like {kind}."))
+}
+
+/// Scans bytes that arrive in chunks.
+#[derive(Default)]
+pub(crate) struct Scanner {
+    window: Vec<u8>,
+    /// A match that starts before this was judged with the last chunk, in its full context.
+    judged: usize,
+    found: Option<&'static str>,
+}
+
+impl Scanner {
+    /// More than any rule looks ahead or behind.
+    const CONTEXT: usize = 2_048;
+
+    pub(crate) fn feed(&mut self, chunk: &[u8]) {
+        self.window.extend_from_slice(chunk);
+        if self.window.len() > 8 * Self::CONTEXT {
+            self.judge(self.window.len() - Self::CONTEXT);
+            self.window.drain(..self.window.len() - 2 * Self::CONTEXT);
+            self.judged = Self::CONTEXT;
+        }
+    }
+
+    /// The kind of the first secret.
+    pub(crate) fn finish(mut self) -> Option<&'static str> {
+        self.judge(self.window.len());
+        self.found
+    }
+
+    fn judge(&mut self, until: usize) {
+        let first = || find_all(&self.window).find(|secret| (self.judged..until).contains(&secret.bytes.start));
+        self.found = self.found.or_else(|| first().map(|secret| secret.kind));
+    }
 }
 
 /// The kind of the first secret among decoded keys and values, which escapes in the file could hide from [`find`].
 pub(crate) fn find_in_mapping(mapping: &Mapping) -> Option<&'static str> {
     in_mapping(mapping, None)
+}
+
+pub(crate) fn find_in_value(value: &Value) -> Option<&'static str> {
+    in_value(value, None)
 }
 
 fn in_mapping(mapping: &Mapping, under: Option<assignments::Key>) -> Option<&'static str> {
@@ -59,7 +112,7 @@ pub(crate) fn refuse(field: &str, text: &str) -> Result<()> {
 /// `text` with every secret overwritten by asterisks.
 pub(crate) fn mask(text: &str) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
-    for secret in signatures::find_all(text.as_bytes()).chain(assignments::find_all(text.as_bytes())) {
+    for secret in find_all(text.as_bytes()) {
         let bytes = text.floor_char_boundary(secret.bytes.start)..text.ceil_char_boundary(secret.bytes.end);
         masked.to_mut().replace_range(bytes.clone(), &"*".repeat(bytes.len()));
     }
@@ -162,6 +215,20 @@ mod tests {
             "token: 15min",
         ] {
             assert_eq!(find(expand(template)), None, "{template}");
+        }
+    }
+
+    #[test]
+    fn a_chunk_boundary_neither_hides_nor_invents_a_secret() {
+        let scan = |text: &str, cut: usize| {
+            let mut scanner = Scanner::default();
+            [&text[..cut], &text[cut..]].iter().for_each(|chunk| scanner.feed(chunk.as_bytes()));
+            scanner.finish().is_some()
+        };
+        let padding = ". ".repeat(9_000);
+        for shift in (0..40).flat_map(|shift| [shift, shift + Scanner::CONTEXT, shift + 2 * Scanner::CONTEXT]) {
+            assert!(scan(&expand(&format!("{padding}ghp_@36{padding}")), padding.len() + shift));
+            assert!(!scan(&expand(&format!("{padding}xghp_@36 AKIA@17{padding}")), padding.len() + shift + 22));
         }
     }
 

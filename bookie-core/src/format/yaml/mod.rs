@@ -6,7 +6,7 @@ mod scalar;
 mod splice;
 
 pub(crate) use emit::emit;
-pub(crate) use parse::{parse, spans};
+pub(crate) use parse::{TOO_DEEP, parse, spans};
 pub(crate) use splice::{Change, apply};
 
 pub(crate) type Mapping = serde_json::Map<String, serde_json::Value>;

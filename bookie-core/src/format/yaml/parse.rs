@@ -9,7 +9,7 @@ use super::{Mapping, pointer_to, scalar};
 use crate::format::diagnostic::DiagnosticCode;
 use crate::format::limits;
 
-const TOO_DEEP: &str = "It is nested too deeply.";
+pub(crate) const TOO_DEEP: &str = "It is nested too deeply.";
 
 #[derive(Debug)]
 pub(crate) struct Fault {

@@ -1,0 +1,133 @@
+//! One view of a vault's files, whether they are in the working tree or in a commit.
+
+use git2::{Oid, Repository};
+
+use super::git::{self, Commit};
+use super::lock::is_transient;
+use super::root::{self, EntryKind, ReadFailure, Reader, Root, Stat};
+use super::walk::{self, Visitor};
+use crate::format::digest::Digest;
+use crate::{CancelToken, Result};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Tree<'a> {
+    Working(&'a Root),
+    Commit(&'a Commit),
+}
+
+/// What pins an entry's content to the moment it was listed.
+#[derive(Clone, Copy)]
+pub(super) enum Origin {
+    Stamp(u64),
+    Blob(Oid),
+}
+
+pub(crate) struct Listed {
+    pub path: String,
+    pub kind: EntryKind,
+    pub(super) origin: Origin,
+}
+
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// Sorted by path.
+    pub entries: Vec<Listed>,
+    pub failures: Vec<(String, ReadFailure)>,
+}
+
+impl Listing {
+    pub(crate) fn get(&self, path: &str) -> Option<&Listed> {
+        self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok().map(|index| &self.entries[index])
+    }
+}
+
+impl<'a> Tree<'a> {
+    /// Reads a file of the vault's top folder without a listing.
+    pub(crate) fn read_at_top(self, path: &str, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
+        match self {
+            Self::Working(root) => Ok(root.read(path, max_bytes)?.bytes),
+            Self::Commit(commit) => self.reader().read(&commit.at_top(path)?, max_bytes),
+        }
+    }
+
+    pub(crate) fn list(
+        self,
+        prunes: &dyn Fn(&str) -> bool,
+        max_entries: usize,
+        cancel: &CancelToken,
+    ) -> Result<Listing> {
+        let prunes = &|path: &str| is_transient(path) || prunes(path);
+        let mut lister = Lister { prunes, listing: Listing::default() };
+        match self {
+            Self::Working(root) => walk::walk(root, max_entries, cancel, &mut lister)?,
+            Self::Commit(commit) => lister.listing = commit.list(prunes, max_entries, cancel)?,
+        }
+        lister.listing.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        Ok(lister.listing)
+    }
+
+    pub(crate) fn reader(self) -> TreeReader<'a> {
+        match self {
+            Self::Working(root) => TreeReader::Working(root.reader()),
+            Self::Commit(commit) => TreeReader::Commit(commit, None),
+        }
+    }
+}
+
+struct Lister<'a> {
+    prunes: &'a dyn Fn(&str) -> bool,
+    listing: Listing,
+}
+
+impl Visitor for Lister<'_> {
+    fn prunes(&self, path: &str) -> bool {
+        (self.prunes)(path)
+    }
+
+    fn visit(&mut self, path: String, stat: Result<Stat, ReadFailure>) {
+        match stat {
+            Ok(Stat { kind, stamp, .. }) => {
+                self.listing.entries.push(Listed { path, kind, origin: Origin::Stamp(stamp) })
+            }
+            Err(failure) => self.listing.failures.push((path, failure)),
+        }
+    }
+}
+
+/// Reads for one thread.
+pub(crate) enum TreeReader<'a> {
+    Working(Reader<'a>),
+    Commit(&'a Commit, Option<Repository>),
+}
+
+impl TreeReader<'_> {
+    pub(crate) fn read(&mut self, entry: &Listed, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
+        match (self, entry.origin) {
+            _ if entry.kind != EntryKind::File => Err(ReadFailure::Unsafe),
+            (Self::Working(reader), Origin::Stamp(stamp)) => {
+                let contents = reader.read(&entry.path, max_bytes)?;
+                if contents.stamp == stamp { Ok(contents.bytes) } else { Err(ReadFailure::Changed) }
+            }
+            (Self::Commit(commit, repository), Origin::Blob(id)) => {
+                let opened = repository.take().map_or_else(|| commit.open(), Ok)?;
+                git::read_blob(repository.insert(opened), id, max_bytes)
+            }
+            _ => Err(ReadFailure::Missing),
+        }
+    }
+
+    /// The digest and size of a file that may be too large to hold. A packed Git object can only be read whole.
+    pub(crate) fn stream(
+        &mut self,
+        entry: &Listed,
+        max_bytes: u64,
+        sink: impl FnMut(&[u8]) -> std::io::Result<()>,
+    ) -> Result<(Digest, u64), ReadFailure> {
+        let ceiling = max_bytes.try_into().unwrap_or(usize::MAX);
+        let Self::Working(reader) = self else { return root::stream(&self.read(entry, ceiling)?[..], max_bytes, sink) };
+        match reader.open(&entry.path)? {
+            (_, metadata) if metadata.len() > max_bytes => Err(ReadFailure::TooLarge(ceiling)),
+            (file, _) => root::stream(file, max_bytes, sink),
+        }
+    }
+}
