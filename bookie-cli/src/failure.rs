@@ -6,13 +6,15 @@ use bookie_core::{Error, ErrorCode};
 use clap::{CommandFactory, error::ErrorKind};
 
 use crate::Cli;
-use crate::output::{Output, tell};
+use crate::output::{Output, finding, tell};
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 pub(crate) enum Failure {
     Refused(Error),
     Usage(clap::Error),
+    /// The result that says so was printed already.
+    InvalidVault,
 }
 
 impl From<Error> for Failure {
@@ -28,7 +30,8 @@ impl Failure {
 
     pub(crate) fn report(self, output: &Output) -> ExitCode {
         let (exit_code, text, error) = match self {
-            Self::Refused(error) => (1, format!("error: {error} [{}]", error.code()), error),
+            Self::Refused(error) => (1, describe(&error), error),
+            Self::InvalidVault => return ExitCode::FAILURE,
             Self::Usage(usage) => {
                 let text = usage.to_string().trim_end().to_owned();
                 let error = Error::new(ErrorCode::InvalidInput, text.trim_start_matches("error: "));
@@ -40,4 +43,12 @@ impl Failure {
         }
         ExitCode::from(exit_code)
     }
+}
+
+fn describe(error: &Error) -> String {
+    let mut lines = vec![format!("error: {error} [{}]", error.code())];
+    // The message is the first finding.
+    lines.extend(error.diagnostics().iter().skip(1).map(finding));
+    lines.extend(error.changed_paths().iter().map(|path| format!("may have been written: {path}")));
+    lines.join("\n")
 }

@@ -1,24 +1,39 @@
-//! Text that comes as an argument or on standard input.
+//! Text that comes as an argument, in a file or on standard input.
 
+use std::fs::File;
 use std::io::{self, Read};
+use std::path::Path;
 
-use bookie_core::{Error, ErrorCode, Result};
+use bookie_core::{Error, ErrorCode, Result, wire};
+use serde::de::DeserializeOwned;
+
+use crate::terminal::one_line;
 
 /// Above what any command accepts. It only keeps an endless pipe from filling memory.
 const MAX_INPUT_BYTES: usize = 8 << 20;
 
 /// The argument itself, or standard input when it is `-`.
 pub(crate) fn text_or_stdin(argument: String) -> Result<String> {
-    if argument != "-" {
-        return Ok(argument);
-    }
+    if argument == "-" { read("standard input", Ok(io::stdin())) } else { Ok(argument) }
+}
+
+/// The JSON request in a file, or on standard input when the name is `-`.
+pub(crate) fn request<T: DeserializeOwned>(file: &Path) -> Result<T> {
+    wire::decode(&if file == "-" {
+        read("standard input", Ok(io::stdin()))
+    } else {
+        read(&one_line(&file.to_string_lossy()), File::open(file))
+    }?)
+}
+
+fn read(name: &str, source: io::Result<impl Read>) -> Result<String> {
     let mut bytes = Vec::new();
-    let read = io::stdin().take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes);
-    read.map_err(|cause| Error::new(ErrorCode::Io, format!("cannot read standard input: {cause}")))?;
+    let read = source.and_then(|source| source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|cause| Error::new(ErrorCode::Io, format!("cannot read {name}: {cause}")))?;
     if bytes.len() > MAX_INPUT_BYTES {
-        let message = format!("standard input is over the limit of {MAX_INPUT_BYTES} bytes; shorten or split it");
+        let message = format!("{name} is over the limit of {MAX_INPUT_BYTES} bytes; shorten or split it");
         return Err(Error::new(ErrorCode::TooLarge, message));
     }
     String::from_utf8(bytes)
-        .map_err(|_| Error::new(ErrorCode::InvalidInput, "standard input is not UTF-8; convert the text to UTF-8"))
+        .map_err(|_| Error::new(ErrorCode::InvalidInput, format!("{name} is not UTF-8; convert the text to UTF-8")))
 }

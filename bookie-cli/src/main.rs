@@ -2,8 +2,10 @@
 
 mod commands;
 mod failure;
+mod folders;
 mod input;
 mod output;
+mod progress;
 mod target;
 mod terminal;
 

@@ -1,8 +1,8 @@
 //! The only place that prints, so that nothing reaches the terminal unescaped.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
-use bookie_core::{Diagnostic, Error, ErrorCode, Result, wire};
+use bookie_core::{Diagnostic, Error, ErrorCode, Export, Result, wire};
 use serde::Serialize;
 
 use crate::failure::Outcome;
@@ -34,6 +34,28 @@ impl Output {
             self.remark(&format!("warning: {finding} {}", finding.remediation));
         }
     }
+}
+
+/// A finding on two lines: the place and the cause, then the fix.
+pub(crate) fn finding(finding: &Diagnostic) -> String {
+    let Diagnostic { file, severity, code, message, remediation, .. } = finding;
+    let place = finding.range.map(|range| format!(":{}:{}", range.start.line, range.start.column)).unwrap_or_default();
+    let cause = terminal::one_line(&format!("{message} {}", finding.detail.as_deref().unwrap_or_default()));
+    format!("{file}{place}: {severity}: {code} {cause}\n  fix: {remediation}")
+}
+
+/// A file or a pipe gets the exact bytes. A terminal gets the same values with more characters escaped.
+pub(crate) fn print_export(export: &mut Export) -> Result<()> {
+    let is_terminal = io::stdout().is_terminal();
+    while let Some(lines) = export.next_chunk()? {
+        print(&if is_terminal { terminal::json(&lines) } else { lines })?;
+    }
+    Ok(())
+}
+
+/// Overwrites the current line of standard error, and leaves the cursor at its start.
+pub(crate) fn status(text: &str) {
+    let _ = write!(io::stderr(), "\r{:40}\r", terminal::text(text));
 }
 
 /// Writes a line to standard error. If that fails there is nowhere left to say so.

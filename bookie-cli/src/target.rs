@@ -1,16 +1,18 @@
 //! Which memory or vault a command works on.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use bookie_core::{Memory, MemoryOptions, Vault, VaultOptions};
+use bookie_core::{Error, ErrorCode, Memory, MemoryOptions, Vault, VaultOptions};
 use clap::Args;
 
 use crate::failure::{Failure, Outcome};
+use crate::output::Output;
+use crate::terminal::one_line;
 
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub(crate) struct Target {
-    /// Use the memory of this folder [default: the current folder]
+    /// The folder whose memory or vault to use [default: the current folder]
     #[arg(short = 'C', global = true, value_name = "FOLDER")]
     folder: Option<PathBuf>,
     /// Use the vault in this folder instead of a memory
@@ -29,9 +31,7 @@ impl Target {
         Ok(match (&self.folder, &self.vault) {
             (Some(_), Some(_)) => return Err(Failure::usage("give either -C or --vault, not both")),
             (None, Some(root)) => Opened::Vault(Vault::open(VaultOptions::new(root))?),
-            (folder, None) => {
-                Opened::Memory(Memory::open(MemoryOptions::folder(folder.as_deref().unwrap_or(".".as_ref())))?)
-            }
+            (_, None) => Opened::Memory(Memory::open(MemoryOptions::folder(self.folder()))?),
         })
     }
 
@@ -42,6 +42,48 @@ impl Target {
             return Ok(memory);
         }
         Err(Failure::usage("this command works on a folder's memory; leave out --vault"))
+    }
+
+    pub(crate) fn vault(&self) -> Outcome<Vault> {
+        self.chosen_vault()?.ok_or_else(|| {
+            Failure::usage("this command needs a vault; give --vault ROOT, or start one with `bookie init ROOT`")
+        })
+    }
+
+    /// Falls back on the vault of the folder's memory, and says which it took.
+    pub(crate) fn vault_or_memory(&self, output: &Output) -> Outcome<Vault> {
+        let shown = |path: &Path| one_line(&path.to_string_lossy());
+        if let Some(vault) = self.chosen_vault()? {
+            if self.vault.is_none() {
+                output.remark(&format!("Using the vault in {}", shown(vault.root())));
+            }
+            return Ok(vault);
+        }
+        let root = self.memory()?.vault_path().ok_or_else(|| {
+            Error::new(ErrorCode::NotFound, "the folder has neither a bookie.yaml nor a memory; give --vault ROOT")
+        })?;
+        output.remark(&format!("Using the folder's memory, in {}", shown(&root)));
+        Ok(Vault::open(VaultOptions::new(root))?)
+    }
+
+    pub(crate) fn is_given(&self) -> bool {
+        self.folder.is_some() || self.vault.is_some()
+    }
+
+    /// The one that `--vault` names, else the folder if it has a manifest.
+    fn chosen_vault(&self) -> Outcome<Option<Vault>> {
+        if self.vault.is_some()
+            && let Opened::Vault(vault) = self.open()?
+        {
+            return Ok(Some(vault));
+        }
+        // A manifest that is a broken link still marks a vault, and validation will name it.
+        let has_manifest = self.folder().join("bookie.yaml").symlink_metadata().is_ok();
+        Ok(has_manifest.then(|| Vault::open(VaultOptions::new(self.folder()))).transpose()?)
+    }
+
+    fn folder(&self) -> &Path {
+        self.folder.as_deref().unwrap_or(".".as_ref())
     }
 }
 

@@ -1,8 +1,14 @@
 //! Runs the built command, each call in a new process.
 
+mod export;
+mod git;
 mod notes;
 mod output;
 mod refusals;
+#[cfg(unix)]
+mod terminal;
+mod validate;
+mod writes;
 
 use std::path::PathBuf;
 use std::{fs, process};
@@ -12,6 +18,10 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const THEME: &str = "The theme for the community workshop is old maps";
+
+fn token() -> String {
+    ["ghp", &"a1B2c3".repeat(6)].join("_")
+}
 
 /// Two empty folders, `project` and `sibling`, and a `home` that does not exist yet.
 struct Sandbox(TempDir);
@@ -49,6 +59,33 @@ impl Sandbox {
     /// Saves a note and returns its UID.
     fn remember(&self, args: &[&str]) -> String {
         self.json(&[&["remember"], args].concat())["uid"].as_str().unwrap().to_owned()
+    }
+
+    /// The `project` folder is a vault.
+    fn with_vault() -> Self {
+        let sandbox = Self::new();
+        sandbox.text(&["init", "."]);
+        sandbox
+    }
+
+    /// Adds a record and returns its path in the vault.
+    fn add(&self, args: &[&str]) -> String {
+        self.json(&[&["new"], args].concat())["path"].as_str().unwrap().to_owned()
+    }
+
+    fn record(&self, id: &str) -> Value {
+        self.json(&["--vault", ".", "read", id])
+    }
+
+    /// Where a path that starts at the `project` folder is on disk.
+    fn file(&self, path: &str) -> PathBuf {
+        self.path(&format!("project{path}"))
+    }
+
+    fn edit(&self, path: &str, from: &str, to: &str) {
+        let text = fs::read_to_string(self.file(path)).unwrap();
+        assert!(text.contains(from), "{text}");
+        fs::write(self.file(path), text.replacen(from, to, 1)).unwrap();
     }
 
     fn vault(&self) -> PathBuf {

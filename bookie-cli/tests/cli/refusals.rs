@@ -4,7 +4,7 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::Value;
 
-use crate::{Sandbox, THEME};
+use crate::{Sandbox, THEME, token};
 
 fn assert_fails(sandbox: &Sandbox, args: &[&str], exit_code: i32, code: &str) {
     sandbox.bookie(args).assert().code(exit_code).stdout("").stderr(contains("error: "));
@@ -22,6 +22,8 @@ fn a_refusal_exits_with_1() {
     assert_fails(&sandbox, &["read", "ACT-01ARZ3NDEKTSV4RRFFQ69G5FAV"], 1, "not-found");
     assert_fails(&sandbox, &["-C", "missing", "recent"], 1, "not-found");
     assert_fails(&sandbox, &["--vault", ".", "recent"], 1, "invalid-vault");
+    assert_fails(&sandbox, &["validate"], 1, "not-found");
+    assert_fails(&sandbox, &["export"], 1, "not-found");
 }
 
 #[test]
@@ -32,13 +34,18 @@ fn wrong_usage_exits_with_2() {
     assert_fails(&sandbox, &["recent", "--limit", "many"], 2, "invalid-input");
     assert_fails(&sandbox, &["-C", ".", "recent", "--vault", "."], 2, "invalid-input");
     assert_fails(&sandbox, &["--vault", ".", "remember", THEME], 2, "invalid-input");
+    assert_fails(&sandbox, &["new", "task", "There is no vault here"], 2, "invalid-input");
+    assert_fails(&sandbox, &["--vault", ".", "new", "memo", "No such type"], 2, "invalid-input");
+    assert_fails(&sandbox, &["--vault", ".", "relate", "a.md", "likes", "b.md"], 2, "invalid-input");
+    assert_fails(&sandbox, &["--vault", ".", "init", "notes"], 2, "invalid-input");
+    assert_fails(&sandbox, &["validate", "--strict-base"], 2, "invalid-input");
     sandbox.bookie(&["--help"]).assert().success().stdout(contains("remember"));
 }
 
 #[test]
 fn a_secret_is_refused_and_not_echoed() {
     let sandbox = Sandbox::new();
-    let token = ["ghp", &"a1B2c3".repeat(6)].join("_");
+    let token = token();
     assert_fails(&sandbox, &["remember", &token], 1, "secret-detected");
     sandbox.bookie(&["remember", &token]).assert().stderr(contains(&token).not());
 }
