@@ -166,6 +166,10 @@ impl Mutation<'_> {
         let values =
             || edits.iter().filter_map(|edit| if let Edit::Set { value, .. } = edit { Some(value) } else { None });
         self.check_depth(file, values())?;
+        let is_too_deep = |edit: &Edit| matches!(edit, Edit::Set { path, value } if path.len() + depth(value) > self.bounds.yaml_depth);
+        if edits.iter().any(is_too_deep) {
+            return Err(refuse(MutationBounds, file, "The frontmatter is nested too deeply."));
+        }
         if values().map(|value| value.to_string().len()).sum::<usize>() > self.bounds.concept_bytes {
             return Err(refuse(MutationBounds, file, format!("The limit is {} bytes.", self.bounds.concept_bytes)));
         }
@@ -188,5 +192,14 @@ impl Mutation<'_> {
         let new = self.check_record(file, source)?;
         self.may_be_excluded = was_excluded || self.manifest.excludes(new.class());
         Ok(new)
+    }
+}
+
+/// How many collections lie inside one another.
+fn depth(value: &serde_json::Value) -> usize {
+    match value {
+        serde_json::Value::Array(items) => 1 + items.iter().map(depth).max().unwrap_or_default(),
+        serde_json::Value::Object(mapping) => 1 + mapping.values().map(depth).max().unwrap_or_default(),
+        _ => 0,
     }
 }

@@ -96,6 +96,25 @@ pub(super) fn double_quoted(text: &str) -> String {
     out
 }
 
+/// What follows `key:` for a block scalar whose `mark` is `|` or `>`. `None` for text that needs escapes.
+pub(super) fn lines(mark: &str, text: &str, indent: usize) -> Option<String> {
+    let mut out = format!(" {mark}{}\n", if text.ends_with('\n') { "" } else { "-" });
+    for line in text.split_terminator('\n') {
+        let _ = writeln!(out, "{:1$}{line}", "", if line.is_empty() { 0 } else { indent + 2 });
+    }
+    text.split('\n').all(is_printable).then_some(out)
+}
+
+/// JSON, with escapes for the characters that it allows and a YAML parser may not.
+pub(super) fn json(value: &Value) -> String {
+    let escaped = |c| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() };
+    value.to_string().chars().map(escaped).collect()
+}
+
+pub(super) fn is_printable(text: &str) -> bool {
+    !text.contains(needs_escape)
+}
+
 fn needs_escape(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

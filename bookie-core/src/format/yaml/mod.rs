@@ -1,6 +1,7 @@
 //! The profile's YAML subset: YAML 1.2, core schema, one mapping, nothing that JSON cannot hold.
 
 mod emit;
+mod layout;
 mod parse;
 mod scalar;
 mod splice;

@@ -31,6 +31,14 @@ pub(crate) fn spans(text: &str) -> HashMap<String, Range<usize>> {
     reader.spans.unwrap_or_default()
 }
 
+pub(super) fn events(text: &str) -> Parser<'_, StrInput<'_>> {
+    let mut options = Options::default();
+    options.strict_indentation = true;
+    options.emit_unresolved_aliases = true;
+    options.set_emit_comments(false);
+    Parser::new_from_str_with_options(text, options)
+}
+
 struct Reader<'a> {
     events: Parser<'a, StrInput<'a>>,
     max_depth: usize,
@@ -41,11 +49,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, max_depth: usize, spans: Option<HashMap<String, Range<usize>>>) -> Self {
-        let mut options = Options::default();
-        options.strict_indentation = true;
-        options.emit_unresolved_aliases = true;
-        options.set_emit_comments(false);
-        Self { events: Parser::new_from_str_with_options(text, options), max_depth, unsupported: None, spans }
+        Self { events: events(text), max_depth, unsupported: None, spans }
     }
 
     fn document(&mut self) -> Result<Mapping, Fault> {
@@ -190,7 +194,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn byte_range(span: Span) -> Range<usize> {
+pub(super) fn byte_range(span: Span) -> Range<usize> {
     span.start.byte_offset().unwrap_or_default()..span.end.byte_offset().unwrap_or_default()
 }
 

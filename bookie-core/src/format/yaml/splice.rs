@@ -1,77 +1,75 @@
 //! Changes one value in YAML text and leaves the rest as it was written.
 //!
-//! `yaml-edit` makes room for the value and our emitter spells it. Nothing is trusted until the new text has
-//! parsed, strictly, to exactly the intended value.
+//! Nothing is trusted until the new text has parsed, strictly, to exactly the intended value.
 
-use std::str::FromStr;
+use std::ops::Range;
 
-use serde_json::Value;
-use yaml_edit::{YamlFile, YamlNode};
+use serde_json::{Value, json};
 
+use super::layout::{self, Entry, Form, Node, line_end, line_start, next_line, skip_trivia};
 use super::{emit, parse, scalar};
 use crate::format::edit::Step;
 use crate::format::limits;
 
-const SLOT: &str = "bookieSlot7f3a91c4";
+const BLANKS: [char; 2] = [' ', '\t'];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Change<'a> {
     Set(&'a Value),
     Remove,
-    Append(&'a Value),
 }
 
 /// `None` when the path leads nowhere or the change cannot be written without disturbing something else.
 pub(crate) fn apply(text: &str, path: &[Step], change: Change) -> Option<String> {
     let mut intended = Value::Object(parse(text, limits::YAML_DEPTH).ok()?);
     let (last, parents) = path.split_last()?;
-    let parent = parents.iter().try_fold(&mut intended, |value, step| step.select_mut(value))?;
-    match change {
-        Change::Set(new) => {
-            let new = normalized(new)?;
-            match (last.select_mut(parent), &new) {
-                (Some(old), _) if *old == new => return Some(text.to_owned()),
+    let siblings = parents.iter().try_fold(&mut intended, |value, step| step.select_mut(value))?;
+    let root = layout::root(text)?;
+    let parent = parents.iter().try_fold(&root, |node, step| Some(&node.entries[position(node, step)?].value))?;
+    let page = Page { text, is_json: serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() };
+
+    let candidates = match (change, position(parent, last), last) {
+        (Change::Set(new), Some(index), _) => {
+            let (new, entry) = (normalized(new)?, &parent.entries[index]);
+            let candidates = match (&*last.select_mut(siblings)?, &new) {
+                (old, _) if *old == new => return Some(text.to_owned()),
                 // Growing a list item by item keeps the comments between its items.
-                (Some(Value::Array(old)), Value::Array(items))
+                (Value::Array(old), Value::Array(items))
                     if !old.is_empty() && items.len() == old.len() + 1 && items.starts_with(old) =>
                 {
-                    if let Some(grown) = apply(text, path, Change::Append(items.last()?)) {
-                        return Some(grown);
-                    }
+                    page.add(&entry.value, None, items.last()?)
                 }
-                _ => {}
-            }
-            match last {
-                Step::Key(key) => drop(parent.as_object_mut()?.insert(key.clone(), new)),
-                Step::Index(_) => *last.select_mut(parent)? = new,
-            }
+                _ => page.replace(parent, entry, &new),
+            };
+            *last.select_mut(siblings)? = new;
+            candidates
         }
-        Change::Append(item) => last.select_mut(parent)?.as_array_mut()?.push(normalized(item)?),
-        Change::Remove => {
-            last.select_mut(parent)?;
-            match last {
-                Step::Key(key) => drop(parent.as_object_mut()?.shift_remove(key)),
-                Step::Index(index) => drop(parent.as_array_mut()?.remove(*index)),
-            }
-            // A block collection with nothing in it would read as null.
-            if *parent == Value::Array(Vec::new()) || parent.as_object().is_some_and(|mapping| mapping.is_empty()) {
-                return apply(text, parents, Change::Set(parent));
-            }
+        (Change::Set(new), None, Step::Key(key)) => {
+            let new = normalized(new)?;
+            siblings.as_object_mut()?.insert(key.clone(), new.clone());
+            page.add(parent, Some(key), &new)
         }
-    }
-
-    let is_crlf = text.contains("\r\n") && !text.replace("\r\n", "").contains('\n');
-    let (opened, old_quote) =
-        make_room(&if is_crlf { text.replace("\r\n", "\n") } else { text.to_owned() }, parents, last, change)?;
-    let candidates = match change {
-        Change::Remove => vec![opened],
-        Change::Set(value) | Change::Append(value) => spellings(&opened, value, old_quote)?,
+        (Change::Remove, Some(index), _) => {
+            match last {
+                Step::Key(key) => drop(siblings.as_object_mut()?.shift_remove(key)),
+                Step::Index(_) => drop(siblings.as_array_mut()?.remove(index)),
+            }
+            vec![if parent.form == Form::Block { page.remove_lines(parent, index) } else { page.remove(parent, index) }]
+        }
+        _ => return None,
     };
+    let braced = (parent.form == Form::Pair).then(|| page.with(parent.start..parent.end, &page.in_flow(siblings)));
     candidates
         .into_iter()
-        .map(|candidate| if candidate.ends_with('\n') { candidate } else { candidate + "\n" })
-        .map(|candidate| if is_crlf { candidate.replace('\n', "\r\n") } else { candidate })
+        .chain(braced)
         .find(|candidate| parse(candidate, limits::YAML_DEPTH).is_ok_and(|got| Some(&got) == intended.as_object()))
+}
+
+fn position(node: &Node, step: &Step) -> Option<usize> {
+    match step {
+        Step::Key(key) => node.entries.iter().position(|entry| entry.key.as_ref() == Some(key)),
+        Step::Index(index) => (*index < node.entries.len()).then_some(*index),
+    }
 }
 
 /// `value` with its numbers as the parser would give them.
@@ -86,50 +84,167 @@ fn normalized(value: &Value) -> Option<Value> {
     })
 }
 
-/// The text with [`SLOT`] where the new value goes, and the first character of the scalar that stood there.
-fn make_room(text: &str, parents: &[Step], last: &Step, change: Change) -> Option<(String, Option<char>)> {
-    let file = YamlFile::from_str(text).ok()?;
-    let root = YamlNode::Mapping(file.document()?.as_mapping()?);
-    let parent = parents.iter().try_fold(root, |node, step| child(&node, step))?;
-    let old = child(&parent, last);
-    let old_quote = old.as_ref().and_then(|old| old.as_scalar()?.to_string().chars().next());
-    match (change, last) {
-        (Change::Append(_), _) => old?.as_sequence()?.push(SLOT),
-        (Change::Set(_), Step::Key(key)) => parent.as_mapping()?.set(key.as_str(), SLOT),
-        (Change::Set(_), Step::Index(index)) => drop(parent.as_sequence()?.set(*index, SLOT)),
-        (Change::Remove, Step::Key(key)) => drop(parent.as_mapping()?.remove(key.as_str())),
-        (Change::Remove, Step::Index(index)) => drop(parent.as_sequence()?.remove(*index)),
-    }
-    Some((file.to_string(), old_quote))
+/// Makes new texts. Where there are several ways, the most faithful comes first.
+struct Page<'a> {
+    text: &'a str,
+    /// Frontmatter that is JSON stays JSON.
+    is_json: bool,
 }
 
-fn child(node: &YamlNode, step: &Step) -> Option<YamlNode> {
-    match step {
-        Step::Key(key) => node.as_mapping()?.get(key.as_str()),
-        Step::Index(index) => node.as_sequence()?.get(*index),
+impl Page<'_> {
+    /// `new` takes the line breaks of the line that it starts on.
+    fn with(&self, bytes: Range<usize>, new: &str) -> String {
+        let newline = if self.text[line_end(self.text, bytes.start)..].starts_with('\r') { "\r\n" } else { "\n" };
+        [&self.text[..bytes.start], &new.replace('\n', newline), &self.text[bytes.end..]].concat()
     }
-}
 
-/// Ways to put `value` in the slot, the most readable first.
-fn spellings(opened: &str, value: &Value, old_quote: Option<char>) -> Option<Vec<String>> {
-    let (before, after) = opened.split_once(SLOT)?;
-    let (before, after) = before.strip_suffix('"').zip(after.strip_prefix('"')).unwrap_or((before, after));
-    let mut spelled = Vec::new();
-    match (value, old_quote) {
-        (Value::String(text), Some('\'')) => spelled.push(format!("{before}'{}'{after}", text.replace('\'', "''"))),
-        (Value::String(text), Some('"')) => spelled.push(format!("{before}{}{after}", emit::double_quoted(text))),
-        (Value::Array(_) | Value::Object(_), _) if after.is_empty() || after.starts_with('\n') => {
-            let line = before.rsplit('\n').next().unwrap_or_default().trim_end();
-            let mut block = before.trim_end_matches(' ').to_owned();
-            if line.ends_with('-') {
-                emit::block_item(&mut block, value, line.len() - 1);
-            } else {
-                emit::block_value(&mut block, value, line.len() - line.trim_start_matches([' ', '-']).len());
+    fn column(&self, at: usize) -> usize {
+        at - line_start(self.text, at)
+    }
+
+    fn begins_line(&self, at: usize) -> bool {
+        self.text[line_start(self.text, at)..at].trim_matches(BLANKS).is_empty()
+    }
+
+    fn in_flow(&self, value: &Value) -> String {
+        if self.is_json { emit::json(value) } else { emit::inline(value, true) }
+    }
+
+    fn replace(&self, parent: &Node, entry: &Entry, new: &Value) -> Vec<String> {
+        let (text, old, is_block) = (self.text, &entry.value, parent.form == Form::Block);
+        let is_tall = is_block && (new.is_array() || new.is_object()) && old.entries.is_empty();
+        let written = &text[old.start..old.end];
+        let spelled = match new {
+            Value::String(new) if written.starts_with('\'') && emit::is_printable(new) => {
+                format!("'{}'", new.replace('\'', "''"))
             }
-            spelled.push(block + after.strip_prefix('\n').unwrap_or(after));
+            Value::String(new) if written.starts_with('"') => emit::double_quoted(new),
+            _ if is_block => emit::inline(new, false),
+            _ => self.in_flow(new),
+        };
+        // The second leaves out a tag that no longer fits, and the third serves a key that had no colon.
+        let in_place = [
+            self.with(old.start..old.end, &format!("{}{spelled}", if written.is_empty() { " " } else { "" })),
+            self.with(skip_trivia(text, old.lead).min(old.start)..old.end, &spelled),
+            self.with(old.lead..old.end, &format!(": {spelled}")),
+        ];
+        match old.form {
+            Form::Block | Form::Lines => self.replace_lines(entry, new),
+            _ if is_tall && old.start <= line_end(text, old.lead) => self.replace_lines(entry, new),
+            _ => in_place.into(),
         }
-        _ => {}
     }
-    spelled.extend([false, true].map(|in_flow| format!("{before}{}{after}", emit::inline(value, in_flow))));
-    Some(spelled)
+
+    /// Writes all that follows a block's colon or dash anew, but for the comment on that line.
+    fn replace_lines(&self, entry: &Entry, new: &Value) -> Vec<String> {
+        let (text, old, indent) = (self.text, &entry.value, self.column(entry.start));
+        let mut spellings = Vec::new();
+        if let (Form::Lines, Value::String(new)) = (old.form, new) {
+            spellings.extend([&text[old.start..=old.start], "|"].map(|mark| emit::lines(mark, new, indent)));
+        }
+        spellings.push(Some(block(entry.key.is_none(), new, indent)));
+
+        let before_comment = match old.form {
+            Form::Lines => text[old.start..].find(char::is_whitespace).map_or(text.len(), |length| old.start + length),
+            Form::Block if line_end(text, old.lead) < old.start => old.lead,
+            Form::Block => line_end(text, old.end),
+            _ => old.end,
+        };
+        let rest = &text[before_comment..line_end(text, before_comment)];
+        let comment = rest.find(" #").map_or("", |at| &rest[rest[..at].trim_end_matches(BLANKS).len()..]);
+        let placed = spellings.into_iter().flatten().map(|spelled| spelled.replacen('\n', &format!("{comment}\n"), 1));
+        placed.map(|spelled| self.with(old.lead..next_line(text, old.end), &spelled)).collect()
+    }
+
+    /// Adds an entry after the last.
+    fn add(&self, parent: &Node, key: Option<&str>, new: &Value) -> Vec<String> {
+        let text = self.text;
+        let after_line = |last: &Entry, lines: &str| {
+            let at = line_end(text, last.value.end);
+            self.with(at..at, &format!("\n{:1$}{lines}", "", self.column(last.start)))
+        };
+        if let (Form::Block, Some(last)) = (parent.form, parent.entries.last()) {
+            let head = key.map_or("-".into(), |key| emit::string(key, false) + ":");
+            return vec![after_line(
+                last,
+                (head + &block(key.is_none(), new, self.column(last.start))).trim_end_matches('\n'),
+            )];
+        }
+        let gap = if self.is_json { "" } else { " " };
+        let item =
+            key.map(|key| format!("{}:{gap}", self.in_flow(&json!(key)))).unwrap_or_default() + &self.in_flow(new);
+        let Some(last) = parent.entries.last() else {
+            return vec![self.with(parent.start + 1..parent.start + 1, &item)];
+        };
+        let end = last.value.end;
+        let on_same_line = self.with(end..end, &format!(",{gap}{item}"));
+        if !self.begins_line(last.start) || parent.end <= line_end(text, end) {
+            return vec![on_same_line];
+        }
+        let has_comma = text[skip_trivia(text, end)..].starts_with(',');
+        let mut on_own_line = after_line(last, &(item + if has_comma { "," } else { "" }));
+        on_own_line.insert_str(end, if has_comma { "" } else { "," });
+        vec![on_own_line, on_same_line]
+    }
+
+    /// Removes an entry of a block, with the comment at the end of its line.
+    fn remove_lines(&self, parent: &Node, index: usize) -> String {
+        let (text, entry) = (self.text, &parent.entries[index]);
+        let after = next_line(text, entry.value.end);
+        // A block with nothing in it would read as null.
+        let empty = if entry.key.is_some() { "{}" } else { "[]" };
+        match parent.entries.get(index + 1) {
+            _ if self.begins_line(entry.start) && parent.lead > 0 => {
+                let mut rest = self.with(line_start(text, entry.start)..after, "");
+                if parent.entries.len() == 1 {
+                    rest.insert_str(parent.opening, &format!(" {empty}"));
+                }
+                rest
+            }
+            None if index == 0 => self.with(entry.start..line_end(text, entry.value.end), empty),
+            _ if self.begins_line(entry.start) => self.with(line_start(text, entry.start)..after, ""),
+            // It shares its line with a dash, which passes to the next entry.
+            Some(next) if after == line_start(text, next.start) => self.with(entry.start..next.start, ""),
+            _ => self.with(parent.lead..line_end(text, entry.value.end), ""),
+        }
+    }
+
+    /// Removes an entry between brackets, and one comma.
+    fn remove(&self, parent: &Node, index: usize) -> String {
+        let (text, entry) = (self.text, &parent.entries[index]);
+        let comma_after =
+            |entry: &Entry| Some(skip_trivia(text, entry.value.end)).filter(|&at| text[at..].starts_with(','));
+        let comma = comma_after(entry).or_else(|| comma_after(parent.entries.get(index.checked_sub(1)?)?));
+        let rest = text[entry.value.end..].trim_start_matches([' ', '\t', ',']);
+        let bytes = if !rest.starts_with(['#', '\r', '\n']) {
+            let is_last = index + 1 == parent.entries.len() && !self.begins_line(entry.start);
+            if is_last {
+                text[..entry.start].trim_end_matches(BLANKS).len()..entry.value.end
+            } else {
+                entry.start..text.len() - rest.len()
+            }
+        } else if self.begins_line(entry.start) {
+            line_start(text, entry.start)..next_line(text, entry.value.end)
+        } else {
+            text[..entry.start].trim_end_matches(BLANKS).len()..entry.value.end
+        };
+        let mut shorter = self.with(bytes.clone(), "");
+        match comma {
+            Some(at) if at < bytes.start => drop(shorter.remove(at)),
+            Some(at) if at >= bytes.end => drop(shorter.remove(at - bytes.len())),
+            _ => {}
+        }
+        shorter
+    }
+}
+
+/// What follows a dash or a colon, up to and including the last newline.
+fn block(is_item: bool, value: &Value, indent: usize) -> String {
+    let mut out = String::new();
+    if is_item {
+        emit::block_item(&mut out, value, indent);
+    } else {
+        emit::block_value(&mut out, value, indent);
+    }
+    out
 }
