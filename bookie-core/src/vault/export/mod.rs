@@ -22,7 +22,7 @@ use crate::store::git::{Commit, Repo};
 use crate::store::parallel;
 use crate::store::tree::Tree;
 use crate::store::walk::out_of_bounds;
-use crate::{Error, Limits, Result};
+use crate::{Error, ErrorCode, Limits, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -133,7 +133,10 @@ impl Vault {
     /// [`Error::reason`] is `incomplete`, `invalid-source`, `invalid-vault`, `sensitivity-policy`, `secret-policy` or
     /// `output-error`.
     pub fn export(&self, request: ExportRequest) -> Result<Export> {
-        let root = self.open_root()?;
+        let root = self.open_root().map_err(|error| match error.code() {
+            ErrorCode::Cancelled | ErrorCode::Closed => error,
+            _ => error.for_reason("invalid-source"),
+        })?;
         let commit = request.source_ref.as_deref().map(|name| self.commit(name)).transpose()?;
         let checks = Checks { bounds: request.limits.checked()?, strict: commit.is_some(), ..self.checks()? };
         let audit = self.audit_valid(commit.as_ref().map_or(Tree::Working(&root), Tree::Commit), &checks)?;

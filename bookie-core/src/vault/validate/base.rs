@@ -33,7 +33,7 @@ pub(super) fn compare(
         let base = Audit::run(Tree::Commit(&commit), &Checks { secrets: false, ..*checks }, now.manifest.clone())?;
         let mut found = untracked(now, &tracked);
         found.extend(defects(&base, is_strict));
-        found.extend(rewrites(now, &base, checks));
+        found.extend(rewrites(now, &base, is_strict, checks));
         let private = PrivatePaths::of(&base.records);
         found.iter_mut().for_each(|found| private.hide(found));
         now.found.extend(found);
@@ -75,7 +75,7 @@ fn defects(base: &Audit, is_strict: bool) -> Vec<Found> {
     reported.collect()
 }
 
-fn rewrites(now: &Audit, base: &Audit, checks: &Checks) -> Vec<Found> {
+fn rewrites(now: &Audit, base: &Audit, is_strict: bool, checks: &Checks) -> Vec<Found> {
     // A record that is at fault in the base cannot be mended without changing it.
     let at_fault: HashSet<&str> =
         base.found.iter().filter(|found| found.finding.is_error()).map(|found| found.path.as_str()).collect();
@@ -105,13 +105,19 @@ fn rewrites(now: &Audit, base: &Audit, checks: &Checks) -> Vec<Found> {
         }
         let code = if old.is(RecordType::Activity) { ActivityImmutable } else { EvidenceImmutable };
         match now.record(&old.path) {
-            _ if at_fault.contains(old.path.as_str()) => continue,
+            Some(record) if record.hash == old.hash => {}
+            _ if !is_strict && at_fault.contains(old.path.as_str()) => {
+                let Found { path, finding } =
+                    whole_file(old, code, "It had an error in the base, so it may be mended.");
+                found.push(Found { path, finding: finding.into_warning() });
+                continue;
+            }
             None => found.push(whole_file(old, code, "No record is at its path now.")),
-            Some(record) if record.hash != old.hash => found.push(whole_file(old, code, "Its bytes differ.")),
-            Some(_) => {}
+            Some(_) => found.push(whole_file(old, code, "Its bytes differ.")),
         }
         for (path, code, pointer) in old.references() {
-            let is_same = base.target(path).map(|target| target.uid) == now.target(path).map(|target| target.uid);
+            // A path that led nowhere in the base pins nothing.
+            let is_same = base.target(path).is_none_or(|then| now.target(path).is_some_and(|now| now.uid == then.uid));
             if !is_same && !already.contains(&(old.path.as_str(), code, Some(pointer.as_str()))) {
                 found.push(old.fault(code, pointer, "In the base, another record was at that path."));
             }
