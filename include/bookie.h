@@ -53,6 +53,9 @@ typedef int32_t BookieStatus;
 // Stops the calls that it was passed to.
 typedef struct BookieCancelToken BookieCancelToken;
 
+// An export that has passed every check. It may outlive its vault.
+typedef struct BookieExport BookieExport;
+
 // The private memory of one folder or key.
 typedef struct BookieMemory BookieMemory;
 
@@ -77,6 +80,24 @@ void bookie_cancel_token_cancel(const BookieCancelToken *cancel);
 
 // Releases a token.
 void bookie_cancel_token_free(BookieCancelToken *cancel);
+
+// Checks and starts an export from an `ExportRequest`. `*cursor` is NULL on failure; release it with
+// `bookie_export_free`.
+BookieStatus bookie_vault_export(const BookieVault *vault,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 BookieExport **cursor,
+                                 char **out);
+
+// What the export holds, as an `ExportSummary`.
+BookieStatus bookie_export_summary(const BookieExport *cursor, char **out);
+
+// Puts the exact bytes of the next whole lines in `*lines`; release them with `bookie_string_free`. `*lines` is NULL
+// after the last, and on failure.
+BookieStatus bookie_export_next(const BookieExport *cursor, char **lines, char **out);
+
+// Releases the export, read to its end or not.
+void bookie_export_free(BookieExport *cursor);
 
 // Opens a memory from `MemoryOptions`. `*memory` is NULL on failure; release it with `bookie_memory_free`.
 BookieStatus bookie_memory_open(const char *options, BookieMemory **memory, char **out);
@@ -123,6 +144,9 @@ BookieStatus bookie_memory_restore(const BookieMemory *memory,
 // Opens a vault from `VaultOptions`. `*vault` is NULL on failure; release it with `bookie_vault_free`.
 BookieStatus bookie_vault_open(const char *options, BookieVault **vault, char **out);
 
+// Starts a vault from `InitOptions`, and opens it as `bookie_vault_open` does.
+BookieStatus bookie_vault_init(const char *options, BookieVault **vault, char **out);
+
 // Makes later calls fail with `closed`. Safe while other threads use the handle, which must still be freed.
 void bookie_vault_close(const BookieVault *vault);
 
@@ -155,6 +179,75 @@ BookieStatus bookie_vault_restore(const BookieVault *vault,
                                   const char *request,
                                   const BookieCancelToken *cancel,
                                   char **out);
+
+// Checks every file. An invalid vault is a result, not a failure. `ValidateRequest` in, `Validation` out.
+BookieStatus bookie_vault_validate(const BookieVault *vault,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Writes a new record. `CreateRequest` in, `Written` out.
+BookieStatus bookie_vault_create(const BookieVault *vault,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
+
+// Changes a record, and keeps the bytes that the edits do not name. `AmendRequest` in, `Written` out.
+BookieStatus bookie_vault_amend(const BookieVault *vault,
+                                const char *request,
+                                const BookieCancelToken *cancel,
+                                char **out);
+
+// Copies a file into the vault and writes its record. `CaptureRequest` in, `Written` out.
+BookieStatus bookie_vault_capture_evidence(const BookieVault *vault,
+                                           const char *request,
+                                           const BookieCancelToken *cancel,
+                                           char **out);
+
+// Checks a checkpoint and writes nothing. `CheckpointRequest` in, `PreparedCheckpoint` out.
+BookieStatus bookie_vault_prepare_checkpoint(const BookieVault *vault,
+                                             const char *request,
+                                             const BookieCancelToken *cancel,
+                                             char **out);
+
+// Prepares a checkpoint and writes it. `CheckpointRequest` in, `Written` out.
+BookieStatus bookie_vault_checkpoint(const BookieVault *vault,
+                                     const char *request,
+                                     const BookieCancelToken *cancel,
+                                     char **out);
+
+// Writes a record from a type and a title. `AddRequest` in, `Added` out.
+BookieStatus bookie_vault_add(const BookieVault *vault,
+                              const char *request,
+                              const BookieCancelToken *cancel,
+                              char **out);
+
+// The record that `bookie_vault_add` would write. `AddRequest` in, `CreateRequest` out.
+BookieStatus bookie_vault_draft(const BookieVault *vault,
+                                const char *request,
+                                const BookieCancelToken *cancel,
+                                char **out);
+
+// Adds a relation and any inverse. `RelateRequest` in, `Related` out.
+BookieStatus bookie_vault_relate(const BookieVault *vault,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
+
+// Replaces one Decision with another. `SupersedeRequest` in, `Related` out.
+BookieStatus bookie_vault_supersede(const BookieVault *vault,
+                                    const char *request,
+                                    const BookieCancelToken *cancel,
+                                    char **out);
+
+// The absolute path that a write would change, for a host that queues writes. `{"path": "a.md"}` in, a JSON string out.
+BookieStatus bookie_vault_write_target(const BookieVault *vault,
+                                       const char *request,
+                                       const BookieCancelToken *cancel,
+                                       char **out);
+
+// Makes a checkpoint's UID and times. `CheckpointMetadataRequest` in, `CheckpointMetadata` out.
+BookieStatus bookie_checkpoint_metadata(const char *request, char **out);
 
 #ifdef __cplusplus
 }  // extern "C"

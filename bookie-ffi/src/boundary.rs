@@ -26,12 +26,17 @@ pub(crate) unsafe fn call<H: Handle, Request: DeserializeOwned, Reply: Serialize
     operation: impl FnOnce(&H::Core, Request) -> Result<Reply>,
 ) -> BookieStatus {
     // SAFETY: the module's contract.
-    unsafe {
-        guard(out, || {
-            let cancel = cancel.as_ref().map(|token| token.0.clone()).unwrap_or_default();
-            operation(&borrow(handle)?.core(&cancel), decode("request", request)?)
-        })
-    }
+    unsafe { guard(out, || operation(&core(handle, cancel)?, decode("request", request)?)) }
+}
+
+/// Runs an operation that needs no handle.
+pub(crate) unsafe fn compute<Request: DeserializeOwned, Reply: Serialize>(
+    request: *const c_char,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(Request) -> Result<Reply>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe { guard(out, || operation(decode("request", request)?)) }
 }
 
 /// Runs an operation that takes no request and cannot be refused.
@@ -52,13 +57,56 @@ pub(crate) unsafe fn open<H, Options: DeserializeOwned>(
     operation: impl FnOnce(Options) -> Result<H>,
 ) -> BookieStatus {
     // SAFETY: the module's contract.
+    unsafe { hand_over(opened, out, || Ok(Box::into_raw(Box::new(operation(decode("options", options)?)?)))) }
+}
+
+/// Runs an operation that makes another handle. `*opened` is NULL on failure.
+pub(crate) unsafe fn open_from<H: Handle, Request: DeserializeOwned, New>(
+    handle: *const H,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    opened: *mut *mut New,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(&H::Core, Request) -> Result<New>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe {
+        hand_over(opened, out, || {
+            Ok(Box::into_raw(Box::new(operation(&core(handle, cancel)?, decode("request", request)?)?)))
+        })
+    }
+}
+
+/// Hands out text as it is, not as JSON. `*text` is NULL when there is none, and on failure.
+pub(crate) unsafe fn pull<H>(
+    handle: *const H,
+    text: *mut *mut c_char,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(&H) -> Result<Option<String>>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe {
+        hand_over(text, out, || {
+            let text = operation(borrow(handle)?)?.map(CString::new).transpose();
+            let text = text.map_err(|_| Error::new(ErrorCode::Internal, "the text holds a NUL"))?;
+            Ok(text.map_or(null_mut(), CString::into_raw))
+        })
+    }
+}
+
+unsafe fn hand_over<T>(
+    place: *mut *mut T,
+    out: *mut *mut c_char,
+    make: impl FnOnce() -> Result<*mut T>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
     unsafe {
         guard(out, || {
-            if opened.is_null() {
-                return Err(invalid("the address for the new handle is NULL; pass the address of a pointer"));
+            if place.is_null() {
+                return Err(invalid("the address for the result is NULL; pass the address of a pointer"));
             }
-            opened.write(null_mut());
-            opened.write(Box::into_raw(Box::new(operation(decode("options", options)?)?)));
+            place.write(null_mut());
+            place.write(make()?);
             Ok(())
         })
     }
@@ -88,6 +136,11 @@ unsafe fn guard<Reply: Serialize>(out: *mut *mut c_char, work: impl FnOnce() -> 
         unsafe { out.write(text) };
     }
     status
+}
+
+unsafe fn core<H: Handle>(handle: *const H, cancel: *const BookieCancelToken) -> Result<H::Core> {
+    // SAFETY: the module's contract.
+    unsafe { Ok(borrow(handle)?.core(&cancel.as_ref().map(|token| token.0.clone()).unwrap_or_default())) }
 }
 
 unsafe fn borrow<'call, H>(handle: *const H) -> Result<&'call H> {

@@ -6,6 +6,7 @@
 
 mod boundary;
 mod cancel;
+mod export;
 mod memory;
 mod status;
 mod vault;
@@ -13,6 +14,7 @@ mod vault;
 use std::ffi::{CString, c_char};
 
 pub use cancel::*;
+pub use export::*;
 pub use memory::*;
 pub use status::BookieStatus;
 pub use vault::*;

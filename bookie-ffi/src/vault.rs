@@ -2,9 +2,13 @@
 
 use std::ffi::c_char;
 
-use bookie_core::{CancelToken, ForgetRequest, RecordId, SearchRequest, Vault, VaultOptions};
+use bookie_core::{
+    CancelToken, CheckpointMetadataRequest, ForgetRequest, InitOptions, RecordId, SearchRequest, Vault, VaultOptions,
+    checkpoint_metadata,
+};
+use serde::Deserialize;
 
-use crate::boundary::{Handle, call, free, inspect, open};
+use crate::boundary::{Handle, call, compute, free, inspect, open};
 use crate::{BookieCancelToken, BookieStatus};
 
 /// The owner's full access to a vault.
@@ -27,6 +31,17 @@ pub unsafe extern "C" fn bookie_vault_open(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { open(options, vault, out, |options: VaultOptions| Vault::open(options).map(BookieVault)) }
+}
+
+/// Starts a vault from `InitOptions`, and opens it as `bookie_vault_open` does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_init(
+    options: *const c_char,
+    vault: *mut *mut BookieVault,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { open(options, vault, out, |options: InitOptions| Vault::init(options).map(BookieVault)) }
 }
 
 /// Makes later calls fail with `closed`. Safe while other threads use the handle, which must still be freed.
@@ -96,4 +111,149 @@ pub unsafe extern "C" fn bookie_vault_restore(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { call(vault, request, cancel, out, |vault, request: RecordId| vault.restore(request)) }
+}
+
+/// Checks every file. An invalid vault is a result, not a failure. `ValidateRequest` in, `Validation` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_validate(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::validate) }
+}
+
+/// Writes a new record. `CreateRequest` in, `Written` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_create(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::create) }
+}
+
+/// Changes a record, and keeps the bytes that the edits do not name. `AmendRequest` in, `Written` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_amend(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::amend) }
+}
+
+/// Copies a file into the vault and writes its record. `CaptureRequest` in, `Written` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_capture_evidence(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::capture_evidence) }
+}
+
+/// Checks a checkpoint and writes nothing. `CheckpointRequest` in, `PreparedCheckpoint` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_prepare_checkpoint(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::prepare_checkpoint) }
+}
+
+/// Prepares a checkpoint and writes it. `CheckpointRequest` in, `Written` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_checkpoint(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::checkpoint) }
+}
+
+/// Writes a record from a type and a title. `AddRequest` in, `Added` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_add(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::add) }
+}
+
+/// The record that `bookie_vault_add` would write. `AddRequest` in, `CreateRequest` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_draft(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::draft) }
+}
+
+/// Adds a relation and any inverse. `RelateRequest` in, `Related` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_relate(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::relate) }
+}
+
+/// Replaces one Decision with another. `SupersedeRequest` in, `Related` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_supersede(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::supersede) }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Target {
+    path: String,
+}
+
+/// The absolute path that a write would change, for a host that queues writes. `{"path": "a.md"}` in, a JSON string out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_write_target(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, |vault, Target { path }| vault.write_target(&path)) }
+}
+
+/// Makes a checkpoint's UID and times. `CheckpointMetadataRequest` in, `CheckpointMetadata` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_checkpoint_metadata(request: *const c_char, out: *mut *mut c_char) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { compute(request, out, |request: CheckpointMetadataRequest| checkpoint_metadata(request)) }
 }

@@ -1,11 +1,14 @@
 "use strict";
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.BookieError = void 0;
+exports.throwIfAborted = throwIfAborted;
 exports.fromNative = fromNative;
 /** A failed call. Its `name` is `AbortError` when the code is `cancelled`. */
 class BookieError extends Error {
     /** The kind of failure. Stable, so programs may match on it. */
     code;
+    /** A finer cause, where the call's documentation lists them. */
+    reason;
     /** The findings behind the failure, when it is about the content of a vault. */
     diagnostics;
     /** Files that may have been written before the failure. */
@@ -14,11 +17,17 @@ class BookieError extends Error {
         super(info.message, options);
         this.name = info.code === "cancelled" ? "AbortError" : "BookieError";
         this.code = info.code;
+        this.reason = info.reason ?? undefined;
         this.diagnostics = info.diagnostics ?? [];
         this.changedPaths = info.changedPaths ?? [];
     }
 }
 exports.BookieError = BookieError;
+/** For the waits that happen outside the addon. The signal's own reason is not repeated. */
+function throwIfAborted(signal) {
+    if (signal?.aborted)
+        throw new BookieError({ code: "cancelled", message: "the call was cancelled" });
+}
 /** The addon reports a failure as a `GenericFailure` whose message is JSON. Anything else passes through. */
 function fromNative(thrown) {
     const { code, message } = thrown;

@@ -1,6 +1,8 @@
 "use strict";
 Object.defineProperty(exports, "__esModule", { value: true });
-exports.Vault = exports.Memory = exports.BookieError = void 0;
+exports.Vault = exports.Memory = exports.BookieError = exports.checkpointMetadata = void 0;
+var checkpoint_js_1 = require("./checkpoint.js");
+Object.defineProperty(exports, "checkpointMetadata", { enumerable: true, get: function () { return checkpoint_js_1.checkpointMetadata; } });
 var error_js_1 = require("./error.js");
 Object.defineProperty(exports, "BookieError", { enumerable: true, get: function () { return error_js_1.BookieError; } });
 var memory_js_1 = require("./memory.js");

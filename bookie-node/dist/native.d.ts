@@ -10,6 +10,12 @@ export interface NativeMemory extends NativeHandle {
 }
 export interface NativeVault extends NativeHandle {
     root(): string;
+    export(request: string, cancel: NativeCancelToken): Promise<NativeExport>;
+}
+export interface NativeExport {
+    summary(): string;
+    next(): Promise<string | null>;
+    close(): void;
 }
 interface Addon {
     NativeCancelToken: new () => NativeCancelToken;
@@ -18,7 +24,12 @@ interface Addon {
     };
     NativeVault: {
         open(options: string): Promise<NativeVault>;
+        init(options: string): Promise<NativeVault>;
     };
+    checkpointMetadata(request: string): string;
+    loadConcept(bytes: Uint8Array, request: string): string;
+    sourceHash(bytes: Uint8Array): string;
+    containsSecret(request: string): boolean;
 }
 /** Loaded on first use, so that importing the package never stops a host. */
 export declare function addon(): Addon;

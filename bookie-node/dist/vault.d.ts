@@ -1,4 +1,6 @@
 import { type CallOptions } from "./call.js";
+import { Export } from "./export.js";
+import { type QueueOptions } from "./queue.js";
 import type * as types from "./types.js";
 /** The owner's full access to a vault. */
 export declare class Vault {
@@ -6,6 +8,8 @@ export declare class Vault {
     private constructor();
     /** Opens the vault in the folder `root`. */
     static open(options: types.VaultOptions): Promise<Vault>;
+    /** Writes a manifest, an index and one Project into `root`, and opens the vault. No file is ever replaced. */
+    static init(options: types.InitOptions): Promise<Vault>;
     /** The vault's folder. */
     get root(): string;
     /** Finds records: by rank, by exact text, or the most recent. */
@@ -16,6 +20,32 @@ export declare class Vault {
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
     /** Brings a forgotten record back. */
     restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
+    /** Checks every file. An invalid vault is a result, not a failure. */
+    validate(request?: types.ValidateRequest, options?: CallOptions): Promise<types.Validation>;
+    /** Writes a new record. */
+    create(request: types.CreateRequest, options?: QueueOptions): Promise<types.Written>;
+    /** Changes a record, and keeps the bytes that the edits do not name. */
+    amend(request: types.AmendRequest, options?: QueueOptions): Promise<types.Written>;
+    /** Copies a file into the vault and writes its record. */
+    captureEvidence(request: types.CaptureRequest, options?: QueueOptions): Promise<types.Written>;
+    /** Checks a checkpoint and writes nothing. */
+    prepareCheckpoint(request: types.CheckpointRequest, options?: CallOptions): Promise<types.PreparedCheckpoint>;
+    /** Prepares a checkpoint and writes it. */
+    checkpoint(request: types.CheckpointRequest, options?: QueueOptions): Promise<types.Written>;
+    /** Writes a record from a type and a title. */
+    add(request: types.AddRequest, options?: QueueOptions): Promise<types.Added>;
+    /** The record that `add` would write. */
+    draft(request: types.AddRequest, options?: CallOptions): Promise<types.CreateRequest>;
+    /** Adds a relation and any inverse. */
+    relate(request: types.RelateRequest, options?: QueueOptions): Promise<types.Related>;
+    /** Replaces one Decision with another. */
+    supersede(request: types.SupersedeRequest, options?: QueueOptions): Promise<types.Related>;
+    /** The absolute path that a write to `path` would change. */
+    writeTarget(request: {
+        path: string;
+    }, options?: CallOptions): Promise<string>;
+    /** Exports the working tree or a commit as canonical JSONL. Every check has passed once this resolves. */
+    export(request?: types.ExportRequest, options?: CallOptions): Promise<Export>;
     /** Releases what the handle holds. Later calls reject with the code `closed`. */
     close(): void;
 }

@@ -2,7 +2,9 @@
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.Vault = void 0;
 const call_js_1 = require("./call.js");
+const export_js_1 = require("./export.js");
 const native_js_1 = require("./native.js");
+const queue_js_1 = require("./queue.js");
 /** The owner's full access to a vault. */
 class Vault {
     #native;
@@ -12,6 +14,10 @@ class Vault {
     /** Opens the vault in the folder `root`. */
     static async open(options) {
         return new Vault(await (0, call_js_1.send)(options, (json) => (0, native_js_1.addon)().NativeVault.open(json)));
+    }
+    /** Writes a manifest, an index and one Project into `root`, and opens the vault. No file is ever replaced. */
+    static async init(options) {
+        return new Vault(await (0, call_js_1.send)(options, (json) => (0, native_js_1.addon)().NativeVault.init(json)));
     }
     /** The vault's folder. */
     get root() {
@@ -32,6 +38,55 @@ class Vault {
     /** Brings a forgotten record back. */
     restore(request, options) {
         return (0, call_js_1.call)(this.#native, "restore", request, options);
+    }
+    /** Checks every file. An invalid vault is a result, not a failure. */
+    validate(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "validate", request, options);
+    }
+    /** Writes a new record. */
+    create(request, options) {
+        return (0, queue_js_1.writeOne)(this.#native, "create", request, options);
+    }
+    /** Changes a record, and keeps the bytes that the edits do not name. */
+    amend(request, options) {
+        return (0, queue_js_1.writeOne)(this.#native, "amend", request, options);
+    }
+    /** Copies a file into the vault and writes its record. */
+    captureEvidence(request, options) {
+        return (0, queue_js_1.writeOne)(this.#native, "captureEvidence", request, options);
+    }
+    /** Checks a checkpoint and writes nothing. */
+    prepareCheckpoint(request, options) {
+        return (0, call_js_1.call)(this.#native, "prepareCheckpoint", request, options);
+    }
+    /** Prepares a checkpoint and writes it. */
+    async checkpoint(request, options) {
+        return this.create((await this.prepareCheckpoint(request, options)).publication, options);
+    }
+    /** Writes a record from a type and a title. */
+    add(request, options) {
+        return (0, queue_js_1.writePlanned)(this.#native, "add", request, options);
+    }
+    /** The record that `add` would write. */
+    draft(request, options) {
+        return (0, call_js_1.call)(this.#native, "draft", request, options);
+    }
+    /** Adds a relation and any inverse. */
+    relate(request, options) {
+        return (0, queue_js_1.writePlanned)(this.#native, "relate", request, options);
+    }
+    /** Replaces one Decision with another. */
+    supersede(request, options) {
+        return (0, queue_js_1.writePlanned)(this.#native, "supersede", request, options);
+    }
+    /** The absolute path that a write to `path` would change. */
+    writeTarget(request, options) {
+        return (0, call_js_1.call)(this.#native, "writeTarget", request, options);
+    }
+    /** Exports the working tree or a commit as canonical JSONL. Every check has passed once this resolves. */
+    async export(request = {}, options) {
+        const cursor = await (0, call_js_1.sendCancellable)(request, options, (json, token) => this.#native.export(json, token));
+        return new export_js_1.Export(cursor, options?.signal);
     }
     /** Releases what the handle holds. Later calls reject with the code `closed`. */
     close() {

@@ -3,8 +3,16 @@
 use bookie_core::{ForgetRequest, RecordId, SearchRequest, Vault, VaultOptions, wire};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
+use serde::Deserialize;
 
+use crate::export::NativeExport;
 use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Target {
+    path: String,
+}
 
 /// An open vault.
 #[napi]
@@ -20,6 +28,19 @@ impl NativeVault {
         Job::spawn(move || Ok(Self { vault: Vault::open(wire::decode::<VaultOptions>(&options)?)? }))
     }
 
+    /// Starts a vault from JSON options.
+    #[napi]
+    pub fn init(options: String) -> AsyncTask<Job<NativeVault>> {
+        Job::spawn(move || Ok(Self { vault: Vault::init(wire::decode(&options)?)? }))
+    }
+
+    /// Runs every check of an export, and resolves to its cursor.
+    #[napi]
+    pub fn export(&self, request: String, cancel: &NativeCancelToken) -> AsyncTask<Job<NativeExport>> {
+        let vault = self.vault.with_cancel(&cancel.token);
+        Job::spawn(move || Ok(vault.export(wire::decode(&request)?)?.into()))
+    }
+
     /// Runs the named operation on a JSON request, and resolves to JSON.
     #[napi]
     pub fn call(&self, operation: String, request: String, cancel: &NativeCancelToken) -> AsyncTask<Job<String>> {
@@ -29,6 +50,16 @@ impl NativeVault {
             "read" => answer(&request, |request: RecordId| vault.read(request)),
             "forget" => answer(&request, |request: ForgetRequest| vault.forget(request)),
             "restore" => answer(&request, |request: RecordId| vault.restore(request)),
+            "validate" => answer(&request, |request| vault.validate(request)),
+            "create" => answer(&request, |request| vault.create(request)),
+            "amend" => answer(&request, |request| vault.amend(request)),
+            "captureEvidence" => answer(&request, |request| vault.capture_evidence(request)),
+            "prepareCheckpoint" => answer(&request, |request| vault.prepare_checkpoint(request)),
+            "add" => answer(&request, |request| vault.add(request)),
+            "draft" => answer(&request, |request| vault.draft(request)),
+            "relate" => answer(&request, |request| vault.relate(request)),
+            "supersede" => answer(&request, |request| vault.supersede(request)),
+            "writeTarget" => answer(&request, |Target { path }| vault.write_target(&path)),
             other => Err(unknown(other)),
         })
     }

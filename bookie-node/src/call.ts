@@ -1,19 +1,11 @@
-import { BookieError, fromNative } from "./error.js";
-import { addon, type NativeHandle } from "./native.js";
+import { encode } from "./encode.js";
+import { fromNative } from "./error.js";
+import { addon, type NativeCancelToken, type NativeHandle } from "./native.js";
 
 /** The second argument of every operation. */
 export interface CallOptions {
   /** Stops the call with the code `cancelled`. A write that has begun to publish still finishes and resolves. */
   signal?: AbortSignal | undefined;
-}
-
-function encode(request: unknown): string {
-  try {
-    return JSON.stringify(request) ?? "{}";
-  } catch (cause) {
-    const message = "the request cannot be written as JSON; pass plain data with no cycles or bigints";
-    throw new BookieError({ code: "invalid-input", message }, { cause });
-  }
 }
 
 /** Sends a request to the addon as JSON. */
@@ -23,12 +15,11 @@ export async function send<Reply>(request: unknown, start: (json: string) => Pro
   });
 }
 
-/** Runs one operation off the event loop. */
-export async function call<Reply>(
-  handle: NativeHandle,
-  operation: string,
+/** As `send`, with a token that follows the signal. */
+export async function sendCancellable<Reply>(
   request: unknown,
   options: CallOptions | undefined,
+  start: (json: string, token: NativeCancelToken) => Promise<Reply>,
 ): Promise<Reply> {
   const signal = options?.signal;
   const token = new (addon().NativeCancelToken)();
@@ -36,10 +27,20 @@ export async function call<Reply>(
   if (signal?.aborted) cancel();
   signal?.addEventListener("abort", cancel);
   try {
-    return JSON.parse(await send(request, (json) => handle.call(operation, json, token)));
+    return await send(request, (json) => start(json, token));
   } finally {
     signal?.removeEventListener("abort", cancel);
   }
+}
+
+/** Runs one operation off the event loop. */
+export async function call<Reply>(
+  handle: NativeHandle,
+  operation: string,
+  request: unknown,
+  options: CallOptions | undefined,
+): Promise<Reply> {
+  return JSON.parse(await sendCancellable(request, options, (json, token) => handle.call(operation, json, token)));
 }
 
 /** Runs a native method that answers at once. */

@@ -4,6 +4,8 @@ import type { Diagnostic, ErrorCode, ErrorInfo } from "./types.js";
 export class BookieError extends Error {
   /** The kind of failure. Stable, so programs may match on it. */
   readonly code: ErrorCode;
+  /** A finer cause, where the call's documentation lists them. */
+  readonly reason: string | undefined;
   /** The findings behind the failure, when it is about the content of a vault. */
   readonly diagnostics: Diagnostic[];
   /** Files that may have been written before the failure. */
@@ -13,9 +15,15 @@ export class BookieError extends Error {
     super(info.message, options);
     this.name = info.code === "cancelled" ? "AbortError" : "BookieError";
     this.code = info.code;
+    this.reason = info.reason ?? undefined;
     this.diagnostics = info.diagnostics ?? [];
     this.changedPaths = info.changedPaths ?? [];
   }
+}
+
+/** For the waits that happen outside the addon. The signal's own reason is not repeated. */
+export function throwIfAborted(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new BookieError({ code: "cancelled", message: "the call was cancelled" });
 }
 
 /** The addon reports a failure as a `GenericFailure` whose message is JSON. Anything else passes through. */

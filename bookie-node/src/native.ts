@@ -15,12 +15,23 @@ export interface NativeMemory extends NativeHandle {
 
 export interface NativeVault extends NativeHandle {
   root(): string;
+  export(request: string, cancel: NativeCancelToken): Promise<NativeExport>;
+}
+
+export interface NativeExport {
+  summary(): string;
+  next(): Promise<string | null>;
+  close(): void;
 }
 
 interface Addon {
   NativeCancelToken: new () => NativeCancelToken;
   NativeMemory: { open(options: string): Promise<NativeMemory> };
-  NativeVault: { open(options: string): Promise<NativeVault> };
+  NativeVault: { open(options: string): Promise<NativeVault>; init(options: string): Promise<NativeVault> };
+  checkpointMetadata(request: string): string;
+  loadConcept(bytes: Uint8Array, request: string): string;
+  sourceHash(bytes: Uint8Array): string;
+  containsSecret(request: string): boolean;
 }
 
 let loaded: Addon | undefined;

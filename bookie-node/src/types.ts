@@ -1,6 +1,50 @@
 // Generated from include/bookie.schema.json by scripts/generate. Do not edit.
 
 /**
+ * The type of a record.
+ */
+export type RecordType = "Project" | "Task" | "Document" | "Research" | "Decision" | "Activity" | "Evidence" | "Person";
+/**
+ * One change to the frontmatter. Paths refer to the document as it was before any edit.
+ */
+export type Edit =
+  | {
+      op: "set";
+      /**
+       * Where.
+       */
+      path: Step[];
+      /**
+       * The new value.
+       */
+      value: {
+        [k: string]: unknown;
+      };
+    }
+  | {
+      op: "remove";
+      /**
+       * Where.
+       */
+      path: Step[];
+    };
+/**
+ * One step of a path into the frontmatter.
+ */
+export type Step = string | number;
+/**
+ * A part of a checkpoint. All but the last need a fragment.
+ */
+export type Section =
+  | "outcome"
+  | "changed-artifacts"
+  | "decisions"
+  | "evidence"
+  | "validation"
+  | "unresolved-work"
+  | "next-action"
+  | "source-session";
+/**
  * What the manifest says about a record's sensitivity class.
  */
 export type Classification = "missing" | "declared" | "undeclared" | "excluded";
@@ -81,9 +125,9 @@ export type ErrorCode =
   | "closed"
   | "internal";
 /**
- * The type of a record.
+ * What an export does about credentials.
  */
-export type RecordType = "Project" | "Task" | "Document" | "Research" | "Decision" | "Activity" | "Evidence" | "Person";
+export type SecretPolicy = "reject-detected" | "allow-unchecked";
 /**
  * Whether a record has a `verified` field. It is the writer's claim; Bookie does not check it.
  */
@@ -101,6 +145,27 @@ export type Standing = "current" | "corrected" | "forgotten";
  */
 export type MatchedField = "title" | "body";
 /**
+ * Which write it was.
+ */
+export type Operation = "create" | "amend" | "capture-evidence";
+/**
+ * What a write did.
+ */
+export type Outcome = "created" | "amended" | "unchanged" | "captured";
+/**
+ * How one record relates to another.
+ */
+export type RelationKind =
+  | "part_of"
+  | "depends_on"
+  | "supports"
+  | "owned_by"
+  | "relates_to"
+  | "blocks"
+  | "blocked_by"
+  | "supersedes"
+  | "superseded_by";
+/**
  * Who may see a note.
  */
 export type Sensitivity = "internal" | "local" | "private";
@@ -111,8 +176,287 @@ export type SaveStatus = "saved" | "already saved";
 /**
  * How a search matches and orders.
  */
-export type SearchMode = "ranked" | "exact" | "recent";
+export type SearchMode = "ranked" | "exact" | "terms" | "recent";
+/**
+ * A finished write.
+ */
+export type Written = Receipt | RedactedReceipt;
 
+/**
+ * What a new record says.
+ */
+export interface AddRequest {
+  /**
+   * Its type.
+   */
+  type: RecordType;
+  /**
+   * Its title.
+   */
+  title: string;
+  /**
+   * Its body. Default: none.
+   */
+  bodyText?: string | null;
+  /**
+   * The UID or path of its Project. Default: that of the record it supersedes, else the vault's only one.
+   */
+  project?: string | null;
+  /**
+   * Default: the first state of its type.
+   */
+  state?: string | null;
+  /**
+   * Default: the class of the record it supersedes, else its Project's, else `internal`.
+   */
+  sensitivity?: string | null;
+  /**
+   * Such as `human:ID`. Default: `process:bookie`.
+   */
+  by?: string | null;
+  /**
+   * The UID or path of the Decision, Activity or Evidence that it replaces.
+   */
+  supersedes?: string | null;
+  /**
+   * Only say which files would change.
+   */
+  dryRun?: boolean;
+}
+/**
+ * A record that was added.
+ */
+export interface Added {
+  /**
+   * Its UID.
+   */
+  uid: string;
+  /**
+   * Its path.
+   */
+  path: string;
+  /**
+   * The files that were written: its own, and those of the Decisions that it replaces.
+   */
+  changedPaths: string[];
+}
+/**
+ * A change to a record.
+ */
+export interface AmendRequest {
+  /**
+   * Relative to the vault, with no leading `/`.
+   */
+  path: string;
+  /**
+   * The `sourceHash` from when the record was read.
+   */
+  expectedSourceHash: string;
+  /**
+   * Up to 256 changes to the frontmatter. None may contain another.
+   */
+  edits?: Edit[];
+  /**
+   * A new body.
+   */
+  bodyText?: string | null;
+  /**
+   * How the write is checked.
+   */
+  options?: WriteOptions;
+}
+/**
+ * How a write is checked.
+ */
+export interface WriteOptions {
+  /**
+   * Skips the secret scan, and gives full details for an excluded record.
+   */
+  unchecked?: boolean;
+  /**
+   * Set by a prepared checkpoint. The write is refused if the root, the folder or the manifest has changed since.
+   */
+  basis?: string | null;
+  /**
+   * Lower limits.
+   */
+  limits?: Limits;
+}
+/**
+ * Lowers the limits of one call. Each default is also the highest value allowed.
+ */
+export interface Limits {
+  /**
+   * The manifest. Default: 65,536.
+   */
+  maxManifestBytes?: number | null;
+  /**
+   * One Markdown file. Default: 1 MiB.
+   */
+  maxConceptBytes?: number | null;
+  /**
+   * YAML nesting. Default: 64.
+   */
+  maxYamlDepth?: number | null;
+  /**
+   * Files and folders. Default: 2,000,000.
+   */
+  maxEntries?: number | null;
+  /**
+   * Concepts. Default: 1,000,000.
+   */
+  maxConcepts?: number | null;
+  /**
+   * Findings listed. Default: 1,000.
+   */
+  maxDiagnostics?: number | null;
+  /**
+   * All Markdown files together. Default: 10 GiB.
+   */
+  maxTotalConceptBytes?: number | null;
+  /**
+   * One captured file; the manifest's limit applies too. Default: 2 GiB.
+   */
+  maxResourceBytes?: number | null;
+  /**
+   * All evidence files together. Default: 2 GiB.
+   */
+  maxTotalResourceBytes?: number | null;
+  /**
+   * An export. Default: 10 GiB.
+   */
+  maxOutputBytes?: number | null;
+}
+/**
+ * A file to keep as evidence.
+ */
+export interface CaptureRequest {
+  /**
+   * The regular file to copy. It is not changed.
+   */
+  source: string;
+  /**
+   * Where the record goes, relative to the vault.
+   */
+  path: string;
+  /**
+   * Where the copy goes, relative to the vault and below an evidence root.
+   */
+  resourcePath: string;
+  /**
+   * An Evidence record's fields, without `resource` and `bookie.sha256`.
+   */
+  frontmatter: {
+    [k: string]: unknown;
+  };
+  /**
+   * The record's body.
+   */
+  bodyText?: string;
+  /**
+   * How the write is checked.
+   */
+  options?: WriteOptions;
+}
+/**
+ * The fields that identify a checkpoint, under their frontmatter names.
+ */
+export interface CheckpointMetadata {
+  /**
+   * For `bookie.uid`.
+   */
+  uid: string;
+  /**
+   * For `generated`.
+   */
+  generated: Generated;
+  /**
+   * For `bookie.occurred_at`.
+   */
+  occurred_at: string;
+}
+/**
+ * A record's `generated` field.
+ */
+export interface Generated {
+  /**
+   * Who wrote it.
+   */
+  by: string;
+  /**
+   * When.
+   */
+  at: string;
+}
+/**
+ * Asks for a checkpoint's identity.
+ */
+export interface CheckpointMetadataRequest {
+  /**
+   * The agent session, without whitespace.
+   */
+  sessionId: string;
+  /**
+   * An ISO 8601 time with an offset. Default: now.
+   */
+  now?: string | null;
+  /**
+   * The UID's ten random bytes. Default: fresh ones.
+   *
+   * @minItems 10
+   * @maxItems 10
+   */
+  entropy?: [number, number, number, number, number, number, number, number, number, number] | null;
+}
+/**
+ * What a checkpoint will say.
+ */
+export interface CheckpointPreview {
+  /**
+   * The exact body.
+   */
+  bodyText: string;
+  /**
+   * How many fragments are in it.
+   */
+  includedFragments: number;
+}
+/**
+ * A checkpoint to write.
+ */
+export interface CheckpointRequest {
+  /**
+   * Relative to the vault, with no leading `/`.
+   */
+  path: string;
+  /**
+   * A complete Activity whose class is declared and not excluded.
+   */
+  frontmatter: {
+    [k: string]: unknown;
+  };
+  /**
+   * Up to 128, making a body of up to 24,000 bytes.
+   */
+  fragments: Fragment[];
+}
+/**
+ * Text for one section, with its own class.
+ */
+export interface Fragment {
+  /**
+   * Where it goes.
+   */
+  section: Section;
+  /**
+   * A class that the manifest declares. An excluded one drops the fragment.
+   */
+  sensitivity: string;
+  /**
+   * The text.
+   */
+  text: string;
+}
 /**
  * The outcome of a forget or a restore.
  */
@@ -129,6 +473,29 @@ export interface Controlled {
    * The record's path.
    */
   path: string;
+}
+/**
+ * A new record, complete. [`Vault::draft`] makes one with a UID and times.
+ */
+export interface CreateRequest {
+  /**
+   * Relative to the vault, with no leading `/`. Its folder must exist.
+   */
+  path: string;
+  /**
+   * Written in this key order.
+   */
+  frontmatter: {
+    [k: string]: unknown;
+  };
+  /**
+   * Written as it is.
+   */
+  bodyText: string;
+  /**
+   * How the write is checked.
+   */
+  options?: WriteOptions;
 }
 /**
  * One finding. It displays as `file:line:column: CODE message detail`.
@@ -208,6 +575,10 @@ export interface ErrorInfo {
   code: ErrorCode;
   message: string;
   /**
+   * A finer cause, where the call's documentation lists them.
+   */
+  reason?: string | null;
+  /**
    * The findings behind the failure.
    */
   diagnostics?: Diagnostic[];
@@ -215,6 +586,73 @@ export interface ErrorInfo {
    * Files that may have been written before the failure.
    */
   changedPaths?: string[];
+}
+/**
+ * What to export.
+ */
+export interface ExportRequest {
+  /**
+   * A full commit ID or a ref name. Default: the working tree.
+   */
+  sourceRef?: string | null;
+  /**
+   * Default: `reject-detected`.
+   */
+  secretPolicy?: SecretPolicy | null;
+  /**
+   * Lower limits.
+   */
+  limits?: Limits;
+}
+/**
+ * What an export holds.
+ */
+export interface ExportSummary {
+  /**
+   * Always `bookie-canonical-jsonl`.
+   */
+  format: string;
+  /**
+   * `1.0` for a commit, `working-tree/1.0` otherwise.
+   */
+  schemaVersion: string;
+  /**
+   * The commit, if one was exported.
+   */
+  sourceCommit: string | null;
+  /**
+   * The manifest.
+   */
+  sourceManifest: SourceManifest;
+  /**
+   * Whether it was scanned for credentials.
+   */
+  secretPolicy: SecretPolicy;
+  /**
+   * The number of lines.
+   */
+  recordCount: number;
+  /**
+   * The size of all lines.
+   */
+  byteLength: number;
+  /**
+   * `sha256:` and the hash of all lines.
+   */
+  outputHash: string;
+}
+/**
+ * The manifest that an export was made under.
+ */
+export interface SourceManifest {
+  /**
+   * The vault's UID.
+   */
+  vaultUid: string;
+  /**
+   * The hash of `bookie.yaml`.
+   */
+  sourceHash: string;
 }
 /**
  * Narrows a search. Each value must match exactly.
@@ -370,6 +808,54 @@ export interface Source {
   sourceHash: string;
 }
 /**
+ * Where to start a vault.
+ */
+export interface InitOptions {
+  /**
+   * The vault's folder. It is created if need be.
+   */
+  root: string;
+  /**
+   * The title of the vault and of its first Project. Default: the folder's name.
+   */
+  title?: string | null;
+  /**
+   * Where Bookie keeps its own files. Default: `BOOKIE_HOME`, else the platform's data folder.
+   */
+  home?: string | null;
+  /**
+   * An IANA name or an offset. Default: the system's zone.
+   */
+  timeZone?: string | null;
+  /**
+   * Holds the clock at this time, for tests and simulations.
+   */
+  now?: string | null;
+}
+/**
+ * A parsed Markdown file.
+ */
+export interface LoadedConcept {
+  /**
+   * The fields, decoded.
+   */
+  frontmatter: {
+    [k: string]: unknown;
+  };
+  /**
+   * The fields, as written.
+   */
+  frontmatterText: string;
+  /**
+   * What follows them.
+   */
+  bodyText: string;
+  /**
+   * The whole file, put together again from its parts.
+   */
+  rawText: string;
+}
+/**
  * Whose memory to open. Give either `folder` or `key`.
  */
 export interface MemoryOptions {
@@ -410,6 +896,64 @@ export interface NoteLink {
    * Its time, in UTC.
    */
   at: string;
+}
+/**
+ * A checkpoint that has passed its checks and is not written yet.
+ */
+export interface PreparedCheckpoint {
+  /**
+   * The request without its dropped fragments.
+   */
+  preparedInput: CheckpointRequest;
+  /**
+   * What to show for approval.
+   */
+  preview: CheckpointPreview;
+  /**
+   * Pass it to `create` to write the checkpoint.
+   */
+  publication: CreateRequest;
+}
+/**
+ * The details of a write.
+ */
+export interface Receipt {
+  /**
+   * Which write it was.
+   */
+  operation: Operation;
+  /**
+   * What it did.
+   */
+  outcome: Outcome;
+  /**
+   * The record's path.
+   */
+  path: string;
+  /**
+   * The files that were written.
+   */
+  changedPaths: string[];
+  /**
+   * The hash of the record's file now.
+   */
+  sourceHash: string;
+  /**
+   * After an amend, its hash before.
+   */
+  previousSourceHash?: string | null;
+  /**
+   * After a capture, the path of the captured file.
+   */
+  resourcePath?: string | null;
+  /**
+   * After a capture, its SHA-256 in bare hex.
+   */
+  sha256?: string | null;
+  /**
+   * After a capture, its size.
+   */
+  byteLength?: number | null;
 }
 /**
  * A whole record.
@@ -498,6 +1042,65 @@ export interface RecordId {
    * A UID or a concept path.
    */
   id: string;
+}
+/**
+ * A write to an excluded record. It has no hash, size or path, any of which could confirm a guess at the content.
+ */
+export interface RedactedReceipt {
+  /**
+   * Which write it was.
+   */
+  operation: Operation;
+  /**
+   * What it did.
+   */
+  outcome: Outcome;
+  /**
+   * Always true.
+   */
+  redacted: boolean;
+  /**
+   * Always `<redacted>`.
+   */
+  path: string;
+  /**
+   * `<redacted>` for each file that was written.
+   */
+  changedPaths: string[];
+  /**
+   * `<redacted>` after a capture.
+   */
+  resourcePath?: string | null;
+}
+/**
+ * A relation to add.
+ */
+export interface RelateRequest {
+  /**
+   * The UID or path of the record that the relation starts at.
+   */
+  from: string;
+  /**
+   * A paired kind also gives the target its edge back.
+   */
+  kind: RelationKind;
+  /**
+   * The UID or path of the target.
+   */
+  to: string;
+  /**
+   * Only say which files would change.
+   */
+  dryRun?: boolean;
+}
+/**
+ * What a relation or a supersession changed.
+ */
+export interface Related {
+  /**
+   * The files that were written. Empty when it was so already.
+   */
+  changedPaths: string[];
 }
 /**
  * A note to save.
@@ -622,6 +1225,77 @@ export interface SearchResult {
    * Whether there were too many findings to list.
    */
   diagnosticsTruncated: boolean;
+}
+/**
+ * One Decision replacing another.
+ */
+export interface SupersedeRequest {
+  /**
+   * The UID or path of the Decision that no longer holds.
+   */
+  id: string;
+  /**
+   * The UID or path of its replacement, in the same Project.
+   */
+  by: string;
+  /**
+   * Only say which files would change.
+   */
+  dryRun?: boolean;
+}
+/**
+ * What to check beyond the profile.
+ */
+export interface ValidateRequest {
+  /**
+   * A full commit ID or a ref name. What that commit's Activities, Evidence and Decisions said must still stand.
+   */
+  baseRef?: string | null;
+  /**
+   * Fail when the base is itself invalid. By default that is a warning, so that the change that mends it can pass.
+   */
+  strictBase?: boolean;
+  /**
+   * Also look for credentials, in Markdown and in evidence files.
+   */
+  secrets?: boolean;
+  /**
+   * Lower limits.
+   */
+  limits?: Limits;
+}
+/**
+ * The verdict on a vault.
+ */
+export interface Validation {
+  /**
+   * Whether everything was checked and nothing is an error.
+   */
+  valid: boolean;
+  /**
+   * The real path of the vault.
+   */
+  root: string;
+  /**
+   * False when something could not be checked.
+   */
+  complete: boolean;
+  /**
+   * How many records were read.
+   */
+  recordCount: number;
+  /**
+   * The findings, by file.
+   */
+  diagnostics: Diagnostic[];
+  /**
+   * Whether there were too many to list.
+   */
+  diagnosticsTruncated: boolean;
+  /**
+   * The commit that `baseRef` named.
+   */
+  baseCommit?: string | null;
 }
 /**
  * Which vault to open.

@@ -1,5 +1,7 @@
-import { type CallOptions, call, callNow, send } from "./call.js";
+import { type CallOptions, call, callNow, send, sendCancellable } from "./call.js";
+import { Export } from "./export.js";
 import { addon, type NativeVault } from "./native.js";
+import { type QueueOptions, writeOne, writePlanned } from "./queue.js";
 import type * as types from "./types.js";
 
 /** The owner's full access to a vault. */
@@ -13,6 +15,11 @@ export class Vault {
   /** Opens the vault in the folder `root`. */
   static async open(options: types.VaultOptions): Promise<Vault> {
     return new Vault(await send(options, (json) => addon().NativeVault.open(json)));
+  }
+
+  /** Writes a manifest, an index and one Project into `root`, and opens the vault. No file is ever replaced. */
+  static async init(options: types.InitOptions): Promise<Vault> {
+    return new Vault(await send(options, (json) => addon().NativeVault.init(json)));
   }
 
   /** The vault's folder. */
@@ -38,6 +45,67 @@ export class Vault {
   /** Brings a forgotten record back. */
   restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled> {
     return call(this.#native, "restore", request, options);
+  }
+
+  /** Checks every file. An invalid vault is a result, not a failure. */
+  validate(request: types.ValidateRequest = {}, options?: CallOptions): Promise<types.Validation> {
+    return call(this.#native, "validate", request, options);
+  }
+
+  /** Writes a new record. */
+  create(request: types.CreateRequest, options?: QueueOptions): Promise<types.Written> {
+    return writeOne(this.#native, "create", request, options);
+  }
+
+  /** Changes a record, and keeps the bytes that the edits do not name. */
+  amend(request: types.AmendRequest, options?: QueueOptions): Promise<types.Written> {
+    return writeOne(this.#native, "amend", request, options);
+  }
+
+  /** Copies a file into the vault and writes its record. */
+  captureEvidence(request: types.CaptureRequest, options?: QueueOptions): Promise<types.Written> {
+    return writeOne(this.#native, "captureEvidence", request, options);
+  }
+
+  /** Checks a checkpoint and writes nothing. */
+  prepareCheckpoint(request: types.CheckpointRequest, options?: CallOptions): Promise<types.PreparedCheckpoint> {
+    return call(this.#native, "prepareCheckpoint", request, options);
+  }
+
+  /** Prepares a checkpoint and writes it. */
+  async checkpoint(request: types.CheckpointRequest, options?: QueueOptions): Promise<types.Written> {
+    return this.create((await this.prepareCheckpoint(request, options)).publication, options);
+  }
+
+  /** Writes a record from a type and a title. */
+  add(request: types.AddRequest, options?: QueueOptions): Promise<types.Added> {
+    return writePlanned(this.#native, "add", request, options);
+  }
+
+  /** The record that `add` would write. */
+  draft(request: types.AddRequest, options?: CallOptions): Promise<types.CreateRequest> {
+    return call(this.#native, "draft", request, options);
+  }
+
+  /** Adds a relation and any inverse. */
+  relate(request: types.RelateRequest, options?: QueueOptions): Promise<types.Related> {
+    return writePlanned(this.#native, "relate", request, options);
+  }
+
+  /** Replaces one Decision with another. */
+  supersede(request: types.SupersedeRequest, options?: QueueOptions): Promise<types.Related> {
+    return writePlanned(this.#native, "supersede", request, options);
+  }
+
+  /** The absolute path that a write to `path` would change. */
+  writeTarget(request: { path: string }, options?: CallOptions): Promise<string> {
+    return call(this.#native, "writeTarget", request, options);
+  }
+
+  /** Exports the working tree or a commit as canonical JSONL. Every check has passed once this resolves. */
+  async export(request: types.ExportRequest = {}, options?: CallOptions): Promise<Export> {
+    const cursor = await sendCancellable(request, options, (json, token) => this.#native.export(json, token));
+    return new Export(cursor, options?.signal);
   }
 
   /** Releases what the handle holds. Later calls reject with the code `closed`. */

@@ -30,6 +30,17 @@ int main(int argc, char **argv) {
     EXPECT(bookie_memory_remember(NULL, note, NULL, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
     EXPECT(bookie_memory_vault_path(NULL, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
     EXPECT(bookie_vault_search(NULL, "{}", NULL, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
+    EXPECT(bookie_vault_init("{}", NULL, &out), BOOKIE_STATUS_INVALID, "is NULL");
+    EXPECT(bookie_checkpoint_metadata(NULL, &out), BOOKIE_STATUS_INVALID, "request is NULL");
+
+    BookieExport *cursor = (BookieExport *)options;
+    char *lines = options;
+    EXPECT(bookie_vault_export(NULL, "{}", NULL, &cursor, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
+    EXPECT(bookie_export_summary(NULL, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
+    EXPECT(bookie_export_next(NULL, &lines, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
+    assert(cursor == NULL && lines == NULL);
+    EXPECT(bookie_export_next(NULL, NULL, &out), BOOKIE_STATUS_INVALID, "address for the result is NULL");
+    bookie_export_free(NULL);
 
     assert(bookie_memory_open(options, &memory, NULL) == BOOKIE_STATUS_OK);
     EXPECT(bookie_memory_remember(memory, NULL, NULL, &out), BOOKIE_STATUS_INVALID, "request is NULL");

@@ -10,6 +10,7 @@
 typedef struct {
     BookieMemory *memory;
     BookieVault *vault;
+    BookieExport *cursor;
 } Slot;
 
 enum { SLOTS = 32 };
@@ -18,6 +19,20 @@ enum { SLOTS = 32 };
 #define CALL(kind, name, function) ON(#kind "." name, function(slot->kind, json, cancel, out))
 #define OPEN(kind) ON(#kind ".open", (bookie_##kind##_free(slot->kind), bookie_##kind##_open(json, &slot->kind, out)))
 #define CLOSE(kind) ON(#kind ".close", (bookie_##kind##_close(slot->kind), BOOKIE_STATUS_OK))
+
+// The one result that is not JSON already.
+static char *lines;
+
+static void print_lines(void) {
+    fputs("{\"result\":\"", stdout);
+    for (const char *next = lines; *next; next++) {
+        if (strchr("\"\\\n", *next)) putchar('\\');
+        putchar(*next == '\n' ? 'n' : *next);
+    }
+    puts("\"}");
+    bookie_string_free(lines);
+    lines = NULL;
+}
 
 static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken *cancel, const char *json, char **out) {
     OPEN(memory);
@@ -36,6 +51,25 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     CALL(vault, "read", bookie_vault_read);
     CALL(vault, "forget", bookie_vault_forget);
     CALL(vault, "restore", bookie_vault_restore);
+    ON("vault.init", (bookie_vault_free(slot->vault), bookie_vault_init(json, &slot->vault, out)));
+    CALL(vault, "validate", bookie_vault_validate);
+    CALL(vault, "create", bookie_vault_create);
+    CALL(vault, "amend", bookie_vault_amend);
+    CALL(vault, "captureEvidence", bookie_vault_capture_evidence);
+    CALL(vault, "prepareCheckpoint", bookie_vault_prepare_checkpoint);
+    CALL(vault, "checkpoint", bookie_vault_checkpoint);
+    CALL(vault, "add", bookie_vault_add);
+    CALL(vault, "draft", bookie_vault_draft);
+    CALL(vault, "relate", bookie_vault_relate);
+    CALL(vault, "supersede", bookie_vault_supersede);
+    CALL(vault, "writeTarget", bookie_vault_write_target);
+    ON("vault.export",
+       (bookie_export_free(slot->cursor), bookie_vault_export(slot->vault, json, cancel, &slot->cursor, out)));
+
+    ON("export.summary", bookie_export_summary(slot->cursor, out));
+    ON("export.next", bookie_export_next(slot->cursor, &lines, out));
+
+    ON("bookie.checkpointMetadata", bookie_checkpoint_metadata(json, out));
 
     fprintf(stderr, "the C driver lacks %s\n", operation);
     exit(EXIT_FAILURE);
@@ -54,7 +88,8 @@ int main(void) {
 
         char *out = NULL;
         BookieStatus status = answer(operation, &slots[slot], cancel, strtok(NULL, "\n"), &out);
-        printf("{\"%s\":%s}\n", status == BOOKIE_STATUS_OK ? "result" : "error", out ? out : "null");
+        if (lines) print_lines();
+        else printf("{\"%s\":%s}\n", status == BOOKIE_STATUS_OK ? "result" : "error", out ? out : "null");
         fflush(stdout);
         bookie_string_free(out);
         bookie_cancel_token_free(cancel);
@@ -62,6 +97,7 @@ int main(void) {
     for (int slot = 0; slot < SLOTS; slot++) {
         bookie_memory_free(slots[slot].memory);
         bookie_vault_free(slots[slot].vault);
+        bookie_export_free(slots[slot].cursor);
     }
     free(line);
     return EXIT_SUCCESS;

@@ -9,6 +9,7 @@ use bookie_core::*;
 struct Handles {
     memories: HashMap<String, Memory>,
     vaults: HashMap<String, Vault>,
+    exports: HashMap<String, Export>,
 }
 
 impl Handles {
@@ -32,6 +33,24 @@ impl Handles {
             "vault.read" => encode(&vault().read(decode::<RecordId>(json)?)?),
             "vault.forget" => encode(&vault().forget(decode::<ForgetRequest>(json)?)?),
             "vault.restore" => encode(&vault().restore(decode::<RecordId>(json)?)?),
+            "vault.init" => done(self.vaults.insert(slot.into(), Vault::init(decode(json)?)?)),
+            "vault.validate" => encode(&vault().validate(decode(json)?)?),
+            "vault.create" => encode(&vault().create(decode(json)?)?),
+            "vault.amend" => encode(&vault().amend(decode(json)?)?),
+            "vault.captureEvidence" => encode(&vault().capture_evidence(decode(json)?)?),
+            "vault.prepareCheckpoint" => encode(&vault().prepare_checkpoint(decode(json)?)?),
+            "vault.checkpoint" => encode(&vault().checkpoint(decode(json)?)?),
+            "vault.add" => encode(&vault().add(decode(json)?)?),
+            "vault.draft" => encode(&vault().draft(decode(json)?)?),
+            "vault.relate" => encode(&vault().relate(decode(json)?)?),
+            "vault.supersede" => encode(&vault().supersede(decode(json)?)?),
+            "vault.writeTarget" => encode(&vault().write_target(&decode::<HashMap<String, String>>(json)?["path"])?),
+            "vault.export" => done(self.exports.insert(slot.into(), vault().export(decode(json)?)?)),
+
+            "export.summary" => encode(self.exports[slot].summary()),
+            "export.next" => encode(&self.exports.get_mut(slot).unwrap().next_chunk()?),
+
+            "bookie.checkpointMetadata" => encode(&checkpoint_metadata(decode::<CheckpointMetadataRequest>(json)?)?),
 
             other => panic!("the Rust driver lacks {other}"),
         }

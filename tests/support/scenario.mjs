@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { snapshot } from "./files.mjs";
+import { commitAll } from "./git.mjs";
 import { match } from "./match.mjs";
 import { root } from "./native.mjs";
 
@@ -10,6 +11,8 @@ import { root } from "./native.mjs";
 function expand(value, saved) {
   if (typeof value === "string") {
     const lookUp = (name) => name.split(".").reduce((from, key) => from?.[key], saved);
+    const whole = lookUp(value.match(/^\{\{([^{}]+)\}\}$/)?.[1] ?? "");
+    if (whole && typeof whole === "object") return whole;
     return value.replace(/\{\{(.+?)\}\}/g, (_, name) => lookUp(name) ?? assert.fail(`nothing is saved as ${name}`));
   }
   if (value === null || typeof value !== "object") return value;
@@ -33,13 +36,14 @@ class Run {
   async call({ call, on, via, with: request = {}, cancelled = false, unchanged, expect, error, save, ...unknown }) {
     assert.deepEqual(unknown, {}, "unknown keys in the step");
     const [kind, operation] = call.split(".");
-    const name = on ?? kind;
-    if (operation === "open") {
+    const name = on ?? (kind === "export" ? "vault" : kind);
+    if (operation === "open" || operation === "init") {
       const slot = this.handles.get(name)?.slot ?? this.handles.size;
       this.handles.set(name, { slot, driver: this.drivers[via ?? this.binding] });
       request = { home: this.path("home"), ...request };
     }
-    const { slot, driver } = this.handles.get(name);
+    const { slot, driver } =
+      kind === "bookie" ? { slot: 0, driver: this.drivers[this.binding] } : this.handles.get(name);
     const before = unchanged && snapshot(this.path(unchanged));
     const reply = await driver.call(call, slot, cancelled, request);
 
@@ -67,6 +71,11 @@ class Run {
     const text = readFileSync(this.path(edit), "utf8");
     assert.ok(text.includes(from), `the file lacks ${from}`);
     writeFileSync(this.path(edit), text.replaceAll(from, to));
+  }
+
+  commit({ commit, save }) {
+    const id = commitAll(this.path(commit));
+    if (save) this.saved[save] = id;
   }
 
   delete(step) {

@@ -1,0 +1,2 @@
+/** A request as JSON. A property that is `undefined` counts as left out. */
+export declare function encode(request: unknown): string;
