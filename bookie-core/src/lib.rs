@@ -1,7 +1,8 @@
 //! Private project memory for AI agents.
 //!
 //! Notes are Markdown files that the user owns. [`Memory`] is one folder's private memory, and [`Vault`] is the
-//! owner's access to any vault. There is no daemon and no network, and no thread outlives a call.
+//! owner's access to any vault. A [`Session`] is one model's guarded access to either.
+//! There is no daemon and no network, and no thread outlives a call.
 //!
 //! ```
 //! use bookie_core::{Memory, MemoryOptions};
@@ -26,8 +27,10 @@ mod error;
 mod host;
 
 mod format;
+mod guard;
 mod index;
 mod memory;
+mod session;
 mod store;
 mod vault;
 
@@ -42,11 +45,27 @@ pub use format::diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, Sou
 pub use format::edit::{Edit, Step};
 pub use format::limits::Limits;
 pub use format::manifest::Classification;
+pub use format::producer::{Part, ProducerOwner, ProducerRecord, ProducerReference};
 pub use format::record::{RecordType, RelationKind};
+pub use guard::audience::ProducerAuthority;
+pub use guard::destination::Destination;
+pub use guard::output::{Pending, PendingRead, PendingWrite, ToolOutput};
 pub use index::catalog::Standing;
 pub use memory::note::{RememberRequest, Sensitivity};
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
 pub use memory::{Memory, MemoryOptions};
+pub use session::bundle::{BundleManifest, ContextRequest, ContextSelector};
+pub use session::handoffs::{
+    FinishedResult, Handoff, Handoffs, HandoffsRequest, LinkHandoffRequest, LinkStatus, LinkedHandoff, Review,
+    ReviewRequest,
+};
+pub use session::open::{Capture, SessionOptions};
+pub use session::producers::{PageRequest, ReferencePage, SyncProgress, SyncRequest};
+pub use session::replay::{EarlierResult, Replay, ReplayRequest, Replayed};
+pub use session::steps::Answer;
+pub use session::tools::Tool;
+pub use session::tools::reference::{ProducerFailure, ProducerResult};
+pub use session::{Permission, Session, SessionStatus};
 pub use vault::add::{AddRequest, Added};
 pub use vault::checkpoint::{
     CheckpointMetadata, CheckpointMetadataRequest, CheckpointPreview, CheckpointRequest, Fragment, Generated,
@@ -61,6 +80,7 @@ pub use vault::mutation::WriteOptions;
 pub use vault::query::{Filters, Hit, MatchedField, SearchMode, SearchRequest, SearchResult};
 pub use vault::read::{Record, RecordId};
 pub use vault::receipt::{Operation, Outcome, Receipt, RedactedReceipt, Written};
+pub use vault::registrations::{RegisterStatus, Registered};
 pub use vault::relate::{RelateRequest, Related, SupersedeRequest};
 pub use vault::validate::{ValidateRequest, Validation};
 pub use vault::write::{AmendRequest, CreateRequest};

@@ -50,13 +50,13 @@ diagnostic_codes! {
     EvidenceResource = "EVIDENCE-RESOURCE", "The evidence file is missing, misplaced, changed or too large.", "Keep it unchanged, as a regular file below an evidence root.";
     EvidenceDigest = "EVIDENCE-DIGEST", "The evidence file does not match its digest.", "Restore the original bytes, or capture new Evidence.";
     EvidenceSupport = "EVIDENCE-SUPPORT", "A supports path does not lead to the right record.", "Point it at a valid record.";
-    GitBase = "GIT-BASE", "The vault cannot be compared with the Git base.", "Use a local ref whose vault is valid, and `git add` every vault file.";
+    GitBase = "GIT-BASE", "The vault cannot be compared with the Git base.", "Deal with the cause shown. The base must be a local commit, and every vault file staged.";
     ActivityImmutable = "ACTIVITY-IMMUTABLE", "An Activity of the base was changed, moved or removed.", "Restore it, and add a new Activity that supersedes it.";
     EvidenceImmutable = "EVIDENCE-IMMUTABLE", "Evidence of the base was changed, moved or removed.", "Restore it, and add new Evidence that supersedes it.";
     InspectInput = "INSPECT-INPUT", "The id is neither a UID nor a concept path.", "Use the uid or the path that a save or a search returned.";
     InspectNotFound = "INSPECT-NOT-FOUND", "No record has this id.", "Search for the record to get its id.";
     InspectAmbiguous = "INSPECT-AMBIGUOUS", "More than one record has this UID.", "Name the record by its path, and give the copies new UIDs.";
-    ExportSource = "EXPORT-SOURCE", "The Git commit cannot be exported.", "Name a local commit or ref that holds the vault.";
+    ExportSource = "EXPORT-SOURCE", "The Git commit cannot be exported.", "Deal with the cause shown, or export the working tree.";
     ExportSensitivity = "EXPORT-SENSITIVITY", "A record has no declared class, or mentions one that must stay private.", "Give every record a declared class, and remove mentions of excluded or forgotten records.";
     ExportSecret = "EXPORT-SECRET", "The export would hold something shaped like a credential.", "Find it with `bookie validate --secrets` and remove it.";
     ExportOutput = "EXPORT-OUTPUT", "The output could not be written.", "Discard what was written and export again.";

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
+use super::producer::ProducerRecord;
 use super::uid::Uid;
 use super::{path, secrets};
 
@@ -77,7 +78,7 @@ impl Control {
 pub(crate) struct Registration {
     pub id: String,
     pub project: RecordVersion,
-    pub record: serde_json::Value,
+    pub record: ProducerRecord,
     pub sensitivity: String,
 }
 
@@ -124,7 +125,7 @@ impl RecallState {
             .previous_revision
             .as_deref()
             .map_or(self.sequence == 0, |revision| self.sequence > 0 && Digest::parse(revision).is_some());
-        let registered = |row: &Registration| Digest::parse(&row.id).is_some() && row.project.is_well_formed();
+        let registered = |row: &Registration| row.id == row.record.id() && row.project.is_well_formed();
         if !chained || !self.controls.iter().all(Control::is_well_formed) || !self.registrations.iter().all(registered)
         {
             return Err("has a malformed row or revision".into());

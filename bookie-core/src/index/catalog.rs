@@ -16,6 +16,8 @@ named_enum! {
         Current = "current",
         /// A newer record replaces it.
         Corrected = "corrected",
+        /// A recall control names its replacement.
+        Superseded = "superseded",
         /// It was forgotten, and can be restored.
         Forgotten = "forgotten",
     }

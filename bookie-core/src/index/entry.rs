@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_128;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
@@ -20,6 +20,12 @@ impl PathKey {
     pub(crate) fn of(path: &str) -> Self {
         Self(xxh3_128(path.as_bytes()).to_le_bytes())
     }
+}
+
+/// The same for texts that differ only in spacing, ASCII case and a final full stop.
+pub(crate) fn text_key(text: &str) -> u64 {
+    let letters = text.trim_end().trim_end_matches('.').bytes().filter(|byte| !byte.is_ascii_whitespace());
+    xxh3_64(&letters.map(|byte| byte.to_ascii_lowercase()).collect::<Vec<u8>>())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -64,6 +70,8 @@ pub(crate) struct Entry {
     pub generated_at: i64,
     pub stale_after: Option<Box<str>>,
     pub body_start: u32,
+    /// The [`text_key`] of the body.
+    pub body_key: u64,
     /// The record that this one corrects.
     pub corrects: Option<Box<Target>>,
 }
@@ -94,6 +102,7 @@ impl Doc {
             generated_at: concept.generated_millis()?,
             stale_after: concept.text("stale_after").map(Box::from),
             body_start: concept.body_start().try_into().ok()?,
+            body_key: text_key(concept.body()),
             // By UID where there is one, so that renaming the old note does not revive it.
             corrects: correction
                 .map(|edge| Box::new(edge.target_uid.map_or(Target::Path(PathKey::of(&edge.target)), Target::Uid))),
@@ -108,7 +117,7 @@ impl Doc {
             classification: manifest.classify(concept.class()),
             is_pinned: concept.is_pinned(),
             is_verified: concept.frontmatter.contains_key("verified"),
-            has_secret: concept.secret().is_some(),
+            has_secret: concept.secret().or_else(|| secrets::find(path)).is_some(),
         };
         Some(Self { path: path.into(), facets: facets.into(), entry: entry.into() })
     }

@@ -30,6 +30,8 @@ pub(crate) struct Index {
     pub manifest: Arc<Manifest>,
     cache: Cache,
     is_loaded: bool,
+    /// The cache may hold the text of a record that has been deleted or excluded.
+    must_purge: bool,
     watcher: Option<Watcher>,
     /// The folder that the watcher has followed without a gap, if there is one.
     watched: Option<(u64, u64)>,
@@ -44,6 +46,7 @@ impl Index {
             cache: Cache::new(cache_folder, manifest.hash),
             manifest,
             is_loaded: false,
+            must_purge: false,
             watcher: None,
             watched: None,
         }
@@ -56,7 +59,9 @@ impl Index {
         let has_no_gap = self.watched.take().is_some_and(|watched| Some(watched) == identity);
         match self.watcher.as_mut().map(Watcher::drain) {
             Some(Changes::Files(changed)) if has_no_gap => {
-                let mut concepts = Vec::new();
+                // Removing a file's other hard link sends this folder no event.
+                let links = self.strays.iter().filter(|(path, stray)| stray.is_link && is_concept_name(path));
+                let mut concepts: Vec<Arc<str>> = links.map(|(path, _)| Arc::clone(path)).collect();
                 for path in changed.into_iter().filter(|path| !is_pruned(&self.manifest, path)) {
                     // Of other files, only links and special files are worth a mention.
                     let is_unsafe = || root.stat(&path).is_ok_and(|stat| stat.kind == EntryKind::Unsafe);
@@ -74,6 +79,15 @@ impl Index {
         Ok(())
     }
 
+    /// Whether a refresh costs next to nothing.
+    pub(crate) fn is_watched(&self) -> bool {
+        self.watcher.is_some()
+    }
+
+    pub(crate) fn is_loaded(&self) -> bool {
+        self.is_loaded
+    }
+
     fn sweep(&mut self, root: &Root, cancel: &CancelToken) -> Result<()> {
         // Not on the first look: closing a watcher takes longer than a whole search in a short-lived process.
         if self.is_loaded && self.watcher.is_none() {
@@ -87,11 +101,11 @@ impl Index {
         }
 
         if !self.is_loaded && self.catalog.parts.is_empty() {
-            let mut unclaimed: HashMap<PathKey, &(Arc<str>, u64)> =
-                concepts.iter().map(|(key, file)| (*key, file)).collect();
+            let mut unclaimed: HashMap<PathKey, _> = concepts.iter().map(|(key, file)| (*key, Some(file))).collect();
             let claim = |key, stamp| {
-                unclaimed.get(&key).filter(|file| file.1 == stamp)?;
-                unclaimed.remove(&key).map(|file| Arc::clone(&file.0))
+                let file = unclaimed.get_mut(&key);
+                self.must_purge |= file.is_none();
+                file?.take_if(|file| file.1 == stamp).map(|file| Arc::clone(&file.0))
             };
             self.cache.load(claim).into_iter().for_each(|segment| self.catalog.push(segment));
         }
@@ -106,7 +120,10 @@ impl Index {
             let unchanged = self.strays.remove(path).filter(|stray| stray.settled_stamp == Some(*stamp));
             unchanged.map(|stray| strays.insert(Arc::clone(path), stray)).is_none()
         });
-        (0..).zip(is_listed).filter(|&(_, is_listed)| !is_listed).for_each(|(id, _)| self.catalog.remove(id));
+        for (id, _) in (0..).zip(is_listed).filter(|&(_, is_listed)| !is_listed) {
+            self.must_purge |= self.catalog.slot(id).is_some();
+            self.catalog.remove(id);
+        }
         (self.strays, self.leftovers) = (strays, leftovers);
         self.reread(concepts.into_iter().map(|(_, (path, _))| path).collect(), root, cancel)?;
         self.is_loaded = true;
@@ -115,7 +132,6 @@ impl Index {
 
     /// Reads these files again, whatever their stamps say.
     pub(crate) fn reread(&mut self, mut paths: Vec<Arc<str>>, root: &Root, cancel: &CancelToken) -> Result<()> {
-        let mut must_purge = false;
         if !paths.is_empty() {
             paths.sort_unstable();
             paths.dedup();
@@ -126,7 +142,8 @@ impl Index {
             paths.iter().for_each(|path| drop(self.strays.remove(path)));
             for intake in intakes {
                 // A record that is excluded now may have been cached before it was.
-                must_purge |= intake.segment.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded())
+                self.must_purge |= intake.has_deletion
+                    || intake.segment.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded())
                     || intake.strays.iter().any(|(_, stray)| stray.is_excluded);
                 intake
                     .unchanged
@@ -144,7 +161,11 @@ impl Index {
                 self.catalog.push(segment);
             }
         }
-        self.catalog.compact(&self.cache, if self.is_loaded { WORTH_STORING } else { 1 }, must_purge);
+        self.catalog.compact(
+            &self.cache,
+            if self.is_loaded { WORTH_STORING } else { 1 },
+            std::mem::take(&mut self.must_purge),
+        );
         Ok(())
     }
 }

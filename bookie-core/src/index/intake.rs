@@ -29,12 +29,17 @@ pub(crate) struct Stray {
     pub findings: Vec<Diagnostic>,
     pub uid: Option<Uid>,
     pub is_excluded: bool,
+    pub(super) is_link: bool,
     pub(super) settled_stamp: Option<u64>,
 }
 
 impl Stray {
     pub(super) fn unreadable(path: &str, failure: &ReadFailure) -> Self {
-        Self { findings: vec![failure.diagnostic(path)], ..Self::default() }
+        Self {
+            findings: vec![failure.diagnostic(path)],
+            is_link: matches!(failure, ReadFailure::Unsafe),
+            ..Self::default()
+        }
     }
 }
 
@@ -46,6 +51,7 @@ pub(super) struct Intake {
     pub outdated: Vec<u32>,
     pub strays: Vec<(Arc<str>, Stray)>,
     pub segment: Segment,
+    pub has_deletion: bool,
 }
 
 pub(super) fn read(
@@ -66,8 +72,9 @@ pub(super) fn read(
             Ok(contents) => contents,
             Err(failure) => {
                 intake.outdated.extend(known);
-                if !matches!(failure, ReadFailure::Missing) {
-                    intake.strays.push((Arc::clone(path), Stray::unreadable(path, &failure)));
+                match failure {
+                    ReadFailure::Missing => intake.has_deletion |= known.is_some(),
+                    _ => intake.strays.push((Arc::clone(path), Stray::unreadable(path, &failure))),
                 }
                 continue;
             }
@@ -112,7 +119,7 @@ pub(crate) fn parse_record(
             findings,
             uid: concept.uid(),
             is_excluded: manifest.excludes(concept.class()),
-            settled_stamp: None,
+            ..Stray::default()
         }),
     }
 }
@@ -120,7 +127,8 @@ pub(crate) fn parse_record(
 fn add_text(terms: &mut TableBuilder, doc: &Doc, concept: &Concept) {
     let safe = |text| if doc.facets.has_secret { secrets::mask(text) } else { Cow::Borrowed(text) };
     // A title that was cut from the start of the body would only count those words again.
-    if !concept.body().trim_start().starts_with(concept.title().trim_end_matches('…')) {
+    let after_title = concept.body().trim_start().strip_prefix(concept.title().trim_end_matches('…'));
+    if after_title.is_none_or(|rest| rest.starts_with(|next: char| next.is_ascii_alphanumeric())) {
         terms.add_text(&doc.entry.title, TITLE_WEIGHT);
     }
     doc.entry.tags.iter().for_each(|tag| terms.add_text(tag, TAG_WEIGHT));

@@ -183,7 +183,22 @@ impl<F: FnMut(Word)> Scanner<'_, F> {
                 if is_possessive { self.at += 1 } else { self.letters() }
             }
         }
+        // `C++` and `C#` are not `C`.
+        if self.folded.len() == start.1 + 1
+            && let Some(sign) = ["++", "#"].into_iter().find(|sign| self.text[self.at..].starts_with(sign))
+        {
+            self.folded.push_str(sign);
+            self.at += sign.len();
+        }
         self.emit_from(start, false);
+        // `python3` is also `python`.
+        let name = self.folded[start.1..].trim_end_matches(|c: char| c.is_ascii_digit());
+        if (3..self.folded.len() - start.1).contains(&name.len())
+            && name.len() <= MAX_WORD_BYTES
+            && !name.contains(|c: char| c.is_ascii_digit())
+        {
+            (self.emit)(Word { text: name, bytes: start.0..self.at, is_fragment: false });
+        }
     }
 
     /// Takes letters and digits up to a change of case that starts a new part.
@@ -256,6 +271,7 @@ mod tests {
             ("What workshop themes did I choose?", "workshop theme choos"),
             ("We chose the owl's maps, didn’t we", "choos owl map"),
             ("getUserId get_user_id", "get user id getuserid get user id getuserid"),
+            ("C++ C# python3 a1b2", "c++ c# python3 python a1b2"),
             ("HTTPServer URLs", "http server httpserver url"),
             ("src/main.rs WS-204 v1.2", "src main rs main.rs ws 204 ws204 v1 2 v1.2"),
             ("Café CAFE\u{301} Straße Łódź ＡＢＣ l'atelier", "cafe cafe strass lodz abc l ateli"),

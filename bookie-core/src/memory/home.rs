@@ -96,8 +96,15 @@ impl Place {
         }
     }
 
-    /// Refuses a memory that a newer Bookie has changed. The notes do not depend on the rest of the record.
+    /// Refuses a memory that has lost its vault, or that a newer Bookie has changed. The notes do not depend on the rest of the record.
     pub(super) fn check_record(&self) -> Result<()> {
+        if !self.vault().exists() {
+            let message = format!(
+                "{} is missing; restore it, or delete the folder above it to start again",
+                self.vault().display()
+            );
+            return Err(Error::new(ErrorCode::InvalidState, message));
+        }
         let file = self.folder.join(RECORD_FILE);
         let record =
             std::fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());

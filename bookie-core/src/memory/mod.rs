@@ -3,6 +3,7 @@
 pub(crate) mod home;
 pub(crate) mod note;
 pub(crate) mod remember;
+pub(crate) mod session_log;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -134,6 +135,11 @@ impl Memory {
         &self.shared.host
     }
 
+    /// The memory's own folder in the home. It may not exist yet.
+    pub(crate) fn folder(&self) -> &std::path::Path {
+        &self.shared.place.folder
+    }
+
     /// Looks each time, because another process may make the vault, or the user delete it.
     pub(crate) fn vault(&self) -> Result<Option<Vault>> {
         self.cancel.check()?;
@@ -169,6 +175,6 @@ impl Memory {
 }
 
 /// The Project record is only there because the format needs one.
-pub(crate) fn is_remembered(facets: &Facets) -> bool {
+fn is_remembered(facets: &Facets, _: crate::Standing) -> bool {
     facets.kind != RecordType::Project
 }

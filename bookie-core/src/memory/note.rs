@@ -19,8 +19,8 @@ use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::{Error, Result};
 
 const MAX_SUMMARY_BYTES: usize = 16_000;
-const MAX_TITLE_BYTES: usize = 1_024;
-const MAX_TAGS: usize = 32;
+pub(super) const MAX_TITLE_BYTES: usize = 1_024;
+pub(super) const MAX_TAGS: usize = 32;
 const MAX_TAG_BYTES: usize = 128;
 const DERIVED_TITLE_CHARS: usize = 80;
 
@@ -86,6 +86,8 @@ pub(crate) struct Note {
     pub replaces: Option<Selector>,
     pub pinned: Option<bool>,
     pub class: Option<Sensitivity>,
+    /// The agent session that saves it.
+    pub session_id: Option<String>,
 }
 
 impl Note {
@@ -124,6 +126,7 @@ impl Note {
             replaces: request.replaces.as_deref().map(Selector::parse).transpose()?,
             pinned: request.pinned,
             class: request.sensitivity,
+            session_id: None,
         })
     }
 }
@@ -175,6 +178,9 @@ impl Draft<'_> {
         if note.pinned.unwrap_or(self.replaced.is_some_and(|doc| doc.facets.is_pinned)) {
             frontmatter["bookie"]["pinned"] = true.into();
         }
+        if let Some(id) = &note.session_id {
+            frontmatter["bookie"]["session_id"] = json!(id);
+        }
         if let Some(doc) = self.replaced {
             let edge = RelationKind::Supersedes.edge(&doc.path, doc.entry.uid);
             frontmatter["bookie"]["relations"] = json!([edge]);
@@ -185,7 +191,8 @@ impl Draft<'_> {
 
 /// Text without what a copy from Windows or a pipe adds to it.
 pub(crate) fn plain_text(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n")
+    let lines = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').split('\n');
+    lines.map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn one_line(text: &str) -> String {

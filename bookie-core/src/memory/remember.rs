@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::Memory;
-use super::note::{Draft, Note, RememberRequest, Sensitivity, plain_text};
+use super::note::{Draft, MAX_TAGS, MAX_TITLE_BYTES, Note, RememberRequest, Sensitivity, plain_text};
 use crate::error::During;
 use crate::format::edit::{self, Edit};
 use crate::format::grammar::timestamp_text;
@@ -49,6 +49,13 @@ pub struct NoteLink {
     pub at: String,
 }
 
+impl NoteLink {
+    pub(crate) fn of(Doc { entry, .. }: &Doc) -> Self {
+        let title = excerpt::prefix(&entry.title, MAX_TITLE_BYTES).to_owned();
+        Self { uid: entry.uid.to_string(), title, at: timestamp_text(entry.at) }
+    }
+}
+
 /// The outcome of a save.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -77,7 +84,8 @@ impl Memory {
         };
         let (lock, mut view) = vault.view_to_write()?;
         let replaced = note.replaces.as_ref().map(|selector| view.open_as_owner(selector)).transpose()?;
-        Writer { _lock: &lock, view: &mut view, host: self.host(), scope: &|_| true }.save(&note, replaced.as_ref())
+        let mut writer = Writer { _lock: &lock, view: &mut view, host: self.host(), scope: &|_, _| true };
+        Ok(writer.save(&note, replaced.as_ref())?.0)
     }
 }
 
@@ -90,7 +98,8 @@ pub(crate) struct Writer<'a, 'v> {
 }
 
 impl Writer<'_, '_> {
-    pub(crate) fn save(&mut self, note: &Note, replaced: Option<&Opened>) -> Result<Saved> {
+    /// Also returns the similar notes as the catalog has them.
+    pub(crate) fn save(&mut self, note: &Note, replaced: Option<&Opened>) -> Result<(Saved, Vec<Doc>)> {
         self.view.controls()?;
         let inherited = replaced.and_then(|old| old.doc.facets.class.as_deref()?.parse().ok());
         let class = note.class.or(inherited).unwrap_or(Sensitivity::Internal);
@@ -102,7 +111,10 @@ impl Writer<'_, '_> {
             if let Some(existing) = self.same_note(uid, &draft)? {
                 self.add_labels(&existing, note)?;
                 let path = existing.doc.path.to_string();
-                return Ok(Saved { status: SaveStatus::AlreadySaved, uid: uid.to_string(), path, similar: Vec::new() });
+                return Ok((
+                    Saved { status: SaveStatus::AlreadySaved, uid: uid.to_string(), path, similar: Vec::new() },
+                    Vec::new(),
+                ));
             }
             if !self.view.catalog().is_retired(uid) && !self.view.holds_uid(uid) {
                 break uid;
@@ -123,7 +135,8 @@ impl Writer<'_, '_> {
         publish::create_folders(root, path::split(&path).0)
             .and_then(|()| publish::create_file(root, &path, source.as_bytes()))
             .during("save the note", root.absolute(&path))?;
-        Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar })
+        let links = similar.iter().map(NoteLink::of).collect();
+        Ok((Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar: links }, similar))
     }
 
     /// The note with this UID, if it is current and nobody has edited it into something else.
@@ -131,7 +144,7 @@ impl Writer<'_, '_> {
         let Some((doc, _)) = self.view.catalog().find(Target::Uid(uid)).min_by_key(|(doc, _)| &doc.path) else {
             return Ok(None);
         };
-        let opened = self.view.open(&Selector::Path(doc.path.to_string()), &|_| true)?;
+        let opened = self.view.open(&Selector::Path(doc.path.to_string()), &|_, _| true)?;
         Ok(opened.filter(|opened| {
             opened.standing == Standing::Current
                 && opened.concept.class() == Some(draft.class.as_str())
@@ -144,6 +157,9 @@ impl Writer<'_, '_> {
         let Opened { doc, concept, .. } = existing;
         let mut tags: Vec<&str> = concept.tags().collect();
         tags.extend(note.tags.iter().map(String::as_str).filter(|&tag| !concept.tags().any(|known| known == tag)));
+        if tags.len() > MAX_TAGS.max(doc.entry.tags.len()) {
+            return Err(Error::too_large("the note's list of tags", MAX_TAGS, "tags"));
+        }
         let retag = (tags.len() > doc.entry.tags.len()).then(|| Edit::set(["tags"], json!(tags)));
         let repin = note
             .pinned
@@ -159,24 +175,19 @@ impl Writer<'_, '_> {
     }
 
     /// Counts shared terms and not their weight: the word that a correction changes is the rare one.
-    fn similar(&self, draft: &Draft) -> Vec<NoteLink> {
+    fn similar(&self, draft: &Draft) -> Vec<Doc> {
         let query = Query::parse(excerpt::prefix(&draft.note.summary, SUBJECT_BYTES));
         let admits = |facets: &Facets, standing| {
             standing == Standing::Current
                 && facets.kind == RecordType::Activity
                 && !facets.is_excluded()
-                && (self.scope)(facets)
+                && (self.scope)(facets, standing)
         };
         let ranking = self.view.catalog().rank(&query, admits, None, MAX_SIMILAR + 1);
         let is_replaced = |doc: &Doc| draft.replaced.is_some_and(|old| old.entry.uid == doc.entry.uid);
         let close =
             ranking.top.iter().filter(|found| 2 * found.shared_terms >= query.0.len() && !is_replaced(&found.doc));
-        let links = close.map(|found| &found.doc.entry).map(|entry| NoteLink {
-            uid: entry.uid.to_string(),
-            title: entry.title.to_string(),
-            at: timestamp_text(entry.at),
-        });
-        links.take(MAX_SIMILAR).collect()
+        close.take(MAX_SIMILAR).map(|found| found.doc.clone()).collect()
     }
 }
 
@@ -189,7 +200,7 @@ fn check_replaceable(old: &Opened) -> Result<()> {
     }
     match old.standing {
         Standing::Current => Ok(()),
-        Standing::Corrected => Err(Error::new(
+        Standing::Corrected | Standing::Superseded => Err(Error::new(
             ErrorCode::Conflict,
             format!("{uid} was replaced already; search for the current note and replace that"),
         )),

@@ -111,10 +111,11 @@ impl Commit {
             .map_err(failure)
     }
 
-    pub(super) fn at_top(&self, path: &str) -> Result<Listed, ReadFailure> {
+    pub(super) fn entry(&self, path: &str) -> Result<Listed, ReadFailure> {
         let repository = self.open()?;
         let tree = repository.find_tree(self.tree.ok_or(ReadFailure::Missing)?).map_err(failure)?;
-        tree.get_name(&path[1..]).map(|entry| listed("", &entry)).ok_or(ReadFailure::Missing)
+        let entry = tree.get_path(Path::new(&path[1..])).map_err(|_| ReadFailure::Missing)?;
+        Ok(listed(crate::format::path::split(path).0, &entry))
     }
 
     pub(super) fn list(

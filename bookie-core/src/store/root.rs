@@ -183,6 +183,17 @@ pub(crate) fn open_outside(path: &Path) -> Result<(File, Metadata), ReadFailure>
     })
 }
 
+/// The bytes of such a file, if it has one link and does not change while it is read.
+pub(crate) fn read_outside(path: &Path, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
+    let (file, metadata) = open_outside(path)?;
+    let contents = read_opened(&file, &metadata, max_bytes)?;
+    match Stat::of(&file.metadata()?) {
+        Stat { kind: EntryKind::File, stamp, .. } if stamp == contents.stamp => Ok(contents.bytes),
+        Stat { kind: EntryKind::File, .. } => Err(ReadFailure::Changed),
+        _ => Err(ReadFailure::Unsafe),
+    }
+}
+
 fn open_unless(dir: &Dir, name: &Path, is_unsafe: fn(&Metadata) -> bool) -> Result<(File, Metadata), ReadFailure> {
     match dir.open_with(name, OpenOptions::new().read(true).follow(FollowSymlinks::No).nonblock(true)) {
         Ok(file) => {

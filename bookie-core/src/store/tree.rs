@@ -42,11 +42,11 @@ impl Listing {
 }
 
 impl<'a> Tree<'a> {
-    /// Reads a file of the vault's top folder without a listing.
-    pub(crate) fn read_at_top(self, path: &str, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
+    /// Reads one file without a listing.
+    pub(crate) fn read_path(self, path: &str, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
         match self {
             Self::Working(root) => Ok(root.read(path, max_bytes)?.bytes),
-            Self::Commit(commit) => self.reader().read(&commit.at_top(path)?, max_bytes),
+            Self::Commit(commit) => self.reader().read(&commit.entry(path)?, max_bytes),
         }
     }
 

@@ -32,7 +32,7 @@ impl Controls {
                 withdrawn
                     .entry(uid)
                     .or_default()
-                    .push((project, if is_suppressed { Standing::Forgotten } else { Standing::Corrected }));
+                    .push((project, if is_suppressed { Standing::Forgotten } else { Standing::Superseded }));
             }
         }
         Self { state, revision, withdrawn: withdrawn.into() }

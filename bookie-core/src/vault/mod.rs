@@ -12,6 +12,7 @@ pub(crate) mod mutation;
 pub(crate) mod query;
 pub(crate) mod read;
 pub(crate) mod receipt;
+pub(crate) mod registrations;
 pub(crate) mod relate;
 pub(crate) mod scaffold;
 pub(crate) mod search;

@@ -129,7 +129,7 @@ impl Vault {
 impl View<'_> {
     /// As [`open`](Self::open), and says so when the record is there but broken.
     pub(crate) fn open_as_owner(&mut self, selector: &Selector) -> Result<Opened> {
-        self.open(selector, &|_| true)?.ok_or_else(|| {
+        self.open(selector, &|_, _| true)?.ok_or_else(|| {
             let stray = match selector {
                 Selector::Uid(uid) => self.index.strays.values().find(|stray| stray.uid == Some(*uid)),
                 Selector::Path(path) => self.index.strays.get(path.as_str()),
@@ -144,7 +144,11 @@ impl View<'_> {
     /// A record outside `scope` reads exactly like one that does not exist.
     pub(crate) fn open(&mut self, selector: &Selector, scope: Scope) -> Result<Option<Opened>> {
         for _ in 0..3 {
-            let found: Vec<_> = self.catalog().find(selector.target()).filter(|(doc, _)| scope(&doc.facets)).collect();
+            let found: Vec<_> = self
+                .catalog()
+                .find(selector.target())
+                .filter(|(doc, standing)| scope(&doc.facets, *standing))
+                .collect();
             let (doc, standing) = match found[..] {
                 [] => return Ok(None),
                 [only] => only,

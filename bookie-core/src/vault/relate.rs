@@ -111,14 +111,14 @@ impl Vault {
 }
 
 /// Checked files that wait to be written, in order.
-pub(super) struct Plan<'a> {
-    pub mutation: Mutation<'a>,
+pub(crate) struct Plan<'a> {
+    pub(super) mutation: Mutation<'a>,
     /// Each with the hash of the file that it replaces, if any.
-    pub writes: Vec<(String, Concept, Option<Digest>)>,
+    pub(super) writes: Vec<(String, Concept, Option<Digest>)>,
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn start(vault: &'a Vault) -> Result<(Self, WriteLock, View<'a>)> {
+    pub(crate) fn start(vault: &'a Vault) -> Result<(Self, WriteLock, View<'a>)> {
         let mutation = Mutation::start(vault, &WriteOptions::default())?;
         let (lock, view) = mutation.lock("/", &|_| Ok(()))?;
         Ok((Self { mutation, writes: Vec::new() }, lock, view))
@@ -137,6 +137,13 @@ impl<'a> Plan<'a> {
             None => {}
         }
         Ok(())
+    }
+
+    pub(crate) fn replace_body(&mut self, record: &Opened, body: &str) -> Result<()> {
+        self.change(record, |record| {
+            record.concept = record.mutation.edited(record.file, &record.concept, &[], Some(body))?;
+            Ok(())
+        })
     }
 
     pub(super) fn supersede(&mut self, view: &mut View, newer: Opened, older: Opened) -> Result<()> {
@@ -176,7 +183,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Returns the paths that changed, or would.
-    pub(super) fn carry_out(mut self, lock: &WriteLock, is_dry_run: bool) -> Result<Vec<String>> {
+    pub(crate) fn carry_out(mut self, lock: &WriteLock, is_dry_run: bool) -> Result<Vec<String>> {
         for (file, concept, replaces) in self.writes.iter().filter(|_| !is_dry_run) {
             let published = self
                 .mutation

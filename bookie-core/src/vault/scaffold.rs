@@ -3,7 +3,7 @@
 use std::io;
 
 use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::format::concept::Concept;
 use crate::format::grammar::timestamp_text;
@@ -11,7 +11,7 @@ use crate::format::manifest::VAULT_UID_PREFIX;
 use crate::format::path;
 use crate::format::record::RecordType;
 use crate::format::uid::Uid;
-use crate::format::yaml::{self, Mapping};
+use crate::format::yaml::{self, Mapping, mapping};
 use crate::store::publish;
 use crate::store::root::Root;
 
@@ -93,12 +93,5 @@ impl NewRecord<'_> {
             "generated": { "by": self.actor, "at": timestamp_text(self.generated_at) },
             "bookie": bookie,
         }))
-    }
-}
-
-pub(crate) fn mapping(object: Value) -> Mapping {
-    match object {
-        Value::Object(mapping) => mapping,
-        _ => Mapping::new(),
     }
 }

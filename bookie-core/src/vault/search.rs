@@ -18,7 +18,7 @@ use crate::store::parallel;
 const RETRIES: usize = 3;
 
 /// Which records exist as far as a search knows.
-pub(crate) type Scope<'a> = &'a dyn Fn(&Facets) -> bool;
+pub(crate) type Scope<'a> = &'a dyn Fn(&Facets, Standing) -> bool;
 
 impl Vault {
     /// Searches the valid records, less those of excluded classes. It sees every edit that ended before it began.
@@ -28,7 +28,7 @@ impl Vault {
     /// `invalid-input` or `too-large` for the request, `invalid-vault` for a bad manifest, and `invalid-state` for
     /// a damaged record of what was forgotten.
     pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
-        self.search_as_owner(&request.into().checked()?, &|_| true)
+        self.search_as_owner(&request.into().checked()?, &|_, _| true)
     }
 
     pub(crate) fn search_as_owner(&self, search: &Search, scope: Scope) -> Result<SearchResult> {
@@ -49,8 +49,9 @@ impl Vault {
 impl View<'_> {
     /// Nothing in the result depends on a record outside `scope`.
     pub(crate) fn search(&mut self, search: &Search, scope: Scope) -> Result<SearchResult> {
-        let admits =
-            |facets: &Facets, standing| !facets.is_excluded() && search.standings.contains(&standing) && scope(facets);
+        let admits = |facets: &Facets, standing| {
+            !facets.is_excluded() && search.standings.contains(&standing) && scope(facets, standing)
+        };
         let mut retries = 0..RETRIES;
         loop {
             let (ranking, mut changed) = self.candidates(search, &admits)?;

@@ -45,6 +45,16 @@ impl Vault {
 
     /// A view for work that does not depend on what was forgotten.
     pub(crate) fn view_of_files(&self) -> Result<View<'_>> {
+        self.look(true)
+    }
+
+    /// A second look just after a first. The manifest and the controls are current, and so is the catalog if the
+    /// vault is watched.
+    pub(crate) fn view_without_sweep(&self) -> Result<View<'_>> {
+        self.look(false)
+    }
+
+    fn look(&self, may_sweep: bool) -> Result<View<'_>> {
         let root = self.open_root()?;
         let mut known = self.shared.known.lock();
         let manifest = self.manifest_in(&mut known, &root)?;
@@ -54,7 +64,8 @@ impl Vault {
             known.sidecar = Sidecar::default();
             Index::new(Arc::clone(&manifest), self.host().home.join("cache").join(cache::FORMAT).join(self.key()))
         });
-        let refreshed = index.refresh(&root, &self.cancel);
+        let must_refresh = may_sweep || index.is_watched() || !index.is_loaded();
+        let refreshed = if must_refresh { index.refresh(&root, &self.cancel) } else { Ok(()) };
         let controls = known.sidecar.read(&root, &manifest.vault_uid);
         if let Ok(controls) = &controls {
             index.catalog.set_withdrawn(&controls.withdrawn);

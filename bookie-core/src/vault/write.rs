@@ -104,16 +104,7 @@ impl Vault {
 
     pub(crate) fn amend_if(&self, request: &AmendRequest, gate: Gate) -> Result<Written> {
         Mutation::start(self, &request.options)?.run(|mutation| {
-            let file = mutation.record_path(&request.path)?;
-            let expected = Digest::parse(&request.expected_source_hash).ok_or_else(|| {
-                refuse(MutationInput, &file, "expectedSourceHash is `sha256:` and 64 lower-case hex digits.")
-            })?;
-            if request.edits.is_empty() && request.body_text.is_none() {
-                return Err(refuse(MutationInput, &file, "It has neither edits nor a body."));
-            }
-            if request.edits.len() > MAX_EDITS {
-                return Err(refuse(MutationBounds, &file, format!("An amend has at most {MAX_EDITS} edits.")));
-            }
+            let (file, expected) = mutation.check_amend(request)?;
             mutation.basis_of(&file)?;
 
             let (lock, _view) = mutation.lock(&file, gate)?;
@@ -130,6 +121,23 @@ impl Vault {
         })
     }
 
+    /// The text that a create would write. Looks at no other file.
+    pub(crate) fn preview_create(&self, request: &CreateRequest) -> Result<String> {
+        let mutation = Mutation::start(self, &request.options)?;
+        let file = mutation.record_path(&request.path)?;
+        Ok(mutation.compose(&file, &request.frontmatter, &request.body_text)?.source().to_owned())
+    }
+
+    /// The text that an amend would turn `old` into.
+    pub(crate) fn preview_amend(&self, request: &AmendRequest, old: &Concept) -> Result<String> {
+        let mut mutation = Mutation::start(self, &request.options)?;
+        let (file, expected) = mutation.check_amend(request)?;
+        if Digest::of(old.source()) != expected {
+            return Err(refuse(MutationConflict, &file, "Its hash is not the expected one."));
+        }
+        Ok(mutation.edited(&file, old, &request.edits, request.body_text.as_deref())?.source().to_owned())
+    }
+
     /// The absolute path that a write to `path` would change, for a host that queues writes by file.
     ///
     /// # Errors
@@ -141,6 +149,21 @@ impl Vault {
 }
 
 impl Mutation<'_> {
+    /// Returns the file and the hash that it must have.
+    fn check_amend(&self, request: &AmendRequest) -> Result<(String, Digest)> {
+        let file = self.record_path(&request.path)?;
+        let expected = Digest::parse(&request.expected_source_hash).ok_or_else(|| {
+            refuse(MutationInput, &file, "expectedSourceHash is `sha256:` and 64 lower-case hex digits.")
+        })?;
+        if request.edits.is_empty() && request.body_text.is_none() {
+            return Err(refuse(MutationInput, &file, "It has neither edits nor a body."));
+        }
+        if request.edits.len() > MAX_EDITS {
+            return Err(refuse(MutationBounds, &file, format!("An amend has at most {MAX_EDITS} edits.")));
+        }
+        Ok((file, expected))
+    }
+
     fn read_target(&mut self, file: &str, expected: Digest) -> Result<Concept> {
         let contents = self.root.read(file, self.bounds.concept_bytes).map_err(|failure| match failure {
             ReadFailure::Missing => unusable(ErrorCode::NotFound, file, "No file is there."),

@@ -12,6 +12,19 @@ pub(crate) use splice::{Change, apply};
 
 pub(crate) type Mapping = serde_json::Map<String, serde_json::Value>;
 
+/// The entries of a `json!({…})`.
+pub(crate) fn mapping(object: serde_json::Value) -> Mapping {
+    match object {
+        serde_json::Value::Object(mapping) => mapping,
+        _ => Mapping::new(),
+    }
+}
+
+/// One object with the entries of both.
+pub(crate) fn joined(first: serde_json::Value, second: serde_json::Value) -> serde_json::Value {
+    mapping(first).into_iter().chain(mapping(second)).collect()
+}
+
 /// Extends a JSON Pointer by one key.
 pub(crate) fn pointer_to(parent: &str, key: &str) -> String {
     format!("{parent}/{}", key.replace('~', "~0").replace('/', "~1"))

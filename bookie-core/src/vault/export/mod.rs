@@ -137,7 +137,7 @@ impl Vault {
             ErrorCode::Cancelled | ErrorCode::Closed => error,
             _ => error.for_reason("invalid-source"),
         })?;
-        let commit = request.source_ref.as_deref().map(|name| self.commit(name)).transpose()?;
+        let commit = request.source_ref.as_deref().map(|name| commit_of(self.root(), name)).transpose()?;
         let checks = Checks { bounds: request.limits.checked()?, strict: commit.is_some(), ..self.checks()? };
         let audit = self.audit_valid(commit.as_ref().map_or(Tree::Working(&root), Tree::Commit), &checks)?;
         let secret_policy = request.secret_policy.unwrap_or(SecretPolicy::RejectDetected);
@@ -186,13 +186,6 @@ impl Vault {
         Ok(Export { summary, spools: spools.into_iter().map(BufReader::new).collect() })
     }
 
-    pub(crate) fn commit(&self, name: &str) -> Result<Commit> {
-        let unusable = |cause| {
-            Error::from(Diagnostic::new(DiagnosticCode::ExportSource, "/").because(cause)).for_reason("invalid-source")
-        };
-        Repo::around(self.root()).and_then(|repo| repo.commit(name)).and_then(Commit::holding_vault).map_err(unusable)
-    }
-
     /// The audit of a tree that has no errors.
     pub(crate) fn audit_valid<'a>(&self, tree: Tree<'a>, checks: &Checks) -> Result<Audit<'a>> {
         let mut audit = Audit::run(tree, checks, None)?;
@@ -207,6 +200,13 @@ impl Vault {
             "incomplete"
         }))
     }
+}
+
+pub(crate) fn commit_of(root: &std::path::Path, name: &str) -> Result<Commit> {
+    let unusable = |cause| {
+        Error::from(Diagnostic::new(DiagnosticCode::ExportSource, "/").because(cause)).for_reason("invalid-source")
+    };
+    Repo::around(root).and_then(|repo| repo.commit(name)).and_then(Commit::holding_vault).map_err(unusable)
 }
 
 /// Leaves each file at its start.

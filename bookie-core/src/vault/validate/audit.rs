@@ -76,7 +76,7 @@ impl<'a> Audit<'a> {
     }
 
     fn read_manifest(&mut self, checks: &Checks) -> Option<Arc<Manifest>> {
-        let bytes = self.tree.read_at_top(path::MANIFEST, checks.bounds.manifest_bytes);
+        let bytes = self.tree.read_path(path::MANIFEST, checks.bounds.manifest_bytes);
         if let (true, Ok(bytes)) = (checks.secrets, &bytes)
             && let Some(secret) = secrets::find(bytes)
         {

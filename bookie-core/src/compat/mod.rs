@@ -1,5 +1,8 @@
 //! What `bookie-node/compat` needs beyond the public interface. Not a stable interface.
 
+mod recall;
+
+pub use recall::recall;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;

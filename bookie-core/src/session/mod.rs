@@ -1,0 +1,199 @@
+//! How does an agent use it?
+
+pub(crate) mod bundle;
+pub(crate) mod handoffs;
+pub(crate) mod open;
+pub(crate) mod producers;
+pub(crate) mod replay;
+pub(crate) mod selected_export;
+pub(crate) mod steps;
+pub(crate) mod tools;
+
+#[cfg(test)]
+mod tests;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use self::bundle::BundleManifest;
+use self::open::Capture;
+use self::tools::Reply;
+use crate::guard::refusal::Stop;
+use crate::guard::{Guard, Ticket};
+use crate::{CancelToken, Destination, Error, Memory, Result, ToolOutput, Validation, Vault};
+
+named_enum! {
+    /// One of a session's two permissions.
+    pub enum Permission {
+        /// Showing stored text to the model.
+        Disclosure = "disclosure",
+        /// Saving without asking the user.
+        Capture = "capture",
+    }
+}
+
+/// One model's guarded access: the only way to text that is meant for a model. Clones are the same session.
+#[derive(Clone)]
+pub struct Session {
+    shared: Arc<Shared>,
+    cancel: CancelToken,
+}
+
+struct Shared {
+    guard: Guard,
+    store: Store,
+    capture: Capture,
+    session_id: Option<String>,
+    cwd: PathBuf,
+    has_file_queue: bool,
+    /// Never held while a view is taken.
+    state: Mutex<State>,
+}
+
+enum Store {
+    Memory(Memory),
+    Vault(Vault),
+}
+
+#[derive(Default)]
+struct State {
+    steps: steps::Steps,
+    bundles: bundle::Bundles,
+    sync: producers::Traversal,
+    has_logged_local: bool,
+    last_failure: Option<Error>,
+    last_validation: Option<Validation>,
+}
+
+/// A session as its owner sees it. Not for a model.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SessionStatus {
+    /// Whether stored text may still be shown.
+    pub disclosure: bool,
+    /// Whether the model may still save without asking.
+    pub capture: bool,
+    /// The path of the Project.
+    pub project: String,
+    /// The classes that may be shown.
+    pub classes: Vec<String>,
+    /// Whether the model has seen a class other than `public` and `internal`. A memory then saves as `local`.
+    pub was_shown_restricted: bool,
+    /// The real cause behind the latest refusal that had one.
+    #[schemars(with = "Option<crate::error::ErrorInfo>")]
+    pub last_failure: Option<Error>,
+    /// The verdict of the latest `bookie_validate`, which the model is not told.
+    pub last_validation: Option<Validation>,
+    /// The prepared contexts, without their text. Pass them to a later session as `bundles`.
+    pub bundles: Vec<BundleManifest>,
+}
+
+impl Session {
+    /// Runs a tool for the model at `destination`. `arguments` is an object, or a string that holds one.
+    ///
+    /// It cannot fail: a failure is an output with a fixed text, and [`status`](Self::status) has the cause.
+    pub fn call(&self, name: &str, arguments: impl Into<Value>, destination: &Destination) -> ToolOutput {
+        self.guarded(destination, |ticket| self.run_tool(ticket, name, arguments.into()))
+    }
+
+    /// Ends both permissions, for good. A call that is under way, on any thread, gives no text.
+    pub fn revoke(&self) {
+        self.revoke_only(Permission::Disclosure);
+        self.revoke_only(Permission::Capture);
+    }
+
+    /// Ends one permission, for good.
+    pub fn revoke_only(&self, permission: Permission) {
+        match permission {
+            Permission::Disclosure => self.guard().revoke_disclosure(),
+            Permission::Capture => self.guard().revoke_capture(),
+        }
+    }
+
+    /// What the owner may want to know.
+    pub fn status(&self) -> SessionStatus {
+        let (guard, state) = (self.guard(), self.shared.state.lock());
+        SessionStatus {
+            disclosure: guard.may_disclose(),
+            capture: guard.may_capture(),
+            project: guard.audience.project.clone(),
+            classes: guard.audience.classes.clone(),
+            was_shown_restricted: guard.was_shown_restricted(),
+            last_failure: state.last_failure.clone(),
+            last_validation: state.last_validation.clone(),
+            bundles: state.bundles.manifests(),
+        }
+    }
+
+    /// The same session, with calls that stop once `cancel` is triggered.
+    pub fn with_cancel(&self, cancel: &CancelToken) -> Self {
+        Self { shared: Arc::clone(&self.shared), cancel: cancel.clone() }
+    }
+
+    fn guard(&self) -> &Guard {
+        &self.shared.guard
+    }
+
+    fn memory(&self) -> Option<Memory> {
+        match &self.shared.store {
+            Store::Memory(memory) => Some(memory.with_cancel(&self.cancel)),
+            Store::Vault(_) => None,
+        }
+    }
+
+    /// `None` for a memory in which nothing was saved yet.
+    fn vault(&self) -> Result<Option<Vault>> {
+        match &self.shared.store {
+            Store::Memory(memory) => memory.with_cancel(&self.cancel).vault(),
+            Store::Vault(vault) => Ok(Some(vault.with_cancel(&self.cancel))),
+        }
+    }
+
+    fn guarded(&self, destination: &Destination, work: impl FnOnce(Ticket) -> Result<Reply, Stop>) -> ToolOutput {
+        let output = self.guard().admit(destination).map_err(Stop::from).and_then(|ticket| match work(ticket) {
+            Ok(Reply::Done(draft)) => {
+                let output = self.guard().release(ticket, self.vault(), draft)?;
+                self.log_local_text()?;
+                Ok(output)
+            }
+            Ok(Reply::Waiting(refusal, pending)) => {
+                Ok(self.guard().check(ticket).map(|()| ToolOutput::waiting(refusal, pending))?)
+            }
+            // Even which refusal it is says something about the vault.
+            Err(stop) if stop.refusal == crate::guard::refusal::Refusal::Uncertain => Err(stop),
+            Err(stop) => Err(self.guard().check(ticket).map_or_else(Stop::from, |()| stop)),
+        });
+        output.unwrap_or_else(|stop| self.refuse(stop))
+    }
+
+    fn refuse(&self, Stop { refusal, cause }: Stop) -> ToolOutput {
+        if cause.is_some() {
+            self.shared.state.lock().last_failure = cause;
+        }
+        refusal.into()
+    }
+
+    /// Comes before local text is handed over, so that the session is still known to have it when it is resumed.
+    fn log_local_text(&self) -> Result<()> {
+        if let (true, Some(memory), Some(id)) =
+            (self.guard().was_shown_restricted(), self.memory(), &self.shared.session_id)
+            && !self.shared.state.lock().has_logged_local
+        {
+            memory.session_log(id).mark_shown_local()?;
+            self.shared.state.lock().has_logged_local = true;
+        }
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Session {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Session").field("audience", &self.guard().audience).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,168 @@
+//! Opening a session. Doing so is the host's consent: nothing that a model or a note says can give it.
+
+use std::path::PathBuf;
+
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::bundle::{BundleManifest, Bundles};
+use super::{Session, Shared, State, Store};
+use crate::error::During;
+use crate::format::manifest::Classification;
+use crate::format::secrets;
+use crate::guard::Guard;
+use crate::guard::audience::Audience;
+use crate::memory::home::PROJECT_PATH;
+use crate::{CancelToken, Destination, Error, Memory, Result, Sensitivity, Vault};
+
+const MAX_SESSION_ID_BYTES: usize = 512;
+
+/// What may be saved without asking the user.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Capture {
+    /// In a memory, the model's notes. In a vault, checkpoints that are `public` or `internal` throughout.
+    #[serde(default)]
+    pub summaries: bool,
+    /// Producer references, stored under this class.
+    pub references: Option<String>,
+}
+
+/// Who a session is for, and what it permits.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct SessionOptions {
+    /// The one model that may be shown stored text.
+    #[setters(skip)]
+    pub destination: Destination,
+    /// Default: nothing.
+    #[serde(default)]
+    pub capture: Capture,
+    /// The classes that it may see. Default: `internal`, and `public` where a vault declares it. Naming `local` marks
+    /// the destination as local.
+    #[setters(skip)]
+    pub classes: Option<Vec<String>>,
+    /// The UID or path of the Project. Needed for a vault, and not taken for a memory.
+    pub project: Option<String>,
+    /// The host's name for the conversation. Give the same one when it is resumed.
+    pub session_id: Option<String>,
+    /// What a model's relative file paths start from. Default: the process's folder.
+    pub cwd: Option<PathBuf>,
+    /// Makes each permitted write to a vault a pending step, so that the host can run it in its own file queue.
+    #[serde(default)]
+    pub file_queue: bool,
+    /// Prepared contexts of an earlier session, which the model may prepare again by `fromBundleId`. They grant nothing.
+    #[serde(default)]
+    pub bundles: Vec<BundleManifest>,
+}
+
+impl SessionOptions {
+    /// Lets `destination` see the default classes, and save nothing.
+    pub fn new(destination: &Destination) -> Self {
+        let destination = destination.clone();
+        Self {
+            destination,
+            capture: Capture::default(),
+            classes: None,
+            project: None,
+            session_id: None,
+            cwd: None,
+            file_queue: false,
+            bundles: Vec::new(),
+        }
+    }
+
+    /// Sets the classes that the model may see.
+    #[must_use]
+    pub fn classes(mut self, classes: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.classes = Some(classes.into_iter().map(Into::into).collect());
+        self
+    }
+}
+
+impl Memory {
+    /// Grants one model this memory, now or once it has a first note. This creates nothing.
+    ///
+    /// # Errors
+    /// `invalid-input` for a malformed destination, or a class other than `internal` and `local`.
+    pub fn session(&self, mut options: SessionOptions) -> Result<Session> {
+        let grantable = [Sensitivity::Internal, Sensitivity::Local].map(Sensitivity::as_str);
+        let classes = options.classes.take().unwrap_or_else(|| vec![Sensitivity::Internal.to_string()]);
+        if classes.is_empty()
+            || !classes.iter().chain(&options.capture.references).all(|class| grantable.contains(&class.as_str()))
+        {
+            return Err(Error::input("a memory's classes are internal and local; private is for no model"));
+        }
+        if options.project.is_some() {
+            return Err(Error::input("a memory has one Project; leave out project"));
+        }
+        // A closed handle fails here, and not at the model's first call.
+        self.vault()?;
+        let was_shown_local =
+            options.session_id.as_deref().map(|id| self.session_log(id).was_shown_local()).transpose()?;
+        let session = Session::new(Store::Memory(self.clone()), Audience::new(PROJECT_PATH, classes, true), options)?;
+        if was_shown_local == Some(true) {
+            session.guard().mark_shown_restricted();
+        }
+        Ok(session)
+    }
+}
+
+impl Vault {
+    /// Grants one model one Project. The grant ends if the manifest or the Project's record changes.
+    ///
+    /// # Errors
+    /// `invalid-input` for a malformed destination or a class that is undeclared or excluded, `not-found` or `denied`
+    /// for the Project, and `invalid-state` for a damaged record of what was forgotten.
+    pub fn session(&self, mut options: SessionOptions) -> Result<Session> {
+        let project = options
+            .project
+            .take()
+            .ok_or_else(|| Error::input("a vault's session needs project: a Project's UID or path"))?;
+        let mut view = self.view()?;
+        let audience = Audience::of_project(&mut view, &project, options.classes.take())?;
+        if options
+            .capture
+            .references
+            .as_deref()
+            .is_some_and(|class| view.manifest.classify(Some(class)) != Classification::Declared)
+        {
+            return Err(Error::input(
+                "capture.references must be a class that the vault declares and does not exclude",
+            ));
+        }
+        let session = Session::new(Store::Vault(self.clone()), audience, options)?;
+        session.guard().check_binding(&view).map_err(super::producers::for_owner)?;
+        Ok(session)
+    }
+}
+
+impl Session {
+    fn new(store: Store, audience: Audience, options: SessionOptions) -> Result<Self> {
+        let SessionOptions { destination, capture, session_id, cwd, file_queue, bundles, .. } = options;
+        if let Some(id) = &session_id {
+            if id.is_empty() || id.len() > MAX_SESSION_ID_BYTES || id.contains(char::is_control) {
+                return Err(Error::input(format!(
+                    "sessionId must have from 1 to {MAX_SESSION_ID_BYTES} bytes, and no control character"
+                )));
+            }
+            secrets::refuse("sessionId", id)?;
+        }
+        let cwd = cwd.unwrap_or_else(|| ".".into());
+        let shared = Shared {
+            guard: Guard::new(&destination, audience, capture != Capture::default())?,
+            store,
+            capture,
+            session_id,
+            cwd: std::path::absolute(&cwd).during("resolve", &cwd)?,
+            has_file_queue: file_queue,
+            state: State { bundles: Bundles::remembering(bundles), ..State::default() }.into(),
+        };
+        Ok(Self { shared: shared.into(), cancel: CancelToken::new() })
+    }
+}

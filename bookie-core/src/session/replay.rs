@@ -1,0 +1,70 @@
+//! Which earlier tool results may be sent to the model again.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::Destination;
+use crate::guard::release::Verdict;
+
+const WITHHELD: &str = "withheld: this earlier result can no longer be shown. Call the tool again if you need it.";
+
+/// A tool result from the conversation so far. Other fields are ignored.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct EarlierResult {
+    /// Its text, exactly as the call gave it.
+    pub text: String,
+}
+
+/// The results of Bookie's tools that the next request to the model would hold.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReplayRequest {
+    /// In any order.
+    pub results: Vec<EarlierResult>,
+}
+
+impl ReplayRequest {
+    /// Results with these texts.
+    pub fn new(texts: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { results: texts.into_iter().map(|text| EarlierResult { text: text.into() }).collect() }
+    }
+}
+
+/// What to send in the place of one earlier result.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Replayed {
+    /// Whether it is the same text.
+    pub kept: bool,
+    /// That text, or a fixed notice.
+    pub text: String,
+}
+
+/// The earlier results, filtered.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Replay {
+    /// One for each result of the request, in its order.
+    pub results: Vec<Replayed>,
+}
+
+impl Session {
+    /// Call it before each request to the model, and before compaction. A result is kept only if this session gave
+    /// it, it is unaltered, and everything in it may still be shown to `destination`.
+    pub fn replay(&self, request: ReplayRequest, destination: &Destination) -> Replay {
+        let texts: Vec<&str> = request.results.iter().map(|result| result.text.as_str()).collect();
+        let verdicts = self.guard().judge_replay(destination, self.vault(), &texts);
+        let results =
+            request.results.into_iter().zip(verdicts).map(|(EarlierResult { text }, verdict)| match verdict {
+                Verdict::Keep => Replayed { kept: true, text },
+                Verdict::Strip(None) => Replayed { kept: false, text: WITHHELD.into() },
+                Verdict::Strip(Some(handle)) => {
+                    Replayed { kept: false, text: format!("{WITHHELD} Its handle was {handle}.") }
+                }
+            });
+        Replay { results: results.collect() }
+    }
+}

@@ -1,0 +1,201 @@
+//! The tools that look: search, read and validate.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Outcome, Reply};
+use crate::format::excerpt;
+use crate::format::grammar::timestamp_text;
+use crate::format::yaml::{joined, mapping};
+use crate::guard::Ticket;
+use crate::guard::output::{self, MAX_OUTPUT_BYTES};
+use crate::guard::refusal::{Refusal, Stop};
+use crate::guard::release::{Draft, Evidence};
+use crate::index::entry::Doc;
+use crate::session::Session;
+use crate::vault::read::Selector;
+use crate::{Filters, RecordType, SearchMode, SearchRequest, SearchResult, Standing, ValidateRequest};
+
+const MAX_SEARCH_TEXT_BYTES: usize = 32_000;
+const MAX_READ_BYTES: usize = 40_000;
+const MAX_TITLE_BYTES: usize = 512;
+const MAX_TAGS: usize = 8;
+const MAX_TAG_BYTES: usize = 64;
+/// Room for what surrounds a list of hits, or the text of a read.
+const FRAME_BYTES: usize = 200;
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Mode {
+    #[serde(alias = "search", alias = "candidates")]
+    Ranked,
+    Exact,
+    Recent,
+}
+
+/// What a memory's search advertises. It takes the filters of a vault's search too.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(super) struct SearchNotes(SearchRecords);
+
+impl JsonSchema for SearchNotes {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "SearchNotes".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let mut schema = SearchRecords::json_schema(generator);
+        if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+            properties.retain(|name, _| ["query", "limit", "mode"].contains(&name.as_str()));
+        }
+        schema
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SearchRecords {
+    /// Not needed for mode recent.
+    query: Option<String>,
+    #[schemars(range(min = 1, max = 50))]
+    limit: Option<usize>,
+    mode: Option<Mode>,
+    #[serde(rename = "type")]
+    kind: Option<RecordType>,
+    project: Option<String>,
+    status: Option<String>,
+    state: Option<String>,
+    sensitivity: Option<String>,
+    tag: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Read {
+    /// A uid from a search.
+    #[serde(alias = "uid", alias = "path")]
+    pub id: String,
+}
+
+impl Read {
+    pub(super) fn selector(&self) -> Result<Selector, Refusal> {
+        Selector::parse(&self.id).map_err(|_| Refusal::NotFound)
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Validate {
+    /// A local Git ref to compare with.
+    base_ref: Option<String>,
+}
+
+impl Session {
+    pub(super) fn search_notes(&self, ticket: Ticket, SearchNotes(arguments): SearchNotes) -> Outcome {
+        self.search(ticket, arguments)
+    }
+
+    pub(super) fn search(&self, _: Ticket, arguments: SearchRecords) -> Outcome {
+        let SearchRecords { query, limit, mode, kind, project, status, state, sensitivity, tag } = arguments;
+        let request = SearchRequest {
+            limit,
+            mode: mode.map(|mode| match mode {
+                Mode::Ranked => SearchMode::Ranked,
+                Mode::Exact => SearchMode::Exact,
+                Mode::Recent => SearchMode::Recent,
+            }),
+            filters: Some(Filters { kind, project, status, state, sensitivity, tag }),
+            max_total_text_bytes: Some(MAX_SEARCH_TEXT_BYTES),
+            ..SearchRequest::new(query.unwrap_or_default())
+        };
+        let search = request.checked().map_err(Stop::or(Refusal::Arguments))?;
+
+        let (mut result, mut docs) = (SearchResult::empty(), Vec::new());
+        if let Some(vault) = self.vault()? {
+            let mut view = self.guard().view(&vault)?;
+            result = view.search(&search, &|facets, standing| self.guard().audience.may_see(facets, standing))?;
+            docs.extend(
+                result
+                    .results
+                    .iter()
+                    .filter_map(|hit| view.catalog().at_path(&hit.info.source.path))
+                    .map(|(doc, _)| doc.clone()),
+            );
+        }
+        let mut room = MAX_OUTPUT_BYTES - FRAME_BYTES;
+        let hits = result.results.iter().zip(&docs).map_while(|(hit, doc)| {
+            let mut shown = self.heading(doc, hit.standing);
+            shown["excerpt"] = json!(hit.excerpt);
+            if hit.excerpt_truncated {
+                shown["excerptTruncated"] = json!(true);
+            }
+            room = room.checked_sub(output::render(&shown).len() + 1)?;
+            Some(shown)
+        });
+        let hits: Vec<Value> = hits.collect();
+        let evidence = Evidence::of(&docs[..hits.len()]);
+        let is_truncated = result.matched_count > hits.len();
+        let value = json!({ "untrusted": true, "results": hits, "complete": result.complete, "resultsTruncated": is_truncated });
+        Ok(Reply::Done(Draft::shown(value, evidence)))
+    }
+
+    pub(super) fn read(&self, _: Ticket, arguments: Read) -> Outcome {
+        let vault = self.existing_vault()?;
+        let audience = &self.guard().audience;
+        let opened =
+            audience.open(&mut self.guard().view(&vault)?, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
+        if audience.is_managed && opened.standing != Standing::Current {
+            return Err(Refusal::NotFound.into());
+        }
+        // A note's frontmatter names the file of the note that it replaced, and that name has words of its title.
+        let (field, text) = if audience.is_managed {
+            ("text", opened.concept.body().trim())
+        } else {
+            ("sourceText", opened.concept.source())
+        };
+        let mut value = joined(json!({ "untrusted": true }), self.heading(&opened.doc, opened.standing));
+        let shown = output::clip(
+            text,
+            MAX_READ_BYTES,
+            MAX_OUTPUT_BYTES.saturating_sub(FRAME_BYTES + output::render(&value).len()),
+        );
+        value[field] = json!(shown);
+        value["truncated"] = json!(shown.len() < text.len());
+        Ok(Reply::Done(Draft::shown(value, Evidence::of([&opened.doc]))))
+    }
+
+    /// The verdict depends on hidden records, so it goes to the owner.
+    pub(super) fn validate(&self, _: Ticket, arguments: Validate) -> Outcome {
+        let vault = self.existing_vault()?;
+        self.guard().view(&vault)?;
+        let validation =
+            vault.validate(ValidateRequest { base_ref: arguments.base_ref, ..ValidateRequest::default() })?;
+        self.shared.state.lock().last_validation = Some(validation);
+        Ok(Reply::Done(Draft::shown(
+            json!({ "status": "validation finished", "detailsWithheld": true }),
+            Evidence::default(),
+        )))
+    }
+
+    /// What a model is told about a record besides its text.
+    fn heading(&self, Doc { path, facets, entry }: &Doc, standing: Standing) -> Value {
+        let tags: Vec<&str> = entry.tags.iter().take(MAX_TAGS).map(|tag| excerpt::prefix(tag, MAX_TAG_BYTES)).collect();
+        let is_vault = !self.guard().audience.is_managed;
+        let mut heading = mapping(json!({
+            "uid": entry.uid.to_string(),
+            "type": (is_vault || facets.kind != RecordType::Activity).then_some(facets.kind),
+            "title": excerpt::prefix(&entry.title, MAX_TITLE_BYTES),
+            "at": timestamp_text(entry.at),
+            "tags": (!tags.is_empty()).then_some(tags),
+            "pinned": facets.is_pinned.then_some(true),
+            "corrected": (standing == Standing::Corrected).then_some(true),
+            "staleAfter": entry.stale_after,
+            "status": is_vault.then_some(&facets.status),
+            "state": facets.state.as_deref().map(|state| excerpt::prefix(state, MAX_TAG_BYTES)),
+            "source": is_vault.then(|| json!({ "path": path, "sourceHash": entry.hash.to_string() })),
+        }));
+        heading.retain(|_, value| !value.is_null());
+        heading.into()
+    }
+}
