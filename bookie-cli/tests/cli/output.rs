@@ -1,3 +1,5 @@
+use predicates::str::contains;
+
 use crate::{Sandbox, THEME};
 
 const HOSTILE: &str = "alarm \u{1b}[2J \u{9b}31m \u{7} \u{7f} \u{202e}txt.exe \u{2066} a\rb";
@@ -19,6 +21,21 @@ fn json_keeps_the_text_exactly() {
     let sandbox = Sandbox::new();
     let uid = sandbox.remember(&[HOSTILE]);
     assert_eq!(sandbox.json(&["read", &uid])["bodyText"].as_str().unwrap().trim(), HOSTILE);
+}
+
+#[test]
+fn a_list_shows_the_local_date_and_json_keeps_utc() {
+    let sandbox = Sandbox::new();
+    // POSIX rules for Tokyo and Honolulu, which need no zone database.
+    let (east, west) = ("JST-9", "HST10");
+    sandbox.bookie(&["remember", THEME, "--at", "2031-04-11"]).env("TZ", east).assert().success();
+
+    for (zone, day) in [(east, "2031-04-11"), (west, "2031-04-10")] {
+        for command in [&["recent"][..], &["search", "maps"]] {
+            sandbox.bookie(command).env("TZ", zone).assert().success().stdout(contains(format!("\n  {day}  ")));
+        }
+    }
+    sandbox.bookie(&["--json", "recent"]).env("TZ", east).assert().success().stdout(contains("2031-04-10T15:00:00"));
 }
 
 #[test]
