@@ -2,6 +2,9 @@
 
 mod assignments;
 mod signatures;
+#[cfg(test)]
+mod tests;
+mod values;
 
 use std::{borrow::Cow, ops::Range};
 
@@ -45,6 +48,8 @@ pub(crate) struct Scanner {
     judged: usize,
     found: Option<&'static str>,
 }
+
+const _: () = assert!(Scanner::CONTEXT > assignments::REACH);
 
 impl Scanner {
     /// More than any rule looks ahead or behind.
@@ -117,126 +122,4 @@ pub(crate) fn mask(text: &str) -> Cow<'_, str> {
         masked.to_mut().replace_range(bytes.clone(), &"*".repeat(bytes.len()));
     }
     masked
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    /// `@N` stands for N mixed characters, so that this file holds nothing a scanner would flag.
-    fn expand(template: &str) -> String {
-        regex::Regex::new(r"@(\d+)")
-            .unwrap()
-            .replace_all(template, |found: &regex::Captures| {
-                "Q7R2K9X4M1".chars().cycle().take(found[1].parse().unwrap()).collect::<String>()
-            })
-            .replace('^', "")
-    }
-
-    #[test]
-    fn credentials_are_found_and_masked() {
-        for template in [
-            "key AKIA@16.",
-            "(ghp_@36)",
-            "github_pat_@40",
-            "sk-ant-api03-@40",
-            "xoxb-@12",
-            "sk_live_@24",
-            "AIza@35",
-            "glpat-@20",
-            "npm_@36",
-            "hf_@34",
-            "MY_ghp_@36",
-            "eyJ@12.eyJ@20.@20",
-            "Authorization: Bearer @30",
-            "-----BEGIN RSA PRIVATE^ KEY-----",
-            "postgres://app:@8^@db.example/x",
-            "password: hunter2",
-            "DB_PASSWORD=letmein",
-            "**Password**: @8 for now",
-            "**Password:** @8",
-            "api key (prod): @12",
-            "{\"clientSecret\": \"open sesame\"}",
-            "AWS_SECRET_ACCESS_KEY=@40",
-            "token_prod = @24",
-            "the wifi password: 48213377",
-            "secret: swordfish",
-            "password：@8",
-            "apikey=abc123",
-        ] {
-            let text = expand(template);
-            assert!(find(&text).is_some(), "{template}");
-            assert_eq!(find(&*mask(&text)), None, "{template}");
-            assert!(!mask(&text).contains("Q7R2K9"), "{template}");
-        }
-    }
-
-    #[test]
-    fn engineering_prose_is_not_a_secret() {
-        for template in [
-            "max_tokens: 100",
-            "maxTokens = 128_000",
-            "tokens: 128k",
-            "Rotate the password monthly",
-            "password: <your password>",
-            "password: ${DB_PASSWORD}",
-            "token: expires after an hour",
-            "Password: must be 12 characters or more",
-            "password: string",
-            "api_key = os.environ[\"KEY\"]",
-            "apiKey: process.env.ACME_KEY",
-            "apiKeyEnv = \"ACME_KEY\"",
-            "token_type: bearer",
-            "password_min_length: 12",
-            "credentials: \"include\"",
-            "secret: true",
-            "let token = lexer.next();",
-            "The secret: add salt",
-            "if token == expected",
-            "Token::Eof",
-            "private_key: ~/.ssh/id_ed25519",
-            "API key: stored in 1Password",
-            "token: OAuth2",
-            "task-runner-configuration-for-builds",
-            "AKIA@17",
-            "xghp_@36",
-            "redis://:${PW}^@cache",
-            "https://example.com:8080/a^@b",
-            "tokenizer: cl100k_base",
-            "design tokens: primary-color-500",
-            "pwd: /srv/app",
-            "password: `DB_PASSWORD`",
-            "Passwords: argon2id",
-            "DATABASE_URL=postgres://localhost/app",
-            "password:\nnext line",
-            "Bearer token authentication is required",
-            "token: 15min",
-        ] {
-            assert_eq!(find(expand(template)), None, "{template}");
-        }
-    }
-
-    #[test]
-    fn a_chunk_boundary_neither_hides_nor_invents_a_secret() {
-        let scan = |text: &str, cut: usize| {
-            let mut scanner = Scanner::default();
-            [&text[..cut], &text[cut..]].iter().for_each(|chunk| scanner.feed(chunk.as_bytes()));
-            scanner.finish().is_some()
-        };
-        let padding = ". ".repeat(9_000);
-        for shift in (0..40).flat_map(|shift| [shift, shift + Scanner::CONTEXT, shift + 2 * Scanner::CONTEXT]) {
-            assert!(scan(&expand(&format!("{padding}ghp_@36{padding}")), padding.len() + shift));
-            assert!(!scan(&expand(&format!("{padding}xghp_@36 AKIA@17{padding}")), padding.len() + shift + 22));
-        }
-    }
-
-    #[test]
-    fn any_text_below_a_credential_key_is_a_secret() {
-        let found = |value: Value| find_in_mapping(value.as_object().unwrap()).is_some();
-        assert!(found(json!({"db": {"password": {"old": ["tulip"]}}})));
-        assert!(found(json!({"a": {expand("ghp_@36"): 1}})));
-        assert!(!found(json!({"password": "<redacted>", "max_tokens": "100", "token_type": "refresh"})));
-    }
 }

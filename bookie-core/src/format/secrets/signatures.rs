@@ -5,9 +5,12 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::Secret;
-use super::assignments::is_placeholder;
+use super::values::{is_placeholder, is_random};
 
 const URL_PASSWORD: &str = "a password in a URL";
+const AUTHORIZATION: &str = "an authorization token";
+const ARGUMENT: &str = "a password in a command";
+const URL_TOKEN: &str = "a token in a URL";
 
 /// Each pattern has one group, the secret itself. `α` stands for an ASCII letter or digit.
 const TOKENS: &[(&str, &str)] = &[
@@ -24,8 +27,12 @@ const TOKENS: &[(&str, &str)] = &[
         "a service token",
         r"((?:dop_v1_|shp(?:at|ss|ca)_|lin_api_|sbp_|ntn_)[α]{30,}|hvs\.[α_-]{24,}|SG\.[α_-]{20,}\.[α_-]{20,})",
     ),
-    ("a JSON Web Token", r"(eyJ[α_-]{8,}\.eyJ[α_-]{8,}\.[α_-]{8,})"),
-    ("a bearer token", r"[Bb]earer +([α_.~+/-]*[0-9][α_.~+/-]{15,}=*)"),
+    ("a service token", r"((?:ATATT3|sb_secret_|tskey-)[α_-]{30,}|dapi[0-9a-f]{32}|[0-9]{8,10}:AA[α_-]{33,})"),
+    (URL_TOKEN, r"(?:discord\.com/api/webhooks/[0-9]+/|sig=)([α_%-]{40,})"),
+    // With `-` or `_` in the first part, every `-eyJ` in a long run would be read to its end.
+    ("a JSON Web Token", r"(eyJ[α]{8,}\.eyJ[α_-]{8,}\.[α_-]{8,})"),
+    (AUTHORIZATION, r"(?:[Bb]earer|Basic) +([α_.~+/-]{16,}=*)"),
+    (ARGUMENT, r#"(?:(?:-u|--user) ["']?[α_.@-]+:|-u ?[α_]+ -p)([^\s"']{8,})"#),
     ("a private key", r"(AGE-SECRET-KEY-1[α]{50,})"),
 ];
 
@@ -35,12 +42,16 @@ const ANYWHERE: &[(&str, &str)] = &[
         "a private key",
         r"(-----BEGIN (?:(?:(?:ENCRYPTED|RSA|EC|DSA|OPENSSH) )?PRIVATE KEY|PGP PRIVATE KEY BLOCK)-----(?:\s+[α+/=]{16,})*)",
     ),
-    (URL_PASSWORD, r"[α]://[^\s/:@]*:([^\s/@]+)@"),
+    // A password may hold a slash, unless what comes before it could be a port.
+    (URL_PASSWORD, r"[α]://[^\s/:@]*:([^\s/@]+|[0-9]*[A-Za-z+][α+]*/[α+/=]*)@"),
+    (URL_TOKEN, r"[α]://([α]{40,})@"),
 ];
 
 static SIGNATURES: LazyLock<Regex> = LazyLock::new(|| {
     let any_of = |table: &[(&str, &str)]| table.iter().map(|(_, pattern)| *pattern).collect::<Vec<_>>().join("|");
-    let pattern = format!("(?:^|[^α])(?:{})|{}", any_of(TOKENS), any_of(ANYWHERE)).replace('α', "A-Za-z0-9");
+    // An escape such as `\n` or `%3D` ends in a letter or digit, yet separates.
+    let pattern = format!(r"(?:^|[^α]|\\[nrt]|%[0-9A-F][0-9A-F])(?:{})|{}", any_of(TOKENS), any_of(ANYWHERE))
+        .replace('α', "A-Za-z0-9");
     RegexBuilder::new(&pattern).unicode(false).build().expect("the signature table is a valid pattern")
 });
 
@@ -56,7 +67,20 @@ pub(super) fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
         from = secret.bytes.end;
         Some(secret)
     });
-    matches.filter(|secret| {
-        secret.kind != URL_PASSWORD || !is_placeholder(&String::from_utf8_lossy(&text[secret.bytes.clone()]))
-    })
+    matches.filter(|secret| is_real(secret.kind, &String::from_utf8_lossy(&text[secret.bytes.clone()])))
+}
+
+fn is_real(kind: &str, value: &str) -> bool {
+    match kind {
+        URL_PASSWORD => !is_placeholder(value),
+        AUTHORIZATION | ARGUMENT | URL_TOKEN => is_random(value),
+        _ => !is_crossed_out(value),
+    }
+}
+
+/// A prefix and then nothing but `x`, as manuals write a token.
+fn is_crossed_out(token: &str) -> bool {
+    let prefix = token.trim_end_matches(['x', 'X', '-', '_']);
+    let is_prefix = prefix.len() <= "sk-ant-api03".len() && token[prefix.len()..].starts_with(['-', '_']);
+    (is_prefix || prefix.len() <= "AKIA".len()) && token.ends_with(['x', 'X']) && !is_random(prefix)
 }
