@@ -6,6 +6,8 @@
 //   bookie.schema.json.
 // - `*out` receives JSON: the result on BOOKIE_STATUS_OK, else an ErrorInfo with `code` and `message`. Release it with
 //   bookie_string_free. Pass NULL for `out` to get the status alone.
+// - `destination` is the JSON of a Destination. One that is NULL or malformed matches no grant, so the result is a
+//   refusal and the status is BOOKIE_STATUS_OK.
 // - `cancel` may be NULL. Any other NULL argument gives BOOKIE_STATUS_INVALID, or does nothing where there is no status.
 // - A handle or token may be used from many threads at once. Free it once, when no call is using it.
 
@@ -58,6 +60,9 @@ typedef struct BookieExport BookieExport;
 
 // The private memory of one folder or key.
 typedef struct BookieMemory BookieMemory;
+
+// One model's guarded access. It may outlive its memory's or vault's handle.
+typedef struct BookieSession BookieSession;
 
 // The owner's full access to a vault.
 typedef struct BookieVault BookieVault;
@@ -140,6 +145,87 @@ BookieStatus bookie_memory_restore(const BookieMemory *memory,
                                    const char *request,
                                    const BookieCancelToken *cancel,
                                    char **out);
+
+// Grants one model this memory, from `SessionOptions`. `*session` is NULL on failure; release it with
+// `bookie_session_free`.
+BookieStatus bookie_memory_session(const BookieMemory *memory,
+                                   const char *options,
+                                   const BookieCancelToken *cancel,
+                                   BookieSession **session,
+                                   char **out);
+
+// Grants one model one Project, from `SessionOptions`. `*session` is NULL on failure; release it with
+// `bookie_session_free`.
+BookieStatus bookie_vault_session(const BookieVault *vault,
+                                  const char *options,
+                                  const BookieCancelToken *cancel,
+                                  BookieSession **session,
+                                  char **out);
+
+// Releases the handle.
+void bookie_session_free(BookieSession *session);
+
+// Guidance for the system prompt, as a JSON string. It holds no memory.
+BookieStatus bookie_session_instructions(const BookieSession *session, char **out);
+
+// The tools to offer, as an array of `Tool`.
+BookieStatus bookie_session_tools(const BookieSession *session, char **out);
+
+// The session as its owner sees it, as a `SessionStatus`. Not for a model.
+BookieStatus bookie_session_status(const BookieSession *session, char **out);
+
+// Runs the tool `name`, which is plain text, and gives a `ToolOutput`. Pass the name and the arguments as the model sent
+// them: if either is malformed, the output is a refusal. NULL `arguments` are none.
+BookieStatus bookie_session_call(const BookieSession *session,
+                                 const char *name,
+                                 const char *arguments,
+                                 const char *destination,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
+
+// Answers a pending step, once. `Answer` in, `ToolOutput` out.
+BookieStatus bookie_session_resume(const BookieSession *session,
+                                   const char *answer,
+                                   const char *destination,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Says which earlier tool results may be sent again. `ReplayRequest` in, `Replay` out.
+BookieStatus bookie_session_replay(const BookieSession *session,
+                                   const char *request,
+                                   const char *destination,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Call it before compaction. Gives a `ToolOutput` that asks for approval, or JSON `null` if nothing is staged.
+BookieStatus bookie_session_staged_checkpoint(const BookieSession *session,
+                                              const char *destination,
+                                              const BookieCancelToken *cancel,
+                                              char **out);
+
+// Ends both permissions for good, from any thread. A call that is under way gives no text.
+void bookie_session_revoke(const BookieSession *session);
+
+// Ends one permission for good, from any thread. `permission` is the plain text `disclosure` or `capture`.
+BookieStatus bookie_session_revoke_only(const BookieSession *session, const char *permission, char **out);
+
+// Stores a pointer to a producer's result. `ProducerRecord` in, `Registered` out.
+BookieStatus bookie_session_register_reference(const BookieSession *session,
+                                               const char *request,
+                                               const BookieCancelToken *cancel,
+                                               char **out);
+
+// One turn of registering what a producer lists. `SyncRequest` in, `SyncProgress` out.
+BookieStatus bookie_session_sync_references(const BookieSession *session,
+                                            const char *request,
+                                            const BookieCancelToken *cancel,
+                                            char **out);
+
+// Lets the model read the text of one producer's results. `ProducerAuthority` in, JSON `null` out.
+BookieStatus bookie_session_allow_producer(const BookieSession *session,
+                                           const char *request,
+                                           const BookieCancelToken *cancel,
+                                           char **out);
 
 // Opens a vault from `VaultOptions`. `*vault` is NULL on failure; release it with `bookie_vault_free`.
 BookieStatus bookie_vault_open(const char *options, BookieVault **vault, char **out);
@@ -248,6 +334,24 @@ BookieStatus bookie_vault_write_target(const BookieVault *vault,
 
 // Makes a checkpoint's UID and times. `CheckpointMetadataRequest` in, `CheckpointMetadata` out.
 BookieStatus bookie_checkpoint_metadata(const char *request, char **out);
+
+// Links a finished result to its task. `LinkHandoffRequest` in, `LinkedHandoff` out.
+BookieStatus bookie_vault_link_handoff(const BookieVault *vault,
+                                       const char *request,
+                                       const BookieCancelToken *cancel,
+                                       char **out);
+
+// Lists the results that are ready for review. `HandoffsRequest` in, `Handoffs` out.
+BookieStatus bookie_vault_handoffs(const BookieVault *vault,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Checks a result's text against its link, and approves nothing. `ReviewRequest` in, `Review` out.
+BookieStatus bookie_vault_review_handoff(const BookieVault *vault,
+                                         const char *request,
+                                         const BookieCancelToken *cancel,
+                                         char **out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -5,10 +5,10 @@
 use std::ffi::{CStr, CString, c_char};
 use std::ptr::null_mut;
 
-use bookie_core::{CancelToken, Error, ErrorCode, Result, wire};
+use bookie_core::{CancelToken, Destination, Error, ErrorCode, Result, wire};
 use serde::{Serialize, de::DeserializeOwned};
 
-use crate::{BookieCancelToken, BookieStatus};
+use crate::{BookieCancelToken, BookieStatus, lenient};
 
 /// An opaque C type that owns one core object.
 pub(crate) trait Handle {
@@ -26,7 +26,30 @@ pub(crate) unsafe fn call<H: Handle, Request: DeserializeOwned, Reply: Serialize
     operation: impl FnOnce(&H::Core, Request) -> Result<Reply>,
 ) -> BookieStatus {
     // SAFETY: the module's contract.
-    unsafe { guard(out, || operation(&core(handle, cancel)?, decode("request", request)?)) }
+    unsafe { run(handle, cancel, out, |core| operation(core, decode("request", request)?)) }
+}
+
+/// Runs an operation whose result is for the model at `destination`.
+pub(crate) unsafe fn disclose<H: Handle, Reply: Serialize>(
+    handle: *const H,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(&H::Core, &Destination) -> Result<Reply>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe { run(handle, cancel, out, |core| operation(core, &lenient::destination(bytes(destination)))) }
+}
+
+/// Runs an operation that reads its own inputs.
+pub(crate) unsafe fn run<H: Handle, Reply: Serialize>(
+    handle: *const H,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+    operation: impl FnOnce(&H::Core) -> Result<Reply>,
+) -> BookieStatus {
+    // SAFETY: the module's contract.
+    unsafe { guard(out, || operation(&core(handle, cancel)?)) }
 }
 
 /// Runs an operation that needs no handle.
@@ -148,12 +171,23 @@ unsafe fn borrow<'call, H>(handle: *const H) -> Result<&'call H> {
     unsafe { handle.as_ref() }.ok_or_else(|| invalid("the handle is NULL; check the status of the call that opens it"))
 }
 
-unsafe fn decode<T: DeserializeOwned>(name: &str, json: *const c_char) -> Result<T> {
+/// NULL reads as empty.
+pub(crate) unsafe fn bytes<'call>(text: *const c_char) -> &'call [u8] {
+    // SAFETY: the module's contract.
+    if text.is_null() { &[] } else { unsafe { CStr::from_ptr(text) }.to_bytes() }
+}
+
+pub(crate) unsafe fn required<'call>(name: &str, json: *const c_char) -> Result<&'call [u8]> {
     if json.is_null() {
         return Err(invalid(format!("{name} is NULL; pass a JSON object")));
     }
     // SAFETY: the module's contract.
-    let json = unsafe { CStr::from_ptr(json) }.to_str().map_err(|cause| {
+    Ok(unsafe { bytes(json) })
+}
+
+unsafe fn decode<T: DeserializeOwned>(name: &str, json: *const c_char) -> Result<T> {
+    // SAFETY: the module's contract.
+    let json = str::from_utf8(unsafe { required(name, json) }?).map_err(|cause| {
         invalid(format!("{name} is not UTF-8 at byte {}; convert the text to UTF-8", cause.valid_up_to()))
     })?;
     wire::decode(json)

@@ -7,7 +7,9 @@
 mod boundary;
 mod cancel;
 mod export;
+mod lenient;
 mod memory;
+mod session;
 mod status;
 mod vault;
 
@@ -16,6 +18,7 @@ use std::ffi::{CString, c_char};
 pub use cancel::*;
 pub use export::*;
 pub use memory::*;
+pub use session::*;
 pub use status::BookieStatus;
 pub use vault::*;
 

@@ -257,3 +257,39 @@ pub unsafe extern "C" fn bookie_checkpoint_metadata(request: *const c_char, out:
     // SAFETY: the header's contract.
     unsafe { compute(request, out, |request: CheckpointMetadataRequest| checkpoint_metadata(request)) }
 }
+
+/// Links a finished result to its task. `LinkHandoffRequest` in, `LinkedHandoff` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_link_handoff(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::link_handoff) }
+}
+
+/// Lists the results that are ready for review. `HandoffsRequest` in, `Handoffs` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_handoffs(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::handoffs) }
+}
+
+/// Checks a result's text against its link, and approves nothing. `ReviewRequest` in, `Review` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_review_handoff(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::review_handoff) }
+}

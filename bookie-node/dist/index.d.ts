@@ -4,5 +4,7 @@ export { BookieError } from "./error.js";
 export type { Export } from "./export.js";
 export { Memory } from "./memory.js";
 export type { QueueOptions } from "./queue.js";
+export type { ListPage, Session } from "./session.js";
+export type { SessionCallbacks, StepOptions } from "./steps.js";
 export type * from "./types.js";
 export { Vault } from "./vault.js";

@@ -1,4 +1,6 @@
 import { type CallOptions } from "./call.js";
+import { type Session } from "./session.js";
+import type { StepOptions } from "./steps.js";
 import type * as types from "./types.js";
 /** The private memory of one folder or key. */
 export declare class Memory {
@@ -18,6 +20,8 @@ export declare class Memory {
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
     /** Brings a forgotten note back. */
     restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
+    /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
+    session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session>;
     /** Releases what the handle holds. Later calls reject with the code `closed`. */
     close(): void;
 }

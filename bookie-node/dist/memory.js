@@ -3,6 +3,7 @@ Object.defineProperty(exports, "__esModule", { value: true });
 exports.Memory = void 0;
 const call_js_1 = require("./call.js");
 const native_js_1 = require("./native.js");
+const session_js_1 = require("./session.js");
 /** The private memory of one folder or key. */
 class Memory {
     #native;
@@ -36,6 +37,10 @@ class Memory {
     /** Brings a forgotten note back. */
     restore(request, options) {
         return (0, call_js_1.call)(this.#native, "restore", request, options);
+    }
+    /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
+    session(options, callbacks) {
+        return (0, session_js_1.openSession)(this.#native, options, callbacks);
     }
     /** Releases what the handle holds. Later calls reject with the code `closed`. */
     close() {

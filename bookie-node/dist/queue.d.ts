@@ -1,7 +1,7 @@
 import { type CallOptions } from "./call.js";
 import type { NativeVault } from "./native.js";
 import type { Related, WriteOptions, Written } from "./types.js";
-type Queue = <Result>(absolutePath: string, work: () => Promise<Result>) => Promise<Result>;
+export type Queue = <Result>(absolutePath: string, work: () => Promise<Result>) => Promise<Result>;
 /** The second argument of a write to a vault's records. */
 export interface QueueOptions extends CallOptions {
     /** The host's queue for one file. It wraps the whole write; Bookie's own lock is taken inside it. */
@@ -18,4 +18,3 @@ export declare function writeOne(vault: NativeVault, operation: string, given: {
 export declare function writePlanned<Reply extends Related>(vault: NativeVault, operation: string, given: {
     dryRun?: boolean;
 }, options?: QueueOptions): Promise<Reply>;
-export {};

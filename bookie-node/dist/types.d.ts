@@ -29,6 +29,10 @@ export type Edit = {
  */
 export type Step = string | number;
 /**
+ * Why a producer could not answer.
+ */
+export type ProducerFailure = "not-found" | "source-changed" | "authority" | "owner-unavailable" | "unavailable";
+/**
  * A part of a checkpoint. All but the last need a fragment.
  */
 export type Section = "outcome" | "changed-artifacts" | "decisions" | "evidence" | "validation" | "unresolved-work" | "next-action" | "source-session";
@@ -40,6 +44,32 @@ export type Classification = "missing" | "declared" | "undeclared" | "excluded";
  * What a forget or a restore did.
  */
 export type ControlStatus = "forgotten" | "already forgotten" | "restored" | "not forgotten";
+/**
+ * The model that will receive the text. Other fields, such as a key or headers, are ignored.
+ */
+export type Destination = {
+    /**
+     * Who serves it.
+     */
+    provider: string;
+    /**
+     * Its id there.
+     */
+    model: string;
+    /**
+     * The API's shape, such as `anthropic-messages`.
+     */
+    api: string;
+    /**
+     * The URL that is really used: http(s), with no user name, query or fragment.
+     */
+    baseUrl: string;
+} | {
+    /**
+     * A name of the host's choosing.
+     */
+    opaque: string;
+};
 /**
  * The rule that a [`Diagnostic`] reports.
  */
@@ -67,11 +97,15 @@ export type SourceState = "working-tree";
 /**
  * Whether a record is recalled.
  */
-export type Standing = "current" | "corrected" | "forgotten";
+export type Standing = "current" | "corrected" | "superseded" | "forgotten";
 /**
  * The field that an excerpt is from.
  */
 export type MatchedField = "title" | "body";
+/**
+ * What linking a result did.
+ */
+export type LinkStatus = "linked" | "already linked";
 /**
  * Which write it was.
  */
@@ -80,6 +114,28 @@ export type Operation = "create" | "amend" | "capture-evidence";
  * What a write did.
  */
 export type Outcome = "created" | "amended" | "unchanged" | "captured";
+/**
+ * A part of a producer's result.
+ */
+export type Part = "manifest" | "final" | "partial";
+/**
+ * Something that only the host can do. No lock is held while it waits.
+ */
+export type Pending = (PendingWrite & {
+    kind: "approval";
+}) | (PendingWrite & {
+    kind: "queue";
+}) | (PendingRead & {
+    kind: "producer";
+});
+/**
+ * One of a session's two permissions.
+ */
+export type Permission = "disclosure" | "capture";
+/**
+ * What a registration did.
+ */
+export type RegisterStatus = "registered" | "reused";
 /**
  * How one record relates to another.
  */
@@ -244,6 +300,120 @@ export interface Limits {
      * An export. Default: 10 GiB.
      */
     maxOutputBytes?: number | null;
+}
+/**
+ * The host's answer to a pending step.
+ */
+export interface Answer {
+    /**
+     * The step's id.
+     */
+    id: string;
+    /**
+     * For an approval or a queue step: whether to write.
+     */
+    approved?: boolean;
+    /**
+     * For a producer step: what the producer said. Leave it out if there is no producer.
+     */
+    result?: ProducerResult | null;
+}
+/**
+ * A producer's reply about one result.
+ */
+export interface ProducerResult {
+    /**
+     * Set when there is no result.
+     */
+    failure?: ProducerFailure | null;
+    /**
+     * The manifest's exact text. It must have the registered hash.
+     */
+    manifest?: string | null;
+    /**
+     * The part that was asked for, if the result has it. Its SHA-256, in hex, must appear in the manifest.
+     */
+    text?: string | null;
+    /**
+     * How the run ended, as one word such as `completed`.
+     */
+    state?: string | null;
+    /**
+     * The host's own permission to show `text`, as this class, for this one call.
+     */
+    sensitivity?: string | null;
+}
+/**
+ * A prepared context without its text, safe to keep in a conversation's log.
+ */
+export interface BundleManifest {
+    /**
+     * The version of this shape: 1.
+     */
+    schema: number;
+    /**
+     * The handle that the model knows.
+     */
+    bundleId: string;
+    /**
+     * The vault's UID.
+     */
+    vaultUid: string;
+    /**
+     * The Project's UID.
+     */
+    projectUid: string;
+    /**
+     * With every hash pinned.
+     */
+    request: ContextRequest;
+}
+/**
+ * What a bundle is made from.
+ */
+export interface ContextRequest {
+    /**
+     * From 1 to 16 distinct records.
+     */
+    selectors: ContextSelector[];
+    /**
+     * The full ID of the commit to take their bodies from. Without it, whole files come from the working tree.
+     */
+    commit?: string | null;
+    /**
+     * A longer text is cut to this.
+     */
+    maxInputBytes: number;
+    /**
+     * A larger total is refused.
+     */
+    maxTotalBytes: number;
+}
+/**
+ * One record to take.
+ */
+export interface ContextSelector {
+    /**
+     * Starts with a slash.
+     */
+    path: string;
+    /**
+     * The hash that its file must have.
+     */
+    sourceHash?: string | null;
+}
+/**
+ * What may be saved without asking the user.
+ */
+export interface Capture {
+    /**
+     * In a memory, the model's notes. In a vault, checkpoints that are `public` or `internal` throughout.
+     */
+    summaries?: boolean;
+    /**
+     * Producer references, stored under this class.
+     */
+    references?: string | null;
 }
 /**
  * A file to keep as evidence.
@@ -487,6 +657,15 @@ export interface Position {
     column: number;
 }
 /**
+ * A tool result from the conversation so far. Other fields are ignored.
+ */
+export interface EarlierResult {
+    /**
+     * Its text, exactly as the call gave it.
+     */
+    text: string;
+}
+/**
  * A failed call.
  */
 export interface ErrorInfo {
@@ -602,6 +781,27 @@ export interface Filters {
     tag?: string | null;
 }
 /**
+ * A finished result, by its ids and hashes. Its fields are those of the work map's format.
+ */
+export interface FinishedResult {
+    /**
+     * The piece of work.
+     */
+    operationId: string;
+    /**
+     * The run of that work.
+     */
+    executionId: string;
+    /**
+     * The SHA-256 of its manifest, in bare hex.
+     */
+    manifestSha256: string;
+    /**
+     * The SHA-256 of its final text, in bare hex. An unfinished result has none.
+     */
+    finalSha256: string;
+}
+/**
  * What to forget.
  */
 export interface ForgetRequest {
@@ -609,6 +809,53 @@ export interface ForgetRequest {
      * A UID or a concept path.
      */
     id: string;
+}
+/**
+ * A linked result that nobody has judged.
+ */
+export interface Handoff {
+    /**
+     * The path of its map.
+     */
+    map: string;
+    /**
+     * Its task.
+     */
+    task: string;
+    /**
+     * The task's output that holds it.
+     */
+    outputId: string;
+    /**
+     * Who keeps its text.
+     */
+    producer: string;
+    /**
+     * What to ask that producer for.
+     */
+    result: FinishedResult;
+}
+/**
+ * The handoffs that are ready for review.
+ */
+export interface Handoffs {
+    /**
+     * By map, then in the map's order.
+     */
+    readyForReview: Handoff[];
+}
+/**
+ * Which handoffs to list.
+ */
+export interface HandoffsRequest {
+    /**
+     * The UID or path of a work map. Default: every map.
+     */
+    map?: string | null;
+    /**
+     * A plan, as the map names it. Default: every plan.
+     */
+    plan?: string | null;
 }
 /**
  * One record that a search found.
@@ -751,6 +998,44 @@ export interface InitOptions {
     now?: string | null;
 }
 /**
+ * A result to link to its task.
+ */
+export interface LinkHandoffRequest {
+    /**
+     * The UID or path of the work map.
+     */
+    map: string;
+    /**
+     * The selected plan, as the map names it.
+     */
+    plan: string;
+    /**
+     * A task of that plan, as the map names it.
+     */
+    task: string;
+    /**
+     * The result.
+     */
+    result: FinishedResult;
+    /**
+     * Who keeps the result. Default: `pi-daddy`.
+     */
+    producer?: string | null;
+}
+/**
+ * The outcome of linking a result.
+ */
+export interface LinkedHandoff {
+    /**
+     * Whether the map changed.
+     */
+    status: LinkStatus;
+    /**
+     * The task's output that holds the result.
+     */
+    outputId: string;
+}
+/**
  * A parsed Markdown file.
  */
 export interface LoadedConcept {
@@ -816,6 +1101,136 @@ export interface NoteLink {
     at: string;
 }
 /**
+ * The page to ask the producer for.
+ */
+export interface PageRequest {
+    /**
+     * The most entries to list.
+     */
+    limit: number;
+    /**
+     * Where to start.
+     */
+    cursor: string | null;
+}
+/**
+ * A write, exactly as it will be made.
+ */
+export interface PendingWrite {
+    /**
+     * Pass it to `resume`.
+     */
+    id: string;
+    /**
+     * The real path of the vault.
+     */
+    vault: string;
+    /**
+     * The absolute path of the file.
+     */
+    target: string;
+    /**
+     * The digest of the request.
+     */
+    requestDigest: string;
+    /**
+     * The whole file as it will be. A model wrote it: escape it for display.
+     */
+    snapshot: string;
+    /**
+     * For an amend, the whole file as it is.
+     */
+    previous: string | null;
+    /**
+     * Whether the model has seen a class other than `public` and `internal`, which the text may repeat.
+     */
+    wasShownRestricted: boolean;
+}
+/**
+ * A result to fetch from its producer.
+ */
+export interface PendingRead {
+    /**
+     * Pass it to `resume`.
+     */
+    id: string;
+    /**
+     * Which result.
+     */
+    record: ProducerRecord;
+    /**
+     * Which part of it.
+     */
+    part: Part;
+    /**
+     * Whether the text will be denied unless the answer gives it a class.
+     */
+    needsClass: boolean;
+}
+/**
+ * One result of a producer, such as a child agent. Its fields are those of the sidecar's format.
+ */
+export interface ProducerRecord {
+    /**
+     * The producer's name.
+     */
+    producer: string;
+    /**
+     * Which installation of it.
+     */
+    producerInstance: string;
+    /**
+     * Whom it was made for.
+     */
+    owner: ProducerOwner;
+    /**
+     * The piece of work.
+     */
+    operationId: string;
+    /**
+     * The run of that work.
+     */
+    executionId: string;
+    /**
+     * What sort of result it is.
+     */
+    kind: string;
+    /**
+     * Its manifest.
+     */
+    reference: ProducerReference;
+}
+/**
+ * The agent session that a result was made for.
+ */
+export interface ProducerOwner {
+    /**
+     * Its id.
+     */
+    sessionId: string;
+    /**
+     * Its folder.
+     */
+    cwd: string;
+}
+/**
+ * Where a result's manifest is, and what its bytes are.
+ */
+export interface ProducerReference {
+    /**
+     * Meaningful to the producer alone. Bookie never opens it.
+     */
+    locator: string;
+    /**
+     * In bare hex.
+     */
+    sha256: string;
+    /**
+     * The size.
+     */
+    byteLength: number;
+}
+/**
  * A checkpoint that has passed its checks and is not written yet.
  */
 export interface PreparedCheckpoint {
@@ -831,6 +1246,27 @@ export interface PreparedCheckpoint {
      * Pass it to `create` to write the checkpoint.
      */
     publication: CreateRequest;
+}
+/**
+ * The owner's permission to show what one producer made for one owner.
+ */
+export interface ProducerAuthority {
+    /**
+     * The producer's name.
+     */
+    producer: string;
+    /**
+     * Which installation of it.
+     */
+    producerInstance: string;
+    /**
+     * Whose results.
+     */
+    owner: ProducerOwner;
+    /**
+     * The class that those results have. It must be within the grant.
+     */
+    sensitivity: string;
 }
 /**
  * The details of a write.
@@ -991,6 +1427,44 @@ export interface RedactedReceipt {
     resourcePath?: string | null;
 }
 /**
+ * One page of a producer's list.
+ */
+export interface ReferencePage {
+    /**
+     * The finished results, each verified by the producer.
+     */
+    references?: ProducerRecord[];
+    /**
+     * How many entries of the page are still running.
+     */
+    unfinished?: number;
+    /**
+     * How many are absent or corrupt.
+     */
+    unavailable?: number;
+    /**
+     * Where the next page starts. Leave it out on the last.
+     */
+    cursor?: string | null;
+    /**
+     * The producer did not answer. The next sync starts from the first page.
+     */
+    failed?: boolean;
+}
+/**
+ * A registered result.
+ */
+export interface Registered {
+    /**
+     * Whether it was stored now.
+     */
+    status: RegisterStatus;
+    /**
+     * What `bookie_reference_read` takes.
+     */
+    registrationId: string;
+}
+/**
  * A relation to add.
  */
 export interface RelateRequest {
@@ -1052,6 +1526,71 @@ export interface RememberRequest {
      * Default: the class of the note that it replaces, else `internal`.
      */
     sensitivity?: Sensitivity | null;
+}
+/**
+ * The earlier results, filtered.
+ */
+export interface Replay {
+    /**
+     * One for each result of the request, in its order.
+     */
+    results: Replayed[];
+}
+/**
+ * What to send in the place of one earlier result.
+ */
+export interface Replayed {
+    /**
+     * Whether it is the same text.
+     */
+    kept: boolean;
+    /**
+     * That text, or a fixed notice.
+     */
+    text: string;
+}
+/**
+ * The results of Bookie's tools that the next request to the model would hold.
+ */
+export interface ReplayRequest {
+    /**
+     * In any order.
+     */
+    results: EarlierResult[];
+}
+/**
+ * A handoff's text, for the owner.
+ */
+export interface Review {
+    /**
+     * The handoff. It stays ready for review.
+     */
+    handoff: Handoff;
+    /**
+     * The text that was linked. A model wrote it: escape it for display.
+     */
+    text: string;
+    /**
+     * Always false: reading a result approves nothing.
+     */
+    approval: boolean;
+}
+/**
+ * A handoff's text, as the host fetched it from the producer.
+ */
+export interface ReviewRequest {
+    /**
+     * The UID or path of the work map.
+     */
+    map: string;
+    /**
+     * The task, as the list of handoffs names it.
+     */
+    task: string;
+    /**
+     * The final text, up to 4 MiB.
+     */
+    text: string;
 }
 /**
  * The outcome of a save.
@@ -1145,42 +1684,79 @@ export interface SearchResult {
     diagnosticsTruncated: boolean;
 }
 /**
- * One Decision replacing another.
+ * Who a session is for, and what it permits.
  */
-export interface SupersedeRequest {
+export interface SessionOptions {
     /**
-     * The UID or path of the Decision that no longer holds.
+     * The one model that may be shown stored text.
      */
-    id: string;
+    destination: Destination;
     /**
-     * The UID or path of its replacement, in the same Project.
+     * Default: nothing.
      */
-    by: string;
+    capture?: Capture;
     /**
-     * Only say which files would change.
+     * The classes that it may see. Default: `internal`, and `public` where a vault declares it. Naming `local` marks
+     * the destination as local.
      */
-    dryRun?: boolean;
+    classes?: string[] | null;
+    /**
+     * The UID or path of the Project. Needed for a vault, and not taken for a memory.
+     */
+    project?: string | null;
+    /**
+     * The host's name for the conversation. Give the same one when it is resumed.
+     */
+    sessionId?: string | null;
+    /**
+     * What a model's relative file paths start from. Default: the process's folder.
+     */
+    cwd?: string | null;
+    /**
+     * Makes each permitted write to a vault a pending step, so that the host can run it in its own file queue.
+     */
+    fileQueue?: boolean;
+    /**
+     * Prepared contexts of an earlier session, which the model may prepare again by `fromBundleId`. They grant nothing.
+     */
+    bundles?: BundleManifest[];
 }
 /**
- * What to check beyond the profile.
+ * A session as its owner sees it. Not for a model.
  */
-export interface ValidateRequest {
+export interface SessionStatus {
     /**
-     * A full commit ID or a ref name. What that commit's Activities, Evidence and Decisions said must still stand.
+     * Whether stored text may still be shown.
      */
-    baseRef?: string | null;
+    disclosure: boolean;
     /**
-     * Fail when the base is itself invalid. By default that is a warning, so that the change that mends it can pass.
+     * Whether the model may still save without asking.
      */
-    strictBase?: boolean;
+    capture: boolean;
     /**
-     * Also look for credentials, in Markdown and in evidence files.
+     * The path of the Project.
      */
-    secrets?: boolean;
+    project: string;
     /**
-     * Lower limits.
+     * The classes that may be shown.
      */
-    limits?: Limits;
+    classes: string[];
+    /**
+     * Whether the model has seen a class other than `public` and `internal`. A memory then saves as `local`.
+     */
+    wasShownRestricted: boolean;
+    /**
+     * The real cause behind the latest refusal that had one.
+     */
+    lastFailure: ErrorInfo | null;
+    /**
+     * The verdict of the latest `bookie_validate`, which the model is not told.
+     */
+    lastValidation: Validation | null;
+    /**
+     * The prepared contexts, without their text. Pass them to a later session as `bundles`.
+     */
+    bundles: BundleManifest[];
 }
 /**
  * The verdict on a vault.
@@ -1214,6 +1790,118 @@ export interface Validation {
      * The commit that `baseRef` named.
      */
     baseCommit?: string | null;
+}
+/**
+ * One Decision replacing another.
+ */
+export interface SupersedeRequest {
+    /**
+     * The UID or path of the Decision that no longer holds.
+     */
+    id: string;
+    /**
+     * The UID or path of its replacement, in the same Project.
+     */
+    by: string;
+    /**
+     * Only say which files would change.
+     */
+    dryRun?: boolean;
+}
+/**
+ * How far a run has come.
+ */
+export interface SyncProgress {
+    /**
+     * What to fetch, or nothing once the run is over.
+     */
+    next: PageRequest | null;
+    /**
+     * Whether the end of the list was reached. If not, another run goes on from here.
+     */
+    complete: boolean;
+    /**
+     * References stored in this run.
+     */
+    registered: number;
+    /**
+     * References that were there already.
+     */
+    reused: number;
+    /**
+     * Results that are still running.
+     */
+    unfinished: number;
+    /**
+     * Results that could not be registered.
+     */
+    unavailable: number;
+}
+/**
+ * One turn of a sync.
+ */
+export interface SyncRequest {
+    /**
+     * The page that the last turn asked for. Leave it out to start a run.
+     */
+    page?: ReferencePage | null;
+}
+/**
+ * A tool to offer the model.
+ */
+export interface Tool {
+    /**
+     * Its name.
+     */
+    name: string;
+    /**
+     * What it does.
+     */
+    description: string;
+    /**
+     * The JSON Schema of its arguments.
+     */
+    inputSchema: {
+        [k: string]: unknown;
+    };
+}
+/**
+ * What a tool call gives the model. Only the guard can make one.
+ */
+export interface ToolOutput {
+    /**
+     * For the model: one line of JSON, or a fixed error text.
+     */
+    text: string;
+    /**
+     * Whether the call failed.
+     */
+    isError: boolean;
+    /**
+     * For the host, never the model: a step that it may answer with `resume`. Until then `text` is a refusal.
+     */
+    pending?: Pending | null;
+}
+/**
+ * What to check beyond the profile.
+ */
+export interface ValidateRequest {
+    /**
+     * A full commit ID or a ref name. What that commit's Activities, Evidence and Decisions said must still stand.
+     */
+    baseRef?: string | null;
+    /**
+     * Fail when the base is itself invalid. By default that is a warning, so that the change that mends it can pass.
+     */
+    strictBase?: boolean;
+    /**
+     * Also look for credentials, in Markdown and in evidence files.
+     */
+    secrets?: boolean;
+    /**
+     * Lower limits.
+     */
+    limits?: Limits;
 }
 /**
  * Which vault to open.

@@ -1,7 +1,12 @@
 import { type CallOptions } from "./call.js";
 import { Export } from "./export.js";
+import { type NativeVault } from "./native.js";
 import { type QueueOptions } from "./queue.js";
+import { type Session } from "./session.js";
+import type { StepOptions } from "./steps.js";
 import type * as types from "./types.js";
+/** For `compat`, which has operations that `Vault` does not offer. */
+export declare const natives: WeakMap<Vault, NativeVault>;
 /** The owner's full access to a vault. */
 export declare class Vault {
     #private;
@@ -46,6 +51,14 @@ export declare class Vault {
     }, options?: CallOptions): Promise<string>;
     /** Exports the working tree or a commit as canonical JSONL. Every check has passed once this resolves. */
     export(request?: types.ExportRequest, options?: CallOptions): Promise<Export>;
+    /** Links a finished result to a task of the selected plan. */
+    linkHandoff(request: types.LinkHandoffRequest, options?: CallOptions): Promise<types.LinkedHandoff>;
+    /** Lists the linked results that are ready for review. */
+    handoffs(request?: types.HandoffsRequest, options?: CallOptions): Promise<types.Handoffs>;
+    /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
+    reviewHandoff(request: types.ReviewRequest, options?: CallOptions): Promise<types.Review>;
+    /** Grants one model one Project. The callbacks serve every call that does not bring its own. */
+    session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session>;
     /** Releases what the handle holds. Later calls reject with the code `closed`. */
     close(): void;
 }

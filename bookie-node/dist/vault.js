@@ -1,15 +1,19 @@
 "use strict";
 Object.defineProperty(exports, "__esModule", { value: true });
-exports.Vault = void 0;
+exports.Vault = exports.natives = void 0;
 const call_js_1 = require("./call.js");
 const export_js_1 = require("./export.js");
 const native_js_1 = require("./native.js");
 const queue_js_1 = require("./queue.js");
+const session_js_1 = require("./session.js");
+/** For `compat`, which has operations that `Vault` does not offer. */
+exports.natives = new WeakMap();
 /** The owner's full access to a vault. */
 class Vault {
     #native;
     constructor(native) {
         this.#native = native;
+        exports.natives.set(this, native);
     }
     /** Opens the vault in the folder `root`. */
     static async open(options) {
@@ -87,6 +91,22 @@ class Vault {
     async export(request = {}, options) {
         const cursor = await (0, call_js_1.sendCancellable)(request, options, (json, token) => this.#native.export(json, token));
         return new export_js_1.Export(cursor, options?.signal);
+    }
+    /** Links a finished result to a task of the selected plan. */
+    linkHandoff(request, options) {
+        return (0, call_js_1.call)(this.#native, "linkHandoff", request, options);
+    }
+    /** Lists the linked results that are ready for review. */
+    handoffs(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "handoffs", request, options);
+    }
+    /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
+    reviewHandoff(request, options) {
+        return (0, call_js_1.call)(this.#native, "reviewHandoff", request, options);
+    }
+    /** Grants one model one Project. The callbacks serve every call that does not bring its own. */
+    session(options, callbacks) {
+        return (0, session_js_1.openSession)(this.#native, options, callbacks);
     }
     /** Releases what the handle holds. Later calls reject with the code `closed`. */
     close() {

@@ -1,6 +1,6 @@
 //! What needs no vault and no disk, and so answers at once.
 
-use bookie_core::{CheckpointMetadataRequest, Limits, compat, wire};
+use bookie_core::{CheckpointMetadataRequest, Limits, ProducerRecord, compat, wire};
 use napi_derive::napi;
 use serde::Deserialize;
 
@@ -34,4 +34,10 @@ pub fn source_hash(bytes: &[u8]) -> napi::Result<String> {
 #[napi]
 pub fn contains_secret(request: String) -> napi::Result<bool> {
     guard(|| Ok(compat::contains_secret(&wire::decode(&request)?)))
+}
+
+/// The id that a producer's record is registered under.
+#[napi]
+pub fn producer_reference_id(record: String) -> napi::Result<String> {
+    guard(|| Ok(wire::decode::<ProducerRecord>(&record)?.id()))
 }

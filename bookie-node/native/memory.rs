@@ -5,6 +5,7 @@ use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 
 use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+use crate::session::NativeSession;
 
 /// An open memory.
 #[napi]
@@ -18,6 +19,13 @@ impl NativeMemory {
     #[napi]
     pub fn open(options: String) -> AsyncTask<Job<NativeMemory>> {
         Job::spawn(move || Ok(Self { memory: Memory::open(wire::decode::<MemoryOptions>(&options)?)? }))
+    }
+
+    /// Opens a session from JSON options.
+    #[napi]
+    pub fn session(&self, options: String, cancel: &NativeCancelToken) -> AsyncTask<Job<NativeSession>> {
+        let memory = self.memory.with_cancel(&cancel.token);
+        Job::spawn(move || Ok(NativeSession { session: memory.session(wire::decode(&options)?)? }))
     }
 
     /// Runs the named operation on a JSON request, and resolves to JSON.

@@ -1,12 +1,13 @@
 //! The operations of [`Vault`].
 
-use bookie_core::{ForgetRequest, RecordId, SearchRequest, Vault, VaultOptions, wire};
+use bookie_core::{ForgetRequest, RecordId, SearchRequest, Vault, VaultOptions, compat, wire};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 use serde::Deserialize;
 
 use crate::export::NativeExport;
 use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+use crate::session::NativeSession;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,6 +42,13 @@ impl NativeVault {
         Job::spawn(move || Ok(vault.export(wire::decode(&request)?)?.into()))
     }
 
+    /// Opens a session from JSON options.
+    #[napi]
+    pub fn session(&self, options: String, cancel: &NativeCancelToken) -> AsyncTask<Job<NativeSession>> {
+        let vault = self.vault.with_cancel(&cancel.token);
+        Job::spawn(move || Ok(NativeSession { session: vault.session(wire::decode(&options)?)? }))
+    }
+
     /// Runs the named operation on a JSON request, and resolves to JSON.
     #[napi]
     pub fn call(&self, operation: String, request: String, cancel: &NativeCancelToken) -> AsyncTask<Job<String>> {
@@ -60,7 +68,13 @@ impl NativeVault {
             "relate" => answer(&request, |request| vault.relate(request)),
             "supersede" => answer(&request, |request| vault.supersede(request)),
             "writeTarget" => answer(&request, |Target { path }| vault.write_target(&path)),
-            other => Err(unknown(other)),
+            "linkHandoff" => answer(&request, |request| vault.link_handoff(request)),
+            "handoffs" => answer(&request, |request| vault.handoffs(request)),
+            "reviewHandoff" => answer(&request, |request| vault.review_handoff(request)),
+            other => {
+                let name = other.strip_prefix("compat.").ok_or_else(|| unknown(other))?;
+                wire::encode(&compat::recall(&vault, name, &request)?)
+            }
         })
     }
 

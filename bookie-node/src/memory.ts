@@ -1,5 +1,7 @@
 import { type CallOptions, call, callNow, send } from "./call.js";
 import { addon, type NativeMemory } from "./native.js";
+import { openSession, type Session } from "./session.js";
+import type { StepOptions } from "./steps.js";
 import type * as types from "./types.js";
 
 /** The private memory of one folder or key. */
@@ -43,6 +45,11 @@ export class Memory {
   /** Brings a forgotten note back. */
   restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled> {
     return call(this.#native, "restore", request, options);
+  }
+
+  /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
+  session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session> {
+    return openSession(this.#native, options, callbacks);
   }
 
   /** Releases what the handle holds. Later calls reject with the code `closed`. */

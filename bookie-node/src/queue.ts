@@ -4,7 +4,7 @@ import { BookieError, throwIfAborted } from "./error.js";
 import type { NativeVault } from "./native.js";
 import type { Related, WriteOptions, Written } from "./types.js";
 
-type Queue = <Result>(absolutePath: string, work: () => Promise<Result>) => Promise<Result>;
+export type Queue = <Result>(absolutePath: string, work: () => Promise<Result>) => Promise<Result>;
 
 /** The second argument of a write to a vault's records. */
 export interface QueueOptions extends CallOptions {

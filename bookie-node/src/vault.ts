@@ -2,7 +2,12 @@ import { type CallOptions, call, callNow, send, sendCancellable } from "./call.j
 import { Export } from "./export.js";
 import { addon, type NativeVault } from "./native.js";
 import { type QueueOptions, writeOne, writePlanned } from "./queue.js";
+import { openSession, type Session } from "./session.js";
+import type { StepOptions } from "./steps.js";
 import type * as types from "./types.js";
+
+/** For `compat`, which has operations that `Vault` does not offer. */
+export const natives = new WeakMap<Vault, NativeVault>();
 
 /** The owner's full access to a vault. */
 export class Vault {
@@ -10,6 +15,7 @@ export class Vault {
 
   private constructor(native: NativeVault) {
     this.#native = native;
+    natives.set(this, native);
   }
 
   /** Opens the vault in the folder `root`. */
@@ -106,6 +112,26 @@ export class Vault {
   async export(request: types.ExportRequest = {}, options?: CallOptions): Promise<Export> {
     const cursor = await sendCancellable(request, options, (json, token) => this.#native.export(json, token));
     return new Export(cursor, options?.signal);
+  }
+
+  /** Links a finished result to a task of the selected plan. */
+  linkHandoff(request: types.LinkHandoffRequest, options?: CallOptions): Promise<types.LinkedHandoff> {
+    return call(this.#native, "linkHandoff", request, options);
+  }
+
+  /** Lists the linked results that are ready for review. */
+  handoffs(request: types.HandoffsRequest = {}, options?: CallOptions): Promise<types.Handoffs> {
+    return call(this.#native, "handoffs", request, options);
+  }
+
+  /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
+  reviewHandoff(request: types.ReviewRequest, options?: CallOptions): Promise<types.Review> {
+    return call(this.#native, "reviewHandoff", request, options);
+  }
+
+  /** Grants one model one Project. The callbacks serve every call that does not bring its own. */
+  session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session> {
+    return openSession(this.#native, options, callbacks);
   }
 
   /** Releases what the handle holds. Later calls reject with the code `closed`. */

@@ -1,0 +1,34 @@
+import { type CallOptions } from "./call.js";
+import type { NativeSession, NativeStore } from "./native.js";
+import { type SessionCallbacks, type StepOptions } from "./steps.js";
+import type * as types from "./types.js";
+/** Asks the producer for one page of its list. A throw ends the run, and the next one starts over. */
+export type ListPage = (request: types.PageRequest) => types.ReferencePage | Promise<types.ReferencePage>;
+export declare function openSession(store: NativeStore, given: types.SessionOptions, options?: StepOptions): Promise<Session>;
+/** One model's guarded access: the only way to text that is meant for a model. */
+export declare class Session {
+    #private;
+    constructor(native: NativeSession, callbacks: SessionCallbacks);
+    /** Guidance for the system prompt. It holds no memory. */
+    instructions(): string;
+    /** The tools to offer. They are the same for the whole session. */
+    tools(): types.Tool[];
+    /** The session as its owner sees it. Not for a model. */
+    status(): types.SessionStatus;
+    /** Ends one permission or both, for good. A call that is under way gives no text. */
+    revoke(only?: types.Permission): void;
+    /** Runs a tool for the model at `destination`. `args` is an object or its JSON. A failure is an output. */
+    call(name: string, args: unknown, destination: types.Destination, options?: StepOptions): Promise<types.ToolOutput>;
+    /** Answers a pending step, once, and gives the call's real output. Every permission is checked again. */
+    resume(answer: types.Answer, destination: types.Destination, options?: CallOptions): Promise<types.ToolOutput>;
+    /** Says which earlier tool results may be sent again. Call it before each request to the model. */
+    replay(request: types.ReplayRequest, destination: types.Destination, options?: CallOptions): Promise<types.Replay>;
+    /** Call it before compaction. Asks about the checkpoint that the model staged, or gives `null` if there is none. */
+    stagedCheckpoint(destination: types.Destination, options?: StepOptions): Promise<types.ToolOutput | null>;
+    /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
+    registerReference(record: types.ProducerRecord, options?: CallOptions): Promise<types.Registered>;
+    /** Lets the model read the text of one producer's results for one owner, until the grant ends. */
+    allowProducer(authority: types.ProducerAuthority, options?: CallOptions): Promise<void>;
+    /** Registers what a producer lists, up to 8 pages. Unless the result is `complete`, another call goes on. */
+    syncReferences(listPage: ListPage, options?: CallOptions): Promise<types.SyncProgress>;
+}

@@ -1,0 +1,98 @@
+//! The operations of [`Session`].
+
+use bookie_core::{Destination, Error, ErrorCode, ReplayRequest, Session, wire};
+use napi::bindgen_prelude::AsyncTask;
+use napi_derive::napi;
+use serde::Deserialize;
+
+use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+
+#[derive(Deserialize)]
+struct ToolCall {
+    name: String,
+    /// JSON text, for the core to parse.
+    arguments: String,
+}
+
+/// One model's guarded access.
+#[napi]
+pub struct NativeSession {
+    pub(crate) session: Session,
+}
+
+/// No session is ever granted to an empty name.
+fn destination_in(json: &str) -> Destination {
+    wire::decode(json).unwrap_or_else(|_| Destination::opaque(""))
+}
+
+#[napi]
+impl NativeSession {
+    /// Runs the named operation on a JSON request, and resolves to JSON.
+    #[napi]
+    pub fn call(&self, operation: String, request: String, cancel: &NativeCancelToken) -> AsyncTask<Job<String>> {
+        let session = self.session.with_cancel(&cancel.token);
+        Job::spawn(move || match operation.as_str() {
+            "registerReference" => answer(&request, |request| session.register_reference(request)),
+            "syncReferences" => answer(&request, |request| session.sync_references(request)),
+            "allowProducer" => answer(&request, |request| session.allow_producer(request)),
+            other => Err(unknown(other)),
+        })
+    }
+
+    /// As `call`, for an operation whose result is for the model at `destination`.
+    #[napi]
+    pub fn disclose(
+        &self,
+        operation: String,
+        request: String,
+        destination: String,
+        cancel: &NativeCancelToken,
+    ) -> AsyncTask<Job<String>> {
+        let session = self.session.with_cancel(&cancel.token);
+        Job::spawn(move || {
+            let to = &destination_in(&destination);
+            match operation.as_str() {
+                "call" => answer(&request, |ToolCall { name, arguments }| Ok(session.call(&name, arguments, to))),
+                "resume" => answer(&request, |request| Ok(session.resume(request, to))),
+                "stagedCheckpoint" => wire::encode(&session.staged_checkpoint(to)),
+                other => Err(unknown(other)),
+            }
+        })
+    }
+
+    /// Takes the texts as they are, because a conversation may be longer than any JSON request.
+    #[napi]
+    pub fn replay(
+        &self,
+        texts: Vec<String>,
+        destination: String,
+        cancel: &NativeCancelToken,
+    ) -> AsyncTask<Job<String>> {
+        let session = self.session.with_cancel(&cancel.token);
+        Job::spawn(move || wire::encode(&session.replay(ReplayRequest::new(texts), &destination_in(&destination))))
+    }
+
+    /// The named property, as JSON. None of them needs the disk.
+    #[napi]
+    pub fn get(&self, property: String) -> napi::Result<String> {
+        guard(|| match property.as_str() {
+            "instructions" => wire::encode(&self.session.instructions()),
+            "tools" => wire::encode(&self.session.tools()),
+            "status" => wire::encode(&self.session.status()),
+            other => Err(unknown(other)),
+        })
+    }
+
+    /// Ends one permission, or both.
+    #[napi]
+    pub fn revoke(&self, only: Option<String>) -> napi::Result<()> {
+        let unnamed = |_| Error::new(ErrorCode::InvalidInput, "the permission must be disclosure or capture");
+        guard(|| {
+            match only {
+                Some(name) => self.session.revoke_only(name.parse().map_err(unnamed)?),
+                None => self.session.revoke(),
+            }
+            Ok(())
+        })
+    }
+}
