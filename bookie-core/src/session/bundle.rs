@@ -211,7 +211,7 @@ pub(crate) fn select(
         return Err(Refusal::Arguments.into());
     }
     let commit = commit.map(|id| pinned_commit(view, id)).transpose()?;
-    let private = private_names(view)?;
+    let private = private_names(view, audience)?;
     let mut selected = Vec::new();
     for ContextSelector { path, source_hash } in selectors {
         let found = match &commit {
@@ -258,7 +258,7 @@ fn committed(view: &View, audience: &Audience, commit: &Commit, manifest: &Manif
 }
 
 /// The UIDs, paths and evidence files of every excluded or forgotten record.
-fn private_names(view: &mut View) -> crate::Result<PrivateNames> {
+fn private_names(view: &mut View, audience: &Audience) -> crate::Result<PrivateNames> {
     let private: Vec<Doc> = view
         .catalog()
         .select(|facets, standing| facets.is_excluded() || standing == Standing::Forgotten)
@@ -270,7 +270,12 @@ fn private_names(view: &mut View) -> crate::Result<PrivateNames> {
             let opened = view.open(&Selector::Path(doc.path.to_string()), &|_, _| true)?;
             names.extend(opened.and_then(|opened| opened.concept.text("resource").map(str::to_owned)));
         }
-        names.extend([doc.entry.uid.to_string(), doc.path.to_string()]);
+        // A UID that a visible record has too is no secret, and refusing it would betray the hidden twin.
+        let mut holders = view.catalog().find(Target::Uid(doc.entry.uid));
+        if !holders.any(|(holder, standing)| audience.may_see(&holder.facets, standing)) {
+            names.push(doc.entry.uid.to_string());
+        }
+        names.push(doc.path.to_string());
     }
     PrivateNames::new(names)
 }
