@@ -24,7 +24,7 @@ pub(crate) struct Evidence {
     reference: Option<(String, String)>,
     /// An opaque handle by which the model can ask for the text again.
     pub handle: Option<String>,
-    is_restricted: bool,
+    pub is_restricted: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -158,9 +158,12 @@ impl Session {
     fn guarded(&self, destination: &Destination, work: impl FnOnce(Ticket) -> Result<Reply, Stop>) -> ToolOutput {
         let output = self.guard().admit(destination).map_err(Stop::from).and_then(|ticket| match work(ticket) {
             Ok(Reply::Done(draft)) => {
-                let output = self.guard().release(ticket, self.vault(), draft)?;
-                self.log_local_text()?;
-                Ok(output)
+                // Logging can wait seconds for the lock, so it comes before the last check.
+                if draft.evidence.is_restricted {
+                    self.guard().mark_shown_restricted();
+                }
+                let logged = self.log_local_text();
+                self.guard().release(ticket, logged.and_then(|()| self.vault()), draft)
             }
             Ok(Reply::Waiting(refusal, pending)) => {
                 Ok(self.guard().check(ticket).map(|()| ToolOutput::waiting(refusal, pending))?)
