@@ -1,0 +1,236 @@
+//! Two stores with the same visible files, and different hidden ones, must give a model the same text.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use bookie_core::*;
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use crate::fixture::token;
+use crate::session_fixture::{AsModel, reading, saving};
+use crate::vault_fixture::PROJECT;
+
+const WORDS: [&str; 10] = ["heron", "maps", "linen", "ink", "harbour", "north", "press", "tide", "copper", "atlas"];
+/// In every hidden record, and in no visible one.
+const MARK: &str = "nightjar";
+const OTHER_PROJECT: &str = "/other.md";
+/// Records below this number are visible. The rest are hidden or absent.
+const VISIBLE: usize = 12;
+const RECORDS: usize = 40;
+const NOW: &str = "2031-04-11T09:30:00Z";
+
+/// One random call, to be made in both worlds. To cover another, write one and add it to a list below.
+type Call = fn(&mut Rng, &mut World) -> String;
+
+const IN_VAULT: &[(&str, Call)] = &[("search", search), ("search", search), ("read", read), ("context", context)];
+const IN_MEMORY: &[(&str, Call)] = &[("search", search), ("search", search), ("read", read), ("remember", remember)];
+
+fn search(rng: &mut Rng, world: &mut World) -> String {
+    let query = if rng.u8(..10) == 0 { MARK.to_owned() } else { words(rng, 1..4) };
+    let mode = pick(rng, &["ranked", "ranked", "ranked", "exact", "recent"]);
+    let mut arguments = json!({ "query": query, "mode": mode, "limit": pick(rng, &[1, 3, 10, 50]) });
+    match rng.u8(..12) {
+        0 => arguments["type"] = json!(pick(rng, &["Task", "Activity", "Project"])),
+        1 => arguments["project"] = json!(pick(rng, &[world.project.as_str(), OTHER_PROJECT])),
+        2 => arguments["status"] = json!(pick(rng, &["stable", "draft"])),
+        3 => arguments["state"] = json!(pick(rng, &["ready", "superseded"])),
+        4 => arguments["sensitivity"] = json!(pick(rng, &["internal", world.other_class, "private"])),
+        5 => arguments["tag"] = json!(pick(rng, &WORDS)),
+        _ => {}
+    }
+    world.text("search", arguments)
+}
+
+fn read(rng: &mut Rng, world: &mut World) -> String {
+    world.text("read", json!({ "id": any_id(rng) }))
+}
+
+fn context(rng: &mut Rng, world: &mut World) -> String {
+    let selectors: Vec<Value> = (0..rng.usize(1..3)).map(|_| json!({ "path": path(any_number(rng)) })).collect();
+    let prepared = world.text("context_prepare", json!({ "selectors": selectors }));
+    if let Ok(prepared) = serde_json::from_str::<Value>(&prepared) {
+        world.handles.push(prepared["bundleId"].as_str().unwrap().to_owned());
+    }
+    let Some(id) = rng.choice(&world.handles) else { return prepared };
+    let arguments = match rng.u8(..4) {
+        0 => return prepared + &world.text("context_prepare", json!({ "fromBundleId": id })),
+        1 => json!({ "bundleId": id, "inputIds": [uid(any_number(rng))] }),
+        2 => json!({ "bundleId": id, "action": "revalidate" }),
+        _ => json!({ "bundleId": id, "maxBytes": rng.usize(1..900) }),
+    };
+    prepared + &world.text("context_read", arguments)
+}
+
+fn remember(rng: &mut Rng, world: &mut World) -> String {
+    let replaces = (rng.u8(..4) == 0).then(|| any_id(rng));
+    world.text("remember", json!({ "summary": words(rng, 1..4), "replaces": replaces }))
+}
+
+struct World {
+    root: PathBuf,
+    project: String,
+    /// Declared, and not granted.
+    other_class: &'static str,
+    session: Session,
+    forget: Box<dyn Fn(&str)>,
+    /// Opaque, and so different in each world.
+    handles: Vec<String>,
+}
+
+impl World {
+    fn vault(folder: &Path) -> Self {
+        let vault = Vault::open(VaultOptions::new(folder.join("vault")).home(folder.join("home"))).unwrap();
+        let session = vault.session(reading().project(PROJECT).classes(["internal"])).unwrap();
+        Self::new(vault.root().to_owned(), "public", session, Box::new(move |id| drop(vault.forget(id).unwrap())))
+    }
+
+    fn memory(folder: &Path) -> Self {
+        let memory = open_memory(folder);
+        let (root, session) = (memory.vault_path().unwrap(), memory.session(saving()).unwrap());
+        Self::new(root, "local", session, Box::new(move |id| drop(memory.forget(id).unwrap())))
+    }
+
+    fn new(root: PathBuf, other_class: &'static str, session: Session, forget: Box<dyn Fn(&str)>) -> Self {
+        let world = Self { root, project: session.status().project, other_class, session, forget, handles: Vec::new() };
+        let project = json!({ "profile": "1.0", "uid": format!("PRJ-{:026}", 1), "state": "active", "created_at": NOW, "sensitivity": "internal" });
+        world.put(OTHER_PROJECT, &file("Project", MARK, "maps", project, MARK));
+        world
+    }
+
+    fn text(&self, tool: &str, arguments: Value) -> String {
+        self.session.ask(tool, arguments).text().to_owned()
+    }
+
+    fn masked(&self, text: String) -> String {
+        self.handles.iter().fold(text, |text, handle| text.replace(handle, "HANDLE"))
+    }
+
+    fn put(&self, path: &str, text: &str) {
+        fs::write(self.root.join(&path[1..]), text).unwrap();
+    }
+
+    /// Writes, rewrites or deletes one hidden record.
+    fn change_hidden(&self, rng: &mut Rng) {
+        let number = rng.usize(VISIBLE..RECORDS);
+        let twin_or_self = if rng.u8(..3) == 0 { rng.usize(..VISIBLE) } else { number };
+        let (own, way) = (self.project.as_str(), rng.u8(..10));
+        let text = match way {
+            0 | 1 => record(rng, twin_or_self, OTHER_PROJECT, "internal", MARK),
+            2 => record(rng, twin_or_self, own, self.other_class, MARK),
+            3 => record(rng, twin_or_self, own, "private", MARK),
+            4 => record(rng, twin_or_self, own, "undeclared", MARK),
+            // A control names a UID and a Project, so it would hide a visible twin too.
+            5 => record(rng, number, own, "internal", MARK),
+            6 => record(rng, twin_or_self, own, "internal", &format!("{MARK} {}", token())),
+            7 => record(rng, twin_or_self, own, "internal", MARK).replace("\"1.0\"", "\"broken\""),
+            8 => format!("---\ntitle: [{MARK} {}\n", words(rng, 1..9)),
+            _ => {
+                self.put(&path(number), "");
+                return fs::remove_file(self.root.join(&path(number)[1..])).unwrap();
+            }
+        };
+        self.put(&path(number), &text);
+        if matches!(way, 1 | 5) {
+            (self.forget)(&path(number));
+        }
+    }
+}
+
+fn open_memory(folder: &Path) -> Memory {
+    Memory::open(MemoryOptions::key("test").home(folder.join("home")).now(NOW)).unwrap()
+}
+
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    *rng.choice(choices).unwrap()
+}
+
+fn words(rng: &mut Rng, count: std::ops::Range<usize>) -> String {
+    (0..rng.usize(count)).map(|_| pick(rng, &WORDS)).collect::<Vec<_>>().join(" ")
+}
+
+fn is_task(number: usize) -> bool {
+    number.is_multiple_of(4)
+}
+
+fn uid(number: usize) -> String {
+    format!("{}-{number:026}", if is_task(number) { "TSK" } else { "ACT" })
+}
+
+/// Hidden paths sort both before and after visible ones.
+fn path(number: usize) -> String {
+    format!("/record-{}-{number:02}.md", number % 5)
+}
+
+fn any_number(rng: &mut Rng) -> usize {
+    if rng.bool() { rng.usize(..VISIBLE) } else { rng.usize(..RECORDS) }
+}
+
+fn any_id(rng: &mut Rng) -> String {
+    if rng.bool() { uid(any_number(rng)) } else { path(any_number(rng)) }
+}
+
+fn record(rng: &mut Rng, number: usize, project: &str, class: &str, extra: &str) -> String {
+    let mut bookie = json!({ "profile": "1.0", "uid": uid(number), "project": project, "sensitivity": class });
+    let (kind, time_field) = if is_task(number) { ("Task", "created_at") } else { ("Activity", "occurred_at") };
+    bookie[time_field] = json!(format!("2031-03-{:02}T08:00:00Z", rng.u8(1..9)));
+    if is_task(number) {
+        bookie["state"] = json!("ready");
+    }
+    file(kind, &words(rng, 1..3), pick(rng, &WORDS), bookie, &format!("{} {extra}", words(rng, 1..12)))
+}
+
+fn file(kind: &str, title: &str, tag: &str, bookie: Value, body: &str) -> String {
+    let generated = json!({ "by": "process:test", "at": NOW });
+    let fields = json!({ "type": kind, "title": title, "tags": [tag], "status": "stable", "generated": generated, "bookie": bookie });
+    format!("---\n{fields}\n---\n{body}\n")
+}
+
+fn compare(create: fn(&Path), open: fn(&Path) -> World, calls: &[(&str, Call)]) {
+    // For each kind of call, how many showed a record and how many showed none.
+    let mut tally: BTreeMap<&str, [usize; 2]> = calls.iter().map(|(name, _)| (*name, [0, 0])).collect();
+    for seed in 0..4 {
+        let scratch = tempfile::tempdir().unwrap();
+        let folders = ["left", "right"].map(|name| scratch.path().join(name));
+        create(&folders[0]);
+        assert!(Command::new("cp").arg("-Rp").args(&folders).status().unwrap().success());
+        let mut worlds = folders.map(|folder| open(&folder));
+        let mut rng = Rng::with_seed(seed);
+        for number in 0..VISIBLE {
+            let text = record(&mut rng, number, &worlds[0].project, "internal", "");
+            for world in &worlds {
+                world.put(&path(number), &text);
+                world.session.get("read", json!({ "id": uid(number) }));
+            }
+        }
+        (0..RECORDS).for_each(|_| worlds[1].change_hidden(&mut rng));
+
+        for step in 0..120 {
+            worlds[rng.usize(..2)].change_hidden(&mut rng);
+            let ((name, call), call_seed) = (pick(&mut rng, calls), rng.u64(..));
+            let [left, right] = worlds.each_mut().map(|world| {
+                let text = call(&mut Rng::with_seed(call_seed), world);
+                world.masked(text)
+            });
+            assert_eq!(left, right, "the worlds differ: seed {seed}, step {step}, {name}");
+            assert!(!left.contains(MARK), "hidden text was shown: seed {seed}, step {step}, {name}: {left}");
+            tally.get_mut(name).unwrap()[usize::from(!left.contains("\"uid\""))] += 1;
+        }
+    }
+    assert!(tally.values().all(|[shown, empty]| *shown >= 30 && *empty >= 5), "the run proves little: {tally:?}");
+}
+
+#[test]
+fn a_vault_tells_nothing_of_what_its_grant_hides() {
+    let create = |folder: &Path| {
+        Vault::init(InitOptions::new(folder.join("vault")).home(folder.join("home")).title("Atlas")).unwrap();
+    };
+    compare(create, World::vault, IN_VAULT);
+}
+
+#[test]
+fn a_memory_tells_nothing_of_what_its_grant_hides() {
+    compare(|folder| drop(open_memory(folder).remember("first").unwrap()), World::memory, IN_MEMORY);
+}

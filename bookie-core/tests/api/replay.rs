@@ -1,0 +1,38 @@
+//! Which earlier results go to the model again.
+
+use bookie_core::*;
+use serde_json::json;
+
+use crate::fixture::{TestMemory, rewrite};
+use crate::session_fixture::*;
+
+#[test]
+fn every_result_that_is_still_permitted_is_kept() {
+    let fx = TestMemory::new();
+    let notes: Vec<Saved> = (0..12).map(|number| fx.memory.remember(format!("heron {number}")).unwrap()).collect();
+    let session = fx.session(reading());
+    let reads: Vec<ToolOutput> = notes.iter().map(|note| session.ask("read", json!({ "id": note.uid }))).collect();
+    let found = session.ask("search", json!({ "query": "heron", "limit": 50 }));
+    let outputs: Vec<&ToolOutput> = [&found].into_iter().chain(&reads).collect();
+    assert_eq!(kept(&session, &outputs), [true; 13]);
+
+    fx.reopen().forget(notes[0].uid.as_str()).unwrap();
+    rewrite(&fx.file(&notes[1].path), |text| text.replace("internal", "local"));
+    assert_eq!(kept(&session, &outputs), [&[false; 3][..], &[true; 10]].concat());
+}
+
+#[test]
+fn only_this_grants_own_bytes_and_fixed_errors_are_kept() {
+    let fx = TestMemory::new();
+    fx.save("a heron");
+    let session = fx.session(reading());
+    let (found, error) = (session.ask("search", json!({ "query": "heron" })), session.ask("read", json!({})));
+    let is_kept = |text: &str, to: &Destination| session.replay(ReplayRequest::new([text]), to).results[0].kept;
+    assert!(!is_kept(&found.text().replace("heron", "egret"), &model()));
+    assert!(!is_kept(&format!("{} a heron", error.text()), &model()));
+    assert!(!is_kept(found.text(), &Destination::opaque("another")));
+    assert_eq!(kept(&fx.session(reading()), &[&found, &error]), [false, true]);
+    assert_eq!(kept(&session, &[&found, &error]), [true, true]);
+    session.revoke();
+    assert_eq!(kept(&session, &[&found, &error]), [false, true]);
+}
