@@ -26,7 +26,7 @@ function lighthouse(t, root = join(temporaryFolder(t), "vault")) {
 
 test("require and import give the same functions", () => {
   const required = createRequire(import.meta.url)("bookie-node/compat");
-  assert.equal(Object.keys(required).length, 19);
+  assert.equal(Object.keys(required).length, 28);
   for (const [name, value] of Object.entries(required)) assert.equal(Reflect.get(compat, name), value, name);
 });
 

@@ -1,9 +1,10 @@
-export type { CheckpointRequest, Diagnostic, Edit, Filters, Fragment, Limits } from "../types.js";
+export type { CheckpointRequest, Diagnostic, Edit, Filters, Fragment, Limits, ProducerRecord } from "../types.js";
 export * from "./checkpoint.js";
 export * from "./concept.js";
 export * from "./export.js";
 export type { Root } from "./handles.js";
 export * from "./inspect.js";
+export * from "./recall.js";
 export * from "./search.js";
 export type { Common, Signals } from "./signals.js";
 export * from "./validate.js";

@@ -19,6 +19,7 @@ __exportStar(require("./checkpoint.js"), exports);
 __exportStar(require("./concept.js"), exports);
 __exportStar(require("./export.js"), exports);
 __exportStar(require("./inspect.js"), exports);
+__exportStar(require("./recall.js"), exports);
 __exportStar(require("./search.js"), exports);
 __exportStar(require("./validate.js"), exports);
 var write_js_1 = require("./write.js");
