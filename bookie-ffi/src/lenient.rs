@@ -7,7 +7,7 @@ use serde_json::Value;
 
 /// No session is ever granted to an empty name.
 pub(crate) fn destination(json: &[u8]) -> Destination {
-    serde_json::from_slice(json).unwrap_or_else(|_| Destination::opaque(""))
+    str::from_utf8(json).ok().and_then(|json| wire::decode(json).ok()).unwrap_or_else(|| Destination::opaque(""))
 }
 
 /// An object stays text, for the core to parse within its own limit.

@@ -7,6 +7,9 @@ const encode_js_1 = require("./encode.js");
 const DESTINATION_FIELDS = ["provider", "model", "api", "baseUrl", "opaque"];
 /** With the `u` flag a whole pair is one character, so this finds halves only. */
 const HALF_A_PAIR = /\p{Surrogate}/u;
+/** Beyond what any tool takes, and small enough that the escaped call is still a valid request. */
+const MAX_NAME_LENGTH = 256;
+const MAX_ARGUMENTS_BYTES = 6 << 20;
 /** JSON that no tool takes. */
 const UNFIT = "false";
 /** Only the fields that name a model. A key or headers beside them never reach the addon. */
@@ -20,10 +23,9 @@ function destinationFields(destination) {
     }
 }
 function argumentsText(given) {
-    if (typeof given === "string")
-        return HALF_A_PAIR.test(given) ? UNFIT : given;
     try {
-        return (0, encode_js_1.encode)(given ?? {});
+        const text = typeof given === "string" ? given : (0, encode_js_1.encode)(given ?? {});
+        return HALF_A_PAIR.test(text) || Buffer.byteLength(JSON.stringify(text)) > MAX_ARGUMENTS_BYTES ? UNFIT : text;
     }
     catch {
         return UNFIT;
@@ -31,5 +33,6 @@ function argumentsText(given) {
 }
 /** A call as the addon takes it. */
 function toolCall(name, given) {
-    return { name: typeof name === "string" && !HALF_A_PAIR.test(name) ? name : "", arguments: argumentsText(given) };
+    const isName = typeof name === "string" && name.length <= MAX_NAME_LENGTH && !HALF_A_PAIR.test(name);
+    return { name: isName ? name : "", arguments: argumentsText(given) };
 }

@@ -4,6 +4,9 @@ import { encode } from "./encode.js";
 const DESTINATION_FIELDS = ["provider", "model", "api", "baseUrl", "opaque"] as const;
 /** With the `u` flag a whole pair is one character, so this finds halves only. */
 const HALF_A_PAIR = /\p{Surrogate}/u;
+/** Beyond what any tool takes, and small enough that the escaped call is still a valid request. */
+const MAX_NAME_LENGTH = 256;
+const MAX_ARGUMENTS_BYTES = 6 << 20;
 /** JSON that no tool takes. */
 const UNFIT = "false";
 
@@ -18,9 +21,9 @@ export function destinationFields(destination: unknown): Record<string, string> 
 }
 
 function argumentsText(given: unknown): string {
-  if (typeof given === "string") return HALF_A_PAIR.test(given) ? UNFIT : given;
   try {
-    return encode(given ?? {});
+    const text = typeof given === "string" ? given : encode(given ?? {});
+    return HALF_A_PAIR.test(text) || Buffer.byteLength(JSON.stringify(text)) > MAX_ARGUMENTS_BYTES ? UNFIT : text;
   } catch {
     return UNFIT;
   }
@@ -28,5 +31,6 @@ function argumentsText(given: unknown): string {
 
 /** A call as the addon takes it. */
 export function toolCall(name: unknown, given: unknown): { name: string; arguments: string } {
-  return { name: typeof name === "string" && !HALF_A_PAIR.test(name) ? name : "", arguments: argumentsText(given) };
+  const isName = typeof name === "string" && name.length <= MAX_NAME_LENGTH && !HALF_A_PAIR.test(name);
+  return { name: isName ? name : "", arguments: argumentsText(given) };
 }

@@ -11,6 +11,7 @@ typedef struct {
     BookieMemory *memory;
     BookieVault *vault;
     BookieExport *cursor;
+    BookieSession *session;
 } Slot;
 
 enum { SLOTS = 32 };
@@ -19,6 +20,10 @@ enum { SLOTS = 32 };
 #define CALL(kind, name, function) ON(#kind "." name, function(slot->kind, json, cancel, out))
 #define OPEN(kind) ON(#kind ".open", (bookie_##kind##_free(slot->kind), bookie_##kind##_open(json, &slot->kind, out)))
 #define CLOSE(kind) ON(#kind ".close", (bookie_##kind##_close(slot->kind), BOOKIE_STATUS_OK))
+#define GRANT(kind) \
+    ON(#kind ".session", \
+       (bookie_session_free(slot->session), bookie_##kind##_session(slot->kind, json, cancel, &slot->session, out)))
+#define DISCLOSE(name, function) ON("session." name, function(slot->session, json, to, cancel, out))
 
 // The one result that is not JSON already.
 static char *lines;
@@ -34,7 +39,11 @@ static void print_lines(void) {
     lines = NULL;
 }
 
-static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken *cancel, const char *json, char **out) {
+static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken *cancel, char *fields, char **out) {
+    const char *json = strtok(fields, "\t");
+    const char *to = strtok(NULL, "\t");
+    const char *named = strtok(NULL, "\t");
+
     OPEN(memory);
     CLOSE(memory);
     ON("memory.vaultPath", bookie_memory_vault_path(slot->memory, out));
@@ -43,6 +52,7 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     CALL(memory, "read", bookie_memory_read);
     CALL(memory, "forget", bookie_memory_forget);
     CALL(memory, "restore", bookie_memory_restore);
+    GRANT(memory);
 
     OPEN(vault);
     CLOSE(vault);
@@ -63,8 +73,25 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     CALL(vault, "relate", bookie_vault_relate);
     CALL(vault, "supersede", bookie_vault_supersede);
     CALL(vault, "writeTarget", bookie_vault_write_target);
+    CALL(vault, "linkHandoff", bookie_vault_link_handoff);
+    CALL(vault, "handoffs", bookie_vault_handoffs);
+    CALL(vault, "reviewHandoff", bookie_vault_review_handoff);
+    GRANT(vault);
     ON("vault.export",
        (bookie_export_free(slot->cursor), bookie_vault_export(slot->vault, json, cancel, &slot->cursor, out)));
+
+    ON("session.instructions", bookie_session_instructions(slot->session, out));
+    ON("session.tools", bookie_session_tools(slot->session, out));
+    ON("session.status", bookie_session_status(slot->session, out));
+    ON("session.revoke", (bookie_session_revoke(slot->session), BOOKIE_STATUS_OK));
+    ON("session.revokeOnly", bookie_session_revoke_only(slot->session, named, out));
+    ON("session.call", bookie_session_call(slot->session, named, json, to, cancel, out));
+    ON("session.stagedCheckpoint", bookie_session_staged_checkpoint(slot->session, to, cancel, out));
+    DISCLOSE("resume", bookie_session_resume);
+    DISCLOSE("replay", bookie_session_replay);
+    CALL(session, "registerReference", bookie_session_register_reference);
+    CALL(session, "syncReferences", bookie_session_sync_references);
+    CALL(session, "allowProducer", bookie_session_allow_producer);
 
     ON("export.summary", bookie_export_summary(slot->cursor, out));
     ON("export.next", bookie_export_next(slot->cursor, &lines, out));
@@ -98,6 +125,7 @@ int main(void) {
         bookie_memory_free(slots[slot].memory);
         bookie_vault_free(slots[slot].vault);
         bookie_export_free(slots[slot].cursor);
+        bookie_session_free(slots[slot].session);
     }
     free(line);
     return EXIT_SUCCESS;

@@ -10,10 +10,14 @@ struct Handles {
     memories: HashMap<String, Memory>,
     vaults: HashMap<String, Vault>,
     exports: HashMap<String, Export>,
+    sessions: HashMap<String, Session>,
 }
 
 impl Handles {
-    fn answer(&mut self, operation: &str, slot: &str, cancel: &CancelToken, json: &str) -> Result<String> {
+    fn answer(&mut self, operation: &str, slot: &str, cancel: &CancelToken, fields: &str) -> Result<String> {
+        let [json, destination, named] = fields.split('\t').collect::<Vec<_>>().try_into().unwrap();
+        let to = || decode::<Destination>(destination).unwrap_or_else(|_| Destination::opaque(""));
+        let session = || self.sessions[slot].with_cancel(cancel);
         let memory = || self.memories[slot].with_cancel(cancel);
         let vault = || self.vaults[slot].with_cancel(cancel);
         match operation {
@@ -25,6 +29,7 @@ impl Handles {
             "memory.read" => encode(&memory().read(decode::<RecordId>(json)?)?),
             "memory.forget" => encode(&memory().forget(decode::<ForgetRequest>(json)?)?),
             "memory.restore" => encode(&memory().restore(decode::<RecordId>(json)?)?),
+            "memory.session" => done(self.sessions.insert(slot.into(), memory().session(decode(json)?)?)),
 
             "vault.open" => done(self.vaults.insert(slot.into(), Vault::open(decode(json)?)?)),
             "vault.close" => encode(&vault().close()),
@@ -45,7 +50,24 @@ impl Handles {
             "vault.relate" => encode(&vault().relate(decode(json)?)?),
             "vault.supersede" => encode(&vault().supersede(decode(json)?)?),
             "vault.writeTarget" => encode(&vault().write_target(&decode::<HashMap<String, String>>(json)?["path"])?),
+            "vault.linkHandoff" => encode(&vault().link_handoff(decode(json)?)?),
+            "vault.handoffs" => encode(&vault().handoffs(decode(json)?)?),
+            "vault.reviewHandoff" => encode(&vault().review_handoff(decode(json)?)?),
+            "vault.session" => done(self.sessions.insert(slot.into(), vault().session(decode(json)?)?)),
             "vault.export" => done(self.exports.insert(slot.into(), vault().export(decode(json)?)?)),
+
+            "session.instructions" => encode(&session().instructions()),
+            "session.tools" => encode(&session().tools()),
+            "session.status" => encode(&session().status()),
+            "session.revoke" => encode(&session().revoke()),
+            "session.revokeOnly" => encode(&session().revoke_only(named.parse().unwrap())),
+            "session.call" => encode(&session().call(named, json.parse::<serde_json::Value>().unwrap(), &to())),
+            "session.stagedCheckpoint" => encode(&session().staged_checkpoint(&to())),
+            "session.resume" => encode(&session().resume(decode(json)?, &to())),
+            "session.replay" => encode(&session().replay(decode(json)?, &to())),
+            "session.registerReference" => encode(&session().register_reference(decode(json)?)?),
+            "session.syncReferences" => encode(&session().sync_references(decode(json)?)?),
+            "session.allowProducer" => encode(&session().allow_producer(decode(json)?)?),
 
             "export.summary" => encode(self.exports[slot].summary()),
             "export.next" => encode(&self.exports.get_mut(slot).unwrap().next_chunk()?),
@@ -65,12 +87,12 @@ fn main() {
     let mut handles = Handles::default();
     for line in std::io::stdin().lines() {
         let line = line.unwrap();
-        let [operation, slot, state, json] = line.splitn(4, ' ').collect::<Vec<_>>().try_into().unwrap();
+        let [operation, slot, state, fields] = line.splitn(4, ' ').collect::<Vec<_>>().try_into().unwrap();
         let cancel = CancelToken::new();
         if state == "cancelled" {
             cancel.cancel();
         }
-        match handles.answer(operation, slot, &cancel, json) {
+        match handles.answer(operation, slot, &cancel, fields) {
             Ok(result) => println!(r#"{{"result":{result}}}"#),
             Err(error) => println!(r#"{{"error":{}}}"#, encode(&error).unwrap()),
         }

@@ -1,5 +1,6 @@
 // One long-lived process for each binding. Each reads `KIND.OPERATION SLOT live|cancelled JSON` lines, and answers
-// each with a line `{"result": …}` or `{"error": …}`. SLOT is a small number that names a handle.
+// each with a line `{"result": …}` or `{"error": …}`. SLOT is a small number that names a handle. JSON is followed by a
+// tab, the destination's JSON, a tab and the plain name of a tool or permission.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -12,8 +13,9 @@ function start(program, ...args) {
   const exited = once(child, "exit");
   const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   return {
-    async call(operation, slot, cancelled, request) {
-      child.stdin.write(`${operation} ${slot} ${cancelled ? "cancelled" : "live"} ${JSON.stringify(request)}\n`);
+    async call(operation, slot, cancelled, request, destination = null, name = "-") {
+      const fields = [JSON.stringify(request), JSON.stringify(destination), name].join("\t");
+      child.stdin.write(`${operation} ${slot} ${cancelled ? "cancelled" : "live"} ${fields}\n`);
       const { done, value } = await replies.next();
       assert.ok(!done, `${program} stopped during ${operation}`);
       return JSON.parse(value);

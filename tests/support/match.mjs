@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 
 const operators = {
   $regex: (actual, pattern, path) => assert.match(actual, new RegExp(pattern), `${path}: ${actual} lacks ${pattern}`),
+  $json: (actual, expected, path) => match(JSON.parse(actual), expected, path),
   $first: (actual, expected, path) => match(actual[0], expected, `${path}[0]`),
   $some: (actual, expected, path) =>
     assert.ok(

@@ -33,7 +33,8 @@ class Run {
     return resolve(this.dir, name);
   }
 
-  async call({ call, on, via, with: request = {}, cancelled = false, unchanged, expect, error, save, ...unknown }) {
+  async call({ call, on, via, name: named, to, with: request = {}, cancelled = false, ...checks }) {
+    const { unchanged, expect, error, save, ...unknown } = checks;
     assert.deepEqual(unknown, {}, "unknown keys in the step");
     const [kind, operation] = call.split(".");
     const name = on ?? (kind === "export" ? "vault" : kind);
@@ -42,10 +43,11 @@ class Run {
       this.handles.set(name, { slot, driver: this.drivers[via ?? this.binding] });
       request = { home: this.path("home"), ...request };
     }
-    const { slot, driver } =
+    const { slot, driver, destination } =
       kind === "bookie" ? { slot: 0, driver: this.drivers[this.binding] } : this.handles.get(name);
     const before = unchanged && snapshot(this.path(unchanged));
-    const reply = await driver.call(call, slot, cancelled, request);
+    const reply = await driver.call(call, slot, cancelled, request, to === undefined ? destination : to, named);
+    if (operation === "session") this.handles.set("session", { slot, driver, destination: request.destination });
 
     assert.deepEqual(Object.keys(reply), [error ? "error" : "result"], JSON.stringify(reply));
     if (error) match(reply.error, error, "error");
