@@ -41,6 +41,7 @@ pub mod wire;
 
 pub use cancel::CancelToken;
 pub use error::{Error, ErrorCode, Result};
+pub use format::choice::Recommendation;
 pub use format::diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, SourceRange};
 pub use format::edit::{Edit, Step};
 pub use format::limits::Limits;
@@ -50,11 +51,27 @@ pub use format::record::{RecordType, RelationKind};
 pub use guard::audience::ProducerAuthority;
 pub use guard::destination::Destination;
 pub use guard::output::{Pending, PendingRead, PendingWrite, ToolOutput};
+pub use guard::prose::{Brief, BriefPart, Cut, ModelRequest};
 pub use index::catalog::Standing;
+pub use memory::choices::{AnswerRequest, Choice, Choices};
+pub use memory::config::consent::{AllowRequest, Consent, ConsentAnswer, ConsentRequest, ConsentStatus};
+pub use memory::config::models::{
+    Api, AvailableModel, CredentialSource, CredentialStatus, Provider, ProviderKind, ProviderModel, ResolvedModel, Role,
+};
+pub use memory::config::{Config, EditConfigRequest, Settings};
+pub use memory::dream::apply::Undone;
+pub use memory::dream::status::{DreamFailure, DreamPhase, DreamStatus, MemoryStatus};
+pub use memory::journal::{JournalRequest, Journaled};
 pub use memory::note::{RememberRequest, Sensitivity};
+pub use memory::pages::{RewriteRequest, Rewritten};
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
+pub use memory::titles::{RenameRequest, SessionSummary, Sessions, TitleEvent, TitleSource};
 pub use memory::{Memory, MemoryOptions};
+pub use session::auxiliary::{ModelReply, Prepared};
+pub use session::brief::BriefRequest;
 pub use session::bundle::{BundleManifest, ContextRequest, ContextSelector};
+pub use session::deliveries::{Cited, Deliveries, Delivery, FinishedReply, Research};
+pub use session::dream::{DreamOutcome, DreamRequest, Dreamed};
 pub use session::handoffs::{
     FinishedResult, Handoff, Handoffs, HandoffsRequest, LinkHandoffRequest, LinkStatus, LinkedHandoff, Review,
     ReviewRequest,
@@ -63,6 +80,7 @@ pub use session::open::{Capture, SessionOptions};
 pub use session::producers::{PageRequest, ReferencePage, SyncProgress, SyncRequest};
 pub use session::replay::{EarlierResult, Replay, ReplayRequest, Replayed};
 pub use session::steps::Answer;
+pub use session::title::{TitleRequest, Titled};
 pub use session::tools::Tool;
 pub use session::tools::reference::{ProducerFailure, ProducerResult};
 pub use session::{Permission, Session, SessionStatus};

@@ -108,22 +108,23 @@ fn run(vault: &Vault, name: &str, mut request: Request) -> Result<Value> {
                 return Err(failure(ErrorCode::Conflict, "conflict"));
             }
             let project = scope(&mut view, &mut request)?.project;
-            let outcome = match request.record {
-                Some(record) => {
-                    let registered =
-                        view.register(&lock, &project, &given(request.sensitivity)?, &[record])?.remove(0)?;
-                    json!({ "outcome": registered.status, "registrationId": registered.registration_id })
-                }
-                None => {
-                    let control = control(&mut view, &project, request)?;
-                    let controls = view.controls()?;
-                    let is_known = controls.state.controls.contains(&control);
-                    if !is_known {
-                        controls.update(&lock, &view.root, |state| state.controls.push(control))?;
+            let outcome =
+                match (name == "registerProducerReference").then(|| given(request.record.take())).transpose()? {
+                    Some(record) => {
+                        let registered =
+                            view.register(&lock, &project, &given(request.sensitivity)?, &[record])?.remove(0)?;
+                        json!({ "outcome": registered.status, "registrationId": registered.registration_id })
                     }
-                    json!({ "outcome": if is_known { "reused" } else { "updated" } })
-                }
-            };
+                    None => {
+                        let control = control(&mut view, &project, request)?;
+                        let controls = view.controls()?;
+                        let is_known = controls.state.controls.contains(&control);
+                        if !is_known {
+                            controls.update(&lock, &view.root, |state| state.controls.push(control))?;
+                        }
+                        json!({ "outcome": if is_known { "reused" } else { "updated" } })
+                    }
+                };
             drop(view);
             Ok(crate::format::yaml::joined(outcome, state(vault.view()?.controls()?)?))
         }

@@ -7,6 +7,20 @@ pub(crate) fn prefix(text: &str, max: usize) -> &str {
     &text[..text.floor_char_boundary(max)]
 }
 
+/// The start of `text`, at most `max` UTF-16 units of it, which is how JavaScript hosts count characters.
+pub(crate) fn prefix_in_chars(text: &str, max: usize) -> &str {
+    let mut units = 0;
+    let past = text.char_indices().find(|(_, c)| {
+        units += c.len_utf16();
+        units > max
+    });
+    &text[..past.map_or(text.len(), |(at, _)| at)]
+}
+
+pub(crate) fn fits(text: &str, max_chars: usize) -> bool {
+    prefix_in_chars(text, max_chars).len() == text.len()
+}
+
 /// Grows `focus` by one character to the left, then one to the right, until `max` bytes are full.
 pub(crate) fn around(text: &str, focus: Range<usize>, max: usize) -> Range<usize> {
     if text.len() <= max {

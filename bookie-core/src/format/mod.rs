@@ -1,6 +1,8 @@
 //! What do these bytes mean? Nothing here does I/O.
 
+pub(crate) mod choice;
 pub(crate) mod concept;
+pub(crate) mod delivery;
 pub(crate) mod diagnostic;
 pub(crate) mod digest;
 pub(crate) mod edit;
@@ -12,6 +14,7 @@ pub(crate) mod limits;
 pub(crate) mod links;
 pub(crate) mod manifest;
 pub(crate) mod mentions;
+pub(crate) mod model_reply;
 pub(crate) mod path;
 pub(crate) mod producer;
 pub(crate) mod recall_state;

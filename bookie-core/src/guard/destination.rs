@@ -52,6 +52,13 @@ impl Destination {
         Self::Opaque { opaque: name.into() }
     }
 
+    pub(crate) fn model_name(&self) -> &str {
+        match self {
+            Self::Endpoint { model, .. } => model,
+            Self::Opaque { .. } => "unnamed",
+        }
+    }
+
     pub(crate) fn digest(&self) -> Result<Digest> {
         let parts = match self {
             Self::Opaque { opaque } => vec![opaque.clone()],

@@ -6,6 +6,7 @@
 pub(crate) mod audience;
 pub(crate) mod destination;
 pub(crate) mod output;
+pub(crate) mod prose;
 pub(crate) mod refusal;
 pub(crate) mod release;
 

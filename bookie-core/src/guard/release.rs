@@ -12,7 +12,7 @@ use super::{Guard, Ticket};
 use crate::format::digest::Digest;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, Facets};
 use crate::vault::Vault;
 use crate::vault::view::View;
 
@@ -31,6 +31,7 @@ pub(crate) struct Evidence {
 struct Shown {
     path: Arc<str>,
     uid: Uid,
+    facets: Arc<Facets>,
     /// Prepared context and exports promise a current record, and a working-tree excerpt these very bytes.
     must_be_current: bool,
     hash: Option<Digest>,
@@ -39,16 +40,28 @@ struct Shown {
 impl Evidence {
     pub(crate) fn of<'a>(docs: impl IntoIterator<Item = &'a Doc>) -> Self {
         let mut evidence = Self::default();
-        for doc in docs {
-            evidence.is_restricted |= doc.facets.class.as_deref().is_none_or(|class| !OPEN_CLASSES.contains(&class));
-            evidence.records.push(Shown {
-                path: Arc::clone(&doc.path),
-                uid: doc.entry.uid,
+        evidence.add(docs);
+        evidence
+    }
+
+    pub(crate) fn add<'a>(&mut self, docs: impl IntoIterator<Item = &'a Doc>) {
+        for Doc { path, facets, entry } in docs {
+            self.is_restricted |= facets.class.as_deref().is_none_or(|class| !OPEN_CLASSES.contains(&class));
+            self.records.push(Shown {
+                path: Arc::clone(path),
+                uid: entry.uid,
+                facets: Arc::clone(facets),
                 must_be_current: false,
                 hash: None,
             });
         }
-        evidence
+    }
+
+    /// Whether every record is still there, with the class that it was shown under.
+    pub(crate) fn has_same_classes(&self, view: &View) -> bool {
+        self.records.iter().all(|shown| {
+            view.catalog().at_path(&shown.path).is_some_and(|(doc, _)| doc.facets.class == shown.facets.class)
+        })
     }
 
     pub(crate) fn of_current(docs: &[Doc], pins_bytes: bool) -> Self {
@@ -124,6 +137,18 @@ impl Guard {
         }
         // Last, so that a revoke during the checks above is seen too.
         self.check(ticket)?;
+        if evidence.is_restricted {
+            self.mark_shown_restricted();
+        }
+        Ok(())
+    }
+
+    /// A memory's grant covers the root memory too, whose vault it is not bound to.
+    pub(super) fn recheck_root(&self, vault: Option<&Vault>, evidence: &Evidence) -> Result<(), Stop> {
+        let view = vault.filter(|_| !evidence.records.is_empty()).and_then(|vault| vault.view().ok());
+        if !self.still_permits(view.as_ref(), evidence) {
+            return Err(Refusal::Changed.into());
+        }
         if evidence.is_restricted {
             self.mark_shown_restricted();
         }

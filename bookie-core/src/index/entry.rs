@@ -34,6 +34,32 @@ pub(crate) enum Target {
     Path(PathKey),
 }
 
+/// What Bookie itself uses a record for, by the fields that it wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum RecordRole {
+    None,
+    Memory,
+    Journal,
+    Choice,
+    Answer,
+}
+
+impl RecordRole {
+    fn of(kind: RecordType, concept: &Concept) -> Self {
+        match (kind, concept.bookie_text("role")) {
+            (RecordType::Document, Some("memory")) => Self::Memory,
+            (RecordType::Document, Some("journal")) => Self::Journal,
+            (RecordType::Activity, Some("answer")) => Self::Answer,
+            (RecordType::Activity, _) if concept.bookie_text("open_choice").is_some() => Self::Choice,
+            _ => Self::None,
+        }
+    }
+
+    pub(crate) fn is_page(self) -> bool {
+        matches!(self, Self::Memory | Self::Journal)
+    }
+}
+
 /// The fields that many records share. Visibility is decided on these, once for each distinct set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Facets {
@@ -45,6 +71,8 @@ pub(crate) struct Facets {
     pub state: Option<String>,
     pub class: Option<String>,
     pub classification: Classification,
+    pub role: RecordRole,
+    pub is_delivery: bool,
     pub is_pinned: bool,
     pub is_verified: bool,
     /// Someone typed a credential into the file.
@@ -115,6 +143,8 @@ impl Doc {
             state: concept.bookie_text("state").map(str::to_owned),
             class: concept.class().map(str::to_owned),
             classification: manifest.classify(concept.class()),
+            role: RecordRole::of(kind, concept),
+            is_delivery: concept.bookie_text("delivered_url").is_some(),
             is_pinned: concept.is_pinned(),
             is_verified: concept.frontmatter.contains_key("verified"),
             has_secret: concept.secret().or_else(|| secrets::find(path)).is_some(),

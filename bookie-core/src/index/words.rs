@@ -101,6 +101,11 @@ pub(crate) fn scan(text: &str, emit: impl FnMut(Word)) {
     }
 }
 
+/// Whether a pair of characters straddles a particle, and so is no word.
+pub(crate) fn has_particle(term: &str) -> bool {
+    term.contains(|c| HAN_PARTICLES.contains(c))
+}
+
 /// The folded words of `text`, unstemmed.
 pub(crate) fn distinct(text: &str) -> foldhash::HashSet<String> {
     let mut found = foldhash::HashSet::default();

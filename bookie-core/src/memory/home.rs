@@ -26,6 +26,8 @@ pub(crate) enum Owner {
     /// A real path.
     Folder(PathBuf),
     Key(String),
+    /// What holds for every folder.
+    Root,
 }
 
 impl Owner {
@@ -75,6 +77,7 @@ impl Place {
             Owner::Folder(path) => {
                 ("folder:", path.as_os_str().as_encoded_bytes(), path.file_name().unwrap_or_default().to_string_lossy())
             }
+            Owner::Root => return Self { folder: host.home.join("root"), owner },
             Owner::Key(key) => ("key:", key.as_bytes(), key.into()),
         };
         // ASCII only: which other characters are letters depends on the Unicode version.
@@ -122,11 +125,12 @@ impl Place {
 
     /// Builds the memory under a temporary name, so that it appears complete or not at all.
     pub(super) fn create(&self, host: &Host) -> Result<()> {
-        let draft = host.memories().join(publish::temporary_name());
+        let parent = self.folder.parent().unwrap_or(&host.home);
+        let draft = parent.join(publish::temporary_name());
         let created = self.fill(&draft, host).and_then(|()| {
             // A rename never replaces a folder that has files, so of two racing processes one wins.
             std::fs::rename(&draft, &self.folder)?;
-            platform::sync_folder(&Root::open(&host.memories(), true)?.folder("")?)
+            platform::sync_folder(&Root::open(parent, true)?.folder("")?)
         });
         let Err(cause) = created else { return Ok(()) };
         let _ = std::fs::remove_dir_all(&draft);
@@ -144,6 +148,7 @@ impl Place {
         let now = host.now();
         let (folder, key) = match &self.owner {
             Owner::Folder(path) => (Some(path.to_string_lossy().into_owned()), None),
+            Owner::Root => (None, None),
             Owner::Key(key) => (None, Some(key.clone())),
         };
         let record =

@@ -1,9 +1,15 @@
 //! What does a folder remember?
 
+pub(crate) mod choices;
+pub(crate) mod config;
+pub(crate) mod dream;
 pub(crate) mod home;
+pub(crate) mod journal;
 pub(crate) mod note;
+pub(crate) mod pages;
 pub(crate) mod remember;
 pub(crate) mod session_log;
+pub(crate) mod titles;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -65,6 +71,7 @@ struct Shared {
     host: Host,
     place: Place,
     handle: Mutex<Handle>,
+    root: Option<Memory>,
 }
 
 #[derive(Debug)]
@@ -86,8 +93,13 @@ impl Memory {
             _ => return Err(Error::input("give either folder or key")),
         };
         let host = Host::new(options.home.as_deref(), options.time_zone.as_deref(), options.now.as_deref())?;
-        let shared = Shared { place: Place::of(owner, &host), host, handle: Mutex::new(Handle::NoVault) };
-        Ok(Self { shared: shared.into(), cancel: CancelToken::new() })
+        Ok(Self::of(owner, host))
+    }
+
+    fn of(owner: Owner, host: Host) -> Self {
+        let root = matches!(owner, Owner::Folder(_)).then(|| Self::of(Owner::Root, host.clone()));
+        let shared = Shared { place: Place::of(owner, &host), host, handle: Mutex::new(Handle::NoVault), root };
+        Self { shared: shared.into(), cancel: CancelToken::new() }
     }
 
     /// Searches the notes. See [`Vault::search`].
@@ -102,10 +114,16 @@ impl Memory {
         self.vault_with(&id.id)?.read(id)
     }
 
-    /// Takes a note out of recall. See [`Vault::forget`].
+    /// Takes a note out of recall. See [`Vault::forget`]. The result names the journal and memory files that repeat it.
     pub fn forget(&self, request: impl Into<ForgetRequest>) -> Result<Controlled> {
         let request = request.into();
-        self.vault_with(&request.id)?.forget(request)
+        let vault = self.vault_with(&request.id)?;
+        let mut forgotten = vault.forget(request)?;
+        let mut view = vault.view()?;
+        let note = view.open_as_owner(&Selector::Path(forgotten.path.clone()))?;
+        let pages = view.pages_quoting(&note::Note::summary_of(&note.concept))?;
+        forgotten.quoted_in = pages.iter().map(|page| page.doc.path.to_string()).collect();
+        Ok(forgotten)
     }
 
     /// Undoes a forget. See [`Vault::restore`].
@@ -126,6 +144,7 @@ impl Memory {
 
     /// Frees the index. Later calls on this handle and its clones fail with `closed`. Dropping the last clone does the same.
     pub fn close(&self) {
+        self.shared.root.iter().for_each(Self::close);
         if let Handle::Open(vault) = std::mem::replace(&mut *self.shared.handle.lock(), Handle::Closed) {
             vault.close();
         }
@@ -133,6 +152,11 @@ impl Memory {
 
     pub(crate) fn host(&self) -> &Host {
         &self.shared.host
+    }
+
+    /// The memory that every folder shares. One opened by key has none.
+    pub(crate) fn root(&self) -> Option<Self> {
+        self.shared.root.as_ref().map(|root| root.with_cancel(&self.cancel))
     }
 
     /// The memory's own folder in the home. It may not exist yet.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::home::PROJECT_PATH;
+use crate::format::choice::{Question, Recommendation};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
 use crate::format::record::{RecordType, RelationKind};
@@ -22,6 +23,9 @@ const MAX_SUMMARY_BYTES: usize = 16_000;
 pub(super) const MAX_TITLE_BYTES: usize = 1_024;
 pub(super) const MAX_TAGS: usize = 32;
 const MAX_TAG_BYTES: usize = 128;
+const LINK: &str = "Shared link: ";
+const CHOICE: &str = "Open choice: ";
+const ANSWERED: &str = "The user answered this choice.";
 const DERIVED_TITLE_CHARS: usize = 80;
 
 named_enum! {
@@ -38,7 +42,7 @@ named_enum! {
 
 /// A note to save.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct RememberRequest {
@@ -59,6 +63,14 @@ pub struct RememberRequest {
     pub pinned: Option<bool>,
     /// Default: the class of the note that it replaces, else `internal`.
     pub sensitivity: Option<Sensitivity>,
+    /// A question for the owner, on one line of up to 240 characters. Default: a sentence of the summary that starts
+    /// with `Open choice:`.
+    pub open_choice: Option<String>,
+    /// Up to 8 answers to offer, in no order of preference.
+    #[serde(default)]
+    pub choice_options: Vec<String>,
+    /// The option that is advised.
+    pub choice_recommendation: Option<Recommendation>,
 }
 
 impl RememberRequest {
@@ -77,7 +89,25 @@ impl RememberRequest {
 
 from_text!(RememberRequest);
 
+/// What a note does besides stating something.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Purpose {
+    #[default]
+    Plain,
+    Choice(Question),
+    Answer {
+        question: String,
+        answer: String,
+    },
+}
+
+impl Purpose {
+    pub(crate) const CHOICE_TAG: &str = "open-choice";
+    const ANSWER_TAG: &str = "choice-answer";
+}
+
 /// A request that has passed every check that needs no vault.
+#[derive(Clone, Default)]
 pub(crate) struct Note {
     pub summary: String,
     pub title: String,
@@ -88,10 +118,13 @@ pub(crate) struct Note {
     pub class: Option<Sensitivity>,
     /// The agent session that saves it.
     pub session_id: Option<String>,
+    /// A link that the user was shown.
+    pub url: Option<String>,
+    pub purpose: Purpose,
 }
 
 impl Note {
-    pub(crate) fn checked(request: RememberRequest, host: &Host) -> Result<Self> {
+    pub(crate) fn checked(request: RememberRequest, url: Option<String>, host: &Host) -> Result<Self> {
         if request.summary.len() > MAX_SUMMARY_BYTES {
             return Err(Error::too_large("the summary", MAX_SUMMARY_BYTES, "bytes"));
         }
@@ -118,7 +151,15 @@ impl Note {
         }
         secrets::refuse("summary", &request.summary)?;
         secrets::refuse("title", title.as_deref().unwrap_or_default())?;
+        let (options, recommendation) = (&request.choice_options, request.choice_recommendation.as_ref());
+        let question = match &request.open_choice {
+            Some(text) => Some(Question::checked(text, options, recommendation, &summary, url.as_deref())?),
+            None if options.is_empty() && recommendation.is_none() => Question::marked_in(&summary),
+            None => return Err(Error::input("options and a recommendation need openChoice").for_reason("choice")),
+        };
         Ok(Self {
+            url,
+            purpose: question.map_or(Purpose::Plain, Purpose::Choice),
             title: title.unwrap_or_else(|| derived_title(&summary)),
             summary,
             tags,
@@ -128,6 +169,39 @@ impl Note {
             class: request.sensitivity,
             session_id: None,
         })
+    }
+
+    /// The summary, and after it whatever else a search should find and a person should read.
+    pub(crate) fn body(&self) -> String {
+        let link = self.url.iter().map(|url| format!("{LINK}{url}"));
+        let purpose = match &self.purpose {
+            Purpose::Plain => None,
+            Purpose::Choice(Question { text, guidance }) if guidance.options.is_empty() => {
+                (Question::marked_in(&self.summary).is_none_or(|marked| marked.text != *text))
+                    .then(|| format!("{CHOICE}{text}"))
+            }
+            Purpose::Choice(Question { text, guidance }) => {
+                let advice = guidance
+                    .recommendation
+                    .iter()
+                    .map(|advice| format!("\nRecommended: {} ({})", advice.option, advice.reason));
+                Some(format!("{CHOICE}{text}\nOptions: {}{}", guidance.options.join("; "), advice.collect::<String>()))
+            }
+            Purpose::Answer { question, answer } => Some(format!("{ANSWERED}\nQuestion: {question}\nAnswer: {answer}")),
+        };
+        [self.summary.clone()].into_iter().chain(link).chain(purpose).collect::<Vec<_>>().join("\n\n")
+    }
+
+    /// A stored note's body without what [`body`](Self::body) added to it.
+    pub(crate) fn summary_of(concept: &Concept) -> String {
+        let mut summary = plain_text(concept.body());
+        for (field, opening) in [("role", ANSWERED), ("open_choice", CHOICE), ("delivered_url", LINK)] {
+            if let Some(at) = concept.bookie_value(field).and_then(|_| summary.rfind(&format!("\n\n{opening}"))) {
+                // Only that paragraph: someone may have written more below it.
+                summary.replace_range(at..summary[at + 2..].find("\n\n").map_or(summary.len(), |end| at + 2 + end), "");
+            }
+        }
+        summary
     }
 }
 
@@ -141,10 +215,13 @@ pub(crate) struct Draft<'a> {
 impl Draft<'_> {
     /// The same note always gets the same UIDs. `attempt` moves on from one that is spent.
     pub(crate) fn uid(&self, vault_uid: &str, attempt: u32) -> Uid {
-        let Note { title, summary, at, .. } = self.note;
+        let Note { title, at, url, purpose, .. } = self.note;
+        // With its kind, so that text which only reads like a delivery or an answer is another note.
+        let text =
+            (self.note.body(), url, matches!(purpose, Purpose::Choice(_)), matches!(purpose, Purpose::Answer { .. }));
         let replaced = self.replaced.map(|doc| doc.entry.uid.to_string());
         let identity =
-            json!([vault_uid, title, summary, self.class, replaced, at.map(Timestamp::as_millisecond), attempt]);
+            json!([vault_uid, title, text, self.class, replaced, at.map(Timestamp::as_millisecond), attempt]);
         Uid::derived(RecordType::Activity.uid_prefix(), Digest::of(identity.to_string()))
     }
 
@@ -171,8 +248,28 @@ impl Draft<'_> {
             generated_at,
         };
         let mut frontmatter = record.frontmatter();
-        if !note.tags.is_empty() {
-            frontmatter.shift_insert(2, "tags".into(), json!(note.tags));
+        let mut tags: Vec<&str> = note.tags.iter().map(String::as_str).collect();
+        let bookie = &mut frontmatter["bookie"];
+        let tag = match &note.purpose {
+            Purpose::Plain => None,
+            Purpose::Choice(Question { text, guidance }) => {
+                bookie["open_choice"] = json!(text);
+                if !guidance.options.is_empty() {
+                    bookie["choice_guidance"] = json!(guidance);
+                }
+                Some(Purpose::CHOICE_TAG)
+            }
+            Purpose::Answer { .. } => {
+                bookie["role"] = json!("answer");
+                Some(Purpose::ANSWER_TAG)
+            }
+        };
+        if let Some(url) = &note.url {
+            bookie["delivered_url"] = json!(url);
+        }
+        tags.extend(tag.filter(|tag| !note.tags.iter().any(|known| known == tag)));
+        if !tags.is_empty() {
+            frontmatter.shift_insert(2, "tags".into(), json!(tags));
         }
         // Correcting a pinned note should not drop it from view.
         if note.pinned.unwrap_or(self.replaced.is_some_and(|doc| doc.facets.is_pinned)) {
@@ -185,7 +282,7 @@ impl Draft<'_> {
             let edge = RelationKind::Supersedes.edge(&doc.path, doc.entry.uid);
             frontmatter["bookie"]["relations"] = json!([edge]);
         }
-        Concept::compose(&frontmatter, &format!("{}\n", note.summary))
+        Concept::compose(&frontmatter, &format!("{}\n", note.body()))
     }
 }
 

@@ -77,7 +77,7 @@ impl Memory {
     /// `invalid-input`, `too-large` or `secret-detected` for the request; `not-found` or `conflict` when `replaces`
     /// names no current note; `locked`; `io`. In each case nothing is saved.
     pub fn remember(&self, request: impl Into<RememberRequest>) -> Result<Saved> {
-        let note = Note::checked(request.into(), self.host())?;
+        let note = Note::checked(request.into(), None, self.host())?;
         let vault = match &note.replaces {
             Some(replaced) => self.vault()?.ok_or_else(|| replaced.not_found())?,
             None => self.vault_or_create()?,
@@ -93,7 +93,7 @@ pub(crate) struct Writer<'a, 'v> {
     pub _lock: &'a WriteLock,
     pub view: &'a mut View<'v>,
     pub host: &'a Host,
-    /// The notes that the result may mention.
+    /// The notes that the caller may know of.
     pub scope: Scope<'a>,
 }
 
@@ -131,6 +131,8 @@ impl Writer<'_, '_> {
         // A file that was broken by hand may sit there, with a UID that can no longer be read.
         let path = self.view.root.free_path(&draft.path(uid, self.host.local(at).date()));
         let source = draft.source(uid, at.as_millisecond(), generated_at);
+        // Parts that are harmless alone can read as a credential once joined, which would hide the note.
+        crate::format::secrets::refuse("note", &note.body())?;
         let root = &self.view.root;
         publish::create_folders(root, path::split(&path).0)
             .and_then(|()| publish::create_file(root, &path, source.as_bytes()))
@@ -141,14 +143,20 @@ impl Writer<'_, '_> {
 
     /// The note with this UID, if it is current and nobody has edited it into something else.
     fn same_note(&mut self, uid: Uid, draft: &Draft) -> Result<Option<Opened>> {
-        let Some((doc, _)) = self.view.catalog().find(Target::Uid(uid)).min_by_key(|(doc, _)| &doc.path) else {
+        let Some((doc, _)) = self
+            .view
+            .catalog()
+            .find(Target::Uid(uid))
+            .filter(|(doc, standing)| (self.scope)(&doc.facets, *standing))
+            .min_by_key(|(doc, _)| &doc.path)
+        else {
             return Ok(None);
         };
         let opened = self.view.open(&Selector::Path(doc.path.to_string()), &|_, _| true)?;
         Ok(opened.filter(|opened| {
             opened.standing == Standing::Current
                 && opened.concept.class() == Some(draft.class.as_str())
-                && plain_text(opened.concept.body()) == draft.note.summary
+                && plain_text(opened.concept.body()) == draft.note.body()
         }))
     }
 

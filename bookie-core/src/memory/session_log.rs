@@ -16,6 +16,7 @@ use crate::{Error, ErrorCode, Result};
 const FOLDER: &str = "/sessions";
 const VERSION: u64 = 1;
 const MAX_BYTES: usize = 1 << 20;
+const MAX_ID_BYTES: usize = 512;
 const LOCAL_TEXT_SHOWN: &str = "local_text_shown";
 
 /// One session's log. The id is hashed, because it comes from the host and may be any text.
@@ -25,7 +26,27 @@ pub(crate) struct SessionLog<'a> {
     file: String,
 }
 
+pub(crate) fn check_id(id: &str) -> Result<()> {
+    if id.is_empty() || id.len() > MAX_ID_BYTES || id.contains(char::is_control) {
+        return Err(Error::input(format!(
+            "sessionId must have from 1 to {MAX_ID_BYTES} bytes, and no control character"
+        )));
+    }
+    crate::format::secrets::refuse("sessionId", id)
+}
+
 impl Memory {
+    /// The events of every log that can be read.
+    pub(super) fn session_logs(&self) -> impl Iterator<Item = Vec<Value>> {
+        let names = std::fs::read_dir(self.folder().join(&FOLDER[1..]))
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        names.filter(|name| name.ends_with(".jsonl")).filter_map(|name| {
+            SessionLog { memory: self, session_id: "", file: format!("{FOLDER}/{name}") }.events().ok()
+        })
+    }
+
     pub(crate) fn session_log<'a>(&'a self, session_id: &'a str) -> SessionLog<'a> {
         SessionLog { memory: self, session_id, file: format!("{FOLDER}/{}.jsonl", &Digest::of(session_id).hex()[..32]) }
     }

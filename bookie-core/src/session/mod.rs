@@ -1,12 +1,17 @@
 //! How does an agent use it?
 
+pub(crate) mod auxiliary;
+pub(crate) mod brief;
 pub(crate) mod bundle;
+pub(crate) mod deliveries;
+pub(crate) mod dream;
 pub(crate) mod handoffs;
 pub(crate) mod open;
 pub(crate) mod producers;
 pub(crate) mod replay;
 pub(crate) mod selected_export;
 pub(crate) mod steps;
+pub(crate) mod title;
 pub(crate) mod tools;
 
 #[cfg(test)]
@@ -65,6 +70,9 @@ struct State {
     steps: steps::Steps,
     bundles: bundle::Bundles,
     sync: producers::Traversal,
+    standing: Option<brief::StandingPart>,
+    deliveries: deliveries::Staged,
+    dream: Option<dream::Run>,
     has_logged_local: bool,
     last_failure: Option<Error>,
     last_validation: Option<Validation>,
@@ -158,11 +166,7 @@ impl Session {
     fn guarded(&self, destination: &Destination, work: impl FnOnce(Ticket) -> Result<Reply, Stop>) -> ToolOutput {
         let output = self.guard().admit(destination).map_err(Stop::from).and_then(|ticket| match work(ticket) {
             Ok(Reply::Done(draft)) => {
-                // Logging can wait seconds for the lock, so it comes before the last check.
-                if draft.evidence.is_restricted {
-                    self.guard().mark_shown_restricted();
-                }
-                let logged = self.log_local_text();
+                let logged = self.log_local_text(draft.evidence.is_restricted);
                 self.guard().release(ticket, logged.and_then(|()| self.vault()), draft)
             }
             Ok(Reply::Waiting(refusal, pending)) => {
@@ -183,7 +187,11 @@ impl Session {
     }
 
     /// Comes before local text is handed over, so that the session is still known to have it when it is resumed.
-    fn log_local_text(&self) -> Result<()> {
+    /// It can wait seconds for the lock, so it also comes before the last check.
+    fn log_local_text(&self, is_about_to_show: bool) -> Result<()> {
+        if is_about_to_show {
+            self.guard().mark_shown_restricted();
+        }
         if let (true, Some(memory), Some(id)) =
             (self.guard().was_shown_restricted(), self.memory(), &self.shared.session_id)
             && !self.shared.state.lock().has_logged_local

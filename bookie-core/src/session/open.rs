@@ -10,13 +10,11 @@ use super::bundle::{BundleManifest, Bundles};
 use super::{Session, Shared, State, Store};
 use crate::error::During;
 use crate::format::manifest::Classification;
-use crate::format::secrets;
 use crate::guard::Guard;
 use crate::guard::audience::Audience;
 use crate::memory::home::PROJECT_PATH;
+use crate::memory::session_log;
 use crate::{CancelToken, Destination, Error, Memory, Result, Sensitivity, Vault};
-
-const MAX_SESSION_ID_BYTES: usize = 512;
 
 /// What may be saved without asking the user.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -43,8 +41,8 @@ pub struct SessionOptions {
     /// Default: nothing.
     #[serde(default)]
     pub capture: Capture,
-    /// The classes that it may see. Default: `internal`, and `public` where a vault declares it. Naming `local` marks
-    /// the destination as local.
+    /// The classes that it may see. Default: `internal`; in a vault `public` too, and in a memory `local` too if
+    /// the owner has marked the destination so. Naming `local` is such a mark.
     #[setters(skip)]
     pub classes: Option<Vec<String>>,
     /// The UID or path of the Project. Needed for a vault, and not taken for a memory.
@@ -92,7 +90,12 @@ impl Memory {
     /// `invalid-input` for a malformed destination, or a class other than `internal` and `local`.
     pub fn session(&self, mut options: SessionOptions) -> Result<Session> {
         let grantable = [Sensitivity::Internal, Sensitivity::Local].map(Sensitivity::as_str);
-        let classes = options.classes.take().unwrap_or_else(|| vec![Sensitivity::Internal.to_string()]);
+        let classes = options.classes.take().unwrap_or_else(|| {
+            // A configuration that cannot be read marks nothing as local.
+            let stored = self.consent(crate::ConsentRequest::default().destination(options.destination.clone()));
+            let is_local = stored.is_ok_and(|answer| answer.classes.contains(&Sensitivity::Local));
+            grantable[..1 + usize::from(is_local)].iter().map(ToString::to_string).collect()
+        });
         if classes.is_empty()
             || !classes.iter().chain(&options.capture.references).all(|class| grantable.contains(&class.as_str()))
         {
@@ -145,14 +148,7 @@ impl Vault {
 impl Session {
     fn new(store: Store, audience: Audience, options: SessionOptions) -> Result<Self> {
         let SessionOptions { destination, capture, session_id, cwd, file_queue, bundles, .. } = options;
-        if let Some(id) = &session_id {
-            if id.is_empty() || id.len() > MAX_SESSION_ID_BYTES || id.contains(char::is_control) {
-                return Err(Error::input(format!(
-                    "sessionId must have from 1 to {MAX_SESSION_ID_BYTES} bytes, and no control character"
-                )));
-            }
-            secrets::refuse("sessionId", id)?;
-        }
+        session_id.as_deref().map(session_log::check_id).transpose()?;
         let cwd = cwd.unwrap_or_else(|| ".".into());
         let shared = Shared {
             guard: Guard::new(&destination, audience, capture != Capture::default())?,

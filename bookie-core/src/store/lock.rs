@@ -18,7 +18,7 @@ use super::root::{self, Root};
 use crate::error::During;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::grammar::timestamp_text;
-use crate::{CancelToken, Error, Result};
+use crate::{CancelToken, Error, ErrorCode, Result};
 
 const LOCK_FILE: &str = "/.bookie-write.lock";
 const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
@@ -55,14 +55,11 @@ impl WriteLock {
     pub(crate) fn acquire(root: &Root, request: &LockRequest) -> Result<Self> {
         let deadline = Instant::now() + request.patience;
         let pause = || {
-            request.cancel.check()?;
-            if Instant::now() >= deadline {
-                let finding = Diagnostic::new(DiagnosticCode::MutationLocked, LOCK_FILE)
-                    .because(format!("The vault is {}.", root.path().display()));
-                return Err(Error::from(finding));
-            }
-            std::thread::sleep(Duration::from_micros(fastrand::u64(500..=2_000)));
-            Ok(())
+            pause(deadline, request.cancel, || {
+                Diagnostic::new(DiagnosticCode::MutationLocked, LOCK_FILE)
+                    .because(format!("The vault is {}.", root.path().display()))
+                    .into()
+            })
         };
         request.cancel.check()?;
 
@@ -111,6 +108,27 @@ impl Drop for WriteLock {
         // Unlink before closing: an unlocked file that is still there would look dead.
         remove_if_same(self.0.folder(), &self.0.file);
     }
+}
+
+/// An OS lock on a permanent file, for state that only Bookie's own processes write. Released on drop.
+pub(crate) fn hold(path: &Path, cancel: &CancelToken) -> Result<File> {
+    let (deadline, file) = (Instant::now() + PATIENCE, open_turnstile(path).during("create", path)?);
+    while !try_os_lock(&file).during("lock", path)? {
+        pause(deadline, cancel, || {
+            Error::new(ErrorCode::Locked, format!("another process holds {}; try again", path.display()))
+        })?;
+    }
+    Ok(file)
+}
+
+/// Waits a moment, with jitter so that waiters do not fall into step.
+fn pause(deadline: Instant, cancel: &CancelToken, timed_out: impl FnOnce() -> Error) -> Result<()> {
+    cancel.check()?;
+    if Instant::now() >= deadline {
+        return Err(timed_out());
+    }
+    std::thread::sleep(Duration::from_micros(fastrand::u64(500..=2_000)));
+    Ok(())
 }
 
 fn open_turnstile(path: &Path) -> io::Result<File> {
@@ -170,7 +188,6 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::ErrorCode;
 
     fn acquire(folder: &Path, clears_dead: bool) -> Result<WriteLock> {
         let turnstile = folder.join("home/turnstile");

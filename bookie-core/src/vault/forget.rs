@@ -47,6 +47,7 @@ named_enum! {
 
 /// The outcome of a forget or a restore.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Controlled {
     /// What happened.
@@ -55,11 +56,13 @@ pub struct Controlled {
     pub uid: String,
     /// The record's path.
     pub path: String,
+    /// After a memory's forget, the journal and memory files that still repeat the note. Edit them by hand.
+    pub quoted_in: Vec<String>,
 }
 
 impl Controlled {
     fn new(status: ControlStatus, doc: &Doc) -> Self {
-        Self { status, uid: doc.entry.uid.to_string(), path: doc.path.to_string() }
+        Self { status, uid: doc.entry.uid.to_string(), path: doc.path.to_string(), quoted_in: Vec::new() }
     }
 }
 

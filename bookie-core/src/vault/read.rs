@@ -141,6 +141,15 @@ impl View<'_> {
         })
     }
 
+    /// Every record in `scope`, oldest first. For the few that share a role or a pin.
+    pub(crate) fn open_all(&mut self, scope: Scope) -> Result<Vec<Opened>> {
+        let mut docs: Vec<Doc> = self.catalog().select(scope).map(|(doc, _)| doc.clone()).collect();
+        docs.sort_by(|a, b| {
+            (a.entry.at, a.entry.generated_at, &a.path).cmp(&(b.entry.at, b.entry.generated_at, &b.path))
+        });
+        docs.iter().filter_map(|doc| self.open(&Selector::Path(doc.path.to_string()), scope).transpose()).collect()
+    }
+
     /// A record outside `scope` reads exactly like one that does not exist.
     pub(crate) fn open(&mut self, selector: &Selector, scope: Scope) -> Result<Option<Opened>> {
         for _ in 0..3 {

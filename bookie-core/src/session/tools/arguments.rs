@@ -47,11 +47,6 @@ pub(super) fn typed<T: DeserializeOwned>(arguments: Value) -> Result<T, Refusal>
     serde_json::from_value(arguments).map_err(|_| Refusal::Arguments)
 }
 
-/// A model's limits count UTF-16 units, as JSON Schema validators in JavaScript do.
-pub(super) fn fits(text: &str, max_chars: usize) -> bool {
-    text.len() <= max_chars || (text.len() <= 3 * max_chars && text.encode_utf16().count() <= max_chars)
-}
-
 /// An object, or a string that holds one.
 fn object(value: Value) -> Option<Mapping> {
     match value {

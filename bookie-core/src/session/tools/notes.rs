@@ -1,23 +1,30 @@
-//! The tools that change a memory: remember and forget.
+//! The tools that change a memory: remember, journal and forget.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::arguments::fits;
 use super::recall::Read;
 use super::{Outcome, Reply};
+use crate::format::delivery;
+use crate::format::excerpt::fits;
+use crate::format::yaml::mapping;
 use crate::guard::Ticket;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Draft, Evidence};
 use crate::index::entry::{Doc, text_key};
-use crate::memory::note::Note;
+use crate::memory::choices::question_of;
+use crate::memory::journal::NewEntry;
+use crate::memory::note::{Note, Purpose};
 use crate::memory::remember::{NoteLink, Writer};
 use crate::session::Session;
 use crate::store::lock::WriteLock;
 use crate::vault::Vault;
+use crate::vault::read::Selector;
 use crate::vault::view::View;
-use crate::{Error, ErrorCode, RecordType, RememberRequest, Sensitivity, Standing};
+use crate::{
+    Error, ErrorCode, JournalRequest, Recommendation, RecordType, RememberRequest, Saved, Sensitivity, Standing,
+};
 
 const MAX_SUMMARY_CHARS: usize = 2_000;
 const MAX_TITLE_CHARS: usize = 120;
@@ -36,40 +43,73 @@ pub(super) struct Remember {
     /// Only for what every session must know.
     #[serde(default)]
     pinned: bool,
+    /// A public link that your reply will show. The note is saved only if it does.
+    delivery_url: Option<String>,
+    /// A question that only the user can settle.
+    open_choice: Option<String>,
+    #[serde(default)]
+    choice_options: Vec<String>,
+    choice_recommendation: Option<Recommendation>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Journal {
+    summary: String,
+    #[serde(default)]
+    completed: Vec<String>,
+    #[serde(default)]
+    decisions: Vec<String>,
+    #[serde(default)]
+    follow_ups: Vec<String>,
+    #[serde(default)]
+    memory_candidates: Vec<String>,
+    #[serde(default)]
+    evidence: Vec<String>,
 }
 
 impl Session {
     pub(super) fn remember(&self, ticket: Ticket, arguments: Remember) -> Outcome {
-        let Remember { summary, title, tags, replaces, pinned } = arguments;
+        let Remember {
+            summary,
+            title,
+            tags,
+            replaces,
+            pinned,
+            delivery_url,
+            open_choice,
+            choice_options,
+            choice_recommendation,
+        } = arguments;
         if !fits(&summary, MAX_SUMMARY_CHARS) || !fits(title.as_deref().unwrap_or_default(), MAX_TITLE_CHARS) {
             return Err(Refusal::NoteShape.into());
         }
-        let memory = self.memory().ok_or(Refusal::UnknownTool)?;
         // Models send `false` and `""` for what they leave out, and that must not unpin or fail.
-        let request = RememberRequest { title, tags, pinned: pinned.then_some(true), ..RememberRequest::new(summary) };
-        let mut note = Note::checked(request, memory.host()).map_err(Stop::or(Refusal::NoteShape))?;
-        let replaces = replaces.filter(|id| !id.is_empty()).map(|id| Read { id }.selector()).transpose()?;
-        let vault = if replaces.is_some() { self.existing_vault()? } else { memory.vault_or_create()? };
-
-        let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
-        let audience = &self.guard().audience;
-        let replaced = replaces
-            .map(|selector| audience.open(&mut view, &selector)?.ok_or(Stop::from(Refusal::NotFound)))
-            .transpose()?;
-        let key = text_key(&note.summary);
-        if view
-            .catalog()
-            .select(|_, standing| standing == Standing::Forgotten)
-            .any(|(doc, _)| doc.entry.body_key == key)
-        {
-            return Err(Refusal::Forgotten.into());
+        let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
+        let (url, open_choice, pinned) = (given(delivery_url), given(open_choice), pinned.then_some(true));
+        if url.as_deref().is_some_and(|url| !delivery::is_recordable(url)) {
+            return Err(Refusal::DeliveryUrl.into());
         }
-        note.class = self.class_to_save();
-        note.session_id.clone_from(&self.shared.session_id);
-        let scope = &|facets: &_, standing| audience.may_see(facets, standing);
-        let writer = &mut Writer { _lock: &lock, view: &mut view, host: memory.host(), scope };
-        let (saved, similar) = writer.save(&note, replaced.as_ref()).map_err(failed_write)?;
+        let choice_recommendation = choice_recommendation.filter(|advice| !advice.option.is_empty());
+        let request = RememberRequest {
+            title,
+            tags,
+            pinned,
+            open_choice,
+            choice_options,
+            choice_recommendation,
+            ..RememberRequest::new(summary)
+        };
+        let note = Note::checked(request, url, self.memory().ok_or(Refusal::UnknownTool)?.host()).map_err(|error| {
+            Stop::or(if error.reason() == Some("choice") { Refusal::ChoiceShape } else { Refusal::NoteShape })(error)
+        })?;
+        let replaces = given(replaces).map(|id| Read { id }.selector()).transpose()?;
+        if note.url.is_some() {
+            self.stage(ticket, note, replaces)?;
+            return Ok(Reply::Done(Draft::shown(json!({ "status": "pending final reply" }), Evidence::default())));
+        }
 
+        let (saved, similar) = self.save_note(ticket, note, replaces)?;
         let mut value = json!({ "status": saved.status, "uid": saved.uid });
         if !similar.is_empty() {
             value["untrusted"] = json!(true);
@@ -77,6 +117,66 @@ impl Session {
             value["hint"] = json!("If the new note makes one of these out of date, save it again with `replaces`.");
         }
         Ok(Reply::Done(Draft::written(value, Evidence::of(&similar))))
+    }
+
+    /// Also returns the similar notes.
+    pub(crate) fn save_note(
+        &self,
+        ticket: Ticket,
+        mut note: Note,
+        replaces: Option<Selector>,
+    ) -> Result<(Saved, Vec<Doc>), Stop> {
+        let memory = self.memory().ok_or(Refusal::UnknownTool)?;
+        self.check_summaries()?;
+        let vault = if replaces.is_some() { self.existing_vault()? } else { memory.vault_or_create()? };
+        let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
+        let audience = &self.guard().audience;
+        let replaced = replaces
+            .map(|selector| audience.open(&mut view, &selector)?.ok_or(Stop::from(Refusal::NotFound)))
+            .transpose()?;
+        let keys = [text_key(&note.summary), text_key(&note.body())];
+        if view
+            .catalog()
+            .select(|facets, standing| standing == Standing::Forgotten && audience.admits(facets))
+            .any(|(doc, _)| keys.contains(&doc.entry.body_key))
+        {
+            return Err(Refusal::Forgotten.into());
+        }
+        // Only the owner closes a question, so a model's correction of its note keeps it open.
+        if let (Purpose::Plain, Some(question)) =
+            (&note.purpose, replaced.as_ref().and_then(|old| question_of(&old.concept)))
+        {
+            note.purpose = Purpose::Choice(question);
+        }
+        note.class = self.class_to_save();
+        note.session_id.clone_from(&self.shared.session_id);
+        let scope = &|facets: &_, standing| audience.may_see(facets, standing);
+        Writer { _lock: &lock, view: &mut view, host: memory.host(), scope }
+            .save(&note, replaced.as_ref())
+            .map_err(failed_write)
+    }
+
+    pub(super) fn journal(&self, ticket: Ticket, arguments: Journal) -> Outcome {
+        let memory = self.memory().ok_or(Refusal::UnknownTool)?;
+        // A configuration that cannot be read must not cost the entry.
+        if memory.settings().is_ok_and(|settings| !settings.enabled || !settings.daily) {
+            return Err(Refusal::JournalOff.into());
+        }
+        let Journal { summary, completed, decisions, follow_ups, memory_candidates, evidence } = arguments;
+        let request = JournalRequest { summary, completed, decisions, follow_ups, memory_candidates, evidence };
+        let entry = NewEntry::checked(&request, true).map_err(Stop::or(Refusal::JournalShape))?;
+        let vault = memory.vault_or_create()?;
+        let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
+        let written = memory
+            .append(&lock, &mut view, entry, self.class_to_save().unwrap_or(Sensitivity::Internal))
+            .map_err(Stop::or(Refusal::Uncertain))?;
+        // Not the path, which can depend on a hidden file of the same day.
+        let status = if written.skipped_reason.is_some() { "already saved" } else { "saved" };
+        let mut value = mapping(
+            json!({ "status": status, "date": written.date, "skippedReason": written.skipped_reason, "cut": written.cut }),
+        );
+        value.retain(|_, field| !field.is_null() && *field != json!([]));
+        Ok(Reply::Done(Draft::written(value.into(), Evidence::default())))
     }
 
     pub(super) fn forget(&self, ticket: Ticket, arguments: Read) -> Outcome {
@@ -88,10 +188,18 @@ impl Session {
             return Err(Refusal::NotANote.into());
         }
         let forgotten = view.forget(&lock, &opened.doc, opened.standing).map_err(failed_write)?;
-        Ok(Reply::Done(Draft::written(
-            json!({ "status": forgotten.status, "uid": forgotten.uid }),
-            Evidence::default(),
-        )))
+        let mut value = json!({ "status": forgotten.status, "uid": forgotten.uid });
+        let pages = view.pages_quoting(&Note::summary_of(&opened.concept)).map_err(Stop::or(Refusal::Uncertain))?;
+        let pages: Vec<&Doc> = pages
+            .iter()
+            .filter(|page| self.guard().audience.may_see(&page.doc.facets, page.standing))
+            .map(|page| &page.doc)
+            .collect();
+        if !pages.is_empty() {
+            value["quotedIn"] = json!(pages.iter().map(|page| &page.path).collect::<Vec<_>>());
+            value["hint"] = json!("Tell the user that these files still repeat it; only they can edit them.");
+        }
+        Ok(Reply::Done(Draft::written(value, Evidence::of(pages))))
     }
 
     /// What a model saves may repeat what it has seen. `None` leaves the class to the note that is replaced.
@@ -101,7 +209,7 @@ impl Session {
     }
 
     /// Waiting for the lock can take seconds, so the permissions are checked once it is held.
-    pub(super) fn view_to_capture<'v>(&self, ticket: Ticket, vault: &'v Vault) -> Result<(WriteLock, View<'v>), Stop> {
+    pub(crate) fn view_to_capture<'v>(&self, ticket: Ticket, vault: &'v Vault) -> Result<(WriteLock, View<'v>), Stop> {
         let (lock, view) = vault.view_to_write()?;
         self.guard().check_binding(&view)?;
         self.guard().check(ticket)?;

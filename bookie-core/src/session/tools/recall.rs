@@ -12,7 +12,7 @@ use crate::guard::Ticket;
 use crate::guard::output::{self, MAX_OUTPUT_BYTES};
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Draft, Evidence};
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, RecordRole};
 use crate::session::Session;
 use crate::vault::read::Selector;
 use crate::{Filters, RecordType, SearchMode, SearchRequest, SearchResult, Standing, ValidateRequest};
@@ -98,6 +98,9 @@ impl Session {
 
     pub(super) fn search(&self, _: Ticket, arguments: SearchRecords) -> Outcome {
         let SearchRecords { query, limit, mode, kind, project, status, state, sensitivity, tag } = arguments;
+        // Models send `""` for a filter that they leave out.
+        let [project, status, state, sensitivity, tag] =
+            [project, status, state, sensitivity, tag].map(|value| value.filter(|value| !value.is_empty()));
         let request = SearchRequest {
             limit,
             mode: mode.map(|mode| match mode {
@@ -189,6 +192,12 @@ impl Session {
             "at": timestamp_text(entry.at),
             "tags": (!tags.is_empty()).then_some(tags),
             "pinned": facets.is_pinned.then_some(true),
+            "delivered": facets.is_delivery.then_some(true),
+            "choice": match facets.role {
+                RecordRole::Choice => Some("open"),
+                RecordRole::Answer => Some("answered by the user"),
+                _ => None,
+            },
             "corrected": (standing == Standing::Corrected).then_some(true),
             "staleAfter": entry.stale_after,
             "status": is_vault.then_some(&facets.status),

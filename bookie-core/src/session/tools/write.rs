@@ -127,7 +127,7 @@ impl Session {
                 .all(|class| OPEN_CLASSES.contains(&class))
     }
 
-    /// Whether a new path or UID is free is not looked at until the write is allowed, so asking reveals nothing.
+    /// Whether a new path or UID is free is not looked at until the write is allowed.
     fn plan(&self, vault: &Vault, change: Change, request_digest: String) -> Result<Box<WritePlan>, Stop> {
         let mut view = self.guard().view(vault)?;
         let (path, snapshot, previous) = match &change {

@@ -1,0 +1,147 @@
+//! Stored text as prose for a model: a brief, or a request to the auxiliary model. Like a tool's output, these can
+//! be made only by the guard, after its checks.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::output::is_invisible;
+use super::refusal::Stop;
+use super::release::Evidence;
+use super::{Guard, Ticket};
+use crate::vault::Vault;
+
+/// Text with no `<` left in it, so that it can neither open nor close a tag, however its own are nested.
+pub(crate) fn escaped(text: &str) -> String {
+    text.replace("&lt;", "&amp;lt;").replace('<', "&lt;").replace(|c| is_invisible(c) && !matches!(c, '\n' | '\t'), "")
+}
+
+/// Undoes [`escaped`] in text that a model has copied.
+pub(crate) fn unescaped(text: &str) -> String {
+    text.replace("&lt;", "<").replace("&amp;lt;", "&lt;")
+}
+
+named_enum! {
+    /// A part of a brief.
+    pub enum BriefPart {
+        /// What holds for every folder.
+        RootMemory = "root-memory",
+        /// What dreams have kept for this one.
+        ProjectMemory = "project-memory",
+        /// The pinned notes.
+        Pinned = "pinned",
+        /// The journal lines that no dream has taken in.
+        Journal = "journal",
+        /// The questions that wait for the owner.
+        OpenChoices = "open-choices",
+        /// The notes that match the prompt.
+        Recalled = "recalled",
+    }
+}
+
+/// What did not fit.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Cut {
+    /// Where.
+    pub part: BriefPart,
+    /// How many lines or notes were left out or shortened.
+    pub count: usize,
+}
+
+/// What a model should know before it answers. Send each text as a message, and never in the system prompt.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Brief {
+    /// The same bytes all session, short of a forget or a revoke. May be empty.
+    standing: String,
+    /// The few notes that match this prompt. May be empty.
+    recalled: String,
+    /// What did not fit. The texts say so too.
+    cut: Vec<Cut>,
+}
+
+impl Brief {
+    /// The same bytes all session, short of a forget or a revoke. May be empty.
+    pub fn standing(&self) -> &str {
+        &self.standing
+    }
+
+    /// The few notes that match this prompt. May be empty.
+    pub fn recalled(&self) -> &str {
+        &self.recalled
+    }
+
+    /// What did not fit. The texts say so too.
+    pub fn cut(&self) -> &[Cut] {
+        &self.cut
+    }
+}
+
+/// One call to make to the auxiliary model, with no tools.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct ModelRequest {
+    /// Pass it back with the reply.
+    id: String,
+    /// The system prompt.
+    system: String,
+    /// The one user message.
+    prompt: String,
+}
+
+impl ModelRequest {
+    /// Pass it back with the reply.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// The system prompt.
+    pub fn system(&self) -> &str {
+        &self.system
+    }
+
+    /// The one user message.
+    pub fn prompt(&self) -> &str {
+        &self.prompt
+    }
+}
+
+/// What a text was drawn from, in the granted vault and in the root memory's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Sources {
+    pub own: Evidence,
+    pub root: Evidence,
+}
+
+/// The granted vault and the root memory's. Either may not exist yet.
+pub(crate) struct Vaults {
+    pub own: Option<Vault>,
+    pub root: Option<Vault>,
+}
+
+impl Guard {
+    pub(crate) fn recheck_sources(&self, ticket: Ticket, vaults: &Vaults, sources: &Sources) -> Result<(), Stop> {
+        self.recheck_root(vaults.root.as_ref(), &sources.root)?;
+        self.recheck(ticket, Ok(vaults.own.clone()), &sources.own)
+    }
+
+    pub(crate) fn release_brief(
+        &self,
+        ticket: Ticket,
+        vaults: &Vaults,
+        sources: &Sources,
+        [standing, recalled]: [String; 2],
+        cut: Vec<Cut>,
+    ) -> Result<Brief, Stop> {
+        self.recheck_sources(ticket, vaults, sources).map(|()| Brief { standing, recalled, cut })
+    }
+
+    pub(crate) fn release_request(
+        &self,
+        ticket: Ticket,
+        vaults: &Vaults,
+        sources: &Sources,
+        id: &str,
+        [system, prompt]: [String; 2],
+    ) -> Result<ModelRequest, Stop> {
+        self.recheck_sources(ticket, vaults, sources).map(|()| ModelRequest { id: id.to_owned(), system, prompt })
+    }
+}

@@ -1,0 +1,142 @@
+//! Lists the open choices, and records the owner's answers.
+//!
+//! An answer is a note that replaces the question's note and repeats its text. One write therefore closes the
+//! question, and every search finds the two together.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Memory;
+use super::note::{Note, Purpose};
+use super::remember::{Saved, Writer};
+use crate::format::choice::{self, Guidance, Question, Recommendation};
+use crate::format::concept::Concept;
+use crate::format::grammar::timestamp_text;
+use crate::index::entry::RecordRole;
+use crate::vault::read::{Opened, Selector};
+use crate::vault::search::Scope;
+use crate::vault::view::View;
+use crate::{Error, ErrorCode, Result, Standing};
+
+/// A question that waits for the owner.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Choice {
+    /// The UID of its note, which is what an answer names.
+    pub id: String,
+    /// The title of its note.
+    pub title: String,
+    /// When it was saved, in UTC.
+    pub at: String,
+    /// The question.
+    pub question: String,
+    /// In no order of preference. The answer may be any other text too.
+    pub options: Vec<String>,
+    /// The option that is advised.
+    pub recommendation: Option<Recommendation>,
+    /// The hash of its note.
+    pub revision: String,
+}
+
+/// The questions that wait for the owner.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Choices {
+    /// Oldest first.
+    pub choices: Vec<Choice>,
+}
+
+/// The owner's answer to a choice.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, derive_setters::Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct AnswerRequest {
+    /// The choice's id.
+    #[setters(skip)]
+    pub id: String,
+    /// An option, or any one line of up to 240 characters.
+    #[setters(skip)]
+    pub text: String,
+    /// The revision that the owner was shown. The answer is refused if the note has changed since.
+    pub revision: Option<String>,
+}
+
+impl AnswerRequest {
+    /// Answers the choice `id` with `text`.
+    pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { id: id.into(), text: text.into(), revision: None }
+    }
+}
+
+pub(crate) fn question_of(concept: &Concept) -> Option<Question> {
+    let guidance = concept.bookie_value("choice_guidance").and_then(|guidance| Guidance::deserialize(guidance).ok());
+    Some(Question { text: concept.bookie_text("open_choice")?.to_owned(), guidance: guidance.unwrap_or_default() })
+}
+
+impl View<'_> {
+    /// Oldest first.
+    pub(crate) fn open_choices(&mut self, scope: Scope) -> Result<Vec<(Opened, Question)>> {
+        let open = self.open_all(&|facets, standing| {
+            facets.role == RecordRole::Choice && standing == Standing::Current && scope(facets, standing)
+        })?;
+        Ok(open
+            .into_iter()
+            .filter_map(|opened| question_of(&opened.concept).map(|question| (opened, question)))
+            .collect())
+    }
+}
+
+impl Memory {
+    /// The questions that wait for the owner.
+    pub fn choices(&self) -> Result<Choices> {
+        let Some(vault) = self.vault()? else { return Ok(Choices::default()) };
+        let choices =
+            vault.view()?.open_choices(&|_, _| true)?.into_iter().map(|(Opened { doc, .. }, question)| Choice {
+                id: doc.entry.uid.to_string(),
+                title: doc.entry.title.to_string(),
+                at: timestamp_text(doc.entry.at),
+                options: question.options(),
+                question: question.text,
+                recommendation: question.guidance.recommendation,
+                revision: doc.entry.hash.to_string(),
+            });
+        Ok(Choices { choices: choices.collect() })
+    }
+
+    /// Records the owner's answer. No tool leads here: call it only for what a person chose.
+    ///
+    /// # Errors
+    /// `conflict` when the choice has another answer already, or its note has changed. Repeating an answer is no error.
+    pub fn answer(&self, request: AnswerRequest) -> Result<Saved> {
+        let text = choice::checked_answer(&request.text)?;
+        let vault = self.vault_with(&request.id)?;
+        let (lock, mut view) = vault.view_to_write()?;
+        let asked = view.open_as_owner(&Selector::parse(&request.id)?)?;
+        let question = question_of(&asked.concept)
+            .ok_or_else(|| Error::input("that note has no open choice; list the choices to get an id"))?;
+        if request.revision.is_some_and(|revision| revision != asked.doc.entry.hash.to_string()) {
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                "the question has changed since it was shown; look at it again",
+            ));
+        }
+        let note = Note {
+            summary: Note::summary_of(&asked.concept),
+            title: asked.doc.entry.title.to_string(),
+            tags: asked.concept.tags().filter(|tag| *tag != Purpose::CHOICE_TAG).map(str::to_owned).collect(),
+            url: asked.concept.bookie_text("delivered_url").map(str::to_owned),
+            purpose: Purpose::Answer { question: question.text, answer: text },
+            ..Note::default()
+        };
+        let mut writer = Writer { _lock: &lock, view: &mut view, host: self.host(), scope: &|_, _| true };
+        let saved = writer.save(&note, Some(&asked)).map_err(|error| match error.code() {
+            ErrorCode::Conflict => Error::new(
+                ErrorCode::Conflict,
+                "that choice is no longer open; to change an answer, save a note that replaces it",
+            ),
+            _ => error,
+        });
+        Ok(Saved { similar: Vec::new(), ..saved?.0 })
+    }
+}

@@ -1,0 +1,160 @@
+//! Which models the owner has allowed, for hosts that ask once and remember.
+
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::file::ConfigFile;
+use super::models::Role;
+use crate::{Destination, Edit, Error, ErrorCode, Memory, ResolvedModel, Result, Sensitivity};
+
+pub(super) const SECTION: &str = "consent";
+
+/// The owner's stored answers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Consent {
+    /// Any model that the owner selects may see `internal` text.
+    pub any_model: bool,
+    /// The other answers hold when no person is there, too.
+    pub headless: bool,
+    /// The owner said no, and is not to be asked again.
+    pub declined: bool,
+    /// The digests of the destinations that may see `internal` text.
+    pub destinations: Vec<String>,
+    /// The digests of the destinations that may see `local` text too.
+    pub local: Vec<String>,
+}
+
+/// A change to the stored answers. What is left out stays as it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[setters(strip_option)]
+#[non_exhaustive]
+pub struct AllowRequest {
+    /// A model to allow.
+    pub destination: Option<Destination>,
+    /// A configured model to allow, in place of `destination`.
+    pub role: Option<Role>,
+    /// Whether that model may see `local` text.
+    pub local: Option<bool>,
+    /// Whether any model that the owner selects is allowed.
+    pub any_model: Option<bool>,
+    /// Whether the answers hold when no person is there.
+    pub headless: Option<bool>,
+    /// Withdraws the named model's permission. With no model named, withdraws all and records a no.
+    pub revoke: bool,
+}
+
+/// Asks what a model may see.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(deny_unknown_fields, default)]
+#[setters(strip_option)]
+#[non_exhaustive]
+pub struct ConsentRequest {
+    /// Leave it out when the host cannot tell which model it is.
+    pub destination: Option<Destination>,
+    /// Whether no person is there.
+    pub headless: bool,
+}
+
+named_enum! {
+    /// What the stored answers say about one model.
+    pub enum ConsentStatus {
+        /// Open a session.
+        Allowed = "allowed",
+        /// Ask the owner.
+        Unasked = "unasked",
+        /// Open none, and do not ask.
+        Declined = "declined",
+    }
+}
+
+/// What one model may see.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ConsentAnswer {
+    /// What the host should do.
+    pub status: ConsentStatus,
+    /// The classes to open its session with. Empty unless it is allowed.
+    pub classes: Vec<Sensitivity>,
+}
+
+impl Memory {
+    /// Stores the owner's answer in the home's `config.toml`, for every memory. A destination is stored as a digest.
+    /// Sessions that are open are not changed.
+    pub fn allow(&self, request: AllowRequest) -> Result<Consent> {
+        let configured = request.role.map(|role| self.model(role, false)).transpose()?.map(|model| model.destination);
+        let digest = request
+            .destination
+            .or(configured)
+            .map(|destination| destination.digest())
+            .transpose()?
+            .map(|digest| digest.to_string());
+        if digest.is_none()
+            && (request.local.is_some() || !(request.revoke || request.any_model.or(request.headless).is_some()))
+        {
+            return Err(Error::input("name a destination or a role, or give anyModel, headless or revoke"));
+        }
+        self.change_file(&self.host().home, |file| {
+            let old: Consent = file.section(SECTION, &mut Vec::new())?;
+            let mut new = if request.revoke && digest.is_none() {
+                Consent { declined: true, ..Consent::default() }
+            } else {
+                old.clone()
+            };
+            if let Some(digest) = &digest {
+                let is_local = request.local.unwrap_or(old.local.contains(digest));
+                for (list, is_wanted) in [(&mut new.destinations, true), (&mut new.local, is_local)] {
+                    list.retain(|known| known != digest);
+                    list.extend((is_wanted && !request.revoke).then(|| digest.clone()));
+                }
+            }
+            new.any_model = request.any_model.unwrap_or(new.any_model);
+            new.headless = request.headless.unwrap_or(new.headless);
+            new.declined &= request.revoke || !(new.any_model || digest.is_some());
+            let (before, after) = (json!(old), json!(new));
+            let changed = after.as_object().into_iter().flatten().filter(|&(key, value)| before[key] != *value);
+            changed.into_iter().try_for_each(|(key, value)| file.apply(&Edit::set([SECTION, key], value.clone())))?;
+            Ok(new)
+        })
+    }
+
+    /// What the stored answers say about a model. Bookie does not enforce them on [`session`](Self::session): a host
+    /// that opens one has consented by its own means.
+    pub fn consent(&self, request: ConsentRequest) -> Result<ConsentAnswer> {
+        let consent: Consent = ConfigFile::read(&self.host().home)?.section(SECTION, &mut Vec::new())?;
+        let digest =
+            request.destination.map(|destination| destination.digest()).transpose()?.map(|digest| digest.to_string());
+        let lists = |list: &[String]| digest.as_ref().is_some_and(|digest| list.contains(digest));
+        let (status, classes) = match () {
+            () if consent.declined || (request.headless && !consent.headless) => (ConsentStatus::Declined, Vec::new()),
+            () if lists(&consent.local) => (ConsentStatus::Allowed, vec![Sensitivity::Internal, Sensitivity::Local]),
+            () if consent.any_model || lists(&consent.destinations) => {
+                (ConsentStatus::Allowed, vec![Sensitivity::Internal])
+            }
+            () => (ConsentStatus::Unasked, Vec::new()),
+        };
+        Ok(ConsentAnswer { status, classes })
+    }
+
+    /// The configured auxiliary model, if it has a key and the owner has allowed it.
+    ///
+    /// # Errors
+    /// `not-found` when there is no model or no key, and `denied` when it is not allowed.
+    pub fn auxiliary_model(&self) -> Result<ResolvedModel> {
+        let model = self.resolve_model(Role::Auxiliary)?;
+        if self.consent(ConsentRequest::default().destination(model.destination.clone()))?.status
+            != ConsentStatus::Allowed
+        {
+            let message = format!(
+                "the auxiliary model, {} at {}, may not see this memory; `bookie allow` permits it",
+                model.model, model.provider
+            );
+            return Err(Error::new(ErrorCode::Denied, message));
+        }
+        Ok(model)
+    }
+}

@@ -1,0 +1,113 @@
+//! What a memory remembers about its dreams. Whether one is needed is not stored: it follows from the journal.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::error::During;
+use crate::format::yaml::joined;
+use crate::memory::Memory;
+use crate::memory::journal::JournalLine;
+use crate::store::lock::WriteLock;
+use crate::store::publish;
+use crate::store::root::{ReadFailure, Root};
+use crate::{Error, ErrorCode, Result};
+
+const STATE_FILE: &str = "/dream-state.json";
+pub(super) const BACKUP_FILE: &str = "/dream-backup.json";
+const VERSION: u64 = 1;
+const MAX_BYTES: usize = 64 << 20;
+
+/// How far dreams have read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Progress {
+    /// The keys of the lines that were taken in, by the UID of their day's file.
+    pub lines: BTreeMap<String, BTreeSet<String>>,
+    /// The `generated.at` of the newest correction that was told, by class.
+    pub corrections: BTreeMap<String, i64>,
+}
+
+impl Progress {
+    pub(crate) fn is_pending(&self, line: &JournalLine) -> bool {
+        !self.lines.get(&line.doc.entry.uid.to_string()).is_some_and(|keys| keys.contains(&line.key))
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Failure {
+    pub at: i64,
+    pub message: String,
+}
+
+/// Times are in milliseconds since the epoch.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct DreamState {
+    /// The id of the one run whose reply will be accepted.
+    pub running: Option<String>,
+    pub last_daily_append_at: Option<i64>,
+    pub last_attempt_at: Option<i64>,
+    pub last_success_at: Option<i64>,
+    pub last_failure: Option<Failure>,
+    pub consolidated: Progress,
+}
+
+impl Memory {
+    /// A file that cannot be parsed reads as none, which at worst has old lines dreamed again.
+    pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>> {
+        let path = self.folder().join(&file[1..]);
+        let value: Value = match Root::open(self.folder(), true)
+            .map_err(ReadFailure::from)
+            .and_then(|root| root.read(file, MAX_BYTES))
+        {
+            Ok(contents) => serde_json::from_slice(&contents.bytes).unwrap_or_default(),
+            Err(ReadFailure::Io(cause)) => return Err(cause).during("read", path),
+            Err(_) => Value::Null,
+        };
+        match value["version"].as_u64() {
+            Some(version) if version > VERSION => {
+                let message = format!(
+                    "{} has version {version}, and this Bookie reads version {VERSION}; upgrade Bookie",
+                    path.display()
+                );
+                Err(Error::new(ErrorCode::InvalidState, message))
+            }
+            _ => Ok(serde_json::from_value(value).ok()),
+        }
+    }
+
+    pub(super) fn write_state(&self, _: &WriteLock, file: &str, state: &impl Serialize) -> Result<()> {
+        let text = format!("{:#}\n", joined(serde_json::json!({ "version": VERSION }), serde_json::json!(state)));
+        Root::open(self.folder(), true)
+            .and_then(|root| publish::replace_file(&root, file, text.as_bytes()))
+            .during("write", self.folder().join(&file[1..]))
+    }
+
+    pub(crate) fn dream_state(&self) -> Result<DreamState> {
+        Ok(self.read_state(STATE_FILE)?.unwrap_or_default())
+    }
+
+    pub(crate) fn update_dream_state(&self, lock: &WriteLock, change: impl FnOnce(&mut DreamState, i64)) -> Result<()> {
+        let mut state = self.dream_state()?;
+        change(&mut state, self.host().now().as_millisecond());
+        self.write_state(lock, STATE_FILE, &state)
+    }
+
+    pub(crate) fn note_append(&self, lock: &WriteLock) -> Result<()> {
+        self.update_dream_state(lock, |state, now| state.last_daily_append_at = Some(now))
+    }
+
+    /// Records why a dream did not happen. `run` is the run that this ends, if it had begun.
+    pub(crate) fn note_failure(&self, run: Option<&str>, message: &str) -> Result<()> {
+        let Some(vault) = self.vault()? else { return Ok(()) };
+        self.update_dream_state(&vault.lock()?, |state, now| {
+            // A run that a newer one took over has nothing to say about the memory.
+            if run.is_none() || state.running.take_if(|running| Some(running.as_str()) == run).is_some() {
+                state.last_failure = Some(Failure { at: now, message: message.to_owned() });
+            }
+        })
+    }
+}

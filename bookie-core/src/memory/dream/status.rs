@@ -1,0 +1,171 @@
+//! How a memory is doing, and when its next dream is due.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::apply::Backup;
+use super::material::is_of;
+use super::state::BACKUP_FILE;
+use crate::format::grammar::timestamp_text;
+use crate::index::entry::RecordRole;
+use crate::memory::Memory;
+use crate::memory::pages::Page;
+use crate::{RecordType, Result, Sensitivity, Settings, Standing};
+
+const MINUTE: i64 = 60_000;
+/// A run that has not answered by then belonged to a host that is gone.
+const RUN_PATIENCE: i64 = 10 * MINUTE;
+/// Keeps a host with no idle time from retrying without a pause.
+const RETRY_PAUSE: i64 = 5 * MINUTE;
+
+named_enum! {
+    /// Where a memory's dreaming stands.
+    pub enum DreamPhase {
+        /// A model is at work.
+        Dreaming = "dreaming",
+        /// The last attempt failed.
+        Failed = "failed",
+        /// Something waits for a dream.
+        Scheduled = "scheduled",
+        /// All is taken in.
+        Ready = "ready",
+        /// There has been nothing to dream about.
+        Idle = "idle",
+    }
+}
+
+/// Why a dream did not happen.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DreamFailure {
+    /// When, in UTC.
+    pub at: String,
+    /// The cause, for the owner.
+    pub message: String,
+}
+
+/// A memory's dreams. Times are in UTC.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct DreamStatus {
+    /// Where it stands.
+    pub phase: DreamPhase,
+    /// Whether a journal line or a correction waits for a dream.
+    pub dirty: bool,
+    /// How many journal lines wait.
+    pub pending_entries: usize,
+    /// When the host should dream; it may be past. Missing when nothing waits, or dreams are turned off.
+    pub due_at: Option<String>,
+    /// The last journal entry.
+    pub last_append_at: Option<String>,
+    /// The last dream that was kept.
+    pub last_success_at: Option<String>,
+    /// The last failure, unless a dream was kept since.
+    pub last_failure: Option<DreamFailure>,
+    /// Whether there is a dream to undo.
+    pub can_undo: bool,
+}
+
+/// A memory as its owner sees it. Not for a model.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MemoryStatus {
+    /// The folder that holds the notes, once there is one.
+    pub vault_path: Option<String>,
+    /// How many notes are current.
+    pub notes: usize,
+    /// How many choices are open.
+    pub open_choices: usize,
+    /// The settings in force; the defaults when the configuration cannot be read.
+    pub settings: Settings,
+    /// Its dreams.
+    pub dream: DreamStatus,
+    /// Why the configured auxiliary model cannot be used: there is none, it has no key, or it is not allowed.
+    pub auxiliary_problem: Option<String>,
+    /// What is wrong with the configuration, unknown keys included.
+    pub config_problems: Vec<String>,
+}
+
+impl Memory {
+    /// How the memory is doing. A host reads `dream.dueAt` when it starts and after each turn, and sets its own timer.
+    pub fn status(&self) -> Result<MemoryStatus> {
+        let (mut notes, mut open_choices) = (0, 0);
+        if let Some(vault) = self.vault()? {
+            for (doc, _) in vault
+                .view()?
+                .catalog()
+                .select(|facets, standing| facets.kind == RecordType::Activity && standing == Standing::Current)
+            {
+                notes += 1;
+                open_choices += usize::from(doc.facets.role == RecordRole::Choice);
+            }
+        }
+        let config_problems = match self.config() {
+            Ok(config) => {
+                config.unknown_keys.iter().map(|key| format!("{key} is not a key that this version knows")).collect()
+            }
+            Err(error) => vec![error.to_string()],
+        };
+        Ok(MemoryStatus {
+            vault_path: self.vault_path().map(|path| path.to_string_lossy().into_owned()),
+            notes,
+            open_choices,
+            settings: self.settings().unwrap_or_default(),
+            dream: self.dream_status()?.0,
+            auxiliary_problem: self.auxiliary_model().err().map(|error| error.to_string()),
+            config_problems,
+        })
+    }
+
+    /// Also says whether a dream is due now.
+    pub(crate) fn dream_status(&self) -> Result<(DreamStatus, bool)> {
+        let (state, now) = (self.dream_state()?, self.host().now().as_millisecond());
+        let (mut pending_entries, mut latest_correction) = (0, None);
+        if let Some(vault) = self.vault()? {
+            let mut view = vault.view()?;
+            for class in [Sensitivity::Internal, Sensitivity::Local] {
+                pending_entries += view.pending_lines(&state.consolidated, &|facets, _| is_of(class, facets))?.len();
+                if Page::memory(class).look(&mut view)?.opened().is_some() {
+                    latest_correction = latest_correction.max(
+                        view.pending_corrections(&state.consolidated, class, &|_, _| true).pop().map(|(at, _)| at),
+                    );
+                }
+            }
+        }
+        let dirty = pending_entries > 0 || latest_correction.is_some();
+        let run_ends = state.running.as_ref().and(state.last_attempt_at).map(|at| at.saturating_add(RUN_PATIENCE));
+        let due =
+            self.settings().ok().filter(|settings| dirty && settings.enabled && settings.auto_dream).map(|settings| {
+                let idle = (settings.dream_idle_minutes * MINUTE as f64) as i64;
+                let quiet = state.last_daily_append_at.max(latest_correction).map(|at| at.saturating_add(idle));
+                let unsuccessful =
+                    state.last_attempt_at.filter(|&at| state.running.is_none() && Some(at) > state.last_success_at);
+                let retry = unsuccessful
+                    .max(state.last_failure.as_ref().map(|failure| failure.at))
+                    .map(|at| at.saturating_add(idle.max(RETRY_PAUSE)));
+                quiet.max(retry).max(run_ends).unwrap_or(now)
+            });
+        let phase = match () {
+            () if run_ends.is_some_and(|end| now < end) => DreamPhase::Dreaming,
+            () if state.last_failure.is_some() => DreamPhase::Failed,
+            () if dirty => DreamPhase::Scheduled,
+            () if state.last_success_at.is_some() => DreamPhase::Ready,
+            () => DreamPhase::Idle,
+        };
+        let status = DreamStatus {
+            phase,
+            dirty,
+            pending_entries,
+            due_at: due.map(timestamp_text),
+            last_append_at: state.last_daily_append_at.map(timestamp_text),
+            last_success_at: state.last_success_at.map(timestamp_text),
+            last_failure: state
+                .last_failure
+                .map(|failure| DreamFailure { at: timestamp_text(failure.at), message: failure.message }),
+            can_undo: self.read_state::<Backup>(BACKUP_FILE)?.is_some(),
+        };
+        Ok((status, due.is_some_and(|due| due <= now)))
+    }
+}

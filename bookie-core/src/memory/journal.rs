@@ -1,0 +1,226 @@
+//! The journal: one line for each stretch of work, in a file a day.
+
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Memory;
+use super::note::{Sensitivity, one_line};
+use super::pages::{Page, PageState};
+use crate::format::digest::Digest;
+use crate::format::{excerpt, secrets};
+use crate::index::entry::{Doc, RecordRole};
+use crate::store::lock::WriteLock;
+use crate::vault::search::Scope;
+use crate::vault::view::View;
+use crate::{Error, Result, Standing};
+
+const MAX_SUMMARY_CHARS: usize = 500;
+const MAX_ITEM_CHARS: usize = 240;
+const MAX_ITEMS: usize = 40;
+const MAX_REQUEST_BYTES: usize = 256 << 10;
+/// A day's file is left for the next well before the format's limit.
+const FULL_DAY_BYTES: usize = 512 << 10;
+const VAGUE_SUMMARIES: [&str; 9] =
+    ["done", "completed", "finished", "updated", "继续推进", "完成任务", "已处理", "处理完成", "做了一些修改"];
+
+/// A journal entry. It needs a summary and at least one item.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct JournalRequest {
+    /// What was done. Cut to 500 characters.
+    #[setters(skip)]
+    pub summary: String,
+    /// What is finished.
+    #[serde(default)]
+    pub completed: Vec<String>,
+    /// What was decided.
+    #[serde(default)]
+    pub decisions: Vec<String>,
+    /// What is left.
+    #[serde(default)]
+    pub follow_ups: Vec<String>,
+    /// Facts worth keeping for good.
+    #[serde(default)]
+    pub memory_candidates: Vec<String>,
+    /// What backs it.
+    #[serde(default)]
+    pub evidence: Vec<String>,
+}
+
+impl JournalRequest {
+    /// An entry with this summary, and no items yet.
+    pub fn new(summary: impl Into<String>) -> Self {
+        Self { summary: summary.into(), ..Self::default() }
+    }
+}
+
+/// The outcome of a journal entry.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Journaled {
+    /// The day's file.
+    pub path: String,
+    /// The day, in the host's zone.
+    pub date: String,
+    /// `duplicate` when the day had the same entry already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped_reason: Option<&'static str>,
+    /// The fields in which a text was cut short.
+    pub cut: Vec<&'static str>,
+}
+
+/// An entry without its time.
+pub(crate) struct NewEntry {
+    text: String,
+    cut: Vec<&'static str>,
+}
+
+impl NewEntry {
+    /// The owner may write a summary alone. From a model, that is usually noise.
+    pub(crate) fn checked(request: &JournalRequest, needs_item: bool) -> Result<Self> {
+        let lists = [
+            ("completed", "Completed", &request.completed),
+            ("decisions", "Decisions", &request.decisions),
+            ("followUps", "Follow-ups", &request.follow_ups),
+            ("memoryCandidates", "Memory candidates", &request.memory_candidates),
+            ("evidence", "Evidence", &request.evidence),
+        ];
+        let items = || lists.iter().flat_map(|(_, _, items)| *items);
+        if items().count() > MAX_ITEMS
+            || items().chain([&request.summary]).map(String::len).sum::<usize>() > MAX_REQUEST_BYTES
+        {
+            return Err(Error::too_large("the entry", MAX_ITEMS, &format!("items and {MAX_REQUEST_BYTES} bytes")));
+        }
+        let mut cut = Vec::new();
+        // Scanned before the cut, which could leave half of a credential.
+        let mut fitted = |field: &'static str, text: &str, max_chars| {
+            secrets::refuse(field, text)?;
+            let line = one_line(text);
+            let kept = excerpt::prefix_in_chars(&line, max_chars);
+            if kept.len() < line.len() && !cut.contains(&field) {
+                cut.push(field);
+            }
+            Ok(kept.trim_end().to_owned())
+        };
+        let summary = fitted("summary", &request.summary, MAX_SUMMARY_CHARS)?;
+        let squeezed = squeezed(&summary);
+        if summary.is_empty() || VAGUE_SUMMARIES.contains(&squeezed.trim_end_matches(['.', '!', '。'])) {
+            return Err(Error::input("the summary is empty or vague; say what was done"));
+        }
+        let mut parts = vec![format!("Summary: {summary}")];
+        for (field, label, items) in lists {
+            let mut items = items.iter().map(|item| fitted(field, item, MAX_ITEM_CHARS)).collect::<Result<Vec<_>>>()?;
+            items.retain(|item| !item.is_empty());
+            parts.extend((!items.is_empty()).then(|| format!("{label}: {}", items.join("; "))));
+        }
+        if needs_item && parts.len() == 1 {
+            return Err(Error::input("the entry needs at least one item besides its summary"));
+        }
+        Ok(Self { text: parts.join(" "), cut })
+    }
+}
+
+fn squeezed(text: &str) -> String {
+    text.to_lowercase().replace(char::is_whitespace, "")
+}
+
+/// A line of the journal, whoever wrote it.
+#[derive(Clone, Debug)]
+pub(crate) struct JournalLine {
+    pub doc: Doc,
+    /// Without its list marker.
+    pub text: String,
+    /// Names it within its day, wherever the line is moved to.
+    pub key: String,
+}
+
+impl JournalLine {
+    pub(crate) fn date(&self) -> &str {
+        excerpt::prefix(&self.doc.entry.title, "YYYY-MM-DD".len())
+    }
+}
+
+fn lines_of(body: &str) -> impl Iterator<Item = &str> {
+    body.lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with("# "))
+        .map(|line| line.strip_prefix("- ").unwrap_or(line))
+}
+
+/// The time that a line starts with, if it does, and the rest.
+fn split_time(line: &str) -> (Option<&str>, &str) {
+    match line.split_once(' ') {
+        Some((time, rest)) if time.len() == 5 && time.parse::<jiff::civil::Time>().is_ok() => (Some(time), rest),
+        _ => (None, line),
+    }
+}
+
+impl View<'_> {
+    /// Oldest first.
+    pub(crate) fn journal_lines(&mut self, scope: Scope) -> Result<Vec<JournalLine>> {
+        let mut lines = Vec::new();
+        for day in self.open_all(&|facets, standing| {
+            facets.role == RecordRole::Journal && standing == Standing::Current && scope(facets, standing)
+        })? {
+            // A line without a time stays under the line before it.
+            let mut time = "";
+            for text in lines_of(day.concept.body()) {
+                time = split_time(text).0.unwrap_or(time).max(time);
+                let key = Digest::of(text).hex()[..16].to_owned();
+                lines.push((time.to_owned(), JournalLine { doc: day.doc.clone(), text: text.to_owned(), key }));
+            }
+        }
+        lines.sort_by(|a, b| (a.1.date(), &a.0).cmp(&(b.1.date(), &b.0)));
+        Ok(lines.into_iter().map(|(_, line)| line).collect())
+    }
+}
+
+impl Memory {
+    /// Adds a line to today's journal. Until a dream takes it in, it is in every new brief.
+    ///
+    /// # Errors
+    /// `invalid-input` for an empty or vague summary, `too-large`, `secret-detected`, `locked` and `io`.
+    pub fn journal(&self, request: JournalRequest) -> Result<Journaled> {
+        let entry = NewEntry::checked(&request, false)?;
+        let vault = self.vault_or_create()?;
+        let (lock, mut view) = vault.view_to_write()?;
+        self.append(&lock, &mut view, entry, Sensitivity::Internal)
+    }
+
+    pub(crate) fn append(
+        &self,
+        lock: &WriteLock,
+        view: &mut View,
+        entry: NewEntry,
+        class: Sensitivity,
+    ) -> Result<Journaled> {
+        view.controls()?;
+        let now = self.host().local(self.host().now());
+        let date = now.date().to_string();
+        let mut part = 1;
+        // A day's file that cannot be added to must not block the entry, so the day goes on in another.
+        let (page, state) = loop {
+            let stem = if part == 1 { format!("daily/{date}") } else { format!("daily/{date}-{part}") };
+            let page = Page::named(&stem, &date, RecordRole::Journal, class);
+            match page.look(view)? {
+                PageState::Unusable => {}
+                PageState::Present(day) if day.concept.source().len() > FULL_DAY_BYTES => {}
+                state => break (page, state),
+            }
+            part += 1;
+        };
+        let old = state.opened().map_or_else(|| format!("# {date}\n\n"), |day| day.concept.body().to_owned());
+        let is_duplicate = lines_of(&old).any(|line| squeezed(split_time(line).1) == squeezed(&entry.text));
+        if !is_duplicate {
+            let line_end = if old.ends_with('\n') || old.is_empty() { "" } else { "\n" };
+            let body = format!("{old}{line_end}- {:02}:{:02} {}\n", now.hour(), now.minute(), entry.text);
+            page.write(lock, view, self.host(), state.opened(), &body)?;
+            // The entry is safe. Without this note its dream is merely due early.
+            let _ = self.note_append(lock);
+        }
+        Ok(Journaled { path: page.path, date, skipped_reason: is_duplicate.then_some("duplicate"), cut: entry.cut })
+    }
+}

@@ -1,0 +1,220 @@
+//! The Documents that a memory keeps up by itself: `MEMORY.md` and the journal's days. Each class has its own.
+
+use serde_json::json;
+
+use super::Memory;
+use super::home::PROJECT_PATH;
+use super::note::{Sensitivity, one_line};
+use crate::error::During;
+use crate::format::concept::Concept;
+use crate::format::digest::Digest;
+use crate::format::record::RecordType;
+use crate::format::uid::Uid;
+use crate::format::{excerpt, limits, path, secrets};
+use crate::host::Host;
+use crate::index::entry::RecordRole;
+use crate::store::lock::WriteLock;
+use crate::store::publish::{self, Staged};
+use crate::vault::read::{Opened, Selector};
+use crate::vault::scaffold::{ACTOR, NewRecord};
+use crate::vault::view::View;
+use crate::{Error, ErrorCode, Result, Standing};
+
+/// A journal cuts a long item short, so a quote is looked for by its start.
+const QUOTE_BYTES: usize = 200;
+
+pub(crate) struct Page {
+    pub path: String,
+    pub title: String,
+    pub role: RecordRole,
+    pub class: Sensitivity,
+}
+
+pub(crate) enum PageState {
+    Absent,
+    Present(Box<Opened>),
+    /// Something is at the path that is broken, forgotten, of another class, or holds a secret.
+    Unusable,
+}
+
+impl PageState {
+    pub(crate) fn opened(&self) -> Option<&Opened> {
+        if let Self::Present(opened) = self { Some(opened) } else { None }
+    }
+
+    pub(crate) fn hash(&self) -> Option<Digest> {
+        self.opened().map(|opened| opened.doc.entry.hash)
+    }
+}
+
+impl Page {
+    pub(crate) fn named(stem: &str, title: &str, role: RecordRole, class: Sensitivity) -> Self {
+        let suffix = if class == Sensitivity::Internal { String::new() } else { format!(".{class}") };
+        Self {
+            path: format!("{}/{stem}{suffix}.md", path::split(PROJECT_PATH).0),
+            title: title.to_owned(),
+            role,
+            class,
+        }
+    }
+
+    pub(crate) fn memory(class: Sensitivity) -> Self {
+        Self::named("MEMORY", "Memory", RecordRole::Memory, class)
+    }
+
+    pub(crate) fn look(&self, view: &mut View) -> Result<PageState> {
+        Ok(match view.open(&Selector::Path(self.path.clone()), &|_, _| true)? {
+            Some(opened) => {
+                let facets = &opened.doc.facets;
+                let is_ours = facets.role == self.role
+                    && facets.class.as_deref() == Some(self.class.as_str())
+                    && facets.project.as_deref() == Some(PROJECT_PATH);
+                if is_ours && opened.standing == Standing::Current && !facets.has_secret && !facets.is_excluded() {
+                    PageState::Present(opened.into())
+                } else {
+                    PageState::Unusable
+                }
+            }
+            None if view.root.stat(&self.path).is_ok() => PageState::Unusable,
+            None => PageState::Absent,
+        })
+    }
+
+    /// As [`look`](Self::look), for a write that would replace the whole text.
+    pub(crate) fn usable(&self, view: &mut View) -> Result<PageState> {
+        match self.look(view)? {
+            PageState::Unusable => {
+                let file = view.root.absolute(&self.path);
+                let message = format!(
+                    "{} is broken, forgotten, of another class or holds a credential; mend it or move it away",
+                    file.display()
+                );
+                Err(Error::new(ErrorCode::Conflict, message))
+            }
+            state => Ok(state),
+        }
+    }
+
+    /// Gives the page this body, unless someone has edited it since `old` was read. Returns the file's hash.
+    pub(crate) fn write(
+        &self,
+        _: &WriteLock,
+        view: &View,
+        host: &Host,
+        old: Option<&Opened>,
+        body: &str,
+    ) -> Result<Digest> {
+        let source = match old {
+            Some(Opened { concept, .. }) if concept.yaml().contains("\r\n") => {
+                concept.recompose(concept.yaml(), Some(&body.replace("\r\n", "\n").replace('\n', "\r\n")))
+            }
+            Some(Opened { concept, .. }) => concept.recompose(concept.yaml(), Some(body)),
+            None => self.first_source(host, body),
+        };
+        if source.len() > limits::CONCEPT_BYTES {
+            return Err(Error::too_large(&self.path, limits::CONCEPT_BYTES, "bytes"));
+        }
+        // Parts that are harmless alone can read as a credential once joined, and that would hide the whole page.
+        secrets::refuse("text", body)?;
+        let (root, file) = (&view.root, self.path.as_str());
+        let staged = publish::create_folders(root, path::split(file).0)
+            .and_then(|()| Staged::write(root, file, source.as_bytes()));
+        let mut staged = staged.during("write", root.absolute(file))?;
+        // Editors take no lock, so look once more.
+        if root.read(file, limits::CONCEPT_BYTES).ok().map(|now| Digest::of(now.bytes))
+            != old.map(|old| old.doc.entry.hash)
+        {
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                format!("{} was edited just now; try again", root.absolute(file).display()),
+            ));
+        }
+        let renamed = if old.is_some() { staged.rename_over(file) } else { staged.rename_new(file) };
+        renamed.and_then(|()| staged.commit()).during("write", root.absolute(file))?;
+        Ok(Digest::of(source))
+    }
+
+    fn first_source(&self, host: &Host, body: &str) -> String {
+        let now = host.now();
+        let record = NewRecord {
+            kind: RecordType::Document,
+            uid: Uid::random(RecordType::Document.uid_prefix(), now),
+            title: &self.title,
+            project: Some(PROJECT_PATH),
+            class: Some(self.class.as_str()),
+            actor: ACTOR,
+            at: now.as_millisecond(),
+            generated_at: now.as_millisecond(),
+        };
+        let mut frontmatter = record.frontmatter();
+        frontmatter["bookie"]["role"] = json!(if self.role == RecordRole::Journal { "journal" } else { "memory" });
+        Concept::compose(&frontmatter, body)
+    }
+}
+
+impl View<'_> {
+    /// The journal days and memory files that repeat `text`.
+    pub(crate) fn pages_quoting(&mut self, text: &str) -> Result<Vec<Opened>> {
+        let plain = |text: &str| one_line(text).to_lowercase();
+        let quote = plain(text);
+        let quote = excerpt::prefix(&quote, QUOTE_BYTES).trim_end_matches(['.', '!', '。']);
+        let mut pages = self.open_all(&|facets, standing| facets.role.is_page() && standing == Standing::Current)?;
+        pages.retain(|page| !quote.is_empty() && plain(page.concept.body()).contains(quote));
+        Ok(pages)
+    }
+}
+
+/// New text for a `MEMORY.md`.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema, derive_setters::Setters)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct RewriteRequest {
+    /// The whole body.
+    #[setters(skip)]
+    pub text: String,
+    /// Writes the root memory, which every folder's sessions see.
+    #[serde(default)]
+    pub root: bool,
+}
+
+impl RewriteRequest {
+    /// This text for the memory's own file.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), root: false }
+    }
+}
+
+from_text!(RewriteRequest);
+
+/// A `MEMORY.md` that was written.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Rewritten {
+    /// Its absolute path, for editing by hand.
+    pub file: String,
+}
+
+impl Memory {
+    /// Replaces the text of `MEMORY.md`, which every brief starts with, or makes the file.
+    ///
+    /// # Errors
+    /// `secret-detected` or `too-large` for the text, and `conflict` when the file is broken or hidden.
+    pub fn rewrite(&self, request: impl Into<RewriteRequest>) -> Result<Rewritten> {
+        let RewriteRequest { text, root } = request.into();
+        if text.len() > limits::CONCEPT_BYTES / 2 {
+            return Err(Error::too_large("the text", limits::CONCEPT_BYTES / 2, "bytes"));
+        }
+        secrets::refuse("text", &text)?;
+        self.vault()?;
+        let memory = if root {
+            self.root().ok_or_else(|| Error::input("a memory opened by key has no root memory"))?
+        } else {
+            self.clone()
+        };
+        let (vault, page) = (memory.vault_or_create()?, Page::memory(Sensitivity::Internal));
+        let (lock, mut view) = vault.view_to_write()?;
+        let state = page.usable(&mut view)?;
+        page.write(&lock, &view, self.host(), state.opened(), &format!("{}\n", text.trim()))?;
+        Ok(Rewritten { file: view.root.absolute(&page.path).to_string_lossy().into_owned() })
+    }
+}
