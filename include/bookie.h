@@ -146,6 +146,72 @@ BookieStatus bookie_memory_restore(const BookieMemory *memory,
                                    const BookieCancelToken *cancel,
                                    char **out);
 
+// The questions that wait for the owner. `Choices` out.
+BookieStatus bookie_memory_choices(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Records the owner's answer. Call it only for what a person chose. `AnswerRequest` in, `Saved` out.
+BookieStatus bookie_memory_answer(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Adds a line to today's journal. `JournalRequest` in, `Journaled` out.
+BookieStatus bookie_memory_journal(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Replaces the text of `MEMORY.md`. `RewriteRequest` in, `Rewritten` out.
+BookieStatus bookie_memory_rewrite(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// How the memory is doing, and when a dream is due. `MemoryStatus` out.
+BookieStatus bookie_memory_status(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Puts the memory back as it was before the last dream. `Undone` out.
+BookieStatus bookie_memory_undo_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Gives a session the owner's title. No model replaces it. `RenameRequest` in, `TitleEvent` out.
+BookieStatus bookie_memory_rename_session(const BookieMemory *memory,
+                                          const char *request,
+                                          const BookieCancelToken *cancel,
+                                          char **out);
+
+// The sessions that have a title or another event. `Sessions` out.
+BookieStatus bookie_memory_sessions(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Reads the configuration. `Config` out.
+BookieStatus bookie_memory_config(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Changes `config.toml`, and keeps its comments. `EditConfigRequest` in, `Config` out.
+BookieStatus bookie_memory_edit_config(const BookieMemory *memory,
+                                       const char *request,
+                                       const BookieCancelToken *cancel,
+                                       char **out);
+
+// The model of a role, with its key. `{"role": Role}` in, `ResolvedModel` out.
+BookieStatus bookie_memory_resolve_model(const BookieMemory *memory,
+                                         const char *request,
+                                         const BookieCancelToken *cancel,
+                                         char **out);
+
+// The auxiliary model, if it has a key and the owner has allowed it. `ResolvedModel` out.
+BookieStatus bookie_memory_auxiliary_model(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Stores the owner's consent, for every memory of the home. `AllowRequest` in, `Consent` out.
+BookieStatus bookie_memory_allow(const BookieMemory *memory,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
+
+// What the stored consent says about a model. `ConsentRequest` in, `ConsentAnswer` out.
+BookieStatus bookie_memory_consent(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
 // Grants one model this memory, from `SessionOptions`. `*session` is NULL on failure; release it with
 // `bookie_session_free`.
 BookieStatus bookie_memory_session(const BookieMemory *memory,
@@ -202,6 +268,48 @@ BookieStatus bookie_session_staged_checkpoint(const BookieSession *session,
                                               const char *destination,
                                               const BookieCancelToken *cancel,
                                               char **out);
+
+// What to tell the model before it answers a prompt. `BriefRequest` in, `Brief` out.
+BookieStatus bookie_session_brief(const BookieSession *session,
+                                  const char *request,
+                                  const char *destination,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Call it when a run ends, to save the links that its reply shows. `FinishedReply` in, `Deliveries` out.
+BookieStatus bookie_session_finish_reply(const BookieSession *session,
+                                         const char *request,
+                                         const char *destination,
+                                         const BookieCancelToken *cancel,
+                                         char **out);
+
+// Starts a dream with this session's model. `DreamRequest` in, `Prepared` out.
+BookieStatus bookie_session_request_dream(const BookieSession *session,
+                                          const char *request,
+                                          const char *destination,
+                                          const BookieCancelToken *cancel,
+                                          char **out);
+
+// Checks a dream's reply and writes it. `ModelReply` in, `Dreamed` out.
+BookieStatus bookie_session_apply_dream(const BookieSession *session,
+                                        const char *request,
+                                        const char *destination,
+                                        const BookieCancelToken *cancel,
+                                        char **out);
+
+// Asks this session's model for a title. `TitleRequest` in, `Prepared` out.
+BookieStatus bookie_session_request_title(const BookieSession *session,
+                                          const char *request,
+                                          const char *destination,
+                                          const BookieCancelToken *cancel,
+                                          char **out);
+
+// Cleans up a title and logs it. `ModelReply` in, `Titled` out.
+BookieStatus bookie_session_apply_title(const BookieSession *session,
+                                        const char *request,
+                                        const char *destination,
+                                        const BookieCancelToken *cancel,
+                                        char **out);
 
 // Ends both permissions for good, from any thread. A call that is under way gives no text.
 void bookie_session_revoke(const BookieSession *session);

@@ -185,7 +185,7 @@ pub(crate) unsafe fn required<'call>(name: &str, json: *const c_char) -> Result<
     Ok(unsafe { bytes(json) })
 }
 
-unsafe fn decode<T: DeserializeOwned>(name: &str, json: *const c_char) -> Result<T> {
+pub(crate) unsafe fn decode<T: DeserializeOwned>(name: &str, json: *const c_char) -> Result<T> {
     // SAFETY: the module's contract.
     let json = str::from_utf8(unsafe { required(name, json) }?).map_err(|cause| {
         invalid(format!("{name} is not UTF-8 at byte {}; convert the text to UTF-8", cause.valid_up_to()))

@@ -2,10 +2,19 @@
 
 use std::ffi::c_char;
 
-use bookie_core::{CancelToken, ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, SearchRequest};
+use bookie_core::{
+    CancelToken, ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, RewriteRequest, Role, SearchRequest,
+};
+use serde::Deserialize;
 
-use crate::boundary::{Handle, call, free, inspect, open};
+use crate::boundary::{Handle, call, free, inspect, open, run};
 use crate::{BookieCancelToken, BookieStatus};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RoleRequest {
+    role: Role,
+}
 
 /// The private memory of one folder or key.
 pub struct BookieMemory(Memory);
@@ -108,4 +117,166 @@ pub unsafe extern "C" fn bookie_memory_restore(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { call(memory, request, cancel, out, |memory, request: RecordId| memory.restore(request)) }
+}
+
+/// The questions that wait for the owner. `Choices` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_choices(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::choices) }
+}
+
+/// Records the owner's answer. Call it only for what a person chose. `AnswerRequest` in, `Saved` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_answer(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::answer) }
+}
+
+/// Adds a line to today's journal. `JournalRequest` in, `Journaled` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_journal(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::journal) }
+}
+
+/// Replaces the text of `MEMORY.md`. `RewriteRequest` in, `Rewritten` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_rewrite(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, |memory, request: RewriteRequest| memory.rewrite(request)) }
+}
+
+/// How the memory is doing, and when a dream is due. `MemoryStatus` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_status(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::status) }
+}
+
+/// Puts the memory back as it was before the last dream. `Undone` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_undo_dream(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::undo_dream) }
+}
+
+/// Gives a session the owner's title. No model replaces it. `RenameRequest` in, `TitleEvent` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_rename_session(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::rename_session) }
+}
+
+/// The sessions that have a title or another event. `Sessions` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_sessions(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::sessions) }
+}
+
+/// Reads the configuration. `Config` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_config(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::config) }
+}
+
+/// Changes `config.toml`, and keeps its comments. `EditConfigRequest` in, `Config` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_edit_config(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::edit_config) }
+}
+
+/// The model of a role, with its key. `{"role": Role}` in, `ResolvedModel` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_resolve_model(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, |memory, RoleRequest { role }| memory.resolve_model(role)) }
+}
+
+/// The auxiliary model, if it has a key and the owner has allowed it. `ResolvedModel` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_auxiliary_model(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::auxiliary_model) }
+}
+
+/// Stores the owner's consent, for every memory of the home. `AllowRequest` in, `Consent` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_allow(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::allow) }
+}
+
+/// What the stored consent says about a model. `ConsentRequest` in, `ConsentAnswer` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_consent(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::consent) }
 }

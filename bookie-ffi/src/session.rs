@@ -2,9 +2,9 @@
 
 use std::ffi::c_char;
 
-use bookie_core::{CancelToken, Error, ErrorCode, Session};
+use bookie_core::{BriefRequest, CancelToken, Error, ErrorCode, FinishedReply, Session, TitleRequest};
 
-use crate::boundary::{Handle, bytes, call, disclose, free, inspect, open_from, required, run};
+use crate::boundary::{Handle, bytes, call, decode, disclose, free, inspect, open_from, required, run};
 use crate::{BookieCancelToken, BookieMemory, BookieStatus, BookieVault, lenient};
 
 /// One model's guarded access. It may outlive its memory's or vault's handle.
@@ -144,6 +144,108 @@ pub unsafe extern "C" fn bookie_session_staged_checkpoint(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { disclose(session, destination, cancel, out, |session, to| Ok(session.staged_checkpoint(to))) }
+}
+
+/// What to tell the model before it answers a prompt. `BriefRequest` in, `Brief` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_brief(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe {
+        disclose(session, destination, cancel, out, |session, to| {
+            session.brief(decode::<BriefRequest>("request", request)?, to)
+        })
+    }
+}
+
+/// Call it when a run ends, to save the links that its reply shows. `FinishedReply` in, `Deliveries` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_finish_reply(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe {
+        disclose(session, destination, cancel, out, |session, to| {
+            Ok(session.finish_reply(decode::<FinishedReply>("request", request)?, to))
+        })
+    }
+}
+
+/// Starts a dream with this session's model. `DreamRequest` in, `Prepared` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_request_dream(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe {
+        disclose(session, destination, cancel, out, |session, to| {
+            Ok(session.request_dream(decode("request", request)?, to))
+        })
+    }
+}
+
+/// Checks a dream's reply and writes it. `ModelReply` in, `Dreamed` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_apply_dream(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe {
+        disclose(session, destination, cancel, out, |session, to| {
+            Ok(session.apply_dream(decode("request", request)?, to))
+        })
+    }
+}
+
+/// Asks this session's model for a title. `TitleRequest` in, `Prepared` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_request_title(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe {
+        disclose(session, destination, cancel, out, |session, to| {
+            Ok(session.request_title(decode::<TitleRequest>("request", request)?, to))
+        })
+    }
+}
+
+/// Cleans up a title and logs it. `ModelReply` in, `Titled` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_apply_title(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe {
+        disclose(session, destination, cancel, out, |session, to| {
+            Ok(session.apply_title(decode("request", request)?, to))
+        })
+    }
 }
 
 /// Ends both permissions for good, from any thread. A call that is under way gives no text.

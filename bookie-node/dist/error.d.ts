@@ -15,5 +15,7 @@ export declare class BookieError extends Error {
 }
 /** For the waits that happen outside the addon. The signal's own reason is not repeated. */
 export declare function throwIfAborted(signal: AbortSignal | undefined): void;
+/** Whether the request itself was refused, for its form or its size. */
+export declare function isUnreadable(error: unknown): boolean;
 /** The addon reports a failure as a `GenericFailure` whose message is JSON. Anything else passes through. */
 export declare function fromNative(thrown: unknown): unknown;

@@ -2,6 +2,7 @@
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.BookieError = void 0;
 exports.throwIfAborted = throwIfAborted;
+exports.isUnreadable = isUnreadable;
 exports.fromNative = fromNative;
 /** A failed call. Its `name` is `AbortError` when the code is `cancelled`. */
 class BookieError extends Error {
@@ -27,6 +28,10 @@ exports.BookieError = BookieError;
 function throwIfAborted(signal) {
     if (signal?.aborted)
         throw new BookieError({ code: "cancelled", message: "the call was cancelled" });
+}
+/** Whether the request itself was refused, for its form or its size. */
+function isUnreadable(error) {
+    return error instanceof BookieError && ["invalid-input", "too-large"].includes(error.code);
 }
 /** The addon reports a failure as a `GenericFailure` whose message is JSON. Anything else passes through. */
 function fromNative(thrown) {

@@ -20,6 +20,36 @@ export declare class Memory {
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
     /** Brings a forgotten note back. */
     restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
+    /** The questions that wait for the owner. */
+    choices(options?: CallOptions): Promise<types.Choices>;
+    /** Records the owner's answer. Call it only for what a person chose. */
+    answer(request: types.AnswerRequest, options?: CallOptions): Promise<types.Saved>;
+    /** Adds a line to today's journal. */
+    journal(request: types.JournalRequest, options?: CallOptions): Promise<types.Journaled>;
+    /** Replaces the text of `MEMORY.md`. */
+    rewrite(request: types.RewriteRequest, options?: CallOptions): Promise<types.Rewritten>;
+    /** How the memory is doing, and when a dream is due. */
+    status(options?: CallOptions): Promise<types.MemoryStatus>;
+    /** Puts the memory back as it was before the last dream. */
+    undoDream(options?: CallOptions): Promise<types.Undone>;
+    /** Gives a session the owner's title. No model replaces it. */
+    renameSession(request: types.RenameRequest, options?: CallOptions): Promise<types.TitleEvent>;
+    /** The sessions that have a title or another event. */
+    sessions(options?: CallOptions): Promise<types.Sessions>;
+    /** Reads the configuration. */
+    config(options?: CallOptions): Promise<types.Config>;
+    /** Changes `config.toml`, and keeps its comments. */
+    editConfig(request: types.EditConfigRequest, options?: CallOptions): Promise<types.Config>;
+    /** The model of a role, with its key. */
+    resolveModel(request: {
+        role: types.Role;
+    }, options?: CallOptions): Promise<types.ResolvedModel>;
+    /** The auxiliary model, if it has a key and the owner has allowed it. */
+    auxiliaryModel(options?: CallOptions): Promise<types.ResolvedModel>;
+    /** Stores the owner's consent, for every memory of the home. */
+    allow(request: types.AllowRequest, options?: CallOptions): Promise<types.Consent>;
+    /** What the stored consent says about a model. */
+    consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer>;
     /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
     session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session>;
     /** Releases what the handle holds. Later calls reject with the code `closed`. */

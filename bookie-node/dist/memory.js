@@ -38,6 +38,62 @@ class Memory {
     restore(request, options) {
         return (0, call_js_1.call)(this.#native, "restore", request, options);
     }
+    /** The questions that wait for the owner. */
+    choices(options) {
+        return (0, call_js_1.call)(this.#native, "choices", {}, options);
+    }
+    /** Records the owner's answer. Call it only for what a person chose. */
+    answer(request, options) {
+        return (0, call_js_1.call)(this.#native, "answer", request, options);
+    }
+    /** Adds a line to today's journal. */
+    journal(request, options) {
+        return (0, call_js_1.call)(this.#native, "journal", request, options);
+    }
+    /** Replaces the text of `MEMORY.md`. */
+    rewrite(request, options) {
+        return (0, call_js_1.call)(this.#native, "rewrite", request, options);
+    }
+    /** How the memory is doing, and when a dream is due. */
+    status(options) {
+        return (0, call_js_1.call)(this.#native, "status", {}, options);
+    }
+    /** Puts the memory back as it was before the last dream. */
+    undoDream(options) {
+        return (0, call_js_1.call)(this.#native, "undoDream", {}, options);
+    }
+    /** Gives a session the owner's title. No model replaces it. */
+    renameSession(request, options) {
+        return (0, call_js_1.call)(this.#native, "renameSession", request, options);
+    }
+    /** The sessions that have a title or another event. */
+    sessions(options) {
+        return (0, call_js_1.call)(this.#native, "sessions", {}, options);
+    }
+    /** Reads the configuration. */
+    config(options) {
+        return (0, call_js_1.call)(this.#native, "config", {}, options);
+    }
+    /** Changes `config.toml`, and keeps its comments. */
+    editConfig(request, options) {
+        return (0, call_js_1.call)(this.#native, "editConfig", request, options);
+    }
+    /** The model of a role, with its key. */
+    resolveModel(request, options) {
+        return (0, call_js_1.call)(this.#native, "resolveModel", request, options);
+    }
+    /** The auxiliary model, if it has a key and the owner has allowed it. */
+    auxiliaryModel(options) {
+        return (0, call_js_1.call)(this.#native, "auxiliaryModel", {}, options);
+    }
+    /** Stores the owner's consent, for every memory of the home. */
+    allow(request, options) {
+        return (0, call_js_1.call)(this.#native, "allow", request, options);
+    }
+    /** What the stored consent says about a model. */
+    consent(request, options) {
+        return (0, call_js_1.call)(this.#native, "consent", request, options);
+    }
     /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
     session(options, callbacks) {
         return (0, session_js_1.openSession)(this.#native, options, callbacks);

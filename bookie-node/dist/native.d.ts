@@ -10,6 +10,7 @@ export interface NativeStore extends NativeHandle {
 }
 export interface NativeSession extends NativeHandle {
     disclose(operation: string, request: string, destination: string, cancel: NativeCancelToken): Promise<string>;
+    discloseAbout(operation: string, message: string, request: string, destination: string, cancel: NativeCancelToken): Promise<string>;
     replay(texts: string[], destination: string, cancel: NativeCancelToken): Promise<string>;
     get(property: string): string;
     revoke(only: string | undefined): void;

@@ -1,3 +1,4 @@
+import { type Complete } from "./auxiliary.js";
 import { type CallOptions } from "./call.js";
 import type { NativeSession, NativeStore } from "./native.js";
 import { type SessionCallbacks, type StepOptions } from "./steps.js";
@@ -25,6 +26,26 @@ export declare class Session {
     replay(request: types.ReplayRequest, destination: types.Destination, options?: CallOptions): Promise<types.Replay>;
     /** Call it before compaction. Asks about the checkpoint that the model staged, or gives `null` if there is none. */
     stagedCheckpoint(destination: types.Destination, options?: StepOptions): Promise<types.ToolOutput | null>;
+    /** What to tell the model before it answers a prompt. Any string will do as the prompt. */
+    brief(request: types.BriefRequest, destination: types.Destination, options?: CallOptions): Promise<types.Brief>;
+    /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
+    finishReply(reply: types.FinishedReply, destination: types.Destination, options?: CallOptions): Promise<types.Deliveries>;
+    /** Starts a dream with this session's model. Give the reply to `applyDream`. */
+    requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.Prepared>;
+    /** Checks a dream's reply and writes it. */
+    applyDream(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Dreamed>;
+    /** A whole dream: the request, `complete`, and the reply. When it is `skipped`, the model was not asked. */
+    dream(complete: Complete, destination: types.Destination, { signal, ...wanted }?: types.DreamRequest & CallOptions): Promise<types.Dreamed | {
+        status: "skipped";
+        consolidated: 0;
+        reason: string | null;
+    }>;
+    /** Asks this session's model for a title. Give the reply to `applyTitle`. Any string will do as the message. */
+    requestTitle(request: types.TitleRequest, destination: types.Destination, options?: CallOptions): Promise<types.Prepared>;
+    /** Cleans up a title and logs it. */
+    applyTitle(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Titled>;
+    /** A whole title: the request, `complete`, and the reply. */
+    title(wanted: types.TitleRequest, complete: Complete, destination: types.Destination, options?: CallOptions): Promise<types.Titled>;
     /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
     registerReference(record: types.ProducerRecord, options?: CallOptions): Promise<types.Registered>;
     /** Lets the model read the text of one producer's results for one owner, until the grant ends. */

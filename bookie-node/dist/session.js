@@ -2,6 +2,7 @@
 Object.defineProperty(exports, "__esModule", { value: true });
 exports.Session = void 0;
 exports.openSession = openSession;
+const auxiliary_js_1 = require("./auxiliary.js");
 const call_js_1 = require("./call.js");
 const error_js_1 = require("./error.js");
 const lenient_js_1 = require("./lenient.js");
@@ -47,8 +48,7 @@ class Session {
             return await this.#disclose("resume", answer, destination, options);
         }
         catch (error) {
-            const isUnreadable = error instanceof error_js_1.BookieError && ["invalid-input", "too-large"].includes(error.code);
-            if (!isUnreadable || answer?.result === undefined)
+            if (!(0, error_js_1.isUnreadable)(error) || answer?.result === undefined)
                 throw error;
             // Another model wrote the result. One that cannot be read counts as none.
             return this.#disclose("resume", { id: answer.id }, destination, options);
@@ -67,6 +67,53 @@ class Session {
     async stagedCheckpoint(destination, options) {
         const output = await this.#disclose("stagedCheckpoint", {}, destination, options);
         return output && this.#settle(output, destination, options);
+    }
+    /** What to tell the model before it answers a prompt. Any string will do as the prompt. */
+    brief(request, destination, options) {
+        return this.#discloseAbout("brief", "prompt", request, destination, options);
+    }
+    /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
+    async finishReply(reply, destination, options) {
+        try {
+            return await this.#discloseAbout("finishReply", "text", reply, destination, options);
+        }
+        catch (error) {
+            if (!(0, error_js_1.isUnreadable)(error) || reply?.research === undefined)
+                throw error;
+            // Another tool wrote the research. When it cannot be read, the staged links still count.
+            const saved = await this.#discloseAbout("finishReply", "text", { ...reply, research: [] }, destination, options);
+            return { ...saved, failures: [...saved.failures, `the research was left out: ${error.message}`] };
+        }
+    }
+    /** Starts a dream with this session's model. Give the reply to `applyDream`. */
+    requestDream(request, destination, options) {
+        return this.#disclose("requestDream", request, destination, options);
+    }
+    /** Checks a dream's reply and writes it. */
+    applyDream(reply, destination, options) {
+        return this.#apply("applyDream", reply, destination, options);
+    }
+    /** A whole dream: the request, `complete`, and the reply. When it is `skipped`, the model was not asked. */
+    async dream(complete, destination, { signal, ...wanted } = {}) {
+        const { request, skipped } = await this.requestDream(wanted, destination, { signal });
+        if (!request)
+            return { status: "skipped", consolidated: 0, reason: skipped };
+        return this.applyDream(await (0, auxiliary_js_1.ask)(complete, request), destination, { signal });
+    }
+    /** Asks this session's model for a title. Give the reply to `applyTitle`. Any string will do as the message. */
+    requestTitle(request, destination, options) {
+        return this.#discloseAbout("requestTitle", "message", request, destination, options);
+    }
+    /** Cleans up a title and logs it. */
+    applyTitle(reply, destination, options) {
+        return this.#apply("applyTitle", reply, destination, options);
+    }
+    /** A whole title: the request, `complete`, and the reply. */
+    async title(wanted, complete, destination, options) {
+        const { request, skipped } = await this.requestTitle(wanted, destination, options);
+        if (!request)
+            return { event: null, skipped };
+        return this.applyTitle(await (0, auxiliary_js_1.ask)(complete, request), destination, options);
     }
     /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
     registerReference(record, options) {
@@ -97,6 +144,26 @@ class Session {
     async #disclose(operation, request, destination, options) {
         const to = JSON.stringify((0, lenient_js_1.destinationFields)(destination));
         return JSON.parse(await (0, call_js_1.sendCancellable)(request, options, (json, token) => this.#native.disclose(operation, json, to, token)));
+    }
+    /** The message in `field` goes beside the JSON: whole, and with U+FFFD for half a surrogate pair. */
+    async #discloseAbout(operation, field, request, destination, options) {
+        const given = request?.[field];
+        // The core judges a request that has no such string.
+        const [message, rest] = typeof given === "string" ? [given, { ...request, [field]: "" }] : ["", request];
+        const to = JSON.stringify((0, lenient_js_1.destinationFields)(destination));
+        return JSON.parse(await (0, call_js_1.sendCancellable)(rest, options, (json, token) => this.#native.discloseAbout(operation, message, json, to, token)));
+    }
+    async #apply(operation, reply, destination, options) {
+        try {
+            return await this.#disclose(operation, reply, destination, options);
+        }
+        catch (error) {
+            if (!(0, error_js_1.isUnreadable)(error))
+                throw error;
+            // A model wrote the text. One that cannot be read is that model's failure, and must end the run.
+            const failure = { ...reply, text: undefined, error: "its reply was too large, or was not text" };
+            return this.#disclose(operation, failure, destination, options);
+        }
     }
     #settle(output, destination, options) {
         const callbacks = {

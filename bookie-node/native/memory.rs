@@ -1,11 +1,20 @@
 //! The operations of [`Memory`].
 
-use bookie_core::{ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, SearchRequest, wire};
+use bookie_core::{
+    ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, RewriteRequest, Role, SearchRequest, wire,
+};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
+use serde::Deserialize;
 
 use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
 use crate::session::NativeSession;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RoleRequest {
+    role: Role,
+}
 
 /// An open memory.
 #[napi]
@@ -38,6 +47,20 @@ impl NativeMemory {
             "read" => answer(&request, |request: RecordId| memory.read(request)),
             "forget" => answer(&request, |request: ForgetRequest| memory.forget(request)),
             "restore" => answer(&request, |request: RecordId| memory.restore(request)),
+            "choices" => wire::encode(&memory.choices()?),
+            "answer" => answer(&request, |request| memory.answer(request)),
+            "journal" => answer(&request, |request| memory.journal(request)),
+            "rewrite" => answer(&request, |request: RewriteRequest| memory.rewrite(request)),
+            "status" => wire::encode(&memory.status()?),
+            "undoDream" => wire::encode(&memory.undo_dream()?),
+            "renameSession" => answer(&request, |request| memory.rename_session(request)),
+            "sessions" => wire::encode(&memory.sessions()?),
+            "config" => wire::encode(&memory.config()?),
+            "editConfig" => answer(&request, |request| memory.edit_config(request)),
+            "resolveModel" => answer(&request, |RoleRequest { role }| memory.resolve_model(role)),
+            "auxiliaryModel" => wire::encode(&memory.auxiliary_model()?),
+            "allow" => answer(&request, |request| memory.allow(request)),
+            "consent" => answer(&request, |request| memory.consent(request)),
             other => Err(unknown(other)),
         })
     }

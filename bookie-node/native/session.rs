@@ -1,6 +1,8 @@
 //! The operations of [`Session`].
 
-use bookie_core::{Destination, Error, ErrorCode, ReplayRequest, Session, wire};
+use bookie_core::{
+    BriefRequest, Destination, Error, ErrorCode, FinishedReply, ReplayRequest, Session, TitleRequest, wire,
+};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 use serde::Deserialize;
@@ -55,6 +57,40 @@ impl NativeSession {
                 "call" => answer(&request, |ToolCall { name, arguments }| Ok(session.call(&name, arguments, to))),
                 "resume" => answer(&request, |request| Ok(session.resume(request, to))),
                 "stagedCheckpoint" => wire::encode(&session.staged_checkpoint(to)),
+                "requestDream" => answer(&request, |request| Ok(session.request_dream(request, to))),
+                "applyDream" => answer(&request, |reply| Ok(session.apply_dream(reply, to))),
+                "applyTitle" => answer(&request, |reply| Ok(session.apply_title(reply, to))),
+                other => Err(unknown(other)),
+            }
+        })
+    }
+
+    /// As `disclose`, with the request's message beside its JSON, which takes neither any size nor half a pair.
+    #[napi]
+    pub fn disclose_about(
+        &self,
+        operation: String,
+        message: String,
+        request: String,
+        destination: String,
+        cancel: &NativeCancelToken,
+    ) -> AsyncTask<Job<String>> {
+        let session = self.session.with_cancel(&cancel.token);
+        Job::spawn(move || {
+            let to = &destination_in(&destination);
+            match operation.as_str() {
+                "brief" => answer(&request, |mut request: BriefRequest| {
+                    request.prompt = message;
+                    session.brief(request, to)
+                }),
+                "finishReply" => answer(&request, |mut reply: FinishedReply| {
+                    reply.text = message;
+                    Ok(session.finish_reply(reply, to))
+                }),
+                "requestTitle" => answer(&request, |mut request: TitleRequest| {
+                    request.message = message;
+                    Ok(session.request_title(request, to))
+                }),
                 other => Err(unknown(other)),
             }
         })

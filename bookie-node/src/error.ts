@@ -26,6 +26,11 @@ export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new BookieError({ code: "cancelled", message: "the call was cancelled" });
 }
 
+/** Whether the request itself was refused, for its form or its size. */
+export function isUnreadable(error: unknown): boolean {
+  return error instanceof BookieError && ["invalid-input", "too-large"].includes(error.code);
+}
+
 /** The addon reports a failure as a `GenericFailure` whose message is JSON. Anything else passes through. */
 export function fromNative(thrown: unknown): unknown {
   const { code, message } = thrown as { code?: string; message: string };

@@ -47,6 +47,76 @@ export class Memory {
     return call(this.#native, "restore", request, options);
   }
 
+  /** The questions that wait for the owner. */
+  choices(options?: CallOptions): Promise<types.Choices> {
+    return call(this.#native, "choices", {}, options);
+  }
+
+  /** Records the owner's answer. Call it only for what a person chose. */
+  answer(request: types.AnswerRequest, options?: CallOptions): Promise<types.Saved> {
+    return call(this.#native, "answer", request, options);
+  }
+
+  /** Adds a line to today's journal. */
+  journal(request: types.JournalRequest, options?: CallOptions): Promise<types.Journaled> {
+    return call(this.#native, "journal", request, options);
+  }
+
+  /** Replaces the text of `MEMORY.md`. */
+  rewrite(request: types.RewriteRequest, options?: CallOptions): Promise<types.Rewritten> {
+    return call(this.#native, "rewrite", request, options);
+  }
+
+  /** How the memory is doing, and when a dream is due. */
+  status(options?: CallOptions): Promise<types.MemoryStatus> {
+    return call(this.#native, "status", {}, options);
+  }
+
+  /** Puts the memory back as it was before the last dream. */
+  undoDream(options?: CallOptions): Promise<types.Undone> {
+    return call(this.#native, "undoDream", {}, options);
+  }
+
+  /** Gives a session the owner's title. No model replaces it. */
+  renameSession(request: types.RenameRequest, options?: CallOptions): Promise<types.TitleEvent> {
+    return call(this.#native, "renameSession", request, options);
+  }
+
+  /** The sessions that have a title or another event. */
+  sessions(options?: CallOptions): Promise<types.Sessions> {
+    return call(this.#native, "sessions", {}, options);
+  }
+
+  /** Reads the configuration. */
+  config(options?: CallOptions): Promise<types.Config> {
+    return call(this.#native, "config", {}, options);
+  }
+
+  /** Changes `config.toml`, and keeps its comments. */
+  editConfig(request: types.EditConfigRequest, options?: CallOptions): Promise<types.Config> {
+    return call(this.#native, "editConfig", request, options);
+  }
+
+  /** The model of a role, with its key. */
+  resolveModel(request: { role: types.Role }, options?: CallOptions): Promise<types.ResolvedModel> {
+    return call(this.#native, "resolveModel", request, options);
+  }
+
+  /** The auxiliary model, if it has a key and the owner has allowed it. */
+  auxiliaryModel(options?: CallOptions): Promise<types.ResolvedModel> {
+    return call(this.#native, "auxiliaryModel", {}, options);
+  }
+
+  /** Stores the owner's consent, for every memory of the home. */
+  allow(request: types.AllowRequest, options?: CallOptions): Promise<types.Consent> {
+    return call(this.#native, "allow", request, options);
+  }
+
+  /** What the stored consent says about a model. */
+  consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer> {
+    return call(this.#native, "consent", request, options);
+  }
+
   /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
   session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session> {
     return openSession(this.#native, options, callbacks);

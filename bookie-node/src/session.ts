@@ -1,5 +1,6 @@
+import { ask, type Complete } from "./auxiliary.js";
 import { type CallOptions, call, callNow, sendCancellable } from "./call.js";
-import { BookieError } from "./error.js";
+import { BookieError, isUnreadable } from "./error.js";
 import { destinationFields, toolCall } from "./lenient.js";
 import type { NativeSession, NativeStore } from "./native.js";
 import { type SessionCallbacks, type StepOptions, settle } from "./steps.js";
@@ -65,8 +66,7 @@ export class Session {
     try {
       return await this.#disclose("resume", answer, destination, options);
     } catch (error) {
-      const isUnreadable = error instanceof BookieError && ["invalid-input", "too-large"].includes(error.code);
-      if (!isUnreadable || answer?.result === undefined) throw error;
+      if (!isUnreadable(error) || answer?.result === undefined) throw error;
       // Another model wrote the result. One that cannot be read counts as none.
       return this.#disclose("resume", { id: answer.id }, destination, options);
     }
@@ -90,6 +90,84 @@ export class Session {
   async stagedCheckpoint(destination: types.Destination, options?: StepOptions): Promise<types.ToolOutput | null> {
     const output = await this.#disclose<types.ToolOutput | null>("stagedCheckpoint", {}, destination, options);
     return output && this.#settle(output, destination, options);
+  }
+
+  /** What to tell the model before it answers a prompt. Any string will do as the prompt. */
+  brief(request: types.BriefRequest, destination: types.Destination, options?: CallOptions): Promise<types.Brief> {
+    return this.#discloseAbout("brief", "prompt", request, destination, options);
+  }
+
+  /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
+  async finishReply(
+    reply: types.FinishedReply,
+    destination: types.Destination,
+    options?: CallOptions,
+  ): Promise<types.Deliveries> {
+    try {
+      return await this.#discloseAbout("finishReply", "text", reply, destination, options);
+    } catch (error) {
+      if (!isUnreadable(error) || reply?.research === undefined) throw error;
+      // Another tool wrote the research. When it cannot be read, the staged links still count.
+      const saved = await this.#discloseAbout<types.Deliveries>(
+        "finishReply",
+        "text",
+        { ...reply, research: [] },
+        destination,
+        options,
+      );
+      return { ...saved, failures: [...saved.failures, `the research was left out: ${(error as Error).message}`] };
+    }
+  }
+
+  /** Starts a dream with this session's model. Give the reply to `applyDream`. */
+  requestDream(
+    request: types.DreamRequest,
+    destination: types.Destination,
+    options?: CallOptions,
+  ): Promise<types.Prepared> {
+    return this.#disclose("requestDream", request, destination, options);
+  }
+
+  /** Checks a dream's reply and writes it. */
+  applyDream(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Dreamed> {
+    return this.#apply("applyDream", reply, destination, options);
+  }
+
+  /** A whole dream: the request, `complete`, and the reply. When it is `skipped`, the model was not asked. */
+  async dream(
+    complete: Complete,
+    destination: types.Destination,
+    { signal, ...wanted }: types.DreamRequest & CallOptions = {},
+  ): Promise<types.Dreamed | { status: "skipped"; consolidated: 0; reason: string | null }> {
+    const { request, skipped } = await this.requestDream(wanted, destination, { signal });
+    if (!request) return { status: "skipped", consolidated: 0, reason: skipped };
+    return this.applyDream(await ask(complete, request), destination, { signal });
+  }
+
+  /** Asks this session's model for a title. Give the reply to `applyTitle`. Any string will do as the message. */
+  requestTitle(
+    request: types.TitleRequest,
+    destination: types.Destination,
+    options?: CallOptions,
+  ): Promise<types.Prepared> {
+    return this.#discloseAbout("requestTitle", "message", request, destination, options);
+  }
+
+  /** Cleans up a title and logs it. */
+  applyTitle(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Titled> {
+    return this.#apply("applyTitle", reply, destination, options);
+  }
+
+  /** A whole title: the request, `complete`, and the reply. */
+  async title(
+    wanted: types.TitleRequest,
+    complete: Complete,
+    destination: types.Destination,
+    options?: CallOptions,
+  ): Promise<types.Titled> {
+    const { request, skipped } = await this.requestTitle(wanted, destination, options);
+    if (!request) return { event: null, skipped };
+    return this.applyTitle(await ask(complete, request), destination, options);
   }
 
   /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
@@ -130,6 +208,41 @@ export class Session {
     return JSON.parse(
       await sendCancellable(request, options, (json, token) => this.#native.disclose(operation, json, to, token)),
     );
+  }
+
+  /** The message in `field` goes beside the JSON: whole, and with U+FFFD for half a surrogate pair. */
+  async #discloseAbout<Reply>(
+    operation: string,
+    field: string,
+    request: object,
+    destination: types.Destination,
+    options: CallOptions | undefined,
+  ): Promise<Reply> {
+    const given = (request as Record<string, unknown> | undefined)?.[field];
+    // The core judges a request that has no such string.
+    const [message, rest] = typeof given === "string" ? [given, { ...request, [field]: "" }] : ["", request];
+    const to = JSON.stringify(destinationFields(destination));
+    return JSON.parse(
+      await sendCancellable(rest, options, (json, token) =>
+        this.#native.discloseAbout(operation, message, json, to, token),
+      ),
+    );
+  }
+
+  async #apply<Reply>(
+    operation: string,
+    reply: types.ModelReply,
+    destination: types.Destination,
+    options: CallOptions | undefined,
+  ): Promise<Reply> {
+    try {
+      return await this.#disclose(operation, reply, destination, options);
+    } catch (error) {
+      if (!isUnreadable(error)) throw error;
+      // A model wrote the text. One that cannot be read is that model's failure, and must end the run.
+      const failure = { ...reply, text: undefined, error: "its reply was too large, or was not text" };
+      return this.#disclose(operation, failure, destination, options);
+    }
   }
 
   #settle(

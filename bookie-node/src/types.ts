@@ -5,58 +5,6 @@
  */
 export type RecordType = "Project" | "Task" | "Document" | "Research" | "Decision" | "Activity" | "Evidence" | "Person";
 /**
- * One change to the frontmatter. Paths refer to the document as it was before any edit.
- */
-export type Edit =
-  | {
-      op: "set";
-      /**
-       * Where.
-       */
-      path: Step[];
-      /**
-       * The new value.
-       */
-      value: {
-        [k: string]: unknown;
-      };
-    }
-  | {
-      op: "remove";
-      /**
-       * Where.
-       */
-      path: Step[];
-    };
-/**
- * One step of a path into the frontmatter.
- */
-export type Step = string | number;
-/**
- * Why a producer could not answer.
- */
-export type ProducerFailure = "not-found" | "source-changed" | "authority" | "owner-unavailable" | "unavailable";
-/**
- * A part of a checkpoint. All but the last need a fragment.
- */
-export type Section =
-  | "outcome"
-  | "changed-artifacts"
-  | "decisions"
-  | "evidence"
-  | "validation"
-  | "unresolved-work"
-  | "next-action"
-  | "source-session";
-/**
- * What the manifest says about a record's sensitivity class.
- */
-export type Classification = "missing" | "declared" | "undeclared" | "excluded";
-/**
- * What a forget or a restore did.
- */
-export type ControlStatus = "forgotten" | "already forgotten" | "restored" | "not forgotten";
-/**
  * The model that will receive the text. Other fields, such as a key or headers, are ignored.
  */
 export type Destination =
@@ -84,6 +32,92 @@ export type Destination =
        */
       opaque: string;
     };
+/**
+ * What a model is used for.
+ */
+export type Role = "primary" | "standard" | "auxiliary";
+/**
+ * One change to the frontmatter. Paths refer to the document as it was before any edit.
+ */
+export type Edit =
+  | {
+      op: "set";
+      /**
+       * Where.
+       */
+      path: Step[];
+      /**
+       * The new value.
+       */
+      value: unknown;
+    }
+  | {
+      op: "remove";
+      /**
+       * Where.
+       */
+      path: Step[];
+    };
+/**
+ * One step of a path into the frontmatter.
+ */
+export type Step = string | number;
+/**
+ * Why a producer could not answer.
+ */
+export type ProducerFailure = "not-found" | "source-changed" | "authority" | "owner-unavailable" | "unavailable";
+/**
+ * The shape of a provider's API.
+ */
+export type Api = "openai-completions" | "openai-responses" | "google-generative-ai" | "anthropic-messages";
+/**
+ * A part of a brief.
+ */
+export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" | "open-choices" | "recalled";
+/**
+ * A part of a checkpoint. All but the last need a fragment.
+ */
+export type Section =
+  | "outcome"
+  | "changed-artifacts"
+  | "decisions"
+  | "evidence"
+  | "validation"
+  | "unresolved-work"
+  | "next-action"
+  | "source-session";
+/**
+ * What the manifest says about a record's sensitivity class.
+ */
+export type Classification = "missing" | "declared" | "undeclared" | "excluded";
+/**
+ * Who says how a provider is reached.
+ */
+export type ProviderKind = "custom" | "builtin";
+/**
+ * Where a provider's key is.
+ */
+export type CredentialSource = "env" | "direct";
+/**
+ * Whether a provider's key can be had now.
+ */
+export type CredentialStatus = "available" | "missing";
+/**
+ * What the stored answers say about one model.
+ */
+export type ConsentStatus = "allowed" | "unasked" | "declined";
+/**
+ * Who may see a note.
+ */
+export type Sensitivity = "internal" | "local" | "private";
+/**
+ * What a forget or a restore did.
+ */
+export type ControlStatus = "forgotten" | "already forgotten" | "restored" | "not forgotten";
+/**
+ * What a save did.
+ */
+export type SaveStatus = "saved" | "already saved";
 /**
  * The rule that a [`Diagnostic`] reports.
  */
@@ -138,6 +172,14 @@ export type DiagnosticCode =
  * Whether a finding makes the vault invalid.
  */
 export type Severity = "error" | "warning";
+/**
+ * What became of a dream's reply.
+ */
+export type DreamOutcome = "applied" | "failed";
+/**
+ * Where a memory's dreaming stands.
+ */
+export type DreamPhase = "dreaming" | "failed" | "scheduled" | "ready" | "idle";
 /**
  * Why a call failed. The names are stable, so programs may match on them.
  */
@@ -227,17 +269,13 @@ export type RelationKind =
   | "supersedes"
   | "superseded_by";
 /**
- * Who may see a note.
- */
-export type Sensitivity = "internal" | "local" | "private";
-/**
- * What a save did.
- */
-export type SaveStatus = "saved" | "already saved";
-/**
  * How a search matches and orders.
  */
 export type SearchMode = "ranked" | "exact" | "terms" | "recent";
+/**
+ * Who gave a title.
+ */
+export type TitleSource = "model" | "user";
 /**
  * A finished write.
  */
@@ -300,6 +338,35 @@ export interface Added {
    * The files that were written: its own, and those of the Decisions that it replaces.
    */
   changedPaths: string[];
+}
+/**
+ * A change to the stored answers. What is left out stays as it is.
+ */
+export interface AllowRequest {
+  /**
+   * A model to allow.
+   */
+  destination?: Destination | null;
+  /**
+   * A configured model to allow, in place of `destination`.
+   */
+  role?: Role | null;
+  /**
+   * Whether that model may see `local` text.
+   */
+  local?: boolean | null;
+  /**
+   * Whether any model that the owner selects is allowed.
+   */
+  anyModel?: boolean | null;
+  /**
+   * Whether the answers hold when no person is there.
+   */
+  headless?: boolean | null;
+  /**
+   * Withdraws the named model's permission. With no model named, withdraws all and records a no.
+   */
+  revoke?: boolean;
 }
 /**
  * A change to a record.
@@ -429,6 +496,79 @@ export interface ProducerResult {
    * The host's own permission to show `text`, as this class, for this one call.
    */
   sensitivity?: string | null;
+}
+/**
+ * The owner's answer to a choice.
+ */
+export interface AnswerRequest {
+  /**
+   * The choice's id.
+   */
+  id: string;
+  /**
+   * An option, or any one line of up to 240 characters.
+   */
+  text: string;
+  /**
+   * The revision that the owner was shown. The answer is refused if the note has changed since.
+   */
+  revision?: string | null;
+}
+/**
+ * A model that is selected for use.
+ */
+export interface AvailableModel {
+  /**
+   * An id of `provider_models`.
+   */
+  model: string;
+  /**
+   * Its name for people.
+   */
+  displayName: string | null;
+}
+/**
+ * What a model should know before it answers. Send each text as a message, and never in the system prompt.
+ */
+export interface Brief {
+  /**
+   * The same bytes all session, short of a forget or a revoke. May be empty.
+   */
+  standing: string;
+  /**
+   * The few notes that match this prompt. May be empty.
+   */
+  recalled: string;
+  /**
+   * What did not fit. The texts say so too.
+   */
+  cut: Cut[];
+}
+/**
+ * What did not fit.
+ */
+export interface Cut {
+  /**
+   * Where.
+   */
+  part: BriefPart;
+  /**
+   * How many lines or notes were left out or shortened.
+   */
+  count: number;
+}
+/**
+ * Asks for a brief.
+ */
+export interface BriefRequest {
+  /**
+   * The user's latest message. Only its first 4,096 bytes are used.
+   */
+  prompt?: string;
+  /**
+   * The size of both texts together, from 1,000 to 200,000. The standing part gets three quarters. Default: 16,000.
+   */
+  maxBytes?: number | null;
 }
 /**
  * A prepared context without its text, safe to keep in a conversation's log.
@@ -633,6 +773,269 @@ export interface Fragment {
   text: string;
 }
 /**
+ * A question that waits for the owner.
+ */
+export interface Choice {
+  /**
+   * The UID of its note, which is what an answer names.
+   */
+  id: string;
+  /**
+   * The title of its note.
+   */
+  title: string;
+  /**
+   * When it was saved, in UTC.
+   */
+  at: string;
+  /**
+   * The question.
+   */
+  question: string;
+  /**
+   * In no order of preference. The answer may be any other text too.
+   */
+  options: string[];
+  /**
+   * The option that is advised.
+   */
+  recommendation: Recommendation | null;
+  /**
+   * The hash of its note.
+   */
+  revision: string;
+}
+/**
+ * The option that is advised, and why.
+ */
+export interface Recommendation {
+  /**
+   * One of the options.
+   */
+  option: string;
+  /**
+   * Why.
+   */
+  reason: string;
+  /**
+   * A quote from the summary.
+   */
+  evidence: string;
+}
+/**
+ * The questions that wait for the owner.
+ */
+export interface Choices {
+  /**
+   * Oldest first.
+   */
+  choices: Choice[];
+}
+/**
+ * A page that a research tool read or cited.
+ */
+export interface Cited {
+  /**
+   * Its URL.
+   */
+  locator: string;
+  /**
+   * The hash of its content, in whatever form the tool uses.
+   */
+  hash: string;
+}
+/**
+ * The configuration, without any key.
+ */
+export interface Config {
+  /**
+   * The home's `config.toml`. It may not exist.
+   */
+  path: string;
+  /**
+   * By id.
+   */
+  providers: {
+    [k: string]: Provider;
+  };
+  /**
+   * By id.
+   */
+  providerModels: {
+    [k: string]: ProviderModel;
+  };
+  /**
+   * By id.
+   */
+  availableModels: {
+    [k: string]: AvailableModel;
+  };
+  /**
+   * The available model of each role. Empty when there is none.
+   */
+  roles: {
+    [k: string]: string;
+  };
+  /**
+   * This memory's settings: the home's, with its own on top.
+   */
+  memory: Settings;
+  /**
+   * The owner's stored answers.
+   */
+  consent: Consent;
+  /**
+   * Keys that this version does not know. They are kept.
+   */
+  unknownKeys: string[];
+}
+/**
+ * A provider, without its key.
+ */
+export interface Provider {
+  /**
+   * Who says how it is reached.
+   */
+  type: ProviderKind;
+  /**
+   * Its name.
+   */
+  provider: string;
+  /**
+   * Its API's shape.
+   */
+  api: Api | null;
+  /**
+   * Its URL.
+   */
+  baseUrl: string | null;
+  /**
+   * The variable that holds its key.
+   */
+  apiKeyEnv: string | null;
+  /**
+   * Where its key is.
+   */
+  credentialSource: CredentialSource;
+  /**
+   * Whether the key can be had now.
+   */
+  credentialStatus: CredentialStatus;
+}
+/**
+ * A model that a provider serves.
+ */
+export interface ProviderModel {
+  /**
+   * The provider's id in the configuration.
+   */
+  provider: string;
+  /**
+   * The model's id at the provider.
+   */
+  id: string;
+  /**
+   * Its name for people.
+   */
+  displayName: string | null;
+  /**
+   * In tokens.
+   */
+  contextWindow: number | null;
+  /**
+   * The longest reply, in tokens.
+   */
+  maxTokens: number | null;
+  /**
+   * Whether it reasons before it answers.
+   */
+  reasoning: boolean | null;
+  /**
+   * Whether it takes the developer role.
+   */
+  supportsDeveloperRole: boolean | null;
+  /**
+   * Whether it takes images.
+   */
+  supportsImageInput: boolean | null;
+}
+/**
+ * How a memory keeps itself.
+ */
+export interface Settings {
+  /**
+   * Whether there are briefs, a journal and dreams at all. Default: true.
+   */
+  enabled: boolean;
+  /**
+   * Whether a model keeps the journal. Default: true.
+   */
+  daily: boolean;
+  /**
+   * Whether a dream ever comes due. Default: true.
+   */
+  autoDream: boolean;
+  /**
+   * Whether a dream may write the root memory, which every folder sees. Default: false.
+   */
+  promoteRoot: boolean;
+  /**
+   * The quiet time before a dream is due. Default: 60.
+   */
+  dreamIdleMinutes: number;
+}
+/**
+ * The owner's stored answers.
+ */
+export interface Consent {
+  /**
+   * Any model that the owner selects may see `internal` text.
+   */
+  anyModel: boolean;
+  /**
+   * The other answers hold when no person is there, too.
+   */
+  headless: boolean;
+  /**
+   * The owner said no, and is not to be asked again.
+   */
+  declined: boolean;
+  /**
+   * The digests of the destinations that may see `internal` text.
+   */
+  destinations: string[];
+  /**
+   * The digests of the destinations that may see `local` text too.
+   */
+  local: string[];
+}
+/**
+ * What one model may see.
+ */
+export interface ConsentAnswer {
+  /**
+   * What the host should do.
+   */
+  status: ConsentStatus;
+  /**
+   * The classes to open its session with. Empty unless it is allowed.
+   */
+  classes: Sensitivity[];
+}
+/**
+ * Asks what a model may see.
+ */
+export interface ConsentRequest {
+  /**
+   * Leave it out when the host cannot tell which model it is.
+   */
+  destination?: Destination | null;
+  /**
+   * Whether no person is there.
+   */
+  headless?: boolean;
+}
+/**
  * The outcome of a forget or a restore.
  */
 export interface Controlled {
@@ -648,6 +1051,10 @@ export interface Controlled {
    * The record's path.
    */
   path: string;
+  /**
+   * After a memory's forget, the journal and memory files that still repeat the note. Edit them by hand.
+   */
+  quotedIn: string[];
 }
 /**
  * A new record, complete. [`Vault::draft`] makes one with a UID and times.
@@ -671,6 +1078,36 @@ export interface CreateRequest {
    * How the write is checked.
    */
   options?: WriteOptions;
+}
+/**
+ * What a finished reply delivered. Not for a model.
+ */
+export interface Deliveries {
+  /**
+   * The links that were remembered.
+   */
+  saved: Delivery[];
+  /**
+   * Why a link that was shown could not be.
+   */
+  failures: string[];
+}
+/**
+ * One link that a reply showed.
+ */
+export interface Delivery {
+  /**
+   * The link.
+   */
+  url: string;
+  /**
+   * Whether a note was written.
+   */
+  status: SaveStatus;
+  /**
+   * The note's UID.
+   */
+  uid: string;
 }
 /**
  * One finding. It displays as `file:line:column: CODE message detail`.
@@ -744,6 +1181,82 @@ export interface Position {
   column: number;
 }
 /**
+ * Why a dream did not happen.
+ */
+export interface DreamFailure {
+  /**
+   * When, in UTC.
+   */
+  at: string;
+  /**
+   * The cause, for the owner.
+   */
+  message: string;
+}
+/**
+ * Asks for a dream.
+ */
+export interface DreamRequest {
+  /**
+   * Skips the dream unless it is due, as a timer should. The settings are looked at again.
+   */
+  onlyIfDue?: boolean;
+}
+/**
+ * A memory's dreams. Times are in UTC.
+ */
+export interface DreamStatus {
+  /**
+   * Where it stands.
+   */
+  phase: DreamPhase;
+  /**
+   * Whether a journal line or a correction waits for a dream.
+   */
+  dirty: boolean;
+  /**
+   * How many journal lines wait.
+   */
+  pendingEntries: number;
+  /**
+   * When the host should dream; it may be past. Missing when nothing waits, or dreams are turned off.
+   */
+  dueAt: string | null;
+  /**
+   * The last journal entry.
+   */
+  lastAppendAt: string | null;
+  /**
+   * The last dream that was kept.
+   */
+  lastSuccessAt: string | null;
+  /**
+   * The last failure, unless a dream was kept since.
+   */
+  lastFailure: DreamFailure | null;
+  /**
+   * Whether there is a dream to undo.
+   */
+  canUndo: boolean;
+}
+/**
+ * The end of a dream.
+ */
+export interface Dreamed {
+  /**
+   * Whether the reply was kept.
+   */
+  status: DreamOutcome;
+  /**
+   * How many journal lines were taken in.
+   */
+  consolidated: number;
+  /**
+   * Why not, for the owner.
+   */
+  reason: string | null;
+}
+/**
  * A tool result from the conversation so far. Other fields are ignored.
  */
 export interface EarlierResult {
@@ -751,6 +1264,19 @@ export interface EarlierResult {
    * Its text, exactly as the call gave it.
    */
   text: string;
+}
+/**
+ * Changes to the configuration.
+ */
+export interface EditConfigRequest {
+  /**
+   * Applied in order. A path is the keys of the file, such as `["memory", "autoDream"]`.
+   */
+  edits: Edit[];
+  /**
+   * Changes this memory's own `[memory]` settings, and not the home's file.
+   */
+  thisMemory?: boolean;
 }
 /**
  * A failed call.
@@ -866,6 +1392,40 @@ export interface Filters {
    * One of the tags.
    */
   tag?: string | null;
+}
+/**
+ * How a run of the agent ended.
+ */
+export interface FinishedReply {
+  /**
+   * The Markdown of the assistant's last message.
+   */
+  text: string;
+  /**
+   * Set it unless the reply stopped normally. Nothing is then saved.
+   */
+  interrupted?: boolean;
+  /**
+   * The research results since the user's last message.
+   */
+  research?: Research[];
+}
+/**
+ * The result of a research tool. A URL counts only if the result is complete, and a citation equals a source.
+ */
+export interface Research {
+  /**
+   * Whether the tool finished.
+   */
+  complete?: boolean;
+  /**
+   * The pages that it read.
+   */
+  sources?: Cited[];
+  /**
+   * The pages that its answer cites.
+   */
+  citations?: Cited[];
 }
 /**
  * A finished result, by its ids and hashes. Its fields are those of the work map's format.
@@ -1085,6 +1645,56 @@ export interface InitOptions {
   now?: string | null;
 }
 /**
+ * A journal entry. It needs a summary and at least one item.
+ */
+export interface JournalRequest {
+  /**
+   * What was done. Cut to 500 characters.
+   */
+  summary: string;
+  /**
+   * What is finished.
+   */
+  completed?: string[];
+  /**
+   * What was decided.
+   */
+  decisions?: string[];
+  /**
+   * What is left.
+   */
+  followUps?: string[];
+  /**
+   * Facts worth keeping for good.
+   */
+  memoryCandidates?: string[];
+  /**
+   * What backs it.
+   */
+  evidence?: string[];
+}
+/**
+ * The outcome of a journal entry.
+ */
+export interface Journaled {
+  /**
+   * The day's file.
+   */
+  path: string;
+  /**
+   * The day, in the host's zone.
+   */
+  date: string;
+  /**
+   * `duplicate` when the day had the same entry already.
+   */
+  skippedReason?: string | null;
+  /**
+   * The fields in which a text was cut short.
+   */
+  cut: string[];
+}
+/**
  * A result to link to its task.
  */
 export interface LinkHandoffRequest {
@@ -1169,6 +1779,73 @@ export interface MemoryOptions {
    * Holds the clock at this time, for tests and simulations.
    */
   now?: string | null;
+}
+/**
+ * A memory as its owner sees it. Not for a model.
+ */
+export interface MemoryStatus {
+  /**
+   * The folder that holds the notes, once there is one.
+   */
+  vaultPath: string | null;
+  /**
+   * How many notes are current.
+   */
+  notes: number;
+  /**
+   * How many choices are open.
+   */
+  openChoices: number;
+  /**
+   * The settings in force; the defaults when the configuration cannot be read.
+   */
+  settings: Settings;
+  /**
+   * Its dreams.
+   */
+  dream: DreamStatus;
+  /**
+   * Why the configured auxiliary model cannot be used: there is none, it has no key, or it is not allowed.
+   */
+  auxiliaryProblem: string | null;
+  /**
+   * What is wrong with the configuration, unknown keys included.
+   */
+  configProblems: string[];
+}
+/**
+ * What came of a request.
+ */
+export interface ModelReply {
+  /**
+   * The request's id.
+   */
+  id: string;
+  /**
+   * The model's text.
+   */
+  text?: string | null;
+  /**
+   * Why there is none. It is stored, so leave out keys and URLs.
+   */
+  error?: string | null;
+}
+/**
+ * One call to make to the auxiliary model, with no tools.
+ */
+export interface ModelRequest {
+  /**
+   * Pass it back with the reply.
+   */
+  id: string;
+  /**
+   * The system prompt.
+   */
+  system: string;
+  /**
+   * The one user message.
+   */
+  prompt: string;
 }
 /**
  * Another note.
@@ -1316,6 +1993,19 @@ export interface ProducerReference {
    * The size.
    */
   byteLength: number;
+}
+/**
+ * A request to send, or the reason that there is none.
+ */
+export interface Prepared {
+  /**
+   * What to send.
+   */
+  request: ModelRequest | null;
+  /**
+   * Why nothing is to be sent, for the owner.
+   */
+  skipped: string | null;
 }
 /**
  * A checkpoint that has passed its checks and is not written yet.
@@ -1613,6 +2303,32 @@ export interface RememberRequest {
    * Default: the class of the note that it replaces, else `internal`.
    */
   sensitivity?: Sensitivity | null;
+  /**
+   * A question for the owner, on one line of up to 240 characters. Default: a sentence of the summary that starts
+   * with `Open choice:`.
+   */
+  openChoice?: string | null;
+  /**
+   * Up to 8 answers to offer, in no order of preference.
+   */
+  choiceOptions?: string[];
+  /**
+   * The option that is advised.
+   */
+  choiceRecommendation?: Recommendation | null;
+}
+/**
+ * The owner's title for a session.
+ */
+export interface RenameRequest {
+  /**
+   * The session.
+   */
+  sessionId: string;
+  /**
+   * One line of up to 300 characters.
+   */
+  title: string;
 }
 /**
  * The earlier results, filtered.
@@ -1644,6 +2360,43 @@ export interface ReplayRequest {
    * In any order.
    */
   results: EarlierResult[];
+}
+/**
+ * Everything needed to call a role's model. It holds the key, so do not log it.
+ */
+export interface ResolvedModel {
+  /**
+   * The provider's name.
+   */
+  provider: string;
+  /**
+   * The model's id at the provider.
+   */
+  model: string;
+  /**
+   * Missing for a built-in provider that only the host knows.
+   */
+  api: Api | null;
+  /**
+   * Missing for a built-in provider that only the host knows.
+   */
+  baseUrl: string | null;
+  /**
+   * The key.
+   */
+  apiKey: string;
+  /**
+   * In tokens. Default: 200,000.
+   */
+  contextWindow: number;
+  /**
+   * The longest reply, in tokens.
+   */
+  maxTokens: number | null;
+  /**
+   * What to open its session with.
+   */
+  destination: Destination;
 }
 /**
  * A handoff's text, for the owner.
@@ -1678,6 +2431,28 @@ export interface ReviewRequest {
    * The final text, up to 4 MiB.
    */
   text: string;
+}
+/**
+ * New text for a `MEMORY.md`.
+ */
+export interface RewriteRequest {
+  /**
+   * The whole body.
+   */
+  text: string;
+  /**
+   * Writes the root memory, which every folder's sessions see.
+   */
+  root?: boolean;
+}
+/**
+ * A `MEMORY.md` that was written.
+ */
+export interface Rewritten {
+  /**
+   * Its absolute path, for editing by hand.
+   */
+  file: string;
 }
 /**
  * The outcome of a save.
@@ -1783,8 +2558,8 @@ export interface SessionOptions {
    */
   capture?: Capture;
   /**
-   * The classes that it may see. Default: `internal`, and `public` where a vault declares it. Naming `local` marks
-   * the destination as local.
+   * The classes that it may see. Default: `internal`; in a vault `public` too, and in a memory `local` too if
+   * the owner has marked the destination so. Naming `local` is such a mark.
    */
   classes?: string[] | null;
   /**
@@ -1879,6 +2654,32 @@ export interface Validation {
   baseCommit?: string | null;
 }
 /**
+ * A session that has a log.
+ */
+export interface SessionSummary {
+  /**
+   * Its id.
+   */
+  sessionId: string;
+  /**
+   * Its latest title, else its id.
+   */
+  title: string;
+  /**
+   * Its first event, in UTC.
+   */
+  startedAt: string;
+}
+/**
+ * The sessions that have a log.
+ */
+export interface Sessions {
+  /**
+   * Newest first. A new title does not move one.
+   */
+  sessions: SessionSummary[];
+}
+/**
  * One Decision replacing another.
  */
 export interface SupersedeRequest {
@@ -1934,6 +2735,61 @@ export interface SyncRequest {
   page?: ReferencePage | null;
 }
 /**
+ * The event `session_title_updated`.
+ */
+export interface TitleEvent {
+  /**
+   * Always `session_title_updated`.
+   */
+  type: string;
+  /**
+   * Its place in the session's log, from 1.
+   */
+  seq: number;
+  /**
+   * When, in UTC.
+   */
+  at: string;
+  /**
+   * The session.
+   */
+  sessionId: string;
+  /**
+   * The title.
+   */
+  title: string;
+  /**
+   * Who gave it.
+   */
+  source: TitleSource;
+  /**
+   * The model that gave it.
+   */
+  model?: string | null;
+}
+/**
+ * Asks for a title.
+ */
+export interface TitleRequest {
+  /**
+   * The user's first message. Only its first 4,000 characters are sent, and none is stored.
+   */
+  message: string;
+}
+/**
+ * The end of a title request.
+ */
+export interface Titled {
+  /**
+   * The event that was logged.
+   */
+  event: TitleEvent | null;
+  /**
+   * Why there is none, for the owner.
+   */
+  skipped: string | null;
+}
+/**
  * A tool to offer the model.
  */
 export interface Tool {
@@ -1968,6 +2824,15 @@ export interface ToolOutput {
    * For the host, never the model: a step that it may answer with `resume`. Until then `text` is a refusal.
    */
   pending?: Pending | null;
+}
+/**
+ * What an undo did.
+ */
+export interface Undone {
+  /**
+   * How many journal lines are waiting for a dream again.
+   */
+  pendingAgain: number;
 }
 /**
  * What to check beyond the profile.

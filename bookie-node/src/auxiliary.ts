@@ -1,0 +1,13 @@
+import type { ModelReply, ModelRequest } from "./types.js";
+
+/** Asks the auxiliary model, and gives its text. The message of a throw is stored, so keep keys and URLs out of it. */
+export type Complete = (request: { system: string; prompt: string }) => string | Promise<string>;
+
+export async function ask(complete: Complete, { id, system, prompt }: ModelRequest): Promise<ModelReply> {
+  try {
+    return { id, text: await complete({ system, prompt }) };
+  } catch (thrown) {
+    const message = typeof thrown === "string" ? thrown : (thrown as Error | undefined)?.message;
+    return { id, error: message || "no cause was given" };
+  }
+}
