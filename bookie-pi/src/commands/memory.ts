@@ -1,0 +1,140 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.js";
+import type { Hit, Memory } from "../bookie.js";
+import { askConsent } from "../consent.js";
+import { destinationOf, nameOf } from "../destination.js";
+import { causeOf, oneLine, pick, tell } from "../display.js";
+import type { Extension } from "../extension.js";
+
+const OWN_ANSWER = Symbol("own answer");
+const LATER = Symbol("later");
+
+interface Call {
+  extension: Extension;
+  ctx: ExtensionContext;
+  memory: Memory;
+  argument: string;
+}
+
+function dated(hit: Hit): string {
+  return `${new Date(hit.at).toLocaleDateString("sv")} ${oneLine(hit.title)}`;
+}
+
+async function recentNotes(memory: Memory, limit: number): Promise<Hit[]> {
+  return (await memory.search({ mode: "recent", limit, filters: { type: "Activity" } })).results;
+}
+
+async function status({ extension, ctx, memory }: Call): Promise<string> {
+  const [grant, state] = [await extension.access.current(ctx), await memory.status()];
+  const auxiliary = await auxiliaryModel(ctx, memory).then(nameOf, causeOf);
+  const off = extension.access.isMemoryOn ? "not allowed for this model" : "off";
+  const { phase, pendingEntries, lastFailure } = state.dream;
+  const problems = [
+    lastFailure?.message,
+    extension.auxiliary.problem,
+    grant?.session.status().lastFailure?.message,
+    ...state.configProblems,
+  ];
+  return [
+    grant
+      ? `Bookie is on${grant.isManual ? ", with a vault that you chose" : ""}. This model sees: ${grant.classes.join(", ")}.`
+      : `Bookie is ${off}. /bookie on changes that.`,
+    `Notes: ${state.notes}. Open choices: ${state.openChoices}. Kept in: ${state.vaultPath ?? "nothing saved yet"}`,
+    `Dream: ${phase}, with ${pendingEntries} entries waiting. Auxiliary model: ${auxiliary}`,
+    ...new Set(problems.filter((problem) => problem && problem !== auxiliary).map((problem) => `Problem: ${problem}`)),
+  ].join("\n");
+}
+
+async function recent({ memory }: Call): Promise<string> {
+  return (await recentNotes(memory, 10)).map((hit) => `${dated(hit)} (${hit.uid})`).join("\n") || "No notes yet.";
+}
+
+async function forget({ ctx, memory, argument }: Call): Promise<string | undefined> {
+  const notes = argument ? [] : await recentNotes(memory, 50);
+  if (!argument && notes.length === 0) return "No notes yet.";
+  const id = argument || (await pick(ctx, "Forget which note?", notes, dated))?.uid;
+  if (!id) return undefined;
+  const { uid, quotedIn } = await memory.forget({ id });
+  const quoted = quotedIn.map((path) => `\nStill quoted in ${memory.vaultPath}${path}`);
+  return `Forgotten. \`bookie restore ${uid}\` undoes it.${quoted.join("")}`;
+}
+
+async function answer({ ctx, memory }: Call): Promise<string | undefined> {
+  const { choices } = await memory.choices();
+  if (choices.length === 0) return "No open choices.";
+  const choice =
+    choices.length === 1 ? choices[0] : await pick(ctx, "Answer which choice?", choices, (open) => open.question);
+  if (!choice) return undefined;
+  const { id, revision, question, options, recommendation } = choice;
+  const chosen = await pick(ctx, question, [...options, OWN_ANSWER, LATER], (option) => {
+    if (typeof option !== "string") return option === LATER ? "Later" : "Type my own answer";
+    return option === recommendation?.option ? `${option} (recommended: ${recommendation.reason})` : option;
+  });
+  const text = chosen === OWN_ANSWER ? await ctx.ui.input(oneLine(question, 240)) : chosen;
+  if (typeof text !== "string" || !text.trim()) return undefined;
+  await memory.answer({ id, revision, text });
+  return "Answer saved.";
+}
+
+async function setEnabled(memory: Memory, value: boolean): Promise<void> {
+  if ((await memory.status()).settings.enabled === value) return;
+  await memory.editConfig({ thisMemory: true, edits: [{ op: "set", path: ["memory", "enabled"], value }] });
+}
+
+async function on(call: Call): Promise<string> {
+  const { extension, ctx, memory } = call;
+  await setEnabled(memory, true);
+  extension.access.switchMemory(true);
+  if (!(await extension.access.current(ctx))) await askConsent(ctx, memory);
+  return status(call);
+}
+
+async function off({ extension, memory }: Call): Promise<string> {
+  // First, so that it holds for this session even if it cannot be stored.
+  extension.access.switchMemory(false);
+  extension.auxiliary.stop();
+  await setEnabled(memory, false);
+  return "Bookie is off for this folder. Nothing was erased, and what earlier replies quoted stays in this conversation.";
+}
+
+async function local({ ctx, memory, argument }: Call): Promise<string | undefined> {
+  const model = ctx.model;
+  const destination = await destinationOf(ctx, model);
+  if (!model || !destination) throw new Error("Pi cannot tell where this model runs, so it cannot be marked as local");
+  const isLocal = argument !== "off";
+  const question = `${oneLine(nameOf(model))} at ${oneLine(model.baseUrl)} will see your local notes, in every folder.`;
+  if (isLocal && !(await ctx.ui.confirm("Mark this model as local?", question))) return undefined;
+  await memory.allow({ destination, local: isLocal });
+  return `${nameOf(model)} is ${isLocal ? "now" : "no longer"} marked as local.`;
+}
+
+async function aux({ extension, ctx, memory, argument }: Call): Promise<string | undefined> {
+  const models = ctx.modelRegistry.getAvailable();
+  const title = "Which model may read this memory to write titles and dreams?";
+  const model = argument ? models.find((known) => nameOf(known) === argument) : await pick(ctx, title, models, nameOf);
+  if (!model && argument) throw new Error("Pi has no such model; name it as PROVIDER/ID");
+  if (!model) return undefined;
+  await chooseAuxiliary(ctx, memory, model);
+  extension.auxiliary.problem = undefined;
+  await extension.auxiliary.schedule(ctx);
+  return `The auxiliary model is ${nameOf(model)}.`;
+}
+
+async function dream({ extension, ctx, memory, argument }: Call): Promise<string> {
+  if (argument === "undo")
+    return `Undone. ${(await memory.undoDream()).pendingAgain} journal entries are waiting again.`;
+  return `Dream: ${(await extension.auxiliary.dream(ctx, false)).outcome}`;
+}
+
+const ACTIONS = new Map(Object.entries({ status, recent, forget, answer, on, off, local, aux, dream }));
+
+export function registerMemoryCommand(extension: Extension): void {
+  const names = [...ACTIONS.keys()].join(", ");
+  extension.command("bookie", `This folder's memory: ${names}`, async (args, ctx) => {
+    const [name, ...rest] = args.split(/\s+/);
+    const action = ACTIONS.get(name || "status");
+    if (!action) throw new Error(`/bookie takes one of: ${names}`);
+    const said = await action({ extension, ctx, memory: await extension.access.memory(ctx), argument: rest.join(" ") });
+    if (said) tell(ctx, said);
+  });
+}

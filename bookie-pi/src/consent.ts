@@ -1,0 +1,39 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Destination, Memory, Sensitivity } from "./bookie.js";
+import { destinationOf, nameOf } from "./destination.js";
+import { oneLine } from "./display.js";
+import { hasLease } from "./lease.js";
+
+const QUESTION =
+  "Bookie can remember this folder's decisions between sessions. Notes stay on this machine, and are shown to the model. Turn it on?";
+const ANY_MODEL = "Yes, with any model I select";
+const NO = "No";
+
+/** The classes that the model in use may see. None means that it gets no memory. */
+export async function permittedClasses(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  memory: Memory,
+  destination: Destination | undefined,
+): Promise<Sensitivity[]> {
+  const { status, classes } = await memory.consent({ destination, headless: !ctx.hasUI });
+  return status === "unasked" && destination && hasLease(pi, ctx) ? ["internal"] : classes;
+}
+
+export async function wasNeverAsked(memory: Memory): Promise<boolean> {
+  const { consent } = await memory.config();
+  return !(consent.anyModel || consent.declined || consent.destinations.length > 0);
+}
+
+/** Asks, and stores the answer. Dismissing the question stores nothing. */
+export async function askConsent(ctx: ExtensionContext, memory: Memory): Promise<void> {
+  const model = ctx.model;
+  const destination = await destinationOf(ctx, model);
+  const thisModel = model && destination ? [`Yes, with this model only (${oneLine(nameOf(model))})`] : [];
+  const isFirstAnswer = await wasNeverAsked(memory);
+  const answer = await ctx.ui.select(QUESTION, [ANY_MODEL, ...thisModel, NO]);
+  if (answer === ANY_MODEL) await memory.allow({ anyModel: true });
+  else if (answer !== undefined && answer === thisModel[0]) await memory.allow({ destination });
+  // A no for one more model leaves the earlier answers as they are.
+  else if (answer === NO && isFirstAnswer) await memory.allow({ revoke: true });
+}

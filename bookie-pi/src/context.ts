@@ -1,0 +1,60 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Access, Grant } from "./access.js";
+import { hidden, lastPromptIndex, type Message, textOf } from "./messages.js";
+import { filtered } from "./replay.js";
+import { writeCallbacks } from "./tools.js";
+
+/** The standing part goes first and the recalled notes after the prompt, so that a provider's cache holds. */
+async function briefed(messages: Message[], grant: Grant): Promise<Message[]> {
+  const end = lastPromptIndex(messages) + 1;
+  const { standing, recalled } = await grant.session.brief({ prompt: textOf(messages[end - 1]) }, grant.destination);
+  const said = (text: string): Message[] => (text ? [hidden(text)] : []);
+  return [...said(standing), ...messages.slice(0, end), ...said(recalled), ...messages.slice(end)];
+}
+
+/** Every way in which earlier messages reach a model. Pi goes on after a handler throws, so none of these does. */
+export function guardRequests(pi: ExtensionAPI, access: Access): void {
+  const grantOrNone = (ctx: ExtensionContext): Promise<Grant | undefined> => access.current(ctx).catch(() => undefined);
+
+  pi.on("context", async (event, ctx) => {
+    try {
+      const grant = await grantOrNone(ctx);
+      const messages = await filtered(event.messages, grant);
+      return { messages: grant ? await briefed(messages, grant).catch(() => messages) : messages };
+    } catch {
+      ctx.abort();
+      return { messages: [] };
+    }
+  });
+
+  // Compaction and branch summaries bypass `context`. Pi goes on to use these very arrays, and the stored messages in
+  // them must stay as they are, so the arrays are refilled with copies.
+  pi.on("session_before_compact", async ({ preparation, signal }, ctx) => {
+    try {
+      const grant = await grantOrNone(ctx);
+      // Not awaited: compaction does not wait for the user's answer.
+      grant?.session.stagedCheckpoint(grant.destination, writeCallbacks(ctx, signal)).catch(() => {});
+      for (const messages of [preparation.messagesToSummarize, preparation.turnPrefixMessages]) {
+        (await filtered(messages, grant)).forEach((message, index) => {
+          messages[index] = message;
+        });
+      }
+      return undefined;
+    } catch {
+      return { cancel: true };
+    }
+  });
+
+  pi.on("session_before_tree", async ({ preparation: { entriesToSummarize: entries } }, ctx) => {
+    try {
+      const stored = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
+      const copies = await filtered(stored, await grantOrNone(ctx));
+      entries.forEach((entry, index) => {
+        if (entry.type === "message") entries[index] = { ...entry, message: copies.shift() as Message };
+      });
+      return undefined;
+    } catch {
+      return { cancel: true };
+    }
+  });
+}

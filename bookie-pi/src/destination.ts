@@ -1,0 +1,23 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Destination } from "./bookie.js";
+
+export type Model = NonNullable<ExtensionContext["model"]>;
+
+/** Stands for a model whose real address Pi cannot tell us, such as a virtual one that routes each request. */
+export const UNKNOWN: Destination = { opaque: "a model that Pi chooses" };
+
+export function nameOf(model: Model): string {
+  return `${model.provider}/${model.id}`;
+}
+
+/** Where a request to `model` would go now, or `undefined` if that is not known. */
+export async function destinationOf(ctx: ExtensionContext, model: Model | undefined): Promise<Destination | undefined> {
+  if (!model || model.api === "pi-virtual") return undefined;
+  // Signing in can move a model to another URL.
+  const auth = await ctx.modelRegistry.getApiKeyAndHeaders?.(model);
+  const baseUrl = (auth?.ok && auth.baseUrl) || model.baseUrl;
+  const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search || url.hash)
+    return undefined;
+  return { provider: model.provider, model: model.id, api: model.api, baseUrl };
+}

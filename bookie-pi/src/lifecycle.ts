@@ -1,0 +1,92 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { askConsent, wasNeverAsked } from "./consent.js";
+import { finishRun } from "./deliveries.js";
+import { tell } from "./display.js";
+import type { Extension } from "./extension.js";
+import { LEASE_CHANGED } from "./lease.js";
+
+const SEES_LESS =
+  "Bookie: this model may see less than the last one. Its earlier tool results are now withheld, but what earlier replies quoted cannot be purged. Start a new session to leave that behind.";
+
+/** Follows Pi's session, its model and its runs. */
+export function followSession(extension: Extension): void {
+  const { pi, access, auxiliary } = extension;
+  let hasAsked = false;
+  let shownClasses: readonly string[] = [];
+
+  const start = async (_event: unknown, ctx: ExtensionContext): Promise<void> => {
+    auxiliary.stop();
+    access.switchMemory(false);
+    [hasAsked, shownClasses] = [false, []];
+    await extension.safely(ctx, async () =>
+      access.switchMemory((await (await access.memory(ctx)).status()).settings.enabled),
+    );
+    const grant = await extension.refresh(ctx);
+    if (grant) await extension.safely(ctx, () => auxiliary.schedule(ctx));
+  };
+  pi.on("session_start", start);
+  // omp keeps the extension from one session to the next, and sends this in the place of a start.
+  pi.on("session_switch" as "session_start", start);
+
+  pi.on("session_shutdown", () => {
+    auxiliary.stop();
+    access.close();
+    extension.ctx = undefined;
+  });
+
+  // Pi does not report every change of model, so the warning hangs on the grant and not on that event.
+  extension.listeners.push((ctx, grant) => {
+    const classes = grant?.classes ?? [];
+    if (access.isMemoryOn && shownClasses.some((name) => !classes.includes(name))) tell(ctx, SEES_LESS, "warning");
+    shownClasses = shownClasses.filter((name) => classes.includes(name));
+  });
+  pi.on("model_select", async (_event, ctx) => {
+    const wasManual = access.held?.isManual;
+    access.end();
+    if (wasManual) tell(ctx, `${SEES_LESS} /bookie-context grants the vault again.`, "warning");
+    await extension.refresh(ctx);
+  });
+  pi.on("session_tree", async (_event, ctx) => {
+    // The staged links and prepared contexts belong to the branch that was left.
+    if (!access.held?.isManual) access.end();
+    await extension.refresh(ctx);
+  });
+  pi.events.on(LEASE_CHANGED, () => {
+    if (extension.ctx) extension.refresh(extension.ctx).catch(() => {});
+  });
+
+  pi.on("before_agent_start", async (event, ctx) => {
+    let grant = await extension.refresh(ctx);
+    if (!grant && !hasAsked && access.isMemoryOn && ctx.hasUI && (ctx.isProjectTrusted?.() ?? true)) {
+      hasAsked = true;
+      await extension.safely(ctx, async () => {
+        const memory = await access.memory(ctx);
+        if (await wasNeverAsked(memory)) await askConsent(ctx, memory);
+      });
+      grant = await extension.refresh(ctx);
+    }
+    shownClasses = grant?.classes ?? [];
+    const isFirst = !ctx.sessionManager
+      .getBranch()
+      .some((entry) => entry.type === "message" && entry.message.role === "user");
+    // With no UI Pi exits after the reply, and nobody would see a title.
+    if (grant && !grant.isManual && isFirst && ctx.hasUI && "prompt" in event && !pi.getSessionName()) {
+      void auxiliary.title(ctx, event.prompt);
+    }
+  });
+
+  pi.on("agent_end", async (event, ctx) => {
+    await extension.safely(ctx, async () => {
+      const grant = await access.current(ctx);
+      if (!grant || grant.isManual) return;
+      for (const failure of await finishRun(grant, event.messages))
+        tell(ctx, `Bookie: a link was not saved: ${failure}`, "warning");
+      await auxiliary.schedule(ctx);
+    });
+    await extension.refresh(ctx);
+  });
+  // Pi still counts as busy at the end of a run, so a dream that is due at once is looked at again here.
+  pi.on("agent_settled", async (_event, ctx) => {
+    if (access.held?.isManual === false) await extension.safely(ctx, () => auxiliary.schedule(ctx));
+  });
+}

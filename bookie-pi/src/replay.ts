@@ -1,0 +1,44 @@
+import type { Grant } from "./access.js";
+import { lastPromptIndex, type Message, textOf } from "./messages.js";
+import { TOOL_PREFIX } from "./tools.js";
+
+const WITHHELD = "withheld: this earlier result can no longer be shown.";
+
+type ToolResult = Extract<Message, { role: "toolResult" }>;
+
+/**
+ * Copies of `messages` in which no Bookie result is left that the model may not see now. Without a grant, or after
+ * any failure, none is left.
+ */
+export async function filtered(messages: readonly Message[], grant: Grant | undefined): Promise<Message[]> {
+  const prompt = lastPromptIndex(messages);
+  const results = messages.filter((message, index): message is ToolResult => {
+    const isOurs = message.role === "toolResult" && message.toolName.startsWith(TOOL_PREFIX);
+    // No error holds stored text, and the model needs this run's to correct its arguments.
+    return isOurs && !(grant && message.isError && index > prompt);
+  });
+  const request = { results: results.map((result) => ({ text: textOf(result) })) };
+  const replay = results.length > 0 && (await grant?.session.replay(request, grant.destination).catch(() => undefined));
+  const verdicts = new Map(results.map((result, index) => [result, replay ? replay.results[index] : undefined]));
+  const withheldCalls = new Set(
+    results.filter((result) => !verdicts.get(result)?.kept).map((result) => result.toolCallId),
+  );
+
+  return messages.map((message): Message => {
+    if (message.role === "toolResult" && verdicts.has(message)) {
+      return {
+        ...message,
+        content: [{ type: "text", text: verdicts.get(message)?.text ?? WITHHELD }],
+        details: undefined,
+      };
+    }
+    if (message.role !== "assistant" || !Array.isArray(message.content)) return message;
+    // The arguments of a save are the note's text.
+    const content = message.content.map((part) =>
+      part.type === "toolCall" && part.name.startsWith(TOOL_PREFIX) && withheldCalls.has(part.id)
+        ? { ...part, arguments: { withheld: true } }
+        : part,
+    );
+    return { ...message, content };
+  });
+}
