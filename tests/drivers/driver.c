@@ -18,6 +18,7 @@ enum { SLOTS = 32 };
 
 #define ON(name, expression) if (strcmp(operation, name) == 0) return (expression)
 #define CALL(kind, name, function) ON(#kind "." name, function(slot->kind, json, cancel, out))
+#define ASK(kind, name, function) ON(#kind "." name, function(slot->kind, cancel, out))
 #define OPEN(kind) ON(#kind ".open", (bookie_##kind##_free(slot->kind), bookie_##kind##_open(json, &slot->kind, out)))
 #define CLOSE(kind) ON(#kind ".close", (bookie_##kind##_close(slot->kind), BOOKIE_STATUS_OK))
 #define GRANT(kind) \
@@ -52,6 +53,20 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     CALL(memory, "read", bookie_memory_read);
     CALL(memory, "forget", bookie_memory_forget);
     CALL(memory, "restore", bookie_memory_restore);
+    ASK(memory, "choices", bookie_memory_choices);
+    CALL(memory, "answer", bookie_memory_answer);
+    CALL(memory, "journal", bookie_memory_journal);
+    CALL(memory, "rewrite", bookie_memory_rewrite);
+    ASK(memory, "status", bookie_memory_status);
+    ASK(memory, "undoDream", bookie_memory_undo_dream);
+    CALL(memory, "renameSession", bookie_memory_rename_session);
+    ASK(memory, "sessions", bookie_memory_sessions);
+    ASK(memory, "config", bookie_memory_config);
+    CALL(memory, "editConfig", bookie_memory_edit_config);
+    CALL(memory, "resolveModel", bookie_memory_resolve_model);
+    ASK(memory, "auxiliaryModel", bookie_memory_auxiliary_model);
+    CALL(memory, "allow", bookie_memory_allow);
+    CALL(memory, "consent", bookie_memory_consent);
     GRANT(memory);
 
     OPEN(vault);
@@ -89,6 +104,12 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     ON("session.stagedCheckpoint", bookie_session_staged_checkpoint(slot->session, to, cancel, out));
     DISCLOSE("resume", bookie_session_resume);
     DISCLOSE("replay", bookie_session_replay);
+    DISCLOSE("brief", bookie_session_brief);
+    DISCLOSE("finishReply", bookie_session_finish_reply);
+    DISCLOSE("requestDream", bookie_session_request_dream);
+    DISCLOSE("applyDream", bookie_session_apply_dream);
+    DISCLOSE("requestTitle", bookie_session_request_title);
+    DISCLOSE("applyTitle", bookie_session_apply_title);
     CALL(session, "registerReference", bookie_session_register_reference);
     CALL(session, "syncReferences", bookie_session_sync_references);
     CALL(session, "allowProducer", bookie_session_allow_producer);

@@ -52,6 +52,9 @@ async function answer(kind, name, slot, signal, fields) {
     return void cursors.set(slot, { summary: cursor.summary, next: () => chunks.next() });
   }
   if (!(name in handle)) throw new Error(`the Node package lacks ${kind}.${name}`);
+  // A memory's method with one parameter takes no request.
+  if (kind === "memory" && typeof handle[name] === "function" && handle[name].length === 1)
+    return handle[name]({ signal });
   return typeof handle[name] === "function" ? handle[name](request, { signal }) : handle[name];
 }
 
