@@ -14,7 +14,7 @@ pub(crate) enum Failure {
     Refused(Error),
     Usage(clap::Error),
     /// The result that says so was printed already.
-    InvalidVault,
+    Reported,
 }
 
 impl From<Error> for Failure {
@@ -31,7 +31,7 @@ impl Failure {
     pub(crate) fn report(self, output: &Output) -> ExitCode {
         let (exit_code, text, error) = match self {
             Self::Refused(error) => (1, describe(&error), error),
-            Self::InvalidVault => return ExitCode::FAILURE,
+            Self::Reported => return ExitCode::FAILURE,
             Self::Usage(usage) => {
                 let text = usage.to_string().trim_end().to_owned();
                 let error = Error::new(ErrorCode::InvalidInput, text.trim_start_matches("error: "));

@@ -1,9 +1,12 @@
 //! The `bookie` command.
 
 mod commands;
+mod dreaming;
 mod failure;
 mod folders;
 mod input;
+mod local_time;
+mod model;
 mod output;
 mod progress;
 mod target;

@@ -1,12 +1,18 @@
 //! The list of commands. Each group has a file of its own.
 
+mod allow;
+mod brief;
 mod capture;
+mod choices;
+mod dream;
 mod export;
 mod init;
+mod journal;
 mod notes;
 mod recall;
 mod records;
 mod requests;
+mod status;
 mod validate;
 
 use clap::Subcommand;
@@ -29,6 +35,20 @@ pub(crate) enum Command {
     Forget(notes::Forget),
     /// Bring a forgotten note back
     Restore(notes::Restore),
+    /// Print what a model is told before it answers
+    Brief(brief::Brief),
+    /// List the questions that wait for you
+    Choices(choices::Choices),
+    /// Answer one of them
+    Answer(choices::Answer),
+    /// Add an entry to today's journal
+    Journal(journal::Journal),
+    /// Have the auxiliary model fold the journal into the memory
+    Dream(dream::Dream),
+    /// Say which models may see your memories
+    Allow(allow::Allow),
+    /// Show how the memory and its dreams are doing
+    Status(status::Status),
     /// Start a vault
     Init(init::Init),
     /// Add a record to a vault
@@ -60,6 +80,13 @@ impl Command {
             Self::Read(command) => command.run(target, output),
             Self::Forget(command) => command.run(target, output),
             Self::Restore(command) => command.run(target, output),
+            Self::Brief(command) => command.run(target, output),
+            Self::Choices(command) => command.run(target, output),
+            Self::Answer(command) => command.run(target, output),
+            Self::Journal(command) => command.run(target, output),
+            Self::Dream(command) => command.run(target, output),
+            Self::Allow(command) => command.run(target, output),
+            Self::Status(command) => command.run(target, output),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),
             Self::Relate(command) => command.run(target, output),

@@ -6,7 +6,7 @@ use clap::Args;
 use crate::failure::Outcome;
 use crate::input::text_or_stdin;
 use crate::output::Output;
-use crate::target::{Target, on_target};
+use crate::target::{Opened, Target, on_target};
 use crate::terminal::one_line;
 
 #[derive(Args)]
@@ -25,12 +25,18 @@ pub(crate) struct Remember {
     /// The note that this one corrects
     #[arg(long, value_name = "ID")]
     replaces: Option<String>,
-    /// Mark it as pinned
+    /// Put it in every brief
     #[arg(long)]
     pin: bool,
     /// Give it the class `local`
     #[arg(long)]
     local: bool,
+    /// A question that stays open until you answer it
+    #[arg(long, value_name = "QUESTION")]
+    choice: Option<String>,
+    /// An answer to offer for it; may be repeated
+    #[arg(long = "option", value_name = "OPTION", requires = "choice")]
+    options: Vec<String>,
 }
 
 impl Remember {
@@ -42,6 +48,8 @@ impl Remember {
         request.replaces = self.replaces;
         request.pinned = self.pin.then_some(true);
         request.sensitivity = self.local.then_some(Sensitivity::Local);
+        request.open_choice = self.choice;
+        request.choice_options = self.options;
 
         let saved = memory.remember(request)?;
         output.result(&saved, |saved| format!("{} {}", saved.status, saved.uid))?;
@@ -60,7 +68,15 @@ pub(crate) struct Forget {
 
 impl Forget {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        output.result(&on_target!(target, forget(self.id))?, status_line)
+        let (forgotten, root) = match target.open()? {
+            Opened::Memory(memory) => (memory.forget(self.id)?, memory.vault_path().unwrap_or_default()),
+            Opened::Vault(vault) => (vault.forget(self.id)?, vault.root().to_owned()),
+        };
+        output.result(&forgotten, |forgotten| {
+            let files = forgotten.quoted_in.iter().map(|path| root.join(path.trim_start_matches('/')));
+            let quotes = files.map(|file| format!("\nstill quoted in {}", one_line(&file.to_string_lossy())));
+            status_line(forgotten) + &quotes.collect::<String>()
+        })
     }
 }
 

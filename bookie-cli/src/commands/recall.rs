@@ -2,10 +2,9 @@
 
 use bookie_core::{Hit, SearchMode, SearchRequest, Standing};
 use clap::Args;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use crate::failure::Outcome;
+use crate::local_time;
 use crate::output::Output;
 use crate::target::{Target, on_target};
 use crate::terminal::one_line;
@@ -82,7 +81,7 @@ impl Listing {
 fn describe(hit: &Hit) -> String {
     let (info, title, excerpt) = (&hit.info, one_line(&hit.info.title), one_line(&hit.excerpt));
     let tags = info.tags.iter().map(|tag| format!("#{}", one_line(tag)));
-    let facts: Vec<String> = [local_day(&info.at), info.uid.clone()]
+    let facts: Vec<String> = [local_time::day(&info.at), info.uid.clone()]
         .into_iter()
         .chain(info.pinned.then(|| "pinned".into()))
         .chain(tags)
@@ -95,9 +94,4 @@ fn describe(hit: &Hit) -> String {
     }
     lines.push(format!("  {}", facts.join("  ")));
     lines.join("\n")
-}
-
-/// In the zone that `--at` is read in, so a note is listed under the day that was typed.
-fn local_day(at: &str) -> String {
-    at.parse::<Timestamp>().map_or_else(|_| one_line(at), |at| TimeZone::system().to_datetime(at).date().to_string())
 }

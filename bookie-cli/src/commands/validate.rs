@@ -27,7 +27,7 @@ impl Validate {
         request.base_ref = self.base;
         let validation = with_progress(&target.vault_or_memory(output)?, |vault| vault.validate(request))?;
         output.result(&validation, describe)?;
-        if validation.valid { Ok(()) } else { Err(Failure::InvalidVault) }
+        if validation.valid { Ok(()) } else { Err(Failure::Reported) }
     }
 }
 

@@ -1,7 +1,11 @@
 //! Runs the built command, each call in a new process.
 
+mod allow;
+mod dream;
 mod export;
 mod git;
+mod keeping_up;
+mod mock_model;
 mod notes;
 mod output;
 mod refusals;

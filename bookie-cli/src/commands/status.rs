@@ -1,0 +1,48 @@
+//! Shows how a memory is doing.
+
+use bookie_core::MemoryStatus;
+use clap::Args;
+
+use crate::failure::Outcome;
+use crate::local_time::minute;
+use crate::output::Output;
+use crate::target::Target;
+use crate::terminal::one_line;
+
+#[derive(Args)]
+pub(crate) struct Status {}
+
+impl Status {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        let status = target.memory()?.status()?;
+        output.result(&status, describe)?;
+        for problem in &status.config_problems {
+            output.remark(&format!("warning: {}", one_line(problem)));
+        }
+        Ok(())
+    }
+}
+
+fn describe(status: &MemoryStatus) -> String {
+    let (dream, settings) = (&status.dream, &status.settings);
+    let switches = [("enabled", settings.enabled), ("daily", settings.daily), ("autoDream", settings.auto_dream)];
+    let off: Vec<&str> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(key, _)| key).collect();
+    let rows = [
+        ("vault", Some(status.vault_path.clone().unwrap_or_else(|| "none yet".into()))),
+        ("notes", Some(status.notes.to_string())),
+        ("open choices", Some(status.open_choices.to_string())),
+        ("entries waiting", Some(dream.pending_entries.to_string())),
+        ("last entry", dream.last_append_at.as_deref().map(minute)),
+        ("dream", Some(dream.phase.to_string())),
+        ("next dream", dream.due_at.as_deref().map(minute)),
+        ("last dream", dream.last_success_at.as_deref().map(minute)),
+        (
+            "last failure",
+            dream.last_failure.as_ref().map(|failure| format!("{} {}", minute(&failure.at), failure.message)),
+        ),
+        ("auxiliary model", Some(status.auxiliary_problem.clone().unwrap_or_else(|| "configured and allowed".into()))),
+        ("set to false", (!off.is_empty()).then(|| off.join(", "))),
+    ];
+    let lines = rows.into_iter().filter_map(|(label, value)| Some(format!("{label:15}  {}", one_line(&value?))));
+    lines.collect::<Vec<_>>().join("\n")
+}

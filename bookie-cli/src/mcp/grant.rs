@@ -1,0 +1,96 @@
+//! What starting the server permits. MCP does not say which model is behind it, so the destination is opaque.
+
+use bookie_core::{CancelToken, Capture, Destination, Memory, Result, Session, SessionOptions, Vault};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
+
+use super::tools;
+use crate::output::tell;
+
+const TURNED_OFF: &str = "denied: memory is turned off, or its settings cannot be read. Nothing was read or written.";
+/// Model APIs refuse an empty message. A brief is also empty when memory cannot be read, so this claims no more.
+const EMPTY_BRIEF: &str = "Bookie has no brief to give.";
+
+pub(crate) struct Grant {
+    session: Session,
+    /// `None` for a vault.
+    memory: Option<Memory>,
+    is_read_only: bool,
+}
+
+impl Grant {
+    pub(crate) fn of_memory(memory: Memory, is_read_only: bool) -> Result<Self> {
+        // Broken settings are named now, while the user is looking.
+        memory.settings()?;
+        Ok(Self { session: memory_session(&memory, is_read_only)?, memory: Some(memory), is_read_only })
+    }
+
+    pub(crate) fn of_vault(vault: &Vault, project: String, classes: &[&str], is_read_only: bool) -> Result<Self> {
+        Ok(Self { session: vault.session(options(classes, is_read_only).project(project))?, memory: None, is_read_only })
+    }
+
+    pub(super) fn memory(&self) -> Option<&Memory> {
+        self.memory.as_ref()
+    }
+
+    pub(super) fn instructions(&self) -> Option<String> {
+        self.is_enabled().then(|| tools::guidance(&self.session.instructions()))
+    }
+
+    pub(super) fn tools(&self) -> Vec<Tool> {
+        let mut offered = if self.is_enabled() { self.session.tools() } else { Vec::new() };
+        offered.retain(|tool| !self.is_read_only || tools::is_read_only(tool.name));
+        offered.into_iter().map(tools::advertised).collect()
+    }
+
+    /// A pending step is left unanswered, so the model gets its refusal.
+    pub(super) fn call(&self, name: &str, arguments: JsonObject, cancel: &CancelToken) -> CallToolResult {
+        let refusal = if self.is_enabled() { tools::refuse_deferred(&arguments) } else { Some(TURNED_OFF) };
+        if let Some(refusal) = refusal {
+            return CallToolResult::error(vec![ContentBlock::text(refusal)]);
+        }
+        let session = self.session.with_cancel(cancel);
+        let output = telling_failure(&session, || session.call(name, arguments, &destination()));
+        let content = vec![ContentBlock::text(output.text())];
+        if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }
+    }
+
+    pub(super) fn brief(&self, prompt: &str, cancel: &CancelToken) -> Result<String> {
+        // A session keeps its first standing part, but a server outlives the conversation that it was made for.
+        let fresh = self.memory().map(|memory| memory_session(memory, true)).transpose()?;
+        let session = fresh.as_ref().unwrap_or(&self.session).with_cancel(cancel);
+        let brief = telling_failure(&session, || session.brief(prompt, &destination()))?;
+        let text = [brief.standing(), brief.recalled()].join("\n");
+        Ok(if text.trim().is_empty() { EMPTY_BRIEF } else { text.trim() }.to_owned())
+    }
+
+    /// Read at each use, because the owner may turn the memory off while the server runs.
+    fn is_enabled(&self) -> bool {
+        self.memory().is_none_or(|memory| {
+            memory.settings().inspect_err(|cause| tell(&format!("error: {cause}"))).is_ok_and(|settings| settings.enabled)
+        })
+    }
+}
+
+fn destination() -> Destination {
+    Destination::opaque("bookie mcp")
+}
+
+fn options(classes: &[&str], is_read_only: bool) -> SessionOptions {
+    let capture = Capture::default().summaries(!is_read_only);
+    SessionOptions::new(&destination()).classes(classes.iter().copied()).capture(capture)
+}
+
+/// The class is named, so that no stored mark can add `local`.
+fn memory_session(memory: &Memory, is_read_only: bool) -> Result<Session> {
+    memory.session(options(&["internal"], is_read_only))
+}
+
+/// The model gets a fixed text. The cause is for the owner, who finds it in the client's log.
+fn telling_failure<T>(session: &Session, work: impl FnOnce() -> T) -> T {
+    let last_failure = || session.status().last_failure.map(|cause| cause.to_string());
+    let (before, result) = (last_failure(), work());
+    if let Some(cause) = last_failure().filter(|cause| Some(cause) != before.as_ref()) {
+        tell(&format!("refused: {cause}"));
+    }
+    result
+}

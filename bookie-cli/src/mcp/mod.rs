@@ -1,0 +1,40 @@
+//! The MCP server. Standard output carries the protocol, so all else goes to standard error.
+
+mod grant;
+mod idle_dream;
+mod server;
+mod tools;
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use bookie_core::{Error, ErrorCode, Result};
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+pub(crate) use self::grant::Grant;
+use self::idle_dream::IdleDream;
+use self::server::Server;
+
+/// How long a cancelled call gets to release its lock at the end.
+const WIND_DOWN: Duration = Duration::from_secs(1);
+
+/// Returns when standard input closes.
+pub(crate) fn serve(grant: Grant, may_dream: bool) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(stopped)?;
+    let idle_dream = grant.memory().filter(|_| may_dream).cloned().map(IdleDream::start);
+    let ending = runtime.block_on(async {
+        match Server::new(grant, idle_dream).serve(rmcp::transport::stdio()).await {
+            Ok(running) => running.waiting().await.map(drop).map_err(stopped),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(cause) => Err(stopped(cause)),
+        }
+    });
+    // A plain drop would wait for a read of standard input, which cannot be cancelled.
+    runtime.shutdown_timeout(WIND_DOWN);
+    ending
+}
+
+fn stopped(cause: impl Display) -> Error {
+    Error::new(ErrorCode::Io, format!("the MCP server stopped: {cause}"))
+}
