@@ -18,8 +18,8 @@ fn pattern(pattern: &str) -> Regex {
 }
 
 static UNPRINTABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]"));
-static MARKED: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)(?:^|[.!?] +)\*{0,2}Open(?: choice)?:\*{0,2} +(.+?(?:[?？]|\. |$))"));
+static MARK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)(?:^|[.!?] +)\*{0,2}Open(?: choice)?:\*{0,2} +"));
+static FIRST_SENTENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)\A.+?(?:[?？]|\. |$)"));
 static TWO_LABELS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i)\bwhich\b[^()]*\(([^()]+?) (?:vs\.?|versus) ([^()]+)\)[?.]?$|^should\b.*?\buse (.+), or (.+)\?$")
 });
@@ -126,9 +126,9 @@ impl Question {
             return None;
         }
         let guarded = summary.replace(" vs. ", " vs.\u{a0}");
-        let mut marked = MARKED.captures_iter(&guarded);
-        let (Some(only), None) = (marked.next(), marked.next()) else { return None };
-        Self::plain(&only[1].replace(" vs.\u{a0}", " vs. "))
+        let mut marks = MARK.find_iter(&guarded);
+        let (Some(only), None) = (marks.next(), marks.next()) else { return None };
+        Self::plain(&FIRST_SENTENCE.find(&guarded[only.end()..])?.as_str().replace(" vs.\u{a0}", " vs. "))
     }
 
     /// The options to offer: those that were given, else two plain labels that the question itself names.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Memory;
-use super::note::{Note, Purpose};
+use super::note::{Note, Purpose, Sensitivity};
 use super::remember::{Saved, Writer};
 use crate::format::choice::{self, Guidance, Question, Recommendation};
 use crate::format::concept::Concept;
@@ -126,6 +126,8 @@ impl Memory {
             title: asked.doc.entry.title.to_string(),
             tags: asked.concept.tags().filter(|tag| *tag != Purpose::CHOICE_TAG).map(str::to_owned).collect(),
             url: asked.concept.bookie_text("delivered_url").map(str::to_owned),
+            // The answer repeats the note, and no model may see a note whose class is unknown.
+            class: Some(asked.concept.class().and_then(|class| class.parse().ok()).unwrap_or(Sensitivity::Private)),
             purpose: Purpose::Answer { question: question.text, answer: text },
             ..Note::default()
         };

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::choices::question_of;
 use super::home::PROJECT_PATH;
 use crate::format::choice::{Question, Recommendation};
 use crate::format::concept::Concept;
@@ -176,16 +177,8 @@ impl Note {
         let link = self.url.iter().map(|url| format!("{LINK}{url}"));
         let purpose = match &self.purpose {
             Purpose::Plain => None,
-            Purpose::Choice(Question { text, guidance }) if guidance.options.is_empty() => {
-                (Question::marked_in(&self.summary).is_none_or(|marked| marked.text != *text))
-                    .then(|| format!("{CHOICE}{text}"))
-            }
-            Purpose::Choice(Question { text, guidance }) => {
-                let advice = guidance
-                    .recommendation
-                    .iter()
-                    .map(|advice| format!("\nRecommended: {} ({})", advice.option, advice.reason));
-                Some(format!("{CHOICE}{text}\nOptions: {}{}", guidance.options.join("; "), advice.collect::<String>()))
+            Purpose::Choice(question) => {
+                (Question::marked_in(&self.summary).as_ref() != Some(question)).then(|| choice_lines(question))
             }
             Purpose::Answer { question, answer } => Some(format!("{ANSWERED}\nQuestion: {question}\nAnswer: {answer}")),
         };
@@ -195,14 +188,26 @@ impl Note {
     /// A stored note's body without what [`body`](Self::body) added to it.
     pub(crate) fn summary_of(concept: &Concept) -> String {
         let mut summary = plain_text(concept.body());
-        for (field, opening) in [("role", ANSWERED), ("open_choice", CHOICE), ("delivered_url", LINK)] {
-            if let Some(at) = concept.bookie_value(field).and_then(|_| summary.rfind(&format!("\n\n{opening}"))) {
-                // Only that paragraph: someone may have written more below it.
-                summary.replace_range(at..summary[at + 2..].find("\n\n").map_or(summary.len(), |end| at + 2 + end), "");
+        let answer = concept.bookie_value("role").and_then(|_| summary.rfind(ANSWERED));
+        let answer = answer.map(|at| summary[at..].lines().take(3).collect::<Vec<_>>().join("\n"));
+        let choice = question_of(concept).as_ref().map(choice_lines);
+        let link = concept.bookie_text("delivered_url").map(|url| format!("{LINK}{url}"));
+        // Whole lines that are word for word ours, because someone may have written more beside or below them.
+        for added in [answer, choice, link].into_iter().flatten().map(|lines| format!("\n\n{lines}")) {
+            let ends_line = |end: usize| end == summary.len() || summary[end..].starts_with('\n');
+            if let Some(at) = summary.rfind(&added).filter(|at| ends_line(at + added.len())) {
+                summary.replace_range(at..at + added.len(), "");
             }
         }
         summary
     }
+}
+
+fn choice_lines(Question { text, guidance }: &Question) -> String {
+    let options = (!guidance.options.is_empty()).then(|| format!("\nOptions: {}", guidance.options.join("; ")));
+    let advice =
+        guidance.recommendation.as_ref().map(|advice| format!("\nRecommended: {} ({})", advice.option, advice.reason));
+    format!("{CHOICE}{text}{}{}", options.unwrap_or_default(), advice.unwrap_or_default())
 }
 
 /// A note with everything that decides its identity.
