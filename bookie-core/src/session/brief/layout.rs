@@ -46,6 +46,11 @@ impl Section {
             + if self.shortened > 0 { notice(self.shortened).len() } else { 0 }
     }
 
+    /// Enough to say that it was cut.
+    fn least_size(&self) -> usize {
+        self.size().min(self.heading().len() + notice(self.items.len()).len())
+    }
+
     /// The text in at most `room` bytes, and how many items were cut.
     fn fitted(&self, room: usize) -> (String, usize) {
         let mut left = if self.size() <= room {
@@ -83,17 +88,18 @@ fn notice(count: usize) -> String {
 pub(super) fn compose(preamble: &str, mut sections: Vec<Section>, budget: usize) -> (String, Vec<Cut>) {
     sections.retain(|section| !section.items.is_empty());
     let opening = format!("<system-reminder>\n{preamble}\n");
-    let mut left = budget.saturating_sub(opening.len() + CLOSING.len());
+    let reserved: usize = sections.iter().map(Section::least_size).sum();
+    let mut left = budget.saturating_sub(opening.len() + CLOSING.len() + reserved);
     let mut weights: usize = sections.iter().map(Section::weight).sum();
 
     // The least demanding go first, so that what they do not need passes to the rest.
     let mut order: Vec<usize> = (0..sections.len()).collect();
-    order.sort_by_key(|&index| sections[index].size() / sections[index].weight());
+    order.sort_by_key(|&index| (sections[index].size() - sections[index].least_size()) / sections[index].weight());
     let mut fitted = vec![(String::new(), 0); sections.len()];
     for index in order {
         let section = &sections[index];
-        fitted[index] = section.fitted(left * section.weight() / weights);
-        left -= fitted[index].0.len();
+        fitted[index] = section.fitted(section.least_size() + left * section.weight() / weights);
+        left = left + section.least_size() - fitted[index].0.len();
         weights -= section.weight();
     }
     let cut = sections

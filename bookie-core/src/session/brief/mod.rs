@@ -179,11 +179,16 @@ impl Session {
                 ),
                 Section::new(BriefPart::OpenChoices, choice_lines),
             ]);
-            notes = docs(&pinned);
+            let whole = pinned.iter().zip(&texts).filter(|(_, text)| text.len() <= MAX_PINNED_BYTES);
+            notes = whole.map(|(note, _)| note.doc.clone()).collect();
             let mut days: Vec<&Doc> = journal.iter().map(|line| &line.doc).collect();
             days.dedup_by_key(|day| day.entry.uid);
             sources.own = Evidence::of(
-                docs(&memory).iter().chain(&notes).chain(days).chain(choices.iter().map(|(opened, _)| &opened.doc)),
+                docs(&memory)
+                    .iter()
+                    .chain(&docs(&pinned))
+                    .chain(days)
+                    .chain(choices.iter().map(|(opened, _)| &opened.doc)),
             );
         }
         let (text, cut) = compose(STANDING_PREAMBLE, sections, budget);

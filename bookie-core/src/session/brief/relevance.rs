@@ -36,7 +36,8 @@ pub(super) fn matching(catalog: &Catalog, prompt: &str, scope: Scope) -> (Vec<Sc
     let mut ranking = catalog.rank(query, scope, None, CANDIDATES);
     ranking.top.retain(|found| found.shared_terms >= needed);
     let best = ranking.top.first().map_or(0.0, |found| found.score);
-    ranking.top.retain(|found| 2.0 * found.score >= best);
+    // A plan that came without its delivery would read as still to do.
+    ranking.top.retain(|found| 2.0 * found.score >= best || found.doc.facets.is_delivery);
     ranking.top.truncate(MAX_NOTES);
     (ranking.top, ranking.weighted)
 }
