@@ -1,6 +1,9 @@
 //! Stored text as prose for a model: a brief, or a request to the auxiliary model. Like a tool's output, these can
 //! be made only by the guard, after its checks.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -10,14 +13,20 @@ use super::release::Evidence;
 use super::{Guard, Ticket};
 use crate::vault::Vault;
 
+/// `&lt;`, however often it has been escaped itself.
+static ENTITY: LazyLock<Regex> = LazyLock::new(|| Regex::new("&((?:amp;)*lt;)").expect("the pattern is valid"));
+
 /// Text with no `<` left in it, so that it can neither open nor close a tag, however its own are nested.
 pub(crate) fn escaped(text: &str) -> String {
-    text.replace("&lt;", "&amp;lt;").replace('<', "&lt;").replace(|c| is_invisible(c) && !matches!(c, '\n' | '\t'), "")
+    let visible = text.replace(|c| is_invisible(c) && !matches!(c, '\n' | '\t'), "");
+    ENTITY.replace_all(&visible, "&amp;$1").replace('<', "&lt;")
 }
 
 /// Undoes [`escaped`] in text that a model has copied.
 pub(crate) fn unescaped(text: &str) -> String {
-    text.replace("&lt;", "<").replace("&amp;lt;", "&lt;")
+    let one_level_down =
+        |entity: &Captures| entity[1].strip_prefix("amp;").map_or("<".into(), |rest| format!("&{rest}"));
+    ENTITY.replace_all(text, one_level_down).into_owned()
 }
 
 named_enum! {
