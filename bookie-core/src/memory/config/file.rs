@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{DocumentMut, InlineTable, Item, Table};
 
 use crate::error::During;
 use crate::format::edit::{Edit, Step};
@@ -86,13 +86,14 @@ impl ConfigFile {
         let (last, parents) = keys.split_last().ok_or_else(refusal)?;
         let mut item = self.document.as_item_mut();
         for key in parents {
-            let table = item.as_table_like_mut().ok_or_else(refusal)?;
-            item = table.entry(key).or_insert_with(|| Item::Table(implicit_table()));
+            if matches!(edit, Edit::Remove { .. }) && item.get(key).is_none() {
+                return Ok(());
+            }
+            item = child(item, key).ok_or_else(refusal)?;
         }
-        let table = item.as_table_like_mut().ok_or_else(refusal)?;
         match edit {
-            Edit::Remove { .. } => drop(table.remove(last)),
-            Edit::Set { value, .. } => assign(table.entry(last).or_insert(Item::None), value).ok_or_else(refusal)?,
+            Edit::Remove { .. } => drop(item.as_table_like_mut().ok_or_else(refusal)?.remove(last)),
+            Edit::Set { value, .. } => assign(item, last, value).ok_or_else(refusal)?,
         }
         Ok(())
     }
@@ -115,25 +116,29 @@ impl ConfigFile {
     }
 }
 
-/// A table that gets no header line until it has a value.
-fn implicit_table() -> Table {
+/// The item at `key`, made an empty table if it is missing. Such a table gets no header line until it has a value.
+fn child<'a>(parent: &'a mut Item, key: &str) -> Option<&'a mut Item> {
     let mut table = Table::new();
     table.set_implicit(true);
-    table
+    // Inside an inline table, any other kind would be left out of the file.
+    let empty = if parent.is_inline_table() { toml_edit::value(InlineTable::new()) } else { Item::Table(table) };
+    Some(parent.as_table_like_mut()?.entry(key).or_insert(empty))
 }
 
 /// Goes key by key into a table, and keeps the comment beside a value.
-fn assign(item: &mut Item, value: &Value) -> Option<()> {
+fn assign(parent: &mut Item, key: &str, value: &Value) -> Option<()> {
     if let Value::Object(entries) = value {
-        if !item.is_table_like() {
-            *item = Item::Table(implicit_table());
+        if parent.get(key).is_some_and(|old| !old.is_table_like()) {
+            parent.as_table_like_mut()?.remove(key);
         }
+        let item = child(parent, key)?;
         let table = item.as_table_like_mut()?;
         let dropped: Vec<String> =
             table.iter().map(|(key, _)| key.to_owned()).filter(|key| !entries.contains_key(key)).collect();
         dropped.iter().for_each(|key| drop(table.remove(key)));
-        return entries.iter().try_for_each(|(key, value)| assign(table.entry(key).or_insert(Item::None), value));
+        return entries.iter().try_for_each(|(key, value)| assign(item, key, value));
     }
+    let item = child(parent, key)?;
     let mut new = serde::Serialize::serialize(value, toml_edit::ser::ValueSerializer::new()).ok()?;
     if let Some(old) = item.as_value() {
         *new.decor_mut() = old.decor().clone();
