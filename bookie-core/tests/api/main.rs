@@ -1,8 +1,13 @@
 //! Drives the library through its public interface.
 
 mod approvals;
+mod brief;
+mod choices;
+mod config;
 mod context;
+mod deliveries;
 mod diagnostics;
+mod dreams;
 mod edits;
 mod export;
 mod fixture;
@@ -10,6 +15,7 @@ mod git_base;
 mod guard;
 mod hand_edits;
 mod handoffs;
+mod journal;
 mod non_interference;
 mod notes;
 mod producers;
@@ -18,6 +24,9 @@ mod recall;
 mod refused_writes;
 mod replay;
 mod session_fixture;
+mod thirty_days;
+mod titles;
 mod tools;
+mod upkeep_fixture;
 mod vault_fixture;
 mod written_vaults;

@@ -10,7 +10,8 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::fixture::token;
-use crate::session_fixture::{AsModel, reading, saving};
+use crate::session_fixture::{AsModel, model, reading, saving};
+use crate::upkeep_fixture::{Dream, log, seeing_local};
 use crate::vault_fixture::PROJECT;
 
 const WORDS: [&str; 10] = ["heron", "maps", "linen", "ink", "harbour", "north", "press", "tide", "copper", "atlas"];
@@ -233,4 +234,62 @@ fn a_vault_tells_nothing_of_what_its_grant_hides() {
 #[test]
 fn a_memory_tells_nothing_of_what_its_grant_hides() {
     compare(|folder| drop(open_memory(folder).remember("first").unwrap()), World::memory, IN_MEMORY);
+}
+
+/// Work that the ordinary model must never learn of: local entries, notes, corrections and dreams.
+fn work_locally(memory: &Memory, rng: &mut Rng) {
+    let text = format!("{} {MARK} {}", words(rng, 1..9), rng.u32(..));
+    let local = saving().classes(["local"]);
+    memory.session(local.clone()).unwrap().get("journal", json!({ "summary": text, "completed": [MARK] }));
+    let class = pick(rng, &[Sensitivity::Local, Sensitivity::Private]);
+    let note = RememberRequest::new(&text).sensitivity(class).pinned(rng.bool()).open_choice(format!("{MARK}?"));
+    let saved = memory.remember(note).unwrap();
+    match rng.u8(..3) {
+        0 => drop(memory.answer(AnswerRequest::new(saved.uid, MARK)).unwrap()),
+        1 => drop(Dream::start_as(memory, local).finish()),
+        _ => {}
+    }
+}
+
+#[test]
+fn a_brief_and_a_dream_tell_nothing_of_what_is_hidden() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folders = ["left", "right"].map(|name| scratch.path().join(name));
+    let first = open_memory(&folders[0]).remember("first").unwrap();
+    assert!(Command::new("cp").arg("-Rp").args(&folders).status().unwrap().success());
+    let worlds = folders.each_ref().map(|folder| World::memory(folder));
+    let (mut rng, mut latest, mut all_shown) = (Rng::with_seed(7), first.uid, String::new());
+
+    for step in 0..24 {
+        let now = format!("2031-04-{:02}T09:{step:02}:00Z", 11 + step / 5);
+        let options = |folder: &PathBuf| MemoryOptions::key("test").home(folder.join("home")).now(&now);
+        let memories = folders.each_ref().map(|folder| Memory::open(options(folder)).unwrap());
+        let side = usize::from(step < 8 || rng.bool());
+        work_locally(&memories[side], &mut rng);
+        (0..3).for_each(|_| worlds[side].change_hidden(&mut rng));
+
+        let text = format!("{} {step}", words(&mut rng, 2..20));
+        let mut note = RememberRequest::new(&text).pinned(step % 5 == 0);
+        note.replaces = (step % 4 == 1).then(|| latest.clone());
+        note.open_choice = (step % 6 == 2).then(|| format!("Keep {step}?"));
+        let request = BriefRequest::new(words(&mut rng, 1..4)).max_bytes(pick(&mut rng, &[1_000, 2_000, 16_000]));
+        let [left, right] = memories.each_ref().map(|memory| {
+            latest = memory.remember(note.clone()).unwrap().uid;
+            log(memory, &text);
+            let brief = memory.session(reading()).unwrap().brief(request.clone(), &model()).unwrap();
+            // A model that may see local text must not get it in the dream of the internal memory either.
+            let dream = Dream::start_as(memory, if step % 2 == 0 { saving() } else { seeing_local() });
+            if step % 3 == 2 {
+                dream.finish();
+            }
+            json!([brief, dream.request.system(), dream.request.prompt()]).to_string()
+        });
+        assert_eq!(left, right, "the worlds differ: step {step}");
+        all_shown += &left;
+    }
+    assert!(!all_shown.contains(MARK));
+    for part in ["## Project memory", "## Pinned", "## Recent", "## Open", "## Notes", "cut to fit", "<corrections>"] {
+        assert!(all_shown.contains(part), "the run proves little: no {part}");
+    }
+    assert!(worlds[1].root.join("projects/workspace/MEMORY.local.md").exists());
 }

@@ -1,0 +1,185 @@
+use std::fs;
+
+use bookie_core::*;
+use serde_json::json;
+
+use crate::fixture::{TestMemory, code};
+use crate::session_fixture::{AsModel, model, reading, saving};
+use crate::upkeep_fixture::*;
+
+const KEY: &str = "marmalade";
+const MODELS: &str = r#"# Our models
+[providers.mill]
+type = "custom"
+provider = "Mill"
+api = "openai-completions"
+baseUrl = "https://mill.example/v1/"
+apiKey = "marmalade" # from the drawer
+
+[provider_models]
+one = { provider = "mill", id = "tiny-1" }
+two = { provider = "mill", id = "huge-2", contextWindow = 9000 }
+
+[available_models]
+big = { model = "two" }
+small = { model = "one" }
+
+[model_profile.roles]
+auxiliary = "small"
+
+[memory]
+# Long lunches
+dreamIdleMinutes = 90 # minutes
+"#;
+
+fn configured(text: &str) -> TestMemory {
+    let test = TestMemory::new();
+    test.configure(text);
+    test
+}
+
+fn edit(test: &TestMemory, edit: Edit) -> Result<Config> {
+    test.memory.edit_config(EditConfigRequest::new([edit]))
+}
+
+fn text(test: &TestMemory) -> String {
+    fs::read_to_string(test.config_file()).unwrap()
+}
+
+#[test]
+fn each_role_resolves_and_no_listing_has_the_key() {
+    let test = configured(MODELS);
+    let [primary, standard, auxiliary] =
+        [Role::Primary, Role::Standard, Role::Auxiliary].map(|role| test.memory.resolve_model(role).unwrap());
+    assert_eq!((primary.model.as_str(), primary.context_window, &standard), ("huge-2", 9_000, &primary));
+    assert_eq!((auxiliary.model.as_str(), auxiliary.context_window), ("tiny-1", 200_000));
+    assert_eq!((auxiliary.base_url.as_deref(), auxiliary.api_key.as_str()), (Some("https://mill.example/v1"), KEY));
+
+    let config = test.memory.config().unwrap();
+    assert_eq!(config.providers["mill"].credential_source, CredentialSource::Direct);
+    assert!(!format!("{} {auxiliary:?} {:?}", json!(config), test.memory.status()).contains(KEY));
+    assert!(TestMemory::new().memory.config().unwrap().roles.is_empty());
+}
+
+#[test]
+fn an_edit_keeps_comments_line_ends_and_unknown_keys() {
+    let original = format!("{MODELS}moonPhase = 3\n\n[later]\nthing = true\n");
+    for (mark, line_end) in [("", "\n"), ("", "\r\n"), ("\u{feff}", "\r\n")] {
+        let original = original.replace('\n', line_end);
+        let test = configured(&format!("{mark}{original}"));
+        let config = edit(&test, Edit::set(["memory", "dreamIdleMinutes"], 5)).unwrap();
+        assert_eq!(text(&test).trim_start_matches(mark), original.replace("= 90 ", "= 5 "));
+        assert_eq!(config.unknown_keys, ["later", "memory.moonPhase"]);
+        assert_eq!(test.memory.status().unwrap().config_problems.len(), 2);
+    }
+}
+
+#[test]
+fn an_edit_reaches_into_inline_tables() {
+    let test = configured("providers = { a = { type = \"builtin\", provider = \"openai\" } }\nmodel_profile = {}\n");
+    let edits = [
+        Edit::set(["providers", "b"], json!({ "type": "builtin", "provider": "google" })),
+        Edit::set(["provider_models", "m"], json!({ "provider": "b", "id": "tiny-1" })),
+        Edit::set(["available_models", "first", "model"], "m"),
+        Edit::set(["available_models", "second", "model"], "m"),
+        Edit::set(["model_profile", "roles", "auxiliary"], "second"),
+        Edit::remove(["providers", "absent", "apiKey"]),
+    ];
+    let config = test.memory.edit_config(EditConfigRequest::new(edits)).unwrap();
+    assert_eq!((config.providers.len(), config.roles["auxiliary"].as_str()), (2, "second"));
+}
+
+#[test]
+fn an_error_names_the_key_or_line_and_blocks_no_save_or_search() {
+    for (from, to, named) in [
+        ("\"marmalade\"", "[\"marmalade\"]", "providers.mill.apiKey"),
+        ("\"marmalade\"", "marmalade", "line 7"),
+        ("\"marmalade\"", "\"marmalade", "line 7"),
+        ("openai-completions", KEY, "providers.mill.api"),
+        ("v1/", "v1?key=marmalade", "providers.mill.baseUrl"),
+        ("provider = \"mill\", id = \"tiny", "provider = \"gone\", id = \"tiny", "provider_models.one.provider"),
+        ("model = \"two\"", "model = \"gone\"", "available_models.big.model"),
+        ("auxiliary = \"small\"", "auxiliary = \"gone\"", "model_profile.roles.auxiliary"),
+        ("= 90 ", "= -1 ", "memory.dreamIdleMinutes"),
+        ("[memory]", "[model]", "[model]"),
+        ("[memory]", "[models.old]", "[models]"),
+    ] {
+        let test = configured(&MODELS.replace(from, to));
+        let error = test.memory.config().unwrap_err().to_string();
+        assert!(error.contains(named) && !error.contains(KEY), "{error}");
+        assert_eq!(test.memory.status().unwrap().config_problems, [error]);
+
+        let session = test.session(saving());
+        session.get("remember", json!({ "summary": "Sheets are A2" }));
+        session.get("journal", json!({ "summary": "Set type", "completed": ["page 1"] }));
+        assert_eq!(session.excerpts("sheets"), ["Sheets are A2"]);
+    }
+}
+
+#[test]
+fn an_edit_that_would_break_the_file_changes_nothing() {
+    let test = configured(MODELS);
+    for bad in [Edit::remove(["providers", "mill"]), Edit::set(["memory", "daily"], "yes"), Edit::set(["memory"], 1)] {
+        assert_eq!(code(edit(&test, bad)), ErrorCode::InvalidInput);
+    }
+    assert_eq!(text(&test), MODELS);
+}
+
+#[test]
+fn unselecting_a_model_moves_its_roles() {
+    let test = configured(MODELS);
+    assert_eq!(edit(&test, Edit::remove(["available_models", "small"])).unwrap().roles["auxiliary"], "big");
+    assert!(edit(&test, Edit::remove(["available_models", "big"])).unwrap().roles.is_empty());
+    assert!(!text(&test).contains("roles"));
+}
+
+#[test]
+fn a_memory_overrides_the_homes_settings_for_itself() {
+    let test = configured(MODELS);
+    let own = |edit| test.memory.edit_config(EditConfigRequest::new([edit]).this_memory(true));
+    let settings = own(Edit::set(["memory", "autoDream"], false)).unwrap().memory;
+    assert_eq!((settings.auto_dream, settings.dream_idle_minutes), (false, 90.0));
+    assert_eq!(code(own(Edit::set(["consent", "anyModel"], true))), ErrorCode::InvalidInput);
+
+    let other = Memory::open(MemoryOptions::key("other").home(test.home())).unwrap();
+    assert!(other.config().unwrap().memory.auto_dream && text(&test) == MODELS);
+}
+
+#[test]
+fn status_says_why_the_auxiliary_model_cannot_be_used() {
+    let test = configured(&MODELS.replace("apiKey = \"marmalade\"", "apiKeyEnv = \"BOOKIE_TEST_UNSET\""));
+    let problem = || test.memory.status().unwrap().auxiliary_problem;
+    assert!(problem().unwrap().contains("has no key"));
+    edit(&test, Edit::set(["providers", "mill", "apiKey"], KEY)).unwrap();
+
+    test.memory.allow(AllowRequest::default().role(Role::Primary)).unwrap();
+    assert!(problem().unwrap().contains("bookie allow"));
+    assert_eq!(code(test.memory.auxiliary_model()), ErrorCode::Denied);
+    test.memory.allow(AllowRequest::default().role(Role::Auxiliary)).unwrap();
+    assert_eq!(problem(), None);
+    edit(&test, Edit::set(["providers", "mill", "baseUrl"], "https://elsewhere.example")).unwrap();
+    assert_eq!(code(test.memory.auxiliary_model()), ErrorCode::Denied);
+}
+
+#[test]
+fn consent_is_kept_by_digest_and_can_be_withdrawn() {
+    let test = TestMemory::new();
+    let allow = |request| drop(test.memory.allow(request).unwrap());
+    let status = |destination, headless| {
+        test.reopen().consent(ConsentRequest::default().destination(destination).headless(headless)).unwrap().status
+    };
+    assert_eq!(status(model(), false), ConsentStatus::Unasked);
+
+    allow(AllowRequest::default().destination(model()).local(true));
+    assert_eq!([status(model(), false), status(model(), true)], [ConsentStatus::Allowed, ConsentStatus::Declined]);
+    assert_eq!(status(Destination::opaque("another"), false), ConsentStatus::Unasked);
+    assert!(!text(&test).contains("models.example"));
+    test.save(RememberRequest::new("The patron is shy").pinned(true).sensitivity(Sensitivity::Local));
+    assert!(standing(&test.memory).contains("patron"));
+
+    allow(AllowRequest::default().any_model(true).headless(true));
+    assert_eq!(status(Destination::opaque("another"), true), ConsentStatus::Allowed);
+    allow(AllowRequest::default().revoke(true));
+    assert_eq!(status(model(), false), ConsentStatus::Declined);
+    assert_eq!(test.session(reading()).status().classes, ["internal"]);
+}

@@ -1,0 +1,236 @@
+use std::fs;
+
+use bookie_core::*;
+use serde_json::json;
+
+use crate::fixture::{TestMemory, code, holds, rewrite, token};
+use crate::session_fixture::{AsModel, model, reading, saving};
+use crate::upkeep_fixture::*;
+
+const KEPT: &str = "# Project Memory\n- Sheets are A2\n";
+
+fn dirty_memory() -> TestMemory {
+    let test = TestMemory::new();
+    test.memory.rewrite(KEPT).unwrap();
+    log(&test.memory, "Mixed the ink");
+    test
+}
+
+#[test]
+fn a_dream_is_due_after_the_quiet_time_and_again_after_a_failure() {
+    let test = TestMemory::new();
+    let at = |time: &str| test.at(&format!("2031-04-11T{time}Z"));
+    let is_due_at = |time: &str| dream_status(&at("10:30")).due_at.unwrap().contains(&format!("T{time}"));
+    log(&at("09:00"), "Mixed the ink");
+    log(&at("10:00"), "Cut the paper");
+    assert!(is_due_at("11:00") && dream_status(&at("10:30")).phase == DreamPhase::Scheduled);
+
+    let dream = Dream::start(&at("11:00"));
+    assert_eq!(dream_status(&at("11:01")).phase, DreamPhase::Dreaming);
+    assert_failed(dream.reply(" "), "empty");
+    assert!(is_due_at("12:00") && dream_status(&at("11:01")).phase == DreamPhase::Failed);
+
+    test.configure("[memory]\nautoDream = false\n");
+    let timer = DreamRequest::default().only_if_due(true);
+    assert_eq!(at("23:00").session(saving()).unwrap().request_dream(timer, &model()).request, None);
+    assert_eq!(Dream::start(&at("23:00")).finish(), 2);
+    let status = dream_status(&at("23:00"));
+    assert_eq!((status.phase, status.last_failure), (DreamPhase::Ready, None));
+    assert!(!standing(&test.memory).contains("## Recent work"));
+}
+
+#[test]
+fn a_reply_that_drops_most_of_the_memory_is_refused() {
+    let test = dirty_memory();
+    let facts: Vec<String> = (1..=20).map(|drawer| format!("- Drawer {drawer} holds the sea charts")).collect();
+    test.memory.rewrite(format!("# Project Memory\n{}", facts.join("\n"))).unwrap();
+    let before = test.memory_text();
+
+    for reply in ["# Project Memory".to_owned(), "- Mixed the ink".to_owned(), facts[..5].join("\n")] {
+        assert_failed(Dream::start(&test.memory).write(&reply), "drops most");
+    }
+    for (reply, words) in [("{}", "no memory"), (r#"{"projectMemory":" "}"#, "no memory"), ("<think>{", "JSON")] {
+        assert_failed(Dream::start(&test.memory).reply(reply), words);
+    }
+    assert!(test.memory_text() == before && dream_status(&test.memory).dirty);
+}
+
+#[test]
+fn a_reply_may_have_reasoning_and_a_fence_and_is_applied_once() {
+    let test = dirty_memory();
+    let dream = Dream::start(&test.memory);
+    let reply = format!("<think>so {{}}</think>\n```json\n{}\n```", json!({ "projectMemory": dream.merged() }));
+    assert_eq!(assert_applied(dream.reply(&reply)), 1);
+    assert_failed(dream.reply(&reply), "not waiting");
+    test.assert_valid();
+}
+
+#[test]
+fn what_is_written_during_a_dream_survives() {
+    let test = dirty_memory();
+    let dream = Dream::start(&test.memory);
+    rewrite(&test.file(MEMORY_FILE), |text| text + "- Typed by hand\n");
+    log(&test.memory, "Cut the paper");
+    assert_failed(dream.write(&dream.merged()), "edited");
+    assert_eq!(dream_status(&test.memory).pending_entries, 2);
+
+    let dream = Dream::start(&test.memory);
+    log(&test.memory, "Dried the prints");
+    assert_eq!(dream.finish(), 2);
+    assert!(test.memory_text().contains("Typed by hand"));
+    assert!(Dream::start(&test.memory).section("recent_daily").ends_with("Dried the prints"));
+}
+
+#[test]
+fn a_dream_sees_the_whole_memory_or_does_not_run() {
+    let test = dirty_memory();
+    let shelves = |count| (0..count).map(|shelf| format!("- Shelf {shelf} holds maps\n")).collect::<String>();
+    test.memory.rewrite(shelves(2_000)).unwrap();
+    assert_eq!(Dream::start(&test.memory).section("project_memory"), shelves(2_000).trim());
+
+    test.memory.rewrite(shelves(4_000)).unwrap();
+    let prepared = test.session(saving()).request_dream(DreamRequest::default(), &model());
+    assert!(prepared.request.is_none() && prepared.skipped.unwrap().contains("over the limit"));
+}
+
+#[test]
+fn markup_in_the_memory_comes_through_a_dream_unchanged() {
+    let test = dirty_memory();
+    let markup = "- Write Vec<u8> as Vec&lt;u8>, and that as Vec&amp;lt;u8> or Vec&amp;amp;lt;u8> && so on";
+    test.memory.rewrite(markup).unwrap();
+    Dream::start(&test.memory).finish();
+    assert!(test.memory_text().contains(markup), "{}", test.memory_text());
+}
+
+#[test]
+fn a_secret_in_a_reply_or_an_error_reaches_no_file() {
+    let test = dirty_memory();
+    let dream = Dream::start(&test.memory);
+    let leaked = dream.write(&format!("{}\n- Deploy with {}", dream.merged(), token()));
+    let dream = Dream::start(&test.memory);
+    let failed = dream.session.apply_dream(ModelReply::failed(&dream.request, format!("401 {}", token())), &model());
+    for dreamed in [leaked, failed] {
+        assert!(dreamed.status == DreamOutcome::Failed && !dreamed.reason.unwrap().contains(&token()));
+    }
+    assert!(!holds(&test.home(), &token()) && dream_status(&test.memory).dirty);
+}
+
+#[test]
+fn a_dream_is_told_of_each_correction_once() {
+    let test = TestMemory::new();
+    test.memory.rewrite("- The workshop is in room 4").unwrap();
+    let old = test.memory.remember("The workshop is in room 4").unwrap();
+    assert!(!dream_status(&test.memory).dirty);
+    test.save(RememberRequest::new("The workshop is in room 9").replaces(old.uid));
+
+    let dream = Dream::start(&test.memory);
+    let told = dream.section("corrections");
+    assert!(told.ends_with("No longer true: The workshop is in room 4 Now: The workshop is in room 9"), "{told}");
+    assert_applied(dream.write("- The workshop is in room 9"));
+    assert!(!dream_status(&test.memory).dirty);
+}
+
+#[test]
+fn a_forget_a_revoke_or_a_removed_line_voids_a_dream() {
+    let test = dirty_memory();
+    let note = test.memory.remember("Mixed the ink").unwrap();
+    let dream = Dream::start(&test.memory);
+    let quoted_in = test.reopen().forget(note.uid).unwrap().quoted_in;
+    assert_failed(dream.write(&dream.merged()), "forgotten");
+
+    let dream = Dream::start(&test.memory);
+    dream.session.revoke();
+    assert_failed(dream.write(&dream.merged()), "not permitted");
+
+    let dream = Dream::start(&test.memory);
+    rewrite(&test.file(&quoted_in[0]), |text| text.replace("Mixed the ink", "Swept up"));
+    assert_failed(dream.write(&dream.merged()), "journal line");
+    assert_eq!(test.memory_text().trim(), KEPT.trim());
+}
+
+#[test]
+fn an_undo_restores_the_memory_and_the_waiting_lines() {
+    let test = dirty_memory();
+    assert_eq!(code(test.memory.undo_dream()), ErrorCode::NotFound);
+    Dream::start(&test.memory).finish();
+    assert!(dream_status(&test.memory).can_undo);
+    assert_eq!(test.reopen().undo_dream().unwrap().pending_again, 1);
+    assert_eq!(test.memory_text().trim(), KEPT.trim());
+    assert_eq!(code(test.memory.undo_dream()), ErrorCode::NotFound);
+
+    assert_eq!(Dream::start(&test.memory).finish(), 1);
+    rewrite(&test.file(MEMORY_FILE), |text| text + "- Typed by hand\n");
+    assert_eq!(code(test.memory.undo_dream()), ErrorCode::Conflict);
+    assert!(test.memory_text().contains("Typed by hand"));
+}
+
+#[test]
+fn the_root_memory_is_written_only_when_the_owner_says_so() {
+    let test = dirty_memory();
+    let elsewhere = Memory::open(MemoryOptions::folder(test.scratch.path()).home(test.home())).unwrap();
+    let promote = || {
+        let dream = Dream::start(&test.memory);
+        let reply = json!({ "projectMemory": dream.merged(), "rootMemory": "- Prefers metric units" });
+        assert_applied(dream.reply(reply.to_string()));
+        dream.request.prompt().contains("<root_memory>")
+    };
+    assert!(!promote() && standing(&elsewhere).is_empty());
+
+    test.configure("[memory]\npromoteRoot = true\n");
+    log(&test.memory, "Cut the paper");
+    assert!(promote() && standing(&elsewhere).contains("metric units"));
+    test.assert_valid();
+    test.memory.undo_dream().unwrap();
+    assert_eq!(standing(&elsewhere), "");
+}
+
+#[test]
+fn local_text_is_dreamed_into_a_local_memory_alone() {
+    let test = dirty_memory();
+    test.configure("[memory]\npromoteRoot = true\n");
+    let entry = json!({ "summary": "Met the patron", "completed": ["tea"] });
+    test.session(saving().classes(["local"])).get("journal", entry);
+    let old = test.memory.remember(RememberRequest::new("A patron pays").sensitivity(Sensitivity::Local)).unwrap();
+    test.save(RememberRequest::new("The guild pays").replaces(old.uid).sensitivity(Sensitivity::Internal));
+
+    let internal = Dream::start_as(&test.memory, seeing_local());
+    assert!(!internal.request.prompt().contains("patron") && internal.section("corrections").contains("guild"));
+    internal.finish();
+    let prepared = test.session(saving()).request_dream(DreamRequest::default(), &model());
+    assert!(prepared.request.is_none() && prepared.skipped.unwrap().contains("may not see"));
+
+    let local = Dream::start_as(&test.memory, seeing_local());
+    assert_applied(local.reply(json!({ "projectMemory": local.merged(), "rootMemory": "- A patron" }).to_string()));
+    assert!(!standing(&test.memory).contains("patron") && !test.home().join("root").exists());
+    assert!(test.session(seeing_local()).brief("", &model()).unwrap().standing().contains("Met the patron"));
+    assert!(!dream_status(&test.memory).dirty);
+    test.assert_valid();
+}
+
+#[test]
+fn a_model_without_permission_gets_nothing_and_status_says_why() {
+    let test = dirty_memory();
+    let revoked = test.session(saving().session_id("s1"));
+    revoked.revoke();
+    for (session, destination, words) in [
+        (test.session(saving().session_id("s1")), Destination::opaque("another"), "not this session's destination"),
+        (test.session(reading().session_id("s1")), model(), "may not save"),
+        (revoked, model(), "grant has ended"),
+    ] {
+        assert_eq!(session.request_dream(DreamRequest::default(), &destination).request, None);
+        assert!(dream_status(&test.memory).last_failure.unwrap().message.contains(words), "{words}");
+        assert_eq!(session.request_title("Plan the atlas", &destination).request, None);
+        assert!(session.status().last_failure.unwrap().to_string().contains(words), "{words}");
+
+        test.save(format!("Saved although {words}"));
+        assert!(test.find(words).contains(&format!("Saved although {words}")));
+    }
+}
+
+#[test]
+fn damaged_dream_state_loses_no_entry() {
+    let test = dirty_memory();
+    fs::write(test.memory.vault_path().unwrap().with_file_name("dream-state.json"), "{\"runn").unwrap();
+    log(&test.memory, "Cut the paper");
+    assert_eq!(Dream::start(&test.reopen()).finish(), 2);
+}
