@@ -16,6 +16,8 @@ export interface Grant {
 
 /** Which session, if any, the model in use has. One lives as long as one Pi session. */
 export class Access {
+  /** Whether the folder's next session may save. `/bookie-capture off` must outlast a change of model. */
+  maySave = true;
   readonly #pi: ExtensionAPI;
   #memory: { folder: string; opened: Promise<Memory> } | undefined;
   #grant: Grant | undefined;
@@ -97,7 +99,9 @@ export class Access {
     const destination = known ?? UNKNOWN;
     const isTrusted = ctx.isProjectTrusted?.() ?? true;
     const memory = isTrusted && this.#isMemoryOn ? await this.memory(ctx) : undefined;
-    const classes = memory ? await permittedClasses(this.#pi, ctx, memory, known) : [];
+    // Another process may have turned the folder's memory off.
+    const isEnabled = memory && (await memory.config()).memory.enabled;
+    const classes = isEnabled ? await permittedClasses(this.#pi, ctx, memory, known) : [];
 
     const held = this.#grant;
     const isSame = (left: unknown, right: unknown): boolean => JSON.stringify(left) === JSON.stringify(right);
@@ -110,7 +114,7 @@ export class Access {
     if (!memory || classes.length === 0) return undefined;
 
     const opening = this.#generation;
-    const capture = { summaries: true, references: "internal" };
+    const capture = this.maySave ? { summaries: true, references: "internal" } : {};
     const session = await memory.session({ destination, classes, capture, sessionId: this.conversationId(ctx) });
     if (opening !== this.#generation) return this.#check(ctx);
     this.#grant = { session, destination, classes, isManual: false };
