@@ -1,5 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Access, Grant } from "./access.js";
+import { type Model, mayBe, nameOf } from "./destination.js";
 import { hidden, lastPromptIndex, type Message, textOf } from "./messages.js";
 import { filtered } from "./replay.js";
 import { writeCallbacks } from "./tools.js";
@@ -14,15 +15,31 @@ async function briefed(messages: Message[], grant: Grant): Promise<Message[]> {
 
 /** Every way in which earlier messages reach a model. Pi goes on after a handler throws, so none of these does. */
 export function guardRequests(pi: ExtensionAPI, access: Access): void {
-  const grantOrNone = (ctx: ExtensionContext): Promise<Grant | undefined> => access.current(ctx).catch(() => undefined);
+  // Pi chooses a request's model before these handlers run, and the user may select another one meanwhile.
+  const grantFor = async (ctx: ExtensionContext, model: Model | undefined): Promise<Grant | undefined> => {
+    const grant = await access.current(ctx).catch(() => undefined);
+    const isStillSelected = model && ctx.model && nameOf(ctx.model) === nameOf(model);
+    return grant && isStillSelected && mayBe(grant.destination, model) ? grant : undefined;
+  };
+  let turnModel: Model | undefined;
+  pi.on("turn_start", (_event, ctx) => {
+    turnModel = ctx.model;
+  });
+  pi.on("agent_end", () => {
+    turnModel = undefined;
+  });
 
   pi.on("context", async (event, ctx) => {
     try {
-      const grant = await grantOrNone(ctx);
+      const grant = await grantFor(ctx, turnModel ?? ctx.model);
       const messages = await filtered(event.messages, grant);
       return { messages: grant ? await briefed(messages, grant).catch(() => messages) : messages };
     } catch {
-      ctx.abort();
+      try {
+        ctx.abort();
+      } catch {
+        // A context that Pi has replaced throws, and Pi would then send the messages as they were.
+      }
       return { messages: [] };
     }
   });
@@ -31,7 +48,7 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
   // them must stay as they are, so the arrays are refilled with copies.
   pi.on("session_before_compact", async ({ preparation, signal }, ctx) => {
     try {
-      const grant = await grantOrNone(ctx);
+      const grant = await grantFor(ctx, ctx.model);
       // Not awaited: compaction does not wait for the user's answer.
       grant?.session.stagedCheckpoint(grant.destination, writeCallbacks(ctx, signal)).catch(() => {});
       for (const messages of [preparation.messagesToSummarize, preparation.turnPrefixMessages]) {
@@ -48,7 +65,7 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
   pi.on("session_before_tree", async ({ preparation: { entriesToSummarize: entries } }, ctx) => {
     try {
       const stored = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-      const copies = await filtered(stored, await grantOrNone(ctx));
+      const copies = await filtered(stored, await grantFor(ctx, ctx.model));
       entries.forEach((entry, index) => {
         if (entry.type === "message") entries[index] = { ...entry, message: copies.shift() as Message };
       });

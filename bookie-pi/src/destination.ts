@@ -10,6 +10,11 @@ export function nameOf(model: Model): string {
   return `${model.provider}/${model.id}`;
 }
 
+/** False when `destination` names some other model. */
+export function mayBe(destination: Destination, model: Pick<Model, "provider" | "id">): boolean {
+  return "opaque" in destination || (destination.provider === model.provider && destination.model === model.id);
+}
+
 /** Where a request to `model` would go now, or `undefined` if that is not known. */
 export async function destinationOf(ctx: ExtensionContext, model: Model | undefined): Promise<Destination | undefined> {
   if (!model || model.api === "pi-virtual") return undefined;

@@ -1,4 +1,5 @@
 import type { Grant } from "./access.js";
+import { mayBe } from "./destination.js";
 import { lastPromptIndex, type Message, textOf } from "./messages.js";
 import { TOOL_PREFIX } from "./tools.js";
 
@@ -20,8 +21,11 @@ export async function filtered(messages: readonly Message[], grant: Grant | unde
   const request = { results: results.map((result) => ({ text: textOf(result) })) };
   const replay = results.length > 0 && (await grant?.session.replay(request, grant.destination).catch(() => undefined));
   const verdicts = new Map(results.map((result, index) => [result, replay ? replay.results[index] : undefined]));
-  const withheldCalls = new Set(
-    results.filter((result) => !verdicts.get(result)?.kept).map((result) => result.toolCallId),
+  // An earlier refusal is always kept, which says nothing about what its call held.
+  const isWithheld = (result: ToolResult): boolean => result.isError || !verdicts.get(result)?.kept;
+  const withheldCalls = new Set(results.filter(isWithheld).map((result) => result.toolCallId));
+  const answeredCalls = new Set(
+    messages.flatMap((message) => (message.role === "toolResult" ? message.toolCallId : [])),
   );
 
   return messages.map((message): Message => {
@@ -33,9 +37,11 @@ export async function filtered(messages: readonly Message[], grant: Grant | unde
       };
     }
     if (message.role !== "assistant" || !Array.isArray(message.content)) return message;
-    // The arguments of a save are the note's text.
+    // The arguments of a save are the note's text. Two models can get the same result, so the caller counts too.
+    const isOwn = grant !== undefined && mayBe(grant.destination, { provider: message.provider, id: message.model });
+    const isKept = (id: string): boolean => isOwn && answeredCalls.has(id) && !withheldCalls.has(id);
     const content = message.content.map((part) =>
-      part.type === "toolCall" && part.name.startsWith(TOOL_PREFIX) && withheldCalls.has(part.id)
+      part.type === "toolCall" && part.name.startsWith(TOOL_PREFIX) && !isKept(part.id)
         ? { ...part, arguments: { withheld: true } }
         : part,
     );

@@ -27,7 +27,7 @@ async function recentNotes(memory: Memory, limit: number): Promise<Hit[]> {
 async function status({ extension, ctx, memory }: Call): Promise<string> {
   const [grant, state] = [await extension.access.current(ctx), await memory.status()];
   const auxiliary = await auxiliaryModel(ctx, memory).then(nameOf, causeOf);
-  const off = extension.access.isMemoryOn ? "not allowed for this model" : "off";
+  const off = extension.access.isMemoryOn && state.settings.enabled ? "not allowed for this model" : "off";
   const { phase, pendingEntries, lastFailure } = state.dream;
   const problems = [
     lastFailure?.message,
@@ -104,11 +104,16 @@ async function local({ ctx, memory, argument }: Call): Promise<string | undefine
   const isLocal = argument !== "off";
   const question = `${oneLine(nameOf(model))} at ${oneLine(model.baseUrl)} will see your local notes, in every folder.`;
   if (isLocal && !(await ctx.ui.confirm("Mark this model as local?", question))) return undefined;
-  await memory.allow({ destination, local: isLocal });
-  return `${nameOf(model)} is ${isLocal ? "now" : "no longer"} marked as local.`;
+  // Naming a model allows it, so one that has no mark to lose is left alone.
+  if (isLocal || (await memory.consent({ destination })).classes.includes("local")) {
+    await memory.allow({ destination, local: isLocal });
+  }
+  return `${nameOf(model)} is ${isLocal ? "now" : "not"} marked as local.`;
 }
 
 async function aux({ extension, ctx, memory, argument }: Call): Promise<string | undefined> {
+  // Allowing the auxiliary model would take back a no, or pass for the answer to the first question.
+  if (!(await extension.access.current(ctx))) throw new Error("turn Bookie on first, with /bookie on");
   const models = ctx.modelRegistry.getAvailable();
   const title = "Which model may read this memory to write titles and dreams?";
   const model = argument ? models.find((known) => nameOf(known) === argument) : await pick(ctx, title, models, nameOf);
@@ -117,7 +122,7 @@ async function aux({ extension, ctx, memory, argument }: Call): Promise<string |
   await chooseAuxiliary(ctx, memory, model);
   extension.auxiliary.problem = undefined;
   await extension.auxiliary.schedule(ctx);
-  return `The auxiliary model is ${nameOf(model)}.`;
+  return `The auxiliary model is ${nameOf(model)}. It may now see your notes, in every folder.`;
 }
 
 async function dream({ extension, ctx, memory, argument }: Call): Promise<string> {
