@@ -1,7 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type Destination, Memory, type Session } from "./bookie.js";
-import { permittedClasses } from "./consent.js";
-import { destinationOf, UNKNOWN } from "./destination.js";
+import { type Destination, Memory, type Session } from "./bookie.ts";
+import { permittedClasses } from "./consent.ts";
+import { destinationOf, UNKNOWN } from "./destination.ts";
 
 const CONVERSATION_ENTRY = "bookie-conversation-v1";
 

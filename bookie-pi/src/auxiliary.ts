@@ -1,8 +1,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Access } from "./access.js";
-import type { Complete, Destination, Memory, Session } from "./bookie.js";
-import { destinationOf, type Model, nameOf } from "./destination.js";
-import { causeOf, oneLine } from "./display.js";
+import type { Access } from "./access.ts";
+import type { Complete, Destination, Memory, Session } from "./bookie.ts";
+import { destinationOf, type Model, nameOf } from "./destination.ts";
+import { causeOf, oneLine } from "./display.ts";
 
 const MODEL_TIMEOUT_MS = 180_000;
 /** The longest delay that `setTimeout` takes. */

@@ -1,8 +1,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Destination, Memory, Sensitivity } from "./bookie.js";
-import { destinationOf, nameOf } from "./destination.js";
-import { oneLine } from "./display.js";
-import { hasLease } from "./lease.js";
+import type { Destination, Memory, Sensitivity } from "./bookie.ts";
+import { destinationOf, nameOf } from "./destination.ts";
+import { oneLine } from "./display.ts";
+import { hasLease } from "./lease.ts";
 
 const QUESTION =
   "Bookie can remember this folder's decisions between sessions. Notes stay on this machine, and are shown to the model. Turn it on?";

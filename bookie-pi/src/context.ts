@@ -1,9 +1,9 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Access, Grant } from "./access.js";
-import { type Model, mayBe, nameOf } from "./destination.js";
-import { hidden, lastPromptIndex, type Message, textOf } from "./messages.js";
-import { filtered } from "./replay.js";
-import { writeCallbacks } from "./tools.js";
+import type { Access, Grant } from "./access.ts";
+import { type Model, mayBe, nameOf } from "./destination.ts";
+import { hidden, lastPromptIndex, type Message, textOf } from "./messages.ts";
+import { filtered } from "./replay.ts";
+import { writeCallbacks } from "./tools.ts";
 
 /** The standing part goes first and the recalled notes after the prompt, so that a provider's cache holds. */
 async function briefed(messages: Message[], grant: Grant): Promise<Message[]> {

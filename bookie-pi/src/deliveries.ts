@@ -1,6 +1,6 @@
-import type { Grant } from "./access.js";
-import type { Research } from "./bookie.js";
-import { lastPromptIndex, type Message, textOf } from "./messages.js";
+import type { Grant } from "./access.ts";
+import type { Research } from "./bookie.ts";
+import { lastPromptIndex, type Message, textOf } from "./messages.ts";
 
 function cited(list: unknown): { locator: string; hash: string }[] {
   const pages = Array.isArray(list) ? list.map((page) => ({ locator: page?.locator, hash: page?.hash })) : [];

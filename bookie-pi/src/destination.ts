@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Destination } from "./bookie.js";
+import type { Destination } from "./bookie.ts";
 
 export type Model = NonNullable<ExtensionContext["model"]>;
 

@@ -1,8 +1,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Access, type Grant } from "./access.js";
-import { Auxiliary } from "./auxiliary.js";
-import { causeOf, tell } from "./display.js";
-import { type ExtraCallbacks, Toolbox } from "./tools.js";
+import { Access, type Grant } from "./access.ts";
+import { Auxiliary } from "./auxiliary.ts";
+import { causeOf, tell } from "./display.ts";
+import { type ExtraCallbacks, Toolbox } from "./tools.ts";
 
 type Listener = (ctx: ExtensionContext, grant: Grant | undefined) => void | Promise<void>;
 

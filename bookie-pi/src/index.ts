@@ -1,16 +1,17 @@
+// Import files by their `.ts` names. Pi finds a `.js` name only after failed tries, which slow its start-up.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { registerCaptureCommand } from "./commands/capture.js";
-import { ChosenVault } from "./commands/chosen-vault.js";
-import { registerMemoryCommand } from "./commands/memory.js";
-import { registerContextCommand } from "./commands/vault.js";
-import { registerWorkCommand } from "./commands/work.js";
-import { guardRequests } from "./context.js";
-import { Dashboard } from "./daddy/dashboard.js";
-import { followResults } from "./daddy/references.js";
-import { answerResolves } from "./daddy/resolve.js";
-import { Work } from "./daddy/work.js";
-import { Extension } from "./extension.js";
-import { followSession } from "./lifecycle.js";
+import { registerCaptureCommand } from "./commands/capture.ts";
+import { ChosenVault } from "./commands/chosen-vault.ts";
+import { registerMemoryCommand } from "./commands/memory.ts";
+import { registerContextCommand } from "./commands/vault.ts";
+import { registerWorkCommand } from "./commands/work.ts";
+import { guardRequests } from "./context.ts";
+import { Dashboard } from "./daddy/dashboard.ts";
+import { followResults } from "./daddy/references.ts";
+import { answerResolves } from "./daddy/resolve.ts";
+import { Work } from "./daddy/work.ts";
+import { Extension } from "./extension.ts";
+import { followSession } from "./lifecycle.ts";
 
 export default function bookie(pi: ExtensionAPI): void {
   const extension = new Extension(pi);

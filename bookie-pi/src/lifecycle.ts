@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { askConsent, wasNeverAsked } from "./consent.js";
-import { finishRun } from "./deliveries.js";
-import { tell } from "./display.js";
-import type { Extension } from "./extension.js";
-import { LEASE_CHANGED } from "./lease.js";
+import { askConsent, wasNeverAsked } from "./consent.ts";
+import { finishRun } from "./deliveries.ts";
+import { tell } from "./display.ts";
+import type { Extension } from "./extension.ts";
+import { LEASE_CHANGED } from "./lease.ts";
 
 const SEES_LESS =
   "Bookie: this model may see less than the last one. Its earlier tool results are now withheld, but what earlier replies quoted cannot be purged. Start a new session to leave that behind.";

@@ -1,7 +1,7 @@
-import type { Grant } from "./access.js";
-import { mayBe } from "./destination.js";
-import { lastPromptIndex, type Message, textOf } from "./messages.js";
-import { TOOL_PREFIX } from "./tools.js";
+import type { Grant } from "./access.ts";
+import { mayBe } from "./destination.ts";
+import { lastPromptIndex, type Message, textOf } from "./messages.ts";
+import { TOOL_PREFIX } from "./tools.ts";
 
 const WITHHELD = "withheld: this earlier result can no longer be shown.";
 

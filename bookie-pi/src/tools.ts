@@ -1,9 +1,9 @@
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 // As a namespace, because a named import of something that omp lacks would fail the whole extension.
 import * as host from "@earendil-works/pi-coding-agent";
-import type { Access, Grant } from "./access.js";
-import type { PendingWrite, StepOptions, Tool } from "./bookie.js";
-import { plain } from "./display.js";
+import type { Access, Grant } from "./access.ts";
+import type { PendingWrite, StepOptions, Tool } from "./bookie.ts";
+import { plain } from "./display.ts";
 
 export const TOOL_PREFIX = "bookie_";
 const UNAVAILABLE =

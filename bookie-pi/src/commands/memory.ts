@@ -1,10 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.js";
-import type { Hit, Memory } from "../bookie.js";
-import { askConsent } from "../consent.js";
-import { destinationOf, nameOf } from "../destination.js";
-import { causeOf, oneLine, pick, tell } from "../display.js";
-import type { Extension } from "../extension.js";
+import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.ts";
+import type { Hit, Memory } from "../bookie.ts";
+import { askConsent } from "../consent.ts";
+import { destinationOf, nameOf } from "../destination.ts";
+import { causeOf, oneLine, pick, tell } from "../display.ts";
+import type { Extension } from "../extension.ts";
 
 const OWN_ANSWER = Symbol("own answer");
 const LATER = Symbol("later");
