@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { conversation, toolCall, toolNames, toolResults, until } from "./support/pi.mjs";
+import { fileURLToPath } from "node:url";
+import { conversation, piHost, toolCall, toolNames, toolResults, until } from "./support/pi.mjs";
 import { callTool, grant, vaultHost } from "./support/pi-vault.mjs";
 import { checkpointRequest, draft } from "./support/vault.mjs";
 
@@ -134,5 +135,36 @@ test("a model switch and a fork end the grant, and a new grant can prepare an ea
   await grant(pi, vault);
   const again = JSON.parse(await callTool(host, pi, "bookie_context_prepare", { fromBundleId: bundleId }));
   assert.match(await callTool(host, pi, "bookie_context_read", { bundleId: again.bundleId }), /High water/);
+  await pi.close();
+});
+
+test("a new session and a reload end the grant, and a virtual model gets none", async (t) => {
+  const { host, vault } = await vaultHost(t);
+  const reloader = join(host.folder("extension"), "reload.mjs");
+  writeFileSync(reloader, 'export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });');
+  const neighbour = fileURLToPath(new URL("support/pi-neighbour.mjs", import.meta.url));
+  const pi = await host.rpc({ extensions: [reloader, neighbour] });
+  await pi.prompt("/bookie off");
+  for (const replace of [() => pi.prompt("/again"), () => pi.send({ type: "new_session" })]) {
+    await grant(pi, vault);
+    assert.match(await readTides(host, pi), /High water/);
+    await replace();
+    await pi.prompt("and now?");
+    assert.ok(!toolNames(host.main.last).includes("bookie_read"));
+    assert.doesNotMatch(conversation(host.main.last), /High water/);
+  }
+  await pi.setModel("routed");
+  assert.match(await pi.prompt("/bookie-context"), /cannot tell where/);
+  await pi.close();
+});
+
+test("the skill reaches the model only when the user calls it", async (t) => {
+  const host = await piHost(t);
+  const pi = await host.rpc();
+  await pi.prompt("/bookie off");
+  await pi.prompt("hello");
+  assert.doesNotMatch(JSON.stringify(host.main.last), /bookie-continuity/);
+  await pi.prompt("/skill:bookie-continuity");
+  assert.match(conversation(host.main.last), /Keep one short checkpoint/);
   await pi.close();
 });

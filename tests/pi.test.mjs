@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { root } from "./support/native.mjs";
 import { conversation, piHost, systemPrompt, toolCall, toolNames, toolResults, until } from "./support/pi.mjs";
 import { allowedHost, anyModel, assertNoMemory, note, question, secret, sent, thisModel } from "./support/pi-notes.mjs";
 
@@ -180,21 +179,17 @@ describe("Pi", { concurrency: 2 }, () => {
     assert.match((await host.print("Hello.", { addon })).stderr, /cannot load Bookie's native addon/);
   });
 
-  test("the tools and the guidance add under 3,600 bytes to a request, and the skill only its description", async (t) => {
+  test("the package adds under 3,600 bytes to a request", async (t) => {
     const host = await piHost(t);
     await (await host.memory()).allow({ anyModel: true, headless: true });
     await host.print("Hello.", { bookie: false });
-    await host.print("Hello.", { bookie: false, extensions: [join(root, "bookie-pi/src/index.ts")] });
     await host.print("Hello.");
-    const [bare, extended, full] = host.main.requests;
-    assert.equal(toolNames(extended).length - toolNames(bare).length, 5);
-    assert.match(systemPrompt(extended), /Bookie is this project's memory/);
-    assert.match(systemPrompt(full), /bookie-continuity/);
+    const [bare, full] = host.main.requests;
+    assert.equal(toolNames(full).length - toolNames(bare).length, 5);
+    assert.match(systemPrompt(full), /Bookie is this project's memory/);
 
-    const added = (request) => Buffer.byteLength(JSON.stringify(request)) - Buffer.byteLength(JSON.stringify(bare));
-    t.diagnostic(`${added(extended)} bytes, or ${added(full)} with the skill`);
-    assert.ok(added(extended) < 3600, `${added(extended)} bytes`);
-    // Most of this is Pi's own preamble for skills, and the skill's path.
-    assert.ok(added(full) - added(extended) < 1000);
+    const added = Buffer.byteLength(JSON.stringify(full)) - Buffer.byteLength(JSON.stringify(bare));
+    t.diagnostic(`${added} bytes`);
+    assert.ok(added < 3600, `${added} bytes`);
   });
 });
