@@ -1,10 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Grant } from "../access.js";
-import type { Capture, Vault } from "../bookie.js";
-import { syncReferences } from "../daddy/references.js";
-import { oneLine, pick, tell } from "../display.js";
-import type { Extension } from "../extension.js";
-import type { ChosenVault } from "./chosen-vault.js";
+import type { Grant } from "../access.ts";
+import type { Capture, Vault } from "../bookie.ts";
+import { syncReferences } from "../daddy/references.ts";
+import { oneLine, pick, tell } from "../display.ts";
+import type { Extension } from "../extension.ts";
+import type { ChosenVault } from "./chosen-vault.ts";
 
 const KINDS = [
   { label: "Checkpoints", summaries: true, references: false },

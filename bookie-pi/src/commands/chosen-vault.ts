@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Grant } from "../access.js";
-import { type BundleManifest, type Session, type SessionOptions, Vault } from "../bookie.js";
-import type { Extension } from "../extension.js";
-import { writeCallbacks } from "../tools.js";
+import type { Grant } from "../access.ts";
+import { type BundleManifest, type Session, type SessionOptions, Vault } from "../bookie.ts";
+import type { Extension } from "../extension.ts";
+import { writeCallbacks } from "../tools.ts";
 
 const BUNDLE_ENTRY = "bookie-bundle-v1";
 const RESTRICTED_ENTRY = "bookie-shown-restricted-v1";

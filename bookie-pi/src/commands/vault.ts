@@ -1,11 +1,11 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Vault } from "../bookie.js";
-import { listArtifacts, PRODUCER } from "../daddy/artifacts.js";
-import { ownerOf } from "../daddy/bus.js";
-import { destinationOf, nameOf } from "../destination.js";
-import { oneLine, pick, plain, tell } from "../display.js";
-import type { Extension } from "../extension.js";
-import { askVault, type ChosenVault } from "./chosen-vault.js";
+import type { Vault } from "../bookie.ts";
+import { listArtifacts, PRODUCER } from "../daddy/artifacts.ts";
+import { ownerOf } from "../daddy/bus.ts";
+import { destinationOf, nameOf } from "../destination.ts";
+import { oneLine, pick, plain, tell } from "../display.ts";
+import type { Extension } from "../extension.ts";
+import { askVault, type ChosenVault } from "./chosen-vault.ts";
 
 const TYPE_A_PATH = Symbol("another Project");
 

@@ -1,10 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Vault } from "../bookie.js";
-import { fieldsOf } from "../daddy/bus.js";
-import type { Work } from "../daddy/work.js";
-import { oneLine, pick, plain, tell } from "../display.js";
-import type { Extension } from "../extension.js";
-import { askVault } from "./chosen-vault.js";
+import type { Vault } from "../bookie.ts";
+import { fieldsOf } from "../daddy/bus.ts";
+import type { Work } from "../daddy/work.ts";
+import { oneLine, pick, plain, tell } from "../display.ts";
+import type { Extension } from "../extension.ts";
+import { askVault } from "./chosen-vault.ts";
 
 const FENCE_TAG = "bookie-work-map-v1";
 const GRAPH = /^ *(?:```|~~~).*bookie-work-map-v1.*\r?\n([\s\S]*?)^ *(?:```|~~~)/m;

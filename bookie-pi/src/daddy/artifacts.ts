@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { ProducerFailure, ProducerOwner } from "../bookie.js";
-import { fieldsOf, namesOwner, ownerOf, type Payload } from "./bus.js";
+import type { ProducerFailure, ProducerOwner } from "../bookie.ts";
+import { fieldsOf, namesOwner, ownerOf, type Payload } from "./bus.ts";
 
 export const PRODUCER = "pi-daddy";
 const TIMEOUT_MS = 1_500;

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { ProducerOwner } from "../bookie.js";
-import type { Extension } from "../extension.js";
+import type { ProducerOwner } from "../bookie.ts";
+import type { Extension } from "../extension.ts";
 
 /** What another extension sent. Nothing about its shape is known. */
 export type Payload = Record<string, unknown>;

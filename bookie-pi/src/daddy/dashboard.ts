@@ -1,10 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import manifest from "../../../package.json" with { type: "json" };
-import { BookieError, type Choice, type Memory } from "../bookie.js";
-import { oneLine } from "../display.js";
-import type { Extension } from "../extension.js";
-import { fieldsOf, listen, namesOwner, ownerOf } from "./bus.js";
-import type { Work } from "./work.js";
+import { BookieError, type Choice, type Memory } from "../bookie.ts";
+import { oneLine } from "../display.ts";
+import type { Extension } from "../extension.ts";
+import { fieldsOf, listen, namesOwner, ownerOf } from "./bus.ts";
+import type { Work } from "./work.ts";
 
 const MAX_ITEMS = 8;
 const MAX_BYTES = 4_096;

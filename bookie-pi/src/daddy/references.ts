@@ -1,10 +1,10 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { PendingRead, ProducerRecord, ProducerResult, Session, SyncProgress } from "../bookie.js";
-import { BookieError } from "../bookie.js";
-import { oneLine, tell } from "../display.js";
-import type { Extension } from "../extension.js";
-import { isReferenceOf, listArtifacts, PRODUCER, ProducerError, type Reference, readArtifact } from "./artifacts.js";
-import { listen, ownerOf } from "./bus.js";
+import type { PendingRead, ProducerRecord, ProducerResult, Session, SyncProgress } from "../bookie.ts";
+import { BookieError } from "../bookie.ts";
+import { oneLine, tell } from "../display.ts";
+import type { Extension } from "../extension.ts";
+import { isReferenceOf, listArtifacts, PRODUCER, ProducerError, type Reference, readArtifact } from "./artifacts.ts";
+import { listen, ownerOf } from "./bus.ts";
 
 function recordOf({ owner, operationId, executionId, manifest }: Reference, producerInstance: string): ProducerRecord {
   return {

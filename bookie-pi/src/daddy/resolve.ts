@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { PendingRead, ProducerResult } from "../bookie.js";
-import type { Extension } from "../extension.js";
-import { fieldsOf, listen, namesOwner, ownerOf, type Payload } from "./bus.js";
-import { fetchResult } from "./references.js";
+import type { PendingRead, ProducerResult } from "../bookie.ts";
+import type { Extension } from "../extension.ts";
+import { fieldsOf, listen, namesOwner, ownerOf, type Payload } from "./bus.ts";
+import { fetchResult } from "./references.ts";
 
 const STATUSES = ["stale", "denied", "missing", "incomplete"];
 const UNAVAILABLE = { ok: false, status: "unavailable", causeUnknown: true };

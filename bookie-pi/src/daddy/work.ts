@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Handoff, Vault } from "../bookie.js";
-import { oneLine, tell } from "../display.js";
-import type { Extension } from "../extension.js";
-import { writeCallbacks } from "../tools.js";
-import { isReferenceOf, listArtifacts, type Reference, readArtifact } from "./artifacts.js";
-import { listen, namesOwner, ownerOf } from "./bus.js";
+import type { Handoff, Vault } from "../bookie.ts";
+import { oneLine, tell } from "../display.ts";
+import type { Extension } from "../extension.ts";
+import { writeCallbacks } from "../tools.ts";
+import { isReferenceOf, listArtifacts, type Reference, readArtifact } from "./artifacts.ts";
+import { listen, namesOwner, ownerOf } from "./bus.ts";
 
 const PAGE_SIZE = 64;
 const MAX_PAGES = 16;
