@@ -6,6 +6,7 @@ mod failure;
 mod folders;
 mod input;
 mod local_time;
+mod mcp;
 mod model;
 mod output;
 mod progress;

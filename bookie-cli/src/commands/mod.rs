@@ -8,6 +8,7 @@ mod dream;
 mod export;
 mod init;
 mod journal;
+mod mcp;
 mod notes;
 mod recall;
 mod records;
@@ -49,6 +50,8 @@ pub(crate) enum Command {
     Allow(allow::Allow),
     /// Show how the memory and its dreams are doing
     Status(status::Status),
+    /// Serve the memory to an MCP client on standard input and output
+    Mcp(mcp::Mcp),
     /// Start a vault
     Init(init::Init),
     /// Add a record to a vault
@@ -87,6 +90,7 @@ impl Command {
             Self::Dream(command) => command.run(target, output),
             Self::Allow(command) => command.run(target, output),
             Self::Status(command) => command.run(target, output),
+            Self::Mcp(command) => command.run(target),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),
             Self::Relate(command) => command.run(target, output),

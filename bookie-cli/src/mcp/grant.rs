@@ -6,7 +6,8 @@ use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
 use super::tools;
 use crate::output::tell;
 
-const TURNED_OFF: &str = "denied: memory is turned off, or its settings cannot be read. Nothing was read or written.";
+const TURNED_OFF: &str =
+    "denied: memory is turned off, or its configuration cannot be read. Nothing was read or written.";
 /// Model APIs refuse an empty message. A brief is also empty when memory cannot be read, so this claims no more.
 const EMPTY_BRIEF: &str = "Bookie has no brief to give.";
 
@@ -19,13 +20,17 @@ pub(crate) struct Grant {
 
 impl Grant {
     pub(crate) fn of_memory(memory: Memory, is_read_only: bool) -> Result<Self> {
-        // Broken settings are named now, while the user is looking.
-        memory.settings()?;
+        // A broken configuration is named now, while the user is looking.
+        memory.config()?;
         Ok(Self { session: memory_session(&memory, is_read_only)?, memory: Some(memory), is_read_only })
     }
 
     pub(crate) fn of_vault(vault: &Vault, project: String, classes: &[&str], is_read_only: bool) -> Result<Self> {
-        Ok(Self { session: vault.session(options(classes, is_read_only).project(project))?, memory: None, is_read_only })
+        Ok(Self {
+            session: vault.session(options(classes, is_read_only).project(project))?,
+            memory: None,
+            is_read_only,
+        })
     }
 
     pub(super) fn memory(&self) -> Option<&Memory> {
@@ -66,7 +71,10 @@ impl Grant {
     /// Read at each use, because the owner may turn the memory off while the server runs.
     fn is_enabled(&self) -> bool {
         self.memory().is_none_or(|memory| {
-            memory.settings().inspect_err(|cause| tell(&format!("error: {cause}"))).is_ok_and(|settings| settings.enabled)
+            memory
+                .config()
+                .inspect_err(|cause| tell(&format!("error: {cause}")))
+                .is_ok_and(|config| config.memory.enabled)
         })
     }
 }

@@ -26,6 +26,13 @@ type Context = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 type Answer<T> = Result<T, ErrorData>;
 
+/// Newer clients need both fields. A cached answer would outlast a forgotten note, or a memory that is turned off.
+macro_rules! uncached {
+    ($result:expr) => {
+        $result.with_ttl_ms(0).with_cache_scope(CacheScope::Private)
+    };
+}
+
 pub(super) struct Server {
     grant: Arc<Grant>,
     idle_dream: Option<IdleDream>,
@@ -75,12 +82,13 @@ impl ServerHandler for Server {
     }
 
     async fn list_tools(&self, _: Page, context: Context) -> Answer<ListToolsResult> {
-        self.run(context, |grant, _| ListToolsResult::with_all_items(grant.tools())).await
+        self.run(context, |grant, _| uncached!(ListToolsResult::with_all_items(grant.tools()))).await
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
         let CallToolRequestParams { name, arguments, .. } = request;
-        let result = self.run(context, move |grant, cancel| grant.call(&name, arguments.unwrap_or_default(), cancel)).await;
+        let result =
+            self.run(context, move |grant, cancel| grant.call(&name, arguments.unwrap_or_default(), cancel)).await;
         if let Some(idle_dream) = &self.idle_dream {
             idle_dream.reschedule();
         }
@@ -89,23 +97,27 @@ impl ServerHandler for Server {
 
     async fn list_resources(&self, _: Page, _: Context) -> Answer<ListResourcesResult> {
         let brief = Resource::new(BRIEF_URI, BRIEF).with_description(BRIEF_DESCRIPTION).with_mime_type(BRIEF_TYPE);
-        Ok(ListResourcesResult::with_all_items(vec![brief]))
+        Ok(uncached!(ListResourcesResult::with_all_items(vec![brief])))
     }
 
-    async fn read_resource(&self, request: ReadResourceRequestParams, context: Context) -> Answer<ReadResourceResponse> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: Context,
+    ) -> Answer<ReadResourceResponse> {
         if request.uri != BRIEF_URI {
             return Err(ErrorData::resource_not_found(format!("the only resource is {BRIEF_URI}"), None));
         }
         let contents = ResourceContents::text(self.brief(context, String::new()).await?, BRIEF_URI);
         let result = ReadResourceResult::new(vec![contents.with_mime_type(BRIEF_TYPE)]);
-        // A cached brief would keep what has been forgotten.
-        Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
+        Ok(uncached!(result).into())
     }
 
     async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
         let argument =
             PromptArgument::new(PROMPT_ARGUMENT).with_description("Adds the notes that match it").with_required(false);
-        Ok(ListPromptsResult::with_all_items(vec![Prompt::new(BRIEF, Some(BRIEF_DESCRIPTION), Some(vec![argument]))]))
+        let brief = Prompt::new(BRIEF, Some(BRIEF_DESCRIPTION), Some(vec![argument]));
+        Ok(uncached!(ListPromptsResult::with_all_items(vec![brief])))
     }
 
     async fn get_prompt(&self, request: GetPromptRequestParams, context: Context) -> Answer<GetPromptResponse> {
