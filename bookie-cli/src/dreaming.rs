@@ -45,8 +45,7 @@ pub(crate) fn dream(memory: &Memory, only_if_due: bool, timeout: Duration) -> Re
         let session = memory.session(SessionOptions::new(destination).capture(Capture::default().summaries(true)))?;
         let prepared = session.request_dream(DreamRequest::default().only_if_due(only_if_due), destination);
         let Some(request) = prepared.request else {
-            // Only a failure is also put in the status.
-            if memory.status()?.dream.last_failure.map(|failure| failure.message) == prepared.skipped {
+            if prepared.failed {
                 report.status = Ending::Failed;
             }
             report.reason = prepared.skipped.filter(|_| report.status != Ending::Applied);

@@ -1,5 +1,6 @@
 //! Every valid record of a vault, found by path, by UID or by term.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -7,6 +8,7 @@ use foldhash::{HashMap, HashSet};
 use super::cache::Cache;
 use super::entry::{Doc, Facets, PathKey, Target};
 use super::segment::{Segment, Slot};
+use super::sitting::{Moment, moment_of};
 use crate::format::uid::Uid;
 
 named_enum! {
@@ -54,6 +56,8 @@ pub(crate) struct Catalog {
     /// Each document's group and length, packed for the ranking loop.
     pub(super) norms: Vec<(u32, u32)>,
     pub(super) groups: Vec<Group>,
+    /// The Activities, in the order they happened.
+    pub(super) timeline: BTreeSet<(Moment, u32)>,
     group_numbers: HashMap<(Arc<Facets>, Standing), u32>,
     by_path: HashMap<PathKey, u32>,
     by_uid: HashMap<Uid, u32>,
@@ -190,6 +194,15 @@ impl Catalog {
         self.norms.extend(slots.iter().map(|slot| (NO_GROUP, slot.as_ref().map_or(0, |slot| slot.length))));
         let first = self.slots.len() as u32;
         self.slots.extend(slots);
+        let added =
+            (first..).zip(&self.slots[first as usize..]).filter_map(|(id, slot)| Some((&slot.as_ref()?.doc, id)));
+        let moments = added.filter(|(doc, _)| doc.facets.is_in_sittings()).map(|(doc, id)| (moment_of(doc), id));
+        // Built in one go, a tree is several times faster to fill and half the size.
+        if self.timeline.is_empty() {
+            self.timeline = moments.collect()
+        } else {
+            self.timeline.extend(moments)
+        }
         for id in first..self.slots.len() as u32 {
             let Some(doc) = self.slot(id).map(|slot| slot.doc.clone()) else { continue };
             self.by_path.insert(doc.entry.key, id);
@@ -209,6 +222,7 @@ impl Catalog {
         let slot = self.slots[id as usize].take()?;
         let entry = &slot.doc.entry;
         self.by_path.remove(&entry.key);
+        self.timeline.remove(&(moment_of(&slot.doc), id));
         let mut holders = self.uid_twins.remove(&entry.uid).unwrap_or_default();
         holders.extend(self.by_uid.remove(&entry.uid));
         holders.retain(|&holder| holder != id);

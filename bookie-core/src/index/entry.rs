@@ -20,6 +20,10 @@ impl PathKey {
     pub(crate) fn of(path: &str) -> Self {
         Self(xxh3_128(path.as_bytes()).to_le_bytes())
     }
+
+    pub(super) fn short(self) -> u64 {
+        u128::from_le_bytes(self.0) as u64
+    }
 }
 
 /// The same for texts that differ only in spacing, ASCII case and a final full stop.
@@ -80,6 +84,11 @@ pub(crate) struct Facets {
 }
 
 impl Facets {
+    /// Only Activities are saved one after another as work goes on.
+    pub(super) fn is_in_sittings(&self) -> bool {
+        self.kind == RecordType::Activity
+    }
+
     pub(crate) fn is_excluded(&self) -> bool {
         self.classification == Classification::Excluded
     }
@@ -98,6 +107,7 @@ pub(crate) struct Entry {
     pub generated_at: i64,
     pub stale_after: Option<Box<str>>,
     pub body_start: u32,
+    pub ends_in_question: bool,
     /// The [`text_key`] of the body.
     pub body_key: u64,
     /// The record that this one corrects.
@@ -130,6 +140,7 @@ impl Doc {
             generated_at: concept.generated_millis()?,
             stale_after: concept.text("stale_after").map(Box::from),
             body_start: concept.body_start().try_into().ok()?,
+            ends_in_question: concept.body().trim_end().ends_with(['?', '？']),
             body_key: text_key(concept.body()),
             // By UID where there is one, so that renaming the old note does not revive it.
             corrects: correction

@@ -9,9 +9,11 @@ pub(crate) mod entry;
 pub(crate) mod freshness;
 pub(crate) mod intake;
 pub(crate) mod passage;
+pub(crate) mod period;
 mod postings;
 pub(crate) mod rank;
 mod segment;
+mod sitting;
 pub(crate) mod words;
 
 #[cfg(test)]

@@ -32,9 +32,10 @@ fn text(rng: &mut Rng, most: usize) -> String {
 
 fn write(root: &Path, number: usize, Note { title, tag, body, is_private, .. }: &Note) {
     let class = if *is_private { "private" } else { "internal" };
+    let at = crate::format::grammar::timestamp_text(minute(number) * 60_000);
     let source = format!(
         "---\n{{type: Activity, title: {title}, tags: [{tag}], status: stable, generated: {{by: 'human:a', at: '2031-01-01T00:00:00Z'}},\n \
-         bookie: {{profile: '1.0', uid: ACT-{number:026}, project: /p.md, occurred_at: '2031-01-01T00:00:00Z', sensitivity: {class}}}}}\n---\n> {body}"
+         bookie: {{profile: '1.0', uid: ACT-{number:026}, project: /p.md, occurred_at: '{at}', sensitivity: {class}}}}}\n---\n> {body}"
     );
     fs::create_dir_all(root.join(format!("f{}", number % 5))).unwrap();
     fs::write(root.join(&path(number)[1..]), source).unwrap();
@@ -44,30 +45,62 @@ fn path(number: usize) -> String {
     format!("/f{}/{number}.md", number % 5)
 }
 
-fn brute_force(notes: &BTreeMap<usize, Note>, question: &str) -> BTreeMap<String, f64> {
+/// 25 minutes apart, so that two missing notes in a row end a sitting.
+fn minute(number: usize) -> i64 {
+    25 * number as i64
+}
+
+/// A match's score by its own words, and in its sitting; and the paths within its reach.
+struct Expected {
+    own: f64,
+    score: f64,
+    reach: Vec<String>,
+}
+
+fn brute_force(notes: &BTreeMap<usize, Note>, question: &str) -> BTreeMap<String, Expected> {
     let terms = |text: String| {
         let mut terms = Vec::new();
         words::scan(&text, |word| terms.extend(words::term(word.text).map(String::from)));
         terms
     };
     let visible = notes.iter().filter(|(_, note)| !note.is_private && !note.is_forgotten);
-    let mut docs: Vec<_> = visible
-        .map(|(&number, note)| (path(number), terms(format!("{0} {0} {1} {1} {2}", note.title, note.tag, note.body))))
+    let docs: Vec<_> = visible
+        .map(|(&number, note)| (number, terms(format!("{0} {0} {1} {1} {2}", note.title, note.tag, note.body))))
         .collect();
-    docs.push(("/p.md".into(), terms("Harbour Harbour".into())));
-    let mean_length = docs.iter().map(|(_, terms)| terms.len()).sum::<usize>() as f64 / docs.len() as f64;
-    let mut scores = BTreeMap::new();
-    for (term, weight) in Query::parse(question).0 {
-        let holders = docs.iter().filter(|(_, terms)| terms.contains(&term));
-        let holder_count = holders.clone().count() as f64;
-        let rarity = (1.0 + (docs.len() as f64 - holder_count + 0.5) / (holder_count + 0.5)).ln();
-        for (path, terms) in holders {
-            let frequency = terms.iter().filter(|known| **known == term).count() as f64;
-            let saturated = frequency * 1.9 / (frequency + 0.9 * (0.6 + 0.4 * terms.len() as f64 / mean_length));
-            *scores.entry(path.clone()).or_default() += f64::from(weight) * rarity * saturated;
-        }
+    // The Project counts too, with its title's one word twice.
+    let count = docs.len() as f64 + 1.0;
+    let mean_length = (docs.iter().map(|(_, terms)| terms.len()).sum::<usize>() + 2) as f64 / count;
+    let frequency = |at: usize, term: &String| docs[at].1.iter().filter(|known| *known == term).count() as f64;
+    let weights = Query::parse(question).0.into_iter().map(|(term, weight)| {
+        let holders = docs.iter().filter(|(_, terms)| terms.contains(&term)).count() as f64;
+        (term, f64::from(weight) * (1.0 + (count - holders + 0.5) / (holders + 0.5)).ln())
+    });
+    let weights: Vec<_> = weights.collect();
+
+    let mut expected = BTreeMap::new();
+    for (at, (number, terms)) in docs.iter().enumerate() {
+        let is_same_sitting = |other: usize| {
+            (at.min(other)..at.max(other)).all(|step| minute(docs[step + 1].0) - minute(docs[step].0) <= 60)
+        };
+        let window = [(-2, 0.175), (-1, 0.35), (0, 1.0), (1, 0.2), (2, 0.1)].into_iter();
+        let window = window.filter_map(|(offset, share)| {
+            Some((at.checked_add_signed(offset).filter(|&other| other < docs.len() && is_same_sitting(other))?, share))
+        });
+        let window: Vec<(usize, f64)> = window.collect();
+        let saturated =
+            |frequency: f64| frequency * 1.6 / (frequency + 0.6 * (0.85 + 0.15 * terms.len() as f64 / mean_length));
+        let total =
+            |part: &dyn Fn(&String) -> f64| weights.iter().map(|(term, weight)| weight * part(term)).sum::<f64>();
+        let own = total(&|term| saturated(frequency(at, term)));
+        let borrowed =
+            total(&|term| saturated(window.iter().map(|&(other, share)| share * frequency(other, term)).sum()));
+        let own_share = total(&|term| frequency(at, term).min(1.0)) / total(&|_| 1.0);
+        let reach = window.iter().map(|&(other, _)| path(docs[other].0)).collect();
+        expected.extend(
+            (own > 0.0).then(|| (path(*number), Expected { own, score: borrowed * (1.0 + 0.2 * own_share), reach })),
+        );
     }
-    scores
+    expected
 }
 
 fn damage_cache(home: &Path, rng: &mut Rng) {
@@ -140,14 +173,20 @@ fn ranking_equals_brute_force() {
                 (expected.len(), expected.len().min(7)),
                 "{context}"
             );
-            let mut best: Vec<f64> = expected.values().copied().collect();
-            best.sort_by(|a, b| b.total_cmp(a));
-            for (hit, best) in found.results.iter().zip(best) {
-                let score = f64::from(hit.score);
-                assert!(
-                    (score - expected[&hit.info.source.path]).abs() < 1e-4 && (score - best).abs() < 1e-4,
-                    "{context}"
-                );
+            assert!(found.results.is_sorted_by(|a, b| a.score >= b.score), "{context}");
+            for hit in &found.results {
+                assert!((f64::from(hit.score) - expected[&hit.info.source.path].score).abs() < 1e-4, "{context}");
+            }
+            // Nothing better was left out among the 24 best by their own words, or within reach of those.
+            let mut own: Vec<f64> = expected.values().map(|expected| expected.own).collect();
+            own.sort_by(|a, b| b.total_cmp(a));
+            let seeds = expected.values().filter(|seed| own.get(24).is_none_or(|next| seed.own > next + 1e-4));
+            let worst = found.results.last().map_or(0.0, |hit| f64::from(hit.score));
+            for path in seeds
+                .flat_map(|seed| &seed.reach)
+                .filter(|path| expected.get(*path).is_some_and(|near| near.score > worst + 1e-4))
+            {
+                assert!(found.results.iter().any(|hit| hit.info.source.path == *path), "{context}");
             }
         }
     }

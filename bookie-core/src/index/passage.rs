@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use super::rank::Query;
-use super::words;
+use super::{english, words};
 
 /// The shortest stretch of at most `max_bytes` whose distinct terms weigh the most. `None` when no term occurs.
 pub(crate) fn best_match(text: &str, query: &Query, max_bytes: usize) -> Option<Range<usize>> {
     let mut found: Vec<(Range<usize>, usize)> = Vec::new();
     words::scan(text, |word| {
+        if !english::may_match(word.text, query.0.iter().map(|(term, _)| term.as_str())) {
+            return;
+        }
         let term = words::term(word.text)
             .and_then(|term| query.0.binary_search_by(|(known, _)| known.as_str().cmp(&term)).ok());
         found.extend(term.map(|term| (word.bytes, term)));

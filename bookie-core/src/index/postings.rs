@@ -83,6 +83,11 @@ pub(super) struct Postings<'a> {
 }
 
 impl Postings<'_> {
+    /// No fewer than there are.
+    pub(super) fn most(&self) -> usize {
+        self.bytes.len() / 2
+    }
+
     #[inline]
     fn varint(&mut self) -> Option<u32> {
         let (mut value, mut shift) = (0u32, 0);

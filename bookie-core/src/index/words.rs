@@ -94,6 +94,7 @@ pub(crate) fn scan(text: &str, emit: impl FnMut(Word)) {
     let mut scanner = Scanner { text, at: 0, folded: String::new(), emit };
     while let Some(c) = scanner.peek(0) {
         match class(c) {
+            Class::Letter if scanner.plain_word() => {}
             Class::Letter => scanner.dotted_name(),
             Class::Unspaced => scanner.unspaced_run(),
             Class::Mark | Class::Other => scanner.at += c.len_utf8(),
@@ -125,6 +126,7 @@ struct Scanner<'a, F> {
 type Start = (usize, usize);
 
 impl<F: FnMut(Word)> Scanner<'_, F> {
+    #[inline]
     fn peek(&self, ahead: usize) -> Option<char> {
         self.text[self.at..].chars().nth(ahead)
     }
@@ -148,6 +150,23 @@ impl<F: FnMut(Word)> Scanner<'_, F> {
             .filter(|c| joiners.contains(c) && self.peek(1).is_some_and(|next| class(next) == Class::Letter));
         self.at += joiner.map_or(0, char::len_utf8);
         joiner.is_some()
+    }
+
+    /// Takes a word of ASCII letters that stands by itself, as most do, without the steps that others need.
+    fn plain_word(&mut self) -> bool {
+        let rest = &self.text.as_bytes()[self.at..];
+        let length = 1 + rest[1..].iter().take_while(|byte| byte.is_ascii_lowercase()).count();
+        let is_plain = rest[0].is_ascii_alphabetic()
+            && matches!(rest[length..], [] | [b' ' | b'\n' | b',', ..] | [b'.', b' ' | b'\n', ..]);
+        if is_plain {
+            let start = self.at;
+            self.at += length;
+            self.folded.clear();
+            self.folded.push_str(&self.text[start..self.at]);
+            self.folded[..1].make_ascii_lowercase();
+            self.emit_from((start, 0), false);
+        }
+        is_plain
     }
 
     fn dotted_name(&mut self) {

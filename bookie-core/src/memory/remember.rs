@@ -15,7 +15,7 @@ use crate::format::{excerpt, path};
 use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets, Target};
-use crate::index::rank::Query;
+use crate::index::rank::{Hints, Query};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::read::{Opened, Selector};
@@ -191,7 +191,7 @@ impl Writer<'_, '_> {
                 && !facets.is_excluded()
                 && (self.scope)(facets, standing)
         };
-        let ranking = self.view.catalog().rank(&query, admits, None, MAX_SIMILAR + 1);
+        let ranking = self.view.catalog().rank(&query, admits, Hints::default(), MAX_SIMILAR + 1);
         let is_replaced = |doc: &Doc| draft.replaced.is_some_and(|old| old.entry.uid == doc.entry.uid);
         let close =
             ranking.top.iter().filter(|found| 2 * found.shared_terms >= query.0.len() && !is_replaced(&found.doc));

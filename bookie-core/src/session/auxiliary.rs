@@ -19,17 +19,23 @@ pub struct Prepared {
     pub request: Option<ModelRequest>,
     /// Why nothing is to be sent, for the owner.
     pub skipped: Option<String>,
+    /// Whether that is because something went wrong, and not because there is nothing to do.
+    pub failed: bool,
 }
 
 impl Prepared {
     pub(super) fn skipped(reason: impl Into<String>) -> Self {
-        Self { request: None, skipped: Some(reason.into()) }
+        Self { request: None, skipped: Some(reason.into()), failed: false }
+    }
+
+    pub(super) fn failed(reason: String) -> Self {
+        Self { failed: true, ..Self::skipped(reason) }
     }
 }
 
 impl From<ModelRequest> for Prepared {
     fn from(request: ModelRequest) -> Self {
-        Self { request: Some(request), skipped: None }
+        Self { request: Some(request), skipped: None, failed: false }
     }
 }
 

@@ -83,7 +83,7 @@ impl Session {
         match self.start_dream(&memory, &request, destination) {
             Ok(Ok(request)) => Prepared::from(request),
             Ok(Err(reason)) => Prepared::skipped(reason),
-            Err(stop) => Prepared::skipped(self.fail_dream(&memory, None, stop)),
+            Err(stop) => Prepared::failed(self.fail_dream(&memory, None, stop)),
         }
     }
 

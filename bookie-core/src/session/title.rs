@@ -62,7 +62,7 @@ impl Session {
             let texts = [INSTRUCTIONS.to_owned(), prompt];
             Ok(self.guard().release_request(ticket, &self.vaults()?, &Sources::default(), "title", texts)?.into())
         };
-        prepare().unwrap_or_else(|stop| Prepared::skipped(self.fail_title(stop)))
+        prepare().unwrap_or_else(|stop| Prepared::failed(self.fail_title(stop)))
     }
 
     /// Cleans up the reply and logs it as the event `session_title_updated`, unless there is a title by now.

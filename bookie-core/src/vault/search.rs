@@ -10,7 +10,8 @@ use crate::Result;
 use crate::format::{diagnostic, excerpt, limits, path};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets};
-use crate::index::rank::{self, Query, Ranking, Scored};
+use crate::index::period::Period;
+use crate::index::rank::{self, Hints, Query, Ranking, Scored};
 use crate::index::{passage, words};
 use crate::store::parallel;
 
@@ -83,7 +84,8 @@ impl View<'_> {
         let keeps = |doc: &Doc| search.filters.keep(doc);
         if search.mode == SearchMode::Ranked {
             let keeps = (search.filters != Filters::default()).then_some(&keeps as &dyn Fn(&Doc) -> bool);
-            return Ok((self.catalog().rank(&Query::parse(&search.query), admits, keeps, search.limit), Vec::new()));
+            let hints = Hints { keeps, period: Period::named_in(&search.query), uses_sittings: true };
+            return Ok((self.catalog().rank(&Query::parse(&search.query), admits, hints, search.limit), Vec::new()));
         }
         let mut docs: Vec<_> = self.catalog().select(admits).filter(|(doc, _)| keeps(doc)).collect();
         let mut changed = Vec::new();

@@ -68,3 +68,30 @@ fn a_vault_is_searched_exactly_and_by_filter() {
     assert_eq!(code(vault.read(&old.uid)), ErrorCode::Ambiguous);
     assert_eq!(vault.read("/copy.md").unwrap().standing, Standing::Forgotten);
 }
+
+#[test]
+fn a_note_is_read_with_its_sitting_but_must_match_by_itself() {
+    let fx = TestMemory::new();
+    let notes = [
+        ("2031-04-11T09:00", "We picked the venue"),
+        ("2031-04-11T09:05", "Its entrance is on the quay"),
+        ("2031-04-11T09:06", "Lunch is at noon"),
+        ("2031-04-12T09:00", "Depot entrance"),
+    ];
+    notes.iter().for_each(|(at, text)| drop(fx.save(RememberRequest::new(*text).at(*at))));
+    assert_eq!(fx.find("venue entrance")[2..], ["Depot entrance"]);
+}
+
+#[test]
+fn a_named_day_prefers_its_notes_and_a_statement_outranks_a_question() {
+    let fx = TestMemory::new();
+    for (at, text) in [
+        ("2031-04-11T12:00Z", "Lamps are brass"),
+        ("2031-06-02T12:00Z", "Lamps are steel"),
+        ("2031-07-01T12:00Z", "Are lamps safe?"),
+    ] {
+        fx.save(RememberRequest::new(text).at(at));
+    }
+    assert_eq!(fx.find("lamps"), ["Lamps are steel", "Lamps are brass", "Are lamps safe?"]);
+    assert_eq!(fx.find("What did we say about lamps on 11 April?")[0], "Lamps are brass");
+}

@@ -106,8 +106,10 @@ impl Memory {
                 old.clone()
             };
             if let Some(digest) = &digest {
+                // Taking the local mark away allows nothing that was not allowed.
+                let is_allowed = request.local != Some(false) || old.destinations.contains(digest);
                 let is_local = request.local.unwrap_or(old.local.contains(digest));
-                for (list, is_wanted) in [(&mut new.destinations, true), (&mut new.local, is_local)] {
+                for (list, is_wanted) in [(&mut new.destinations, is_allowed), (&mut new.local, is_local)] {
                     list.retain(|known| known != digest);
                     list.extend((is_wanted && !request.revoke).then(|| digest.clone()));
                 }

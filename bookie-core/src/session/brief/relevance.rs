@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::index::catalog::Catalog;
-use crate::index::rank::{Query, Scored};
+use crate::index::rank::{Hints, Query, Scored};
 use crate::index::words;
 use crate::vault::search::Scope;
 
@@ -33,7 +33,7 @@ pub(super) fn matching(catalog: &Catalog, prompt: &str, scope: Scope) -> (Vec<Sc
         4..=16 => (&topic, 2),
         _ => (&topic, 3),
     };
-    let mut ranking = catalog.rank(query, scope, None, CANDIDATES);
+    let mut ranking = catalog.rank(query, scope, Hints::default(), CANDIDATES);
     ranking.top.retain(|found| found.shared_terms >= needed);
     let best = ranking.top.first().map_or(0.0, |found| found.score);
     // A plan that came without its delivery would read as still to do.
