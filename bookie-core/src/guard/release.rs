@@ -25,6 +25,8 @@ pub(crate) struct Evidence {
     /// An opaque handle by which the model can ask for the text again.
     pub handle: Option<String>,
     pub is_restricted: bool,
+    /// The note that the call saved. A host withholds the call's arguments with its result, and they are that note.
+    pub saved: Option<Uid>,
 }
 
 #[derive(Clone, Debug)]
@@ -166,6 +168,7 @@ impl Guard {
             })
         };
         evidence.records.iter().all(is_permitted)
+            && evidence.saved.is_none_or(|uid| view.controls().is_ok_and(|controls| !controls.forgets(uid)))
             && evidence.reference.as_ref().is_none_or(|(id, class)| {
                 self.audience.registration(view, id).is_some() && self.audience.admits_class(&view.manifest, class)
             })

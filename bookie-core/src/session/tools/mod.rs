@@ -84,7 +84,7 @@ tools! {
     "bookie_search", InMemory, recall::SearchNotes, search_notes, "Search project memory with a question or keywords.";
     "bookie_read", InMemory, recall::Read, read, "Read one note in full.";
     "bookie_forget", WithCapture, recall::Read, forget, "Forget a note, when the user asks.";
-    "bookie_journal", WithCapture, notes::Journal, journal, "Log a finished stretch of work. Call it once, near the end.";
+    "bookie_journal", WithCapture, notes::Journal, journal, "Log a finished stretch of work, once, near the end. Fill at least one list.";
     "bookie_search", InVault, recall::SearchRecords, search, "Search the project's records with a question or keywords.";
     "bookie_read", InVault, recall::Read, read, "Read one record's file, with the sourceHash that an amend needs.";
     "bookie_validate", InVault, recall::Validate, validate, "Validate the vault. The verdict goes to the user only.";

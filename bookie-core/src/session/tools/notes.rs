@@ -8,6 +8,7 @@ use super::recall::Read;
 use super::{Outcome, Reply};
 use crate::format::delivery;
 use crate::format::excerpt::fits;
+use crate::format::uid::Uid;
 use crate::format::yaml::mapping;
 use crate::guard::Ticket;
 use crate::guard::refusal::{Refusal, Stop};
@@ -116,7 +117,9 @@ impl Session {
             value["similar"] = json!(similar.iter().map(NoteLink::of).collect::<Vec<_>>());
             value["hint"] = json!("If the new note makes one of these out of date, save it again with `replaces`.");
         }
-        Ok(Reply::Done(Draft::written(value, Evidence::of(&similar))))
+        let mut evidence = Evidence::of(&similar);
+        evidence.saved = Uid::parse(&saved.uid);
+        Ok(Reply::Done(Draft::written(value, evidence)))
     }
 
     /// Also returns the similar notes.
