@@ -12,7 +12,8 @@ use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::entry::{Doc, Entry, Facets, PathKey};
+use super::catalog::Catalog;
+use super::entry::{Doc, Entry, Facets};
 use super::postings::TermTable;
 use super::segment::{Segment, Slot};
 use crate::format::digest::Digest;
@@ -62,12 +63,12 @@ impl Cache {
             .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
     }
 
-    /// Loads every sound file, the largest first. `claim` gives the path of a record that is still as it was cached.
-    pub(super) fn load(&self, mut claim: impl FnMut(PathKey, u64) -> Option<Arc<str>>) -> Vec<Segment> {
-        let Ok(root) = Root::open(&self.folder, true) else { return Vec::new() };
+    /// Every sound file, the largest first. The records have no paths until a sweep finds their files.
+    pub(super) fn load(&self) -> Catalog {
+        let (mut catalog, no_path) = (Catalog::default(), Arc::<str>::from(""));
+        let Ok(root) = Root::open(&self.folder, true) else { return catalog };
         let mut files: Vec<_> = self.names().filter_map(|name| Some((root.stat(&name).ok()?.size, name))).collect();
         files.sort_unstable_by(|a, b| b.cmp(a));
-        let mut segments = Vec::new();
         for (_, name) in files {
             if publish::is_temporary(&name) && !self.is_abandoned(&name) {
                 continue;
@@ -78,11 +79,14 @@ impl Cache {
             };
             let slots = head.rows.into_iter().map(|Row { facets, entry, length, stamp, is_settled }| {
                 let facets = Arc::clone(head.facets.get(facets)?);
-                Some(Slot { doc: Doc { path: claim(entry.key, stamp)?, facets, entry }, length, stamp, is_settled })
+                // Of two versions, the one in the smaller file is the likelier to be current.
+                catalog.id_at(entry.key).into_iter().for_each(|older| catalog.remove(older));
+                Some(Slot { doc: Doc { path: Arc::clone(&no_path), facets, entry }, length, stamp, is_settled })
             });
-            segments.push(Segment { slots: slots.collect(), terms: head.terms, file: Some(name) });
+            let slots = slots.collect();
+            catalog.push(Segment { slots, terms: head.terms, file: Some(name) });
         }
-        segments
+        catalog
     }
 
     fn is_abandoned(&self, name: &str) -> bool {

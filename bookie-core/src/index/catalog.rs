@@ -193,7 +193,11 @@ impl Catalog {
         self.by_uid.reserve(slots.len());
         self.norms.extend(slots.iter().map(|slot| (NO_GROUP, slot.as_ref().map_or(0, |slot| slot.length))));
         let first = self.slots.len() as u32;
-        self.slots.extend(slots);
+        if self.slots.is_empty() {
+            self.slots = slots
+        } else {
+            self.slots.extend(slots)
+        }
         let added =
             (first..).zip(&self.slots[first as usize..]).filter_map(|(id, slot)| Some((&slot.as_ref()?.doc, id)));
         let moments = added.filter(|(doc, _)| doc.facets.is_in_sittings()).map(|(doc, id)| (moment_of(doc), id));
@@ -247,6 +251,13 @@ impl Catalog {
     pub(super) fn remove(&mut self, id: u32) {
         if self.take(id).is_some() {
             self.count_outdated(id);
+        }
+    }
+
+    /// Gives a record from the cache its path.
+    pub(super) fn name(&mut self, id: u32, path: &Arc<str>) {
+        if let Some(slot) = self.slots[id as usize].as_mut().filter(|slot| slot.doc.path.is_empty()) {
+            slot.doc.path = Arc::clone(path);
         }
     }
 

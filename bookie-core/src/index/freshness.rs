@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
 use super::cache::Cache;
 use super::catalog::Catalog;
 use super::entry::PathKey;
@@ -94,20 +92,17 @@ impl Index {
             self.watcher = Watcher::start(root.path());
         }
         let mut sweep = Sweep { manifest: &self.manifest, watcher: &mut self.watcher, found: Listing::default() };
-        walk::walk(root, limits::ENTRIES, cancel, &mut sweep)?;
+        let mut list = || walk::walk(root, limits::ENTRIES, cancel, &mut sweep);
+        if self.is_loaded {
+            list()?;
+        } else {
+            let (listed, cached) = parallel::beside(list, || self.cache.load());
+            listed?;
+            self.catalog = cached;
+        }
         let Listing { mut concepts, unreadable, leftovers } = sweep.found;
         if concepts.len() > limits::CONCEPTS {
             return Err(walk::out_of_bounds(limits::CONCEPTS, "concepts"));
-        }
-
-        if !self.is_loaded && self.catalog.parts.is_empty() {
-            let mut unclaimed: HashMap<PathKey, _> = concepts.iter().map(|(key, file)| (*key, Some(file))).collect();
-            let claim = |key, stamp| {
-                let file = unclaimed.get_mut(&key);
-                self.must_purge |= file.is_none();
-                file?.take_if(|file| file.1 == stamp).map(|file| Arc::clone(&file.0))
-            };
-            self.cache.load(claim).into_iter().for_each(|segment| self.catalog.push(segment));
         }
 
         let mut is_listed = vec![false; self.catalog.slots.len()];
@@ -115,6 +110,7 @@ impl Index {
         concepts.retain(|(key, (path, stamp))| {
             if let Some(id) = self.catalog.id_at(*key) {
                 is_listed[id as usize] = true;
+                self.catalog.name(id, path);
                 return self.catalog.slot(id).is_none_or(|slot| !slot.is_settled || slot.stamp != *stamp);
             }
             let unchanged = self.strays.remove(path).filter(|stray| stray.settled_stamp == Some(*stamp));

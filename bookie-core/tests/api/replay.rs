@@ -40,7 +40,7 @@ fn only_this_grants_own_bytes_and_fixed_errors_are_kept() {
 #[test]
 fn a_save_is_withheld_once_its_note_is_forgotten() {
     let fx = TestMemory::new();
-    let session = fx.session(reading().capture(Capture::default().summaries(true)));
+    let session = fx.session(saving());
     let saved = session.ask("remember", json!({ "summary": "a heron" }));
     assert_eq!(kept(&session, &[&saved]), [true]);
     fx.memory.forget(&fx.memory.search("heron").unwrap().results[0].info.uid).unwrap();
