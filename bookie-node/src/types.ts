@@ -2006,6 +2006,10 @@ export interface Prepared {
    * Why nothing is to be sent, for the owner.
    */
   skipped: string | null;
+  /**
+   * Whether that is because something went wrong, and not because there is nothing to do.
+   */
+  failed: boolean;
 }
 /**
  * A checkpoint that has passed its checks and is not written yet.
