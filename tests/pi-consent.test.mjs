@@ -194,6 +194,7 @@ describe("consent in Pi", { concurrency: 2 }, () => {
     const forked = await host.rpc({ model: "other", args: ["--fork", sessionFile] });
     await forked.prompt(question);
     await forked.close();
+    assert.ok(forked.notifications.some(({ message }) => /earlier replies/i.test(message)));
     assert.equal(toolResults(host.other.last).length, 2);
     assertNoMemory(host.other.last);
   });

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { match } from "./support/match.mjs";
 import { conversation, piHost, toolNames, until } from "./support/pi.mjs";
+import { thisModel } from "./support/pi-notes.mjs";
 import { callTool, grant, vaultHost } from "./support/pi-vault.mjs";
 import { draft } from "./support/vault.mjs";
 
@@ -40,6 +41,19 @@ test("the Auto lease gives memory with no question, and withdrawing it takes the
   await daddy("auto", false);
   await pi.answer(undefined).prompt("what is the theme?");
   assert.ok(!toolNames(host.other.last).includes("bookie_search"));
+  assert.doesNotMatch(JSON.stringify(host.other.last), /owls/);
+  await pi.close();
+});
+
+test("the Auto lease does not widen consent for one model", async (t) => {
+  const host = await piHost(t);
+  const { pi, daddy } = await withDaddy(host);
+  await (await host.memory()).remember({ summary: "The theme is owls" });
+  await pi.answer(thisModel).prompt("what is the theme?");
+  assert.match(conversation(host.main.last), /owls/);
+  await daddy("auto", true);
+  await pi.setModel("other");
+  await pi.prompt("what is the theme?");
   assert.doesNotMatch(JSON.stringify(host.other.last), /owls/);
   await pi.close();
 });

@@ -12,6 +12,8 @@ export interface Grant {
   classes: readonly string[];
   /** Whether the user chose its vault by hand. */
   isManual: boolean;
+  /** When it was made. What a model wrote before that was written under another grant. */
+  since: number;
 }
 
 /** Which session, if any, the model in use has. One lives as long as one Pi session. */
@@ -58,9 +60,9 @@ export class Access {
   }
 
   /** Puts a vault that the user chose in the place of the folder's memory, for the rest of this Pi session. */
-  grantManually(grant: Omit<Grant, "isManual">): void {
+  grantManually(grant: Omit<Grant, "isManual" | "since">): void {
     this.switchMemory(false);
-    this.#grant = { ...grant, isManual: true };
+    this.#grant = { ...grant, isManual: true, since: Date.now() };
   }
 
   switchMemory(isOn: boolean): void {
@@ -117,7 +119,7 @@ export class Access {
     const capture = this.maySave ? { summaries: true, references: "internal" } : {};
     const session = await memory.session({ destination, classes, capture, sessionId: this.conversationId(ctx) });
     if (opening !== this.#generation) return this.#check(ctx);
-    this.#grant = { session, destination, classes, isManual: false };
+    this.#grant = { session, destination, classes, isManual: false, since: Date.now() };
     return this.#grant;
   }
 }

@@ -86,7 +86,7 @@ export class Auxiliary {
 
   /** A busy agent sets the timer again when its run ends. */
   async #dreamIfIdle(ctx: ExtensionContext): Promise<void> {
-    const grant = ctx.isIdle() ? await this.#access.current(ctx) : undefined;
+    const grant = ctx.isIdle() && this.#access.maySave ? await this.#access.current(ctx) : undefined;
     if (grant && !grant.isManual && (await this.dream(ctx, true)).didRun) await this.schedule(ctx);
   }
 
@@ -97,6 +97,7 @@ export class Auxiliary {
   ): Promise<Result | undefined> {
     const stopped = this.#work.signal;
     try {
+      if (!(ctx.isProjectTrusted?.() ?? true)) throw new Error("Pi does not trust this folder");
       const memory = await this.#access.memory(ctx);
       const model = await auxiliaryModel(ctx, memory);
       const destination = await destinationOf(ctx, model);

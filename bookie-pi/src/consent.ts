@@ -17,7 +17,9 @@ export async function permittedClasses(
   destination: Destination | undefined,
 ): Promise<Sensitivity[]> {
   const { status, classes } = await memory.consent({ destination, headless: !ctx.hasUI });
-  return status === "unasked" && destination && hasLease(pi, ctx) ? ["internal"] : classes;
+  // A lease does not widen an answer such as "this model only".
+  const isLeased = status === "unasked" && destination && hasLease(pi, ctx) && (await wasNeverAsked(memory));
+  return isLeased ? ["internal"] : classes;
 }
 
 export async function wasNeverAsked(memory: Memory): Promise<boolean> {

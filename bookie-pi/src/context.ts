@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Access, Grant } from "./access.ts";
 import { type Model, mayBe, nameOf } from "./destination.ts";
+import { causeOf, tell } from "./display.ts";
 import { hidden, lastPromptIndex, type Message, textOf } from "./messages.ts";
 import { filtered } from "./replay.ts";
 import { writeCallbacks } from "./tools.ts";
@@ -13,7 +14,7 @@ async function briefed(messages: Message[], grant: Grant): Promise<Message[]> {
   return [...said(standing), ...messages.slice(0, end), ...said(recalled), ...messages.slice(end)];
 }
 
-/** Every way in which earlier messages reach a model. Pi goes on after a handler throws, so none of these does. */
+/** Each event by which earlier messages reach a model. Pi goes on after a handler throws, so none of these does. */
 export function guardRequests(pi: ExtensionAPI, access: Access): void {
   // Pi chooses a request's model before these handlers run, and the user may select another one meanwhile.
   const grantFor = async (ctx: ExtensionContext, model: Model | undefined): Promise<Grant | undefined> => {
@@ -50,7 +51,11 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
     try {
       const grant = await grantFor(ctx, ctx.model);
       // Not awaited: compaction does not wait for the user's answer.
-      grant?.session.stagedCheckpoint(grant.destination, writeCallbacks(ctx, signal)).catch(() => {});
+      const warn = (cause: string): void => tell(ctx, `Bookie: the checkpoint was not saved: ${cause}`, "warning");
+      grant?.session.stagedCheckpoint(grant.destination, writeCallbacks(ctx, signal)).then(
+        (output) => output?.isError && warn(output.text),
+        (error: unknown) => warn(causeOf(error)),
+      );
       for (const messages of [preparation.messagesToSummarize, preparation.turnPrefixMessages]) {
         (await filtered(messages, grant)).forEach((message, index) => {
           messages[index] = message;

@@ -8,6 +8,16 @@ import { LEASE_CHANGED } from "./lease.ts";
 const SEES_LESS =
   "Bookie: this model may see less than the last one. Its earlier tool results are now withheld, but what earlier replies quoted cannot be purged. Start a new session to leave that behind.";
 
+const SHOWN_ENTRY = "bookie-shown-v1";
+
+/** The classes that the last prompt's model could see. Kept in Pi's session, so that a resume or a fork warns too. */
+function storedClasses(ctx: ExtensionContext): string[] {
+  const entry = ctx.sessionManager
+    .getBranch()
+    .findLast((entry) => entry.type === "custom" && entry.customType === SHOWN_ENTRY);
+  return entry?.type === "custom" && Array.isArray(entry.data) ? entry.data : [];
+}
+
 /** Follows Pi's session, its model and its runs. */
 export function followSession(extension: Extension): void {
   const { pi, access, auxiliary } = extension;
@@ -17,7 +27,7 @@ export function followSession(extension: Extension): void {
   const start = async (_event: unknown, ctx: ExtensionContext): Promise<void> => {
     auxiliary.stop();
     access.switchMemory(false);
-    [hasAsked, shownClasses] = [false, []];
+    [hasAsked, shownClasses] = [false, storedClasses(ctx)];
     await extension.safely(ctx, async () =>
       access.switchMemory((await (await access.memory(ctx)).status()).settings.enabled),
     );
@@ -66,11 +76,20 @@ export function followSession(extension: Extension): void {
       grant = await extension.refresh(ctx);
     }
     shownClasses = grant?.classes ?? [];
+    if (String(shownClasses) !== String(storedClasses(ctx))) pi.appendEntry(SHOWN_ENTRY, shownClasses);
     const isFirst = !ctx.sessionManager
       .getBranch()
       .some((entry) => entry.type === "message" && entry.message.role === "user");
     // With no UI Pi exits after the reply, and nobody would see a title.
-    if (grant && !grant.isManual && isFirst && ctx.hasUI && "prompt" in event && !pi.getSessionName()) {
+    if (
+      grant &&
+      !grant.isManual &&
+      isFirst &&
+      access.maySave &&
+      ctx.hasUI &&
+      "prompt" in event &&
+      !pi.getSessionName()
+    ) {
       void auxiliary.title(ctx, event.prompt);
     }
   });

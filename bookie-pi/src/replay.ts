@@ -38,7 +38,10 @@ export async function filtered(messages: readonly Message[], grant: Grant | unde
     }
     if (message.role !== "assistant" || !Array.isArray(message.content)) return message;
     // The arguments of a save are the note's text. Two models can get the same result, so the caller counts too.
-    const isOwn = grant !== undefined && mayBe(grant.destination, { provider: message.provider, id: message.model });
+    const isOwn =
+      grant !== undefined &&
+      message.timestamp >= grant.since &&
+      mayBe(grant.destination, { provider: message.provider, id: message.model });
     const isKept = (id: string): boolean => isOwn && answeredCalls.has(id) && !withheldCalls.has(id);
     const content = message.content.map((part) =>
       part.type === "toolCall" && part.name.startsWith(TOOL_PREFIX) && !isKept(part.id)

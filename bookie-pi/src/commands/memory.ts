@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.ts";
 import type { Hit, Memory } from "../bookie.ts";
-import { askConsent } from "../consent.ts";
+import { askConsent, wasNeverAsked } from "../consent.ts";
 import { destinationOf, nameOf } from "../destination.ts";
 import { causeOf, oneLine, pick, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
@@ -113,6 +113,8 @@ async function local({ ctx, memory, argument }: Call): Promise<string | undefine
 
 async function aux({ extension, ctx, memory, argument }: Call): Promise<string | undefined> {
   // Allowing the auxiliary model would take back a no, or pass for the answer to the first question.
+  if (await wasNeverAsked(memory)) await askConsent(ctx, memory);
+  if (await wasNeverAsked(memory)) return undefined;
   if (!(await extension.access.current(ctx))) throw new Error("turn Bookie on first, with /bookie on");
   const models = ctx.modelRegistry.getAvailable();
   const title = "Which model may read this memory to write titles and dreams?";
