@@ -16,14 +16,15 @@ pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
 
     let (project, model) = (generate::project_path(PROJECTS[0]), Destination::opaque("benchmark"));
     let session = vault.session(SessionOptions::new(&model).project(project.as_str()))?;
-    let from_rust = timing::per_query(queries, |query| {
+    let call = |query: &str| {
         let output = session.call("bookie_search", json!({ "query": query }), &model);
         ensure!(!output.is_error(), "the session refused: {}", output.text());
         Ok(())
-    })?;
-    vault.close();
+    };
     let input = json!({ "root": fixture.vault, "home": home, "project": project, "queries": queries });
-    let from_node = process::node("session.mjs", &input)?;
+    let round = |_| Ok([timing::per_query(queries, call)?, process::node("session.mjs", &input)?]);
+    let [from_rust, from_node] = timing::rounds(2 * fixture.runs() + 1, round)?;
+    vault.close();
 
     #[cfg(feature = "peers")]
     let rivals = crate::peers::measure(fixture)?;

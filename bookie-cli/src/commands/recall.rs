@@ -1,12 +1,14 @@
 //! Commands that find and show notes.
 
+use std::mem::ManuallyDrop;
+
 use bookie_core::{Hit, SearchMode, SearchRequest, Standing};
 use clap::Args;
 
 use crate::failure::Outcome;
 use crate::local_time;
 use crate::output::Output;
-use crate::target::{Target, on_target};
+use crate::target::{Opened, Target, on_target};
 use crate::terminal::one_line;
 
 #[derive(Args)]
@@ -66,7 +68,11 @@ struct Listing {
 impl Listing {
     fn show(self, mut request: SearchRequest, target: &Target, output: &Output) -> Outcome {
         request.limit = self.limit;
-        let found = on_target!(target, search(request))?;
+        // The process is about to end, and freeing a large index takes a tenth of its time.
+        let found = match &*ManuallyDrop::new(target.open()?) {
+            Opened::Memory(memory) => memory.search(request),
+            Opened::Vault(vault) => vault.search(request),
+        }?;
         output.warnings(&found.diagnostics);
         output.result(&found, |found| found.results.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?;
         if found.results.is_empty() {

@@ -50,6 +50,10 @@ impl Concept {
 
     /// What a strict parse would have refused.
     pub(crate) fn strict_fault(&self, file: &str) -> Option<Diagnostic> {
+        let (opener, closer) = (&self.source[..self.yaml.start], &self.source[self.yaml.end..self.body_start]);
+        if (opener, closer) == ("---\n", "---\n") {
+            return None;
+        }
         let code = match envelope(&self.source, true) {
             Ok((yaml, _)) if yaml == self.yaml => return None,
             Ok(_) => DiagnosticCode::FrontmatterClose,
@@ -97,15 +101,15 @@ impl Concept {
 
     /// The `bookie` mapping. A concept that has one is a record.
     pub(crate) fn bookie(&self) -> Option<&Mapping> {
-        self.frontmatter.get("bookie")?.as_object()
+        field(&self.frontmatter, "bookie")?.as_object()
     }
 
     pub(crate) fn text(&self, key: &str) -> Option<&str> {
-        self.frontmatter.get(key)?.as_str()
+        field(&self.frontmatter, key)?.as_str()
     }
 
     pub(crate) fn bookie_value(&self, key: &str) -> Option<&Value> {
-        self.bookie()?.get(key)
+        field(self.bookie()?, key)
     }
 
     pub(crate) fn bookie_text(&self, key: &str) -> Option<&str> {
@@ -128,6 +132,11 @@ impl Concept {
     pub(crate) fn locate(&self, violations: Vec<Violation>, file: &str) -> Vec<Diagnostic> {
         Violation::locate(violations, DiagnosticCode::ConceptSchema, file, &self.source, self.yaml.clone())
     }
+}
+
+/// Among the few keys of a record, looking at each is quicker than hashing one.
+fn field<'a>(mapping: &'a Mapping, key: &str) -> Option<&'a Value> {
+    if mapping.len() > 32 { mapping.get(key) } else { mapping.iter().find(|entry| entry.0 == key).map(|entry| entry.1) }
 }
 
 /// Checks the size and the encoding of any Markdown file.
@@ -167,17 +176,15 @@ fn envelope(source: &str, strict: bool) -> Result<(Range<usize>, usize), Diagnos
         let line = line.strip_suffix('\r').unwrap_or(line);
         line == "---" || (!strict && line.trim_end_matches([' ', '\t']) == "---")
     };
-    let mut lines = source.split_inclusive('\n');
-    let opener = lines.next().unwrap_or_default();
+    let opener = source.split_inclusive('\n').next().unwrap_or_default();
     if !opener.ends_with('\n') || !is_fence(if strict { opener } else { opener.trim_start_matches(BOM) }) {
         return Err(DiagnosticCode::FrontmatterOpen);
     }
-    let mut at = opener.len();
-    for line in lines {
+    for at in memchr::memmem::find_iter(source.as_bytes(), "\n---").map(|line_end| line_end + 1) {
+        let line = source[at..].split_inclusive('\n').next().unwrap_or_default();
         if is_fence(line) {
             return Ok((opener.len()..at, at + line.len()));
         }
-        at += line.len();
     }
     Err(DiagnosticCode::FrontmatterClose)
 }

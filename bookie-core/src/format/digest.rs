@@ -7,7 +7,7 @@ use sha2::{Digest as _, Sha256};
 
 /// Displays as `sha256:` and 64 hex digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Digest(pub [u8; 32]);
+pub(crate) struct Digest(#[serde(with = "serde_bytes")] pub [u8; 32]);
 
 impl Digest {
     pub(crate) fn of(bytes: impl AsRef<[u8]>) -> Self {

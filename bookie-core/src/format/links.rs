@@ -18,8 +18,11 @@ pub(crate) struct TooDeep;
 /// `file` is the path of the file that holds `markdown`.
 pub(crate) fn local_links(markdown: &str, file: &str) -> Result<Vec<Link>, TooDeep> {
     // Most notes have no link, and too few marks to nest deeply.
-    let nesting_marks = || markdown.bytes().filter(|byte| b">-+*.)".contains(byte)).count();
-    if !markdown.contains(']') && nesting_marks() * 2 <= limits::MARKDOWN_DEPTH {
+    let nesting_marks = || {
+        let count = |[a, b, c]: [u8; 3]| memchr::memchr3_iter(a, b, c, markdown.as_bytes()).count();
+        count(*b">-+") + count(*b"*.)")
+    };
+    if memchr::memchr(b']', markdown.as_bytes()).is_none() && nesting_marks() * 2 <= limits::MARKDOWN_DEPTH {
         return Ok(Vec::new());
     }
     let (mut links, mut depth) = (Vec::new(), 0);

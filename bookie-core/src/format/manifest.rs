@@ -64,6 +64,8 @@ pub(crate) struct Manifest {
     pub excluded_classes: Vec<String>,
     pub attachment_max_bytes: u64,
     exclude: GlobSet,
+    /// What each pattern has before its first wildcard. Nearly every path is cleared by these alone.
+    exclude_starts: Vec<String>,
 }
 
 impl Manifest {
@@ -99,12 +101,16 @@ impl Manifest {
             excluded_classes: list("/policy/sensitivity/excluded_classes").map(str::to_owned).collect(),
             attachment_max_bytes: root["policy"]["attachment_max_bytes"].as_u64().unwrap_or_default(),
             exclude,
+            exclude_starts: list("/policy/exclude")
+                .map(|pattern| pattern.split('*').next().unwrap_or_default().trim_end_matches('/').to_owned())
+                .collect(),
         })
     }
 
     /// Whether the walk passes over this very entry.
     pub(crate) fn prunes(&self, path: &str) -> bool {
-        self.exclude.is_match(path.trim_start_matches('/'))
+        let path = path.trim_start_matches('/');
+        self.exclude_starts.iter().any(|start| path.starts_with(start)) && self.exclude.is_match(path)
     }
 
     pub(crate) fn is_in_evidence_root(&self, path: &str) -> bool {

@@ -38,8 +38,8 @@ impl PrivateNames {
                 || is_linked())
     }
 
-    pub(crate) fn in_text(&self, text: &str) -> bool {
-        self.finder.is_match(text)
+    pub(crate) fn in_text(&self, text: impl AsRef<[u8]>) -> bool {
+        self.finder.is_match(text.as_ref())
     }
 
     fn in_mapping(&self, mapping: &Mapping) -> bool {

@@ -18,7 +18,7 @@ pub(crate) fn is_concept_path(path: &str) -> bool {
 
 /// The folder (`""` for the root) and the file name.
 pub(crate) fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
+    memchr::memrchr(b'/', path.as_bytes()).map_or(("", path), |at| (&path[..at], &path[at + 1..]))
 }
 
 /// `index.md` and `log.md` are navigation, not concepts.

@@ -115,9 +115,13 @@ pub(crate) fn check(mapping: &Mapping, fields: &[Field], closed: bool) -> Vec<Vi
 }
 
 fn check_object(mapping: &Mapping, fields: &[Field], closed: bool, place: &Place, found: &mut Vec<Violation>) {
+    let mut present = 0_u64;
     for (key, value) in mapping {
-        match fields.iter().find(|field| field.name == key) {
-            Some(field) => check_value(value, &field.rule, &Place::Key(place, field.name), found),
+        match fields.iter().enumerate().find(|(_, field)| field.name == key) {
+            Some((index, field)) => {
+                present |= 1 << index;
+                check_value(value, &field.rule, &Place::Key(place, field.name), found);
+            }
             None if closed => {
                 let known = fields.iter().map(|field| field.name).collect::<Vec<_>>().join(", ");
                 found.push(Violation::new(place, "additionalProperties", format_args!("takes no keys but {known}")));
@@ -125,8 +129,8 @@ fn check_object(mapping: &Mapping, fields: &[Field], closed: bool, place: &Place
             None => {}
         }
     }
-    let absent = fields.iter().filter(|field| field.required && !mapping.contains_key(field.name));
-    found.extend(absent.map(|field| Violation::missing(place, field.name)));
+    let absent = fields.iter().enumerate().filter(|(index, field)| field.required && present >> index & 1 == 0);
+    found.extend(absent.map(|(_, field)| Violation::missing(place, field.name)));
 }
 
 fn check_value(value: &Value, rule: &Rule, place: &Place, found: &mut Vec<Violation>) {

@@ -11,6 +11,7 @@ use super::digest::Digest;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Uid {
     prefix: [u8; 3],
+    #[serde(with = "serde_bytes")]
     ulid: [u8; 16],
 }
 

@@ -168,10 +168,14 @@ impl Catalog {
             self.groups.push(Group { facets: Arc::clone(facets), standing: *standing, count: 0, total_length: 0 });
             self.groups.len() as u32 - 1
         });
-        let group = &mut self.groups[number as usize];
+        self.join(id, number);
+    }
+
+    fn join(&mut self, id: u32, number: u32) {
+        let (group, norm) = (&mut self.groups[number as usize], &mut self.norms[id as usize]);
         group.count += 1;
-        group.total_length += u64::from(length);
-        self.norms[id as usize].0 = number;
+        group.total_length += u64::from(norm.1);
+        norm.0 = number;
     }
 
     /// Restates the records whose standing depends on `doc`, which has just come or gone.
@@ -207,8 +211,11 @@ impl Catalog {
         } else {
             self.timeline.extend(moments)
         }
-        for id in first..self.slots.len() as u32 {
-            let Some(doc) = self.slot(id).map(|slot| slot.doc.clone()) else { continue };
+        // A segment's records share few sets of facets, and an address is quicker to look up than a set.
+        let mut known_groups = HashMap::default();
+        let added = first..self.slots.len() as u32;
+        for id in added.clone() {
+            let Some(Slot { doc, .. }) = &self.slots[id as usize] else { continue };
             self.by_path.insert(doc.entry.key, id);
             if let Some(twin) = self.by_uid.insert(doc.entry.uid, id) {
                 self.uid_twins.entry(doc.entry.uid).or_default().push(twin);
@@ -217,9 +224,22 @@ impl Catalog {
                 self.correctors.entry(**target).or_default().push(id);
             }
             self.latest_generated_at = self.latest_generated_at.max(doc.entry.generated_at);
-            self.regroup(id);
-            self.regroup_dependents(&doc);
         }
+        for id in added.clone() {
+            let Some(Slot { doc, .. }) = self.slot(id) else { continue };
+            let key = (Arc::as_ptr(&doc.facets), self.standing_of(doc));
+            match known_groups.get(&key) {
+                Some(&group) => self.join(id, group),
+                None => {
+                    self.regroup(id);
+                    known_groups.insert(key, self.norms[id as usize].0);
+                }
+            }
+        }
+        let has_dependents = |doc: &&Doc| doc.entry.corrects.is_some() || doc.facets.owner == Some(doc.entry.key);
+        let leads: Vec<Doc> =
+            added.filter_map(|id| Some(&self.slot(id)?.doc)).filter(has_dependents).cloned().collect();
+        leads.iter().for_each(|doc| self.regroup_dependents(doc));
     }
 
     fn take(&mut self, id: u32) -> Option<Slot> {

@@ -14,7 +14,7 @@ use crate::format::uid::Uid;
 
 /// Stands for a path. The cache holds no paths, because a private note's file name has words of its title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct PathKey([u8; 16]);
+pub(crate) struct PathKey(#[serde(with = "serde_bytes")] [u8; 16]);
 
 impl PathKey {
     pub(crate) fn of(path: &str) -> Self {
@@ -28,8 +28,15 @@ impl PathKey {
 
 /// The same for texts that differ only in spacing, ASCII case and a final full stop.
 pub(crate) fn text_key(text: &str) -> u64 {
-    let letters = text.trim_end().trim_end_matches('.').bytes().filter(|byte| !byte.is_ascii_whitespace());
-    xxh3_64(&letters.map(|byte| byte.to_ascii_lowercase()).collect::<Vec<u8>>())
+    let mut letters = text.trim_end().trim_end_matches('.').as_bytes().to_ascii_lowercase();
+    let mut kept = 0;
+    // Without a branch: where words end is as good as random.
+    for at in 0..letters.len() {
+        let byte = letters[at];
+        letters[kept] = byte;
+        kept += usize::from(byte > b' ');
+    }
+    xxh3_64(&letters[..kept])
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -198,17 +198,17 @@ impl Visitor for Sweep<'_> {
         self.watcher.take_if(|watcher| !watcher.add(folder));
     }
 
-    fn visit(&mut self, path: String, stat: Result<Stat, ReadFailure>) {
+    fn visit(&mut self, path: &str, stat: Result<Stat, ReadFailure>) {
         let failure = match stat {
-            _ if publish::is_temporary(&path) => return self.found.leftovers.push(path),
-            Ok(Stat { kind: EntryKind::File, stamp, .. }) if is_concept_name(&path) => {
-                return self.found.concepts.push((PathKey::of(&path), (path.into(), stamp)));
+            _ if publish::is_temporary(path) => return self.found.leftovers.push(path.to_owned()),
+            Ok(Stat { kind: EntryKind::File, stamp, .. }) if is_concept_name(path) => {
+                return self.found.concepts.push((PathKey::of(path), (path.into(), stamp)));
             }
-            Ok(Stat { kind: EntryKind::Unsafe, .. }) if !is_transient(&path) => ReadFailure::Unsafe,
+            Ok(Stat { kind: EntryKind::Unsafe, .. }) if !is_transient(path) => ReadFailure::Unsafe,
             Ok(_) | Err(ReadFailure::Missing) => return,
             Err(failure) => failure,
         };
-        let stray = Stray::unreadable(&path, &failure);
+        let stray = Stray::unreadable(path, &failure);
         self.found.unreadable.push((path.into(), stray));
     }
 }

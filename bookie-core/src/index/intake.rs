@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use super::builder::TableBuilder;
 use super::catalog::Catalog;
 use super::entry::{Doc, PathKey};
-use super::postings::TableBuilder;
 use super::segment::{Segment, Slot};
 use crate::format::concept::{Concept, Rules};
 use crate::format::diagnostic::Diagnostic;
@@ -62,7 +62,7 @@ pub(super) fn read(
     cancel: &CancelToken,
 ) -> Result<Intake> {
     let mut intake = Intake::default();
-    let mut terms = TableBuilder::default();
+    let mut terms = TableBuilder::new();
     let mut shared_facets = HashSet::default();
     let mut reader = root.reader();
     for path in paths {

@@ -1,9 +1,6 @@
 //! For each term, the documents that hold it and how often.
 
-use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
-
-use super::words;
 
 /// Sorted terms and their postings. A posting is two varints: the gap to the last document, and a count.
 #[derive(Default, Serialize, Deserialize)]
@@ -45,10 +42,11 @@ impl TermTable {
                 .all(|&(term, postings)| self.terms.is_char_boundary(term) && postings <= self.postings.len())
     }
 
-    fn end_term(&mut self, term: &str) {
-        if self.postings.len() > self.ends.last().map_or(0, |end| end.1) {
+    /// Gives `term` the postings up to `end`, if there are any.
+    pub(super) fn end_term(&mut self, term: &str, end: usize) {
+        if end > self.ends.last().map_or(0, |end| end.1) {
             self.terms.push_str(term);
-            self.ends.push((self.terms.len(), self.postings.len()));
+            self.ends.push((self.terms.len(), end));
         }
     }
 
@@ -67,11 +65,12 @@ impl TermTable {
                 *cursor += 1;
                 for (doc, count) in postings {
                     if let Some(&Some(doc)) = parts[part].1.get(doc as usize) {
-                        push_posting(&mut merged.postings, &mut last_doc, doc, count);
+                        let gap = doc - std::mem::replace(&mut last_doc, doc);
+                        posting_bytes(gap, count, |bytes| merged.postings.extend_from_slice(bytes));
                     }
                 }
             }
-            merged.end_term(term);
+            merged.end_term(term, merged.postings.len());
         }
         merged
     }
@@ -107,87 +106,32 @@ impl Iterator for Postings<'_> {
     /// The document's number within its table, and the count.
     type Item = (u32, u32);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
+        if let [gap @ ..0x80, count @ ..0x80, ref rest @ ..] = *self.bytes {
+            (self.bytes, self.doc) = (rest, self.doc.checked_add(gap.into())?);
+            return Some((self.doc, count.into()));
+        }
         self.doc = self.doc.checked_add(self.varint()?)?;
         Some((self.doc, self.varint()?))
     }
 }
 
-fn push_posting(bytes: &mut Vec<u8>, last_doc: &mut u32, doc: u32, count: u32) {
-    for mut value in [doc - std::mem::replace(last_doc, doc), count] {
-        while value >= 0x80 {
-            bytes.push(value as u8 | 0x80);
-            value >>= 7;
-        }
-        bytes.push(value as u8);
-    }
-}
-
-#[derive(Default)]
-struct GrowingList {
-    bytes: Vec<u8>,
-    last_doc: u32,
-    count_in_doc: u32,
-}
-
-/// Takes documents one after another.
-#[derive(Default)]
-pub(super) struct TableBuilder {
-    /// Stemming is the slow step, so each distinct word takes it once.
-    word_lists: HashMap<Box<str>, Option<usize>>,
-    term_lists: HashMap<Box<str>, usize>,
-    lists: Vec<GrowingList>,
-    in_doc: Vec<usize>,
-    doc: u32,
-}
-
-impl TableBuilder {
-    /// Counts each word of `text` `weight` times in the current document.
-    pub(super) fn add_text(&mut self, text: &str, weight: u32) {
-        words::scan(text, |word| {
-            let list = self.word_lists.get(word.text).copied().unwrap_or_else(|| self.learn(word.text));
-            if let Some(list) = list {
-                if self.lists[list].count_in_doc == 0 {
-                    self.in_doc.push(list);
+/// Hands the bytes of one posting to `out`.
+#[inline]
+pub(super) fn posting_bytes(gap: u32, count: u32, mut out: impl FnMut(&[u8])) {
+    // Lengths that the compiler knows make the copy a single store.
+    match (gap, count) {
+        (..0x80, ..0x80) => out(&[gap as u8, count as u8]),
+        (..0x4000, ..0x80) => out(&[gap as u8 | 0x80, (gap >> 7) as u8, count as u8]),
+        _ => {
+            for mut value in [gap, count] {
+                while value >= 0x80 {
+                    out(&[value as u8 | 0x80]);
+                    value >>= 7;
                 }
-                self.lists[list].count_in_doc += weight;
+                out(&[value as u8]);
             }
-        });
-    }
-
-    fn learn(&mut self, word: &str) -> Option<usize> {
-        let list = words::term(word).map(|term| {
-            *self.term_lists.entry(term.into()).or_insert_with(|| {
-                self.lists.push(GrowingList::default());
-                self.lists.len() - 1
-            })
-        });
-        self.word_lists.insert(word.into(), list);
-        list
-    }
-
-    /// Returns the document's length in terms.
-    pub(super) fn end_doc(&mut self) -> u32 {
-        let mut length = 0;
-        for list in self.in_doc.drain(..) {
-            let list = &mut self.lists[list];
-            length += list.count_in_doc;
-            push_posting(&mut list.bytes, &mut list.last_doc, self.doc, std::mem::take(&mut list.count_in_doc));
         }
-        self.doc += 1;
-        length
-    }
-
-    pub(super) fn finish(mut self) -> TermTable {
-        let mut terms: Vec<_> = self.term_lists.into_iter().collect();
-        terms.sort_unstable();
-        let mut table = TermTable::default();
-        table.postings.reserve_exact(self.lists.iter().map(|list| list.bytes.len()).sum());
-        for (term, list) in terms {
-            table.postings.extend(std::mem::take(&mut self.lists[list].bytes));
-            table.end_term(&term);
-        }
-        table
     }
 }

@@ -18,6 +18,8 @@ const PERIOD_BOOST: f32 = 6.0;
 /// How many of the best records are scored again in their sittings.
 const SEEDS: usize = 24;
 const FRAGMENT_WEIGHT: f32 = 0.3;
+const COMMON_TERM_HOLDERS: usize = 1_000;
+const FEWEST_TELLING_TERMS: usize = 4;
 
 /// A question as distinct terms, each with its weight, in sorted order.
 #[derive(Clone, Debug, Default)]
@@ -173,10 +175,12 @@ impl<'a> Scorer<'a> {
 
     /// The best `limit` of `scores`. Nearly all are turned away by one comparison with the worst kept so far.
     fn best_of(&self, scores: &[f32], limit: usize) -> Vec<(u32, f32)> {
+        const BLOCK: usize = 32;
         let (mut best, mut bar) = (Vec::new(), f32::MIN_POSITIVE);
-        for (id, &score) in (0..).zip(scores) {
-            if score >= bar {
-                best.push((id, score));
+        for (first, block) in (0..).step_by(BLOCK).zip(scores.chunks(BLOCK)) {
+            // Not `any`: without an early exit, a whole block is compared at once.
+            if block.iter().fold(false, |has_one, &score| has_one | (score >= bar)) {
+                best.extend((first..).zip(block.iter().copied()).filter(|&(_, score)| score >= bar));
                 if best.len() >= 4 * limit {
                     self.keep_best(&mut best, limit);
                     bar = best.last().map_or(bar, |worst| worst.1);
@@ -189,6 +193,28 @@ impl<'a> Scorer<'a> {
 }
 
 impl Catalog {
+    /// A long question without the terms that many admitted records have, which cost the most and say the least.
+    pub(crate) fn telling_terms(&self, query: Query, admits: impl Fn(&Facets, Standing) -> bool) -> Query {
+        let admitted = self.admitted_groups(admits);
+        let is_rare = |(term, _): &&(String, f32)| {
+            let lists = self.parts.iter().filter_map(|part| Some((part.first, part.segment.terms.get(term)?)));
+            let lists: Vec<_> = lists.collect();
+            if lists.iter().map(|(_, postings)| postings.most()).sum::<usize>() <= COMMON_TERM_HOLDERS {
+                return true;
+            }
+            let mut holders = 0;
+            lists.into_iter().all(|(first, mut postings)| {
+                postings.all(|(doc, _)| {
+                    let group = self.norms.get(first + doc as usize).map(|norm| norm.0 as usize);
+                    holders += usize::from(group.and_then(|group| admitted.get(group)) == Some(&true));
+                    holders <= COMMON_TERM_HOLDERS
+                })
+            })
+        };
+        let rare: Vec<_> = query.0.iter().filter(is_rare).cloned().collect();
+        if rare.len() < FEWEST_TELLING_TERMS { query } else { Query(rare) }
+    }
+
     /// `admits` says which records exist as far as this search knows.
     pub(crate) fn rank(
         &self,
@@ -215,7 +241,7 @@ impl Catalog {
         });
         Ranking {
             top: top.collect(),
-            matched: scores.iter().filter(|&&score| score > 0.0).count(),
+            matched: scores.iter().map(|&score| u32::from(score > 0.0)).sum::<u32>() as usize,
             weighted: Query(
                 query.0.iter().zip(&scorer.terms).map(|((text, _), term)| (text.clone(), term.weight)).collect(),
             ),

@@ -30,6 +30,7 @@ enum Class {
     Other,
 }
 
+#[inline]
 fn class(c: char) -> Class {
     match c {
         _ if c.is_ascii() => {
@@ -161,10 +162,15 @@ impl<F: FnMut(Word)> Scanner<'_, F> {
         if is_plain {
             let start = self.at;
             self.at += length;
-            self.folded.clear();
-            self.folded.push_str(&self.text[start..self.at]);
-            self.folded[..1].make_ascii_lowercase();
-            self.emit_from((start, 0), false);
+            if rest[0].is_ascii_lowercase() && length <= MAX_WORD_BYTES {
+                (self.emit)(Word { text: &self.text[start..self.at], bytes: start..self.at, is_fragment: false });
+            } else {
+                self.folded.clear();
+                self.folded.push_str(&self.text[start..self.at]);
+                self.folded[..1].make_ascii_lowercase();
+                self.emit_from((start, 0), false);
+            }
+            self.at += usize::from(rest.get(length) == Some(&b' '));
         }
         is_plain
     }

@@ -184,13 +184,14 @@ impl Writer<'_, '_> {
 
     /// Counts shared terms and not their weight: the word that a correction changes is the rare one.
     fn similar(&self, draft: &Draft) -> Vec<Doc> {
-        let query = Query::parse(excerpt::prefix(&draft.note.summary, SUBJECT_BYTES));
         let admits = |facets: &Facets, standing| {
             standing == Standing::Current
                 && facets.kind == RecordType::Activity
                 && !facets.is_excluded()
                 && (self.scope)(facets, standing)
         };
+        let subject = Query::parse(excerpt::prefix(&draft.note.summary, SUBJECT_BYTES));
+        let query = self.view.catalog().telling_terms(subject, admits);
         let ranking = self.view.catalog().rank(&query, admits, Hints::default(), MAX_SIMILAR + 1);
         let is_replaced = |doc: &Doc| draft.replaced.is_some_and(|old| old.entry.uid == doc.entry.uid);
         let close =

@@ -164,17 +164,25 @@ fn stage_claim(root: &Root) -> io::Result<Staged> {
     let mut claim = Staged::create(root.folder("")?, true)?;
     claim.file.lock()?;
     claim.file.write_all((serde_json::to_string(&owner)? + "\n").as_bytes())?;
-    claim.file.sync_data()?;
+    // A power cut can leave an unsynced claim blank. Only the time of the last start tells that from one being written.
+    if platform::uptime().is_none() {
+        claim.file.sync_data()?;
+    }
     Ok(claim)
 }
 
 fn clear_if_dead(folder: &Dir) -> bool {
-    let Ok((file, _)) = root::open_regular(folder, LOCK_NAME.as_ref()) else { return false };
-    let file = file.into_std();
-    let owner = || serde_json::from_reader::<_, Owner>(io::BufReader::new((&file).take(4_096)));
-    file.try_lock().is_ok()
-        && owner().is_ok_and(|owner| owner.os_lock == 1 && owner.host == host_name())
-        && remove_if_same(folder, &file)
+    let Ok((file, metadata)) = root::open_regular(folder, LOCK_NAME.as_ref()) else { return false };
+    let (file, mut claim) = (file.into_std(), Vec::new());
+    if file.try_lock().is_err() || (&file).take(4_096).read_to_end(&mut claim).is_err() {
+        return false;
+    }
+    let is_ours =
+        serde_json::from_slice::<Owner>(&claim).is_ok_and(|owner| owner.os_lock == 1 && owner.host == host_name());
+    let age = metadata.modified().ok().and_then(|time| time.into_std().elapsed().ok());
+    let was_cut_off =
+        claim.iter().all(|&byte| byte == 0) && age.zip(platform::uptime()).is_some_and(|(age, uptime)| age > uptime);
+    (is_ours || was_cut_off) && remove_if_same(folder, &file)
 }
 
 fn remove_if_same(folder: &Dir, file: &File) -> bool {
@@ -222,6 +230,8 @@ mod tests {
         fs::write(&file, &claim).unwrap();
         assert!(is_refused(false), "a vault chosen by hand");
         assert!(!is_refused(true), "a dead owner");
+        File::create(&file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+        assert!(!is_refused(true), "blank, and from before the machine started");
         assert_eq!(fs::read_dir(folder).unwrap().count(), 1, "only the home is left");
     }
 }

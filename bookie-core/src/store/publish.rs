@@ -105,13 +105,16 @@ pub(crate) fn replace_file(root: &Root, target: &str, bytes: &[u8]) -> io::Resul
 pub(crate) fn create_folders(root: &Root, folder: &str) -> io::Result<()> {
     let mut dir = root.folder("")?;
     for name in folder.split('/').filter(|name| !name.is_empty()) {
-        if !dir.exists(name) {
-            match platform::create_folder(&dir, name, root.is_private) {
-                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-                _ => platform::sync_folder(&dir)?,
+        dir = match dir.open_dir_nofollow(name) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                match platform::create_folder(&dir, name, root.is_private) {
+                    Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+                    _ => platform::sync_folder(&dir)?,
+                }
+                dir.open_dir_nofollow(name)?
             }
-        }
-        dir = dir.open_dir_nofollow(name)?;
+            opened => opened?,
+        };
     }
     Ok(())
 }

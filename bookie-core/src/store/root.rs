@@ -1,14 +1,13 @@
 //! Reading below a root without ever leaving it or following a link.
 
-use std::hash::Hash;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 use sha2::{Digest as _, Sha256};
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::platform;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
@@ -44,10 +43,8 @@ impl Stat {
         } else {
             EntryKind::Unsafe
         };
-        let mut hasher = Xxh3Default::new();
-        (inode.identity.1, metadata.len(), inode.changed, metadata.modified().ok().map(|time| time.into_std()))
-            .hash(&mut hasher);
-        Self { kind, size: metadata.len(), stamp: hasher.digest() }
+        let parts = [inode.identity.1, metadata.len(), inode.changed_nanos, inode.modified_nanos];
+        Self { kind, size: metadata.len(), stamp: xxh3_64(parts.map(u64::to_le_bytes).as_flattened()) }
     }
 }
 
@@ -232,8 +229,7 @@ pub(crate) fn read_opened(file: &File, metadata: &Metadata, max_bytes: usize) ->
     if metadata.len() > max_bytes as u64 {
         return Err(ReadFailure::TooLarge(max_bytes));
     }
-    let is_settled =
-        SystemTime::now().duration_since(platform::inode(metadata).changed).is_ok_and(|age| age > CLOCK_TICK);
+    let is_settled = platform::inode(metadata).changed().elapsed().is_ok_and(|age| age > CLOCK_TICK);
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     if file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? > max_bytes {
         return Err(ReadFailure::TooLarge(max_bytes));

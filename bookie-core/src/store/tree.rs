@@ -84,7 +84,8 @@ impl Visitor for Lister<'_> {
         (self.prunes)(path)
     }
 
-    fn visit(&mut self, path: String, stat: Result<Stat, ReadFailure>) {
+    fn visit(&mut self, path: &str, stat: Result<Stat, ReadFailure>) {
+        let path = path.to_owned();
         match stat {
             Ok(Stat { kind, stamp, .. }) => {
                 self.listing.entries.push(Listed { path, kind, origin: Origin::Stamp(stamp) })

@@ -13,19 +13,19 @@ pub(crate) trait Visitor {
     /// Called for each folder just before it is listed. The root is `""`.
     fn entering(&mut self, _folder: &str) {}
 
-    fn visit(&mut self, path: String, stat: Result<Stat, ReadFailure>);
+    fn visit(&mut self, path: &str, stat: Result<Stat, ReadFailure>);
 }
 
 pub(crate) fn walk(root: &Root, max_entries: usize, cancel: &CancelToken, visitor: &mut impl Visitor) -> Result<()> {
     let mut pending = vec![String::new()];
-    let mut seen = 0;
+    let (mut seen, mut path) = (0, String::new());
     while let Some(folder) = pending.pop() {
         visitor.entering(&folder);
         let entries = match root.folder(&folder).and_then(|dir| dir.entries()) {
             Ok(entries) => entries,
             Err(cause) if folder.is_empty() => return Err(unusable_root(root.path(), &cause)),
             Err(cause) => {
-                visitor.visit(folder, Err(cause.into()));
+                visitor.visit(&folder, Err(cause.into()));
                 continue;
             }
         };
@@ -34,7 +34,7 @@ pub(crate) fn walk(root: &Root, max_entries: usize, cancel: &CancelToken, visito
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(cause) => {
-                    visitor.visit(folder.clone(), Err(cause.into()));
+                    visitor.visit(&folder, Err(cause.into()));
                     break;
                 }
             };
@@ -46,18 +46,21 @@ pub(crate) fn walk(root: &Root, max_entries: usize, cancel: &CancelToken, visito
             if seen > max_entries {
                 return Err(out_of_bounds(max_entries, "entries"));
             }
-            let path = [&folder, "/", &name.to_string_lossy()].concat();
+            let name = name.into_string();
+            path.clone_from(&folder);
+            path.push('/');
+            path.push_str(&name.as_deref().map_or_else(|name| name.to_string_lossy(), Into::into));
             if visitor.prunes(&path) {
                 continue;
             }
-            let stat = match name.to_str() {
-                Some(_) => entry.metadata().map(|metadata| Stat::of(&metadata)).map_err(ReadFailure::from),
-                None => Err(ReadFailure::Io(io::Error::other("the name is not UTF-8"))),
+            let stat = match name {
+                Ok(_) => entry.metadata().map(|metadata| Stat::of(&metadata)).map_err(ReadFailure::from),
+                Err(_) => Err(ReadFailure::Io(io::Error::other("the name is not UTF-8"))),
             };
             if stat.as_ref().is_ok_and(|stat| stat.kind == EntryKind::Folder) {
                 pending.push(path.clone());
             }
-            visitor.visit(path, stat);
+            visitor.visit(&path, stat);
         }
     }
     Ok(())

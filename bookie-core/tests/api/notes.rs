@@ -168,3 +168,20 @@ fn a_damaged_sidecar_stops_recall_and_is_never_recreated() {
         assert!(fx.find("heron").is_empty());
     }
 }
+
+#[test]
+fn words_that_most_notes_have_do_not_make_a_note_similar() {
+    let fx = TestMemory::new();
+    let filler = "Weekly status report about routine project work";
+    let first = fx.save(filler);
+    let (source, uid) =
+        (std::fs::read_to_string(&first).unwrap(), fx.memory.search(filler).unwrap().results[0].info.uid.clone());
+    for copy in 0..1_000 {
+        std::fs::write(first.with_file_name(format!("{copy}.md")), source.replace(&uid, &format!("ACT-{copy:026}")))
+            .unwrap();
+    }
+    let ferry = fx.memory.remember("The harbour ferry leaves at dawn").unwrap();
+
+    let similar = fx.memory.remember(format!("{filler}: the harbour ferry leaves at noon")).unwrap().similar;
+    assert_eq!(similar.into_iter().map(|note| note.uid).collect::<Vec<_>>(), [ferry.uid]);
+}

@@ -5,6 +5,7 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::Secret;
@@ -20,9 +21,14 @@ const MAX_MATCH_BYTES: usize = 320;
 /// How much text one finding can depend on.
 pub(super) const REACH: usize = MAX_LABEL_BYTES + MAX_MATCH_BYTES + MAX_VALUE_BYTES;
 
+/// Every label that may name a credential has one of these.
+const STEMS: [&str; 10] = ["pass", "pwd", "secret", "token", "credential", "bearer", "key", "url", "string", "auth"];
+static HAS_STEM: LazyLock<AhoCorasick> =
+    LazyLock::new(|| AhoCorasick::builder().ascii_case_insensitive(true).build(STEMS).expect("ten short words fit"));
+
 /// The end of a label that may name a credential, up to where its value starts.
 static LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"(?:pass|pwd|secret|token|credential|bearer|key|url|string|auth)[a-z0-9_.-]{0,40}";
+    let name = format!("(?:{})[a-z0-9_.-]{{0,40}}", STEMS.join("|"));
     let closing = r#"[\\"'`*\]]{0,4}(?: ?\([^()\n]{0,40}\))?\*{0,2}"#;
     let annotation = r"(?:: ?&?(?:str|string|secretstr|final) ?=)";
     let sign = format!(r"␣{{0,40}}(?:{annotation}|:=|=>|[:=]|\xEF\xBC\x9A)(?:\*\*␣)?(?:\r?\n␣)?␣{{0,40}}");
@@ -56,6 +62,7 @@ pub(super) enum Written {
 
 impl Key {
     pub(super) fn classify(label: &str) -> Option<Self> {
+        HAS_STEM.find(label)?;
         let mut words = String::with_capacity(label.len() + 4);
         let mut after_lower = false;
         for c in label.replace("1Password", "").chars() {
@@ -164,17 +171,26 @@ const OPEN_KEYS: &str = "public pub publishable host cache primary foreign parti
 const OPEN_FACTS: &str = "id address name hash digest sha fingerprint version commit path file url arn";
 
 pub(super) fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
-    let mut from = 0;
+    let mut from = first_stem(text);
     std::iter::from_fn(move || {
         loop {
-            let found = LABEL.find_at(text, from)?;
+            let found = LABEL.find_at(text, from?)?;
             let secret = secret_after(text, found);
-            from = secret.as_ref().map_or(found.end(), |secret| secret.bytes.end);
+            from = Some(secret.as_ref().map_or(found.end(), |secret| secret.bytes.end));
             if secret.is_some() {
                 return secret;
             }
         }
     })
+}
+
+/// Most texts have no stem, and an exact search of a lower-case copy is many times quicker than [`LABEL`].
+fn first_stem(text: &[u8]) -> Option<usize> {
+    static LOWER_CASE: LazyLock<Regex> = LazyLock::new(|| Regex::new(&STEMS.join("|")).expect("words are a pattern"));
+    match text.len() {
+        ..64 => HAS_STEM.is_match(text).then_some(0),
+        _ => Some(LOWER_CASE.find(&text.to_ascii_lowercase())?.start()),
+    }
 }
 
 fn secret_after(text: &[u8], found: regex::bytes::Match) -> Option<Secret> {

@@ -7,8 +7,25 @@ mod files;
 #[cfg_attr(not(target_os = "linux"), path = "unwatched.rs")]
 mod watcher;
 
+use std::time::{Duration, SystemTime};
+
 pub(crate) use files::*;
 pub(crate) use watcher::Watcher;
+
+pub(crate) struct Inode {
+    /// Device and inode number.
+    pub identity: (u64, u64),
+    pub links: u64,
+    /// Since 1970. Unlike the modification time, no program can set this back.
+    pub changed_nanos: u64,
+    pub modified_nanos: u64,
+}
+
+impl Inode {
+    pub(crate) fn changed(&self) -> SystemTime {
+        SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed_nanos)
+    }
+}
 
 /// What has happened below the watched folders since the last look.
 pub(crate) enum Changes {

@@ -1,28 +1,38 @@
 //! File operations on Linux and macOS.
 
-use std::os::unix::fs::DirBuilderExt as _;
-use std::time::{Duration, SystemTime};
+use std::fs::File;
+use std::os::unix::fs::{DirBuilderExt as _, FileExt as _};
+use std::time::Duration;
 use std::{io, path::Path};
 
 use cap_std::fs::{Dir, DirBuilder, DirBuilderExt as _, Metadata, MetadataExt as _, OpenOptions, OpenOptionsExt as _};
 use rustix::fs::{RenameFlags, renameat_with};
 use rustix::io::Errno;
+use rustix::time::{ClockId, clock_gettime};
 
-pub(crate) struct Inode {
-    /// Device and inode number.
-    pub identity: (u64, u64),
-    pub links: u64,
-    /// Unlike the modification time, no program can set this back.
-    pub changed: SystemTime,
-}
+use super::Inode;
 
 pub(crate) fn inode(metadata: &Metadata) -> Inode {
-    let since_epoch = Duration::new(metadata.ctime().try_into().unwrap_or_default(), metadata.ctime_nsec() as u32);
+    let nanos = |seconds: i64, nanos: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64;
     Inode {
         identity: (metadata.dev(), metadata.ino()),
         links: metadata.nlink(),
-        changed: SystemTime::UNIX_EPOCH + since_epoch,
+        changed_nanos: nanos(metadata.ctime(), metadata.ctime_nsec()),
+        modified_nanos: nanos(metadata.mtime(), metadata.mtime_nsec()),
     }
+}
+
+/// How long ago the machine started, sleep included.
+pub(crate) fn uptime() -> Option<Duration> {
+    #[cfg(target_os = "linux")]
+    let clock = ClockId::Boottime;
+    #[cfg(not(target_os = "linux"))]
+    let clock = ClockId::Monotonic;
+    clock_gettime(clock).try_into().ok()
+}
+
+pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    file.read_exact_at(buffer, offset)
 }
 
 pub(crate) fn owner_only(options: &mut OpenOptions) {

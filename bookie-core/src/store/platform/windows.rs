@@ -1,20 +1,29 @@
 //! File operations on Windows, where the user's data folder is private through its inherited access list.
 
-use std::time::SystemTime;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::time::{Duration, UNIX_EPOCH};
 use std::{io, path::Path};
 
 use cap_std::fs::{Dir, Metadata, MetadataExt as _, OpenOptions};
 
-pub(crate) struct Inode {
-    /// A folder listing carries no file index, so the creation time stands in for it.
-    pub identity: (u64, u64),
-    pub links: u64,
-    pub changed: SystemTime,
+use super::Inode;
+
+/// A folder listing carries no file index and no change time, so the creation and write times stand in for them.
+pub(crate) fn inode(metadata: &Metadata) -> Inode {
+    let modified = metadata.modified().ok().and_then(|time| time.into_std().duration_since(UNIX_EPOCH).ok());
+    let nanos = modified.unwrap_or_default().as_nanos() as u64;
+    Inode { identity: (0, metadata.creation_time()), links: 1, changed_nanos: nanos, modified_nanos: nanos }
 }
 
-pub(crate) fn inode(metadata: &Metadata) -> Inode {
-    let changed = metadata.modified().map_or(SystemTime::UNIX_EPOCH, |time| time.into_std());
-    Inode { identity: (0, metadata.creation_time()), links: 1, changed }
+/// Not known without unsafe code.
+pub(crate) fn uptime() -> Option<Duration> {
+    None
+}
+
+pub(crate) fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(buffer)
 }
 
 pub(crate) fn owner_only(_: &mut OpenOptions) {}

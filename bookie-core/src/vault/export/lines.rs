@@ -44,13 +44,56 @@ impl From<Refusal> for Error {
     }
 }
 
+/// What a line takes from its own record alone.
+pub(super) struct LineFormat {
+    pub source_commit: Option<String>,
+    secret_policy: SecretPolicy,
+}
+
+impl LineFormat {
+    pub(super) fn new(tree: Tree, secret_policy: SecretPolicy) -> Self {
+        let source_commit = if let Tree::Commit(commit) = tree { Some(commit.id.to_string()) } else { None };
+        Self { source_commit, secret_policy }
+    }
+
+    pub(super) fn schema_version(&self) -> &'static str {
+        if self.source_commit.is_some() { "1.0" } else { "working-tree/1.0" }
+    }
+
+    pub(super) fn own_refusal(&self, record: &Facts, concept: &Concept, manifest: &Manifest) -> Option<Refusal> {
+        if manifest.classify(concept.class()) != Classification::Declared {
+            return Some(Refusal::Unclassified);
+        }
+        let has_secret = || concept.secret().or_else(|| secrets::find(&record.path)).is_some();
+        (self.secret_policy == SecretPolicy::RejectDetected && has_secret()).then_some(Refusal::Secret)
+    }
+
+    pub(super) fn line(&self, record: &Facts, concept: Concept) -> Vec<u8> {
+        let mut fields = json!({
+            "body_markdown": concept.body(),
+            "frontmatter": null,
+            "path": record.path,
+            "profile": "1.0",
+            "schema_version": self.schema_version(),
+            "source_commit": self.source_commit,
+            "source_hash": record.hash.to_string(),
+            "title": concept.title(),
+            "type": concept.text("type"),
+            "uid": concept.bookie_text("uid"),
+        });
+        fields["frontmatter"] = Value::Object(concept.frontmatter);
+        let mut line = jsonl::canonical(&fields);
+        line.push(b'\n');
+        line
+    }
+}
+
 pub(crate) struct LineWriter<'a> {
     audit: &'a Audit<'a>,
     pub manifest: Arc<Manifest>,
-    pub source_commit: Option<String>,
+    format: LineFormat,
     controls: Arc<Controls>,
     private: PrivateNames,
-    secret_policy: SecretPolicy,
 }
 
 impl<'a> LineWriter<'a> {
@@ -70,13 +113,9 @@ impl<'a> LineWriter<'a> {
         let names = left_out.flat_map(|record| {
             [record.uid.map(|uid| uid.to_string()), Some(record.path.clone()), record.resource.clone()]
         });
-        let private = PrivateNames::new(names.flatten())?;
-        let source_commit = if let Tree::Commit(commit) = audit.tree { Some(commit.id.to_string()) } else { None };
-        Ok(Self { audit, manifest, source_commit, controls, private, secret_policy })
-    }
-
-    pub(crate) fn schema_version(&self) -> &'static str {
-        if self.source_commit.is_some() { "1.0" } else { "working-tree/1.0" }
+        // Also as a line spells them. Of what JSON escapes, a path can hold only the quote.
+        let private = PrivateNames::new(names.flatten().flat_map(|name| [name.replace('"', "\\\""), name]))?;
+        Ok(Self { audit, manifest, format: LineFormat::new(audit.tree, secret_policy), controls, private })
     }
 
     pub(crate) fn includes(&self, record: &Facts) -> bool {
@@ -103,35 +142,20 @@ impl<'a> LineWriter<'a> {
     pub(crate) fn line(&self, reader: &mut TreeReader, record: &Facts) -> Result<(Vec<u8>, Option<Refusal>)> {
         let mut concept = self.read(reader, record)?;
         // Otherwise forgetting a note that was once corrected would block the export of a memory for good.
-        if self.source_commit.is_none()
+        if self.format.source_commit.is_none()
             && let Some(Value::Array(edges)) =
                 concept.frontmatter.get_mut("bookie").and_then(|bookie| bookie.get_mut("relations"))
         {
             let target = |edge: &Value| self.audit.record(edge.get("target")?.as_str()?);
             edges.retain(|edge| !target(edge).is_some_and(|target| self.is_forgotten(target)));
         }
-        let refusal = if self.manifest.classify(concept.class()) != Classification::Declared {
-            Some(Refusal::Unclassified)
-        } else if self.private.occur_in(&record.path, &concept) {
-            Some(Refusal::Mention)
-        } else {
-            let has_secret = || concept.secret().or_else(|| secrets::find(&record.path)).is_some();
-            (self.secret_policy == SecretPolicy::RejectDetected && has_secret()).then_some(Refusal::Secret)
-        };
-        let mut fields = json!({
-            "body_markdown": concept.body(),
-            "path": record.path,
-            "profile": "1.0",
-            "schema_version": self.schema_version(),
-            "source_commit": self.source_commit,
-            "source_hash": record.hash.to_string(),
-            "title": concept.title(),
-            "type": concept.text("type"),
-            "uid": concept.bookie_text("uid"),
-        });
-        fields["frontmatter"] = Value::Object(concept.frontmatter);
-        let mut line = jsonl::canonical(&fields);
-        line.push(b'\n');
-        Ok((line, refusal))
+        let mention = self.private.occur_in(&record.path, &concept).then_some(Refusal::Mention);
+        let refusal = mention.max(self.format.own_refusal(record, &concept, &self.manifest));
+        Ok((self.format.line(record, concept), refusal))
+    }
+
+    /// False only when [`line`](Self::line) would find no private name in the record behind this line.
+    pub(super) fn may_mention_private(&self, line: &[u8], links: &[String]) -> bool {
+        self.private.in_text(line) || links.iter().any(|link| self.private.in_text(link))
     }
 }

@@ -1,25 +1,26 @@
 //! Canonical JSONL: one line a record, the same bytes on every machine.
 
+mod drafts;
 pub(crate) mod lines;
+mod spool;
 
 use std::collections::VecDeque;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::io::{self, Write};
 
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use self::lines::{LineWriter, Refusal};
+use self::drafts::Drafts;
+use self::lines::{LineFormat, LineWriter};
+use self::spool::{Span, Spool};
 use super::Vault;
 use super::controls::Sidecar;
 use super::validate::audit::{Audit, Checks};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::store::git::{Commit, Repo};
-use crate::store::parallel;
 use crate::store::tree::Tree;
 use crate::store::walk::out_of_bounds;
 use crate::{Error, ErrorCode, Limits, Result};
@@ -85,11 +86,12 @@ pub struct ExportSummary {
     pub output_hash: String,
 }
 
-/// An export that has passed every check. Its lines wait in unnamed temporary files, so later edits cannot reach them.
+/// An export that has passed every check. Its lines wait in an unnamed temporary file, so later edits cannot reach them.
 #[derive(Debug)]
 pub struct Export {
     summary: ExportSummary,
-    spools: VecDeque<BufReader<File>>,
+    spool: Spool,
+    lines: VecDeque<Span>,
 }
 
 impl Export {
@@ -100,12 +102,11 @@ impl Export {
 
     /// About 64 KiB of whole lines, or `None` after the last.
     pub fn next_chunk(&mut self) -> Result<Option<String>> {
-        let mut chunk = String::new();
-        while let Some(spool) = self.spools.front_mut().filter(|_| chunk.len() < CHUNK_BYTES) {
-            if spool.read_line(&mut chunk).map_err(output_failed)? == 0 {
-                self.spools.pop_front();
-            }
+        let mut chunk = Vec::new();
+        while let Some(span) = self.lines.pop_front_if(|_| chunk.len() < CHUNK_BYTES) {
+            self.spool.read(span, &mut chunk).map_err(output_failed)?;
         }
+        let chunk = String::from_utf8(chunk).map_err(|cause| output_failed(io::Error::other(cause.utf8_error())))?;
         Ok(Some(chunk).filter(|chunk| !chunk.is_empty()))
     }
 
@@ -139,51 +140,59 @@ impl Vault {
         })?;
         let commit = request.source_ref.as_deref().map(|name| commit_of(self.root(), name)).transpose()?;
         let checks = Checks { bounds: request.limits.checked()?, strict: commit.is_some(), ..self.checks()? };
-        let audit = self.audit_valid(commit.as_ref().map_or(Tree::Working(&root), Tree::Commit), &checks)?;
+        let tree = commit.as_ref().map_or(Tree::Working(&root), Tree::Commit);
         let secret_policy = request.secret_policy.unwrap_or(SecretPolicy::RejectDetected);
+        let format = LineFormat::new(tree, secret_policy);
+        let drafts = Drafts::new(&format, checks.bounds.output_bytes).map_err(output_failed)?;
+        let audit = self.audit_valid(tree, &Checks { on_record: Some(&|sound| drafts.add(sound)), ..checks })?;
+        let (mut spool, drafts) = drafts.finish().map_err(output_failed)?;
         let writer = LineWriter::new(&audit, |vault_uid| Sidecar::default().read(&root, vault_uid), secret_policy)?;
 
         let mut records: Vec<_> = audit.records.iter().filter(|record| writer.includes(record)).collect();
         records.sort_unstable_by_key(|record| record.uid);
         self.cancel.start_stage(records.len());
-        let byte_length = AtomicU64::new(0);
-        let shares = parallel::in_shares(&records, |share| {
-            let mut spool = BufWriter::with_capacity(CHUNK_BYTES, tempfile::tempfile().map_err(output_failed)?);
-            let (mut reader, mut refusal) = (audit.tree.reader(), None);
-            for record in share {
-                self.cancel.next_file()?;
-                let (line, fault) = writer.line(&mut reader, record)?;
-                if byte_length.fetch_add(line.len() as u64, Ordering::Relaxed) + line.len() as u64
-                    > checks.bounds.output_bytes
-                {
-                    return Err(out_of_bounds(checks.bounds.output_bytes, "bytes of output").for_reason("incomplete"));
-                }
-                refusal = refusal.max(fault);
-                if refusal.is_none() {
-                    spool.write_all(&line).map_err(output_failed)?;
+        let (mut reader, mut line, mut lines) = (tree.reader(), Vec::new(), VecDeque::with_capacity(records.len()));
+        let (mut hasher, mut byte_length, mut refusal) = (Sha256::new(), 0, None);
+        for record in &records {
+            self.cancel.next_file()?;
+            line.clear();
+            let draft = drafts.get(&record.path);
+            draft.map(|draft| spool.read(draft.span, &mut line)).transpose().map_err(output_failed)?;
+            match draft.filter(|draft| !writer.may_mention_private(&line, &draft.links)) {
+                Some(draft) => lines.push_back(draft.span),
+                None => {
+                    let fault;
+                    (line, fault) = writer.line(&mut reader, record)?;
+                    refusal = refusal.max(fault);
+                    if refusal.is_none() {
+                        lines.push_back(spool.append(&line).map_err(output_failed)?);
+                    }
                 }
             }
-            Ok((spool.into_inner().map_err(|error| output_failed(error.into_error()))?, refusal))
-        });
-        let (mut spools, refusals): (Vec<File>, Vec<Option<Refusal>>) = shares.into_iter().collect::<Result<_>>()?;
-        if let Some(refusal) = refusals.into_iter().flatten().max() {
+            hasher.update(&line);
+            byte_length += line.len() as u64;
+            if byte_length > checks.bounds.output_bytes {
+                return Err(out_of_bounds(checks.bounds.output_bytes, "bytes of output").for_reason("incomplete"));
+            }
+        }
+        if let Some(refusal) = refusal {
             return Err(refusal.into());
         }
 
         let summary = ExportSummary {
             format: "bookie-canonical-jsonl",
-            schema_version: writer.schema_version(),
-            source_commit: writer.source_commit.clone(),
+            schema_version: format.schema_version(),
+            source_commit: format.source_commit.clone(),
             source_manifest: SourceManifest {
                 vault_uid: writer.manifest.vault_uid.clone(),
                 source_hash: writer.manifest.hash.to_string(),
             },
             secret_policy,
             record_count: records.len(),
-            byte_length: byte_length.into_inner(),
-            output_hash: hash_all(&mut spools).map_err(output_failed)?.to_string(),
+            byte_length,
+            output_hash: Digest(hasher.finalize().into()).to_string(),
         };
-        Ok(Export { summary, spools: spools.into_iter().map(BufReader::new).collect() })
+        Ok(Export { summary, spool, lines })
     }
 
     /// The audit of a tree that has no errors.
@@ -207,20 +216,4 @@ pub(crate) fn commit_of(root: &std::path::Path, name: &str) -> Result<Commit> {
         Error::from(Diagnostic::new(DiagnosticCode::ExportSource, "/").because(cause)).for_reason("invalid-source")
     };
     Repo::around(root).and_then(|repo| repo.commit(name)).and_then(Commit::holding_vault).map_err(unusable)
-}
-
-/// Leaves each file at its start.
-fn hash_all(spools: &mut [File]) -> io::Result<Digest> {
-    let mut hasher = Sha256::new();
-    for spool in spools {
-        spool.rewind()?;
-        let mut reader = BufReader::with_capacity(CHUNK_BYTES, &*spool);
-        while let chunk @ [_, ..] = reader.fill_buf()? {
-            hasher.update(chunk);
-            let length = chunk.len();
-            reader.consume(length);
-        }
-        spool.rewind()?;
-    }
-    Ok(Digest(hasher.finalize().into()))
 }

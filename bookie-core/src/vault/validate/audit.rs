@@ -4,12 +4,15 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::facts::{Facts, FileCheck, missing_root_index};
+use foldhash::HashMap;
+
+use super::facts::{Facts, FileCheck, SoundRecord, missing_root_index};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::limits::Bounds;
 use crate::format::manifest::Manifest;
 use crate::format::record::RecordType;
 use crate::format::{path, secrets};
+use crate::index::entry::PathKey;
 use crate::store::parallel;
 use crate::store::root::{EntryKind, ReadFailure};
 use crate::store::tree::{Listed, Listing, Tree};
@@ -26,6 +29,8 @@ pub(crate) struct Checks<'a> {
     /// A memory's notes link to project files, which are not in its vault.
     pub links_only_warn: bool,
     pub cancel: &'a CancelToken,
+    /// Is given each record that has no finding by itself, on the thread that parsed it.
+    pub on_record: Option<&'a (dyn Fn(SoundRecord) + Sync)>,
 }
 
 /// A finding, with the real path of its file. The finding's own is cleaned for display.
@@ -41,14 +46,22 @@ pub(crate) struct Audit<'a> {
     pub listing: Listing,
     /// Sorted by path.
     pub records: Vec<Facts>,
+    /// Where each path is in `records`.
+    places: HashMap<PathKey, usize>,
     pub(super) found: Vec<Found>,
 }
 
 impl<'a> Audit<'a> {
     /// `stand_in` is the manifest to go on with when the tree's own is unusable.
     pub(crate) fn run(tree: Tree<'a>, checks: &Checks, stand_in: Option<Arc<Manifest>>) -> Result<Self> {
-        let mut audit =
-            Self { tree, manifest: None, listing: Listing::default(), records: Vec::new(), found: Vec::new() };
+        let mut audit = Self {
+            tree,
+            manifest: None,
+            listing: Listing::default(),
+            records: Vec::new(),
+            places: HashMap::default(),
+            found: Vec::new(),
+        };
         audit.manifest = audit.read_manifest(checks).or(stand_in);
         let Some(manifest) = audit.manifest.clone() else { return Ok(audit) };
         match audit.check_files(&manifest, checks) {
@@ -67,7 +80,7 @@ impl<'a> Audit<'a> {
     }
 
     pub(crate) fn record(&self, path: &str) -> Option<&Facts> {
-        self.records.binary_search_by(|record| record.path.as_str().cmp(path)).ok().map(|index| &self.records[index])
+        self.places.get(&PathKey::of(path)).map(|&place| &self.records[place])
     }
 
     /// Only a valid record can be a target.
@@ -130,6 +143,7 @@ impl<'a> Audit<'a> {
             }
         }));
 
+        self.places = records.iter().map(|record| PathKey::of(&record.path)).zip(0..).collect();
         self.records = records;
         self.found.extend(found);
         self.found.extend(self.check_references());
@@ -172,8 +186,14 @@ impl<'a> Audit<'a> {
             Ok((records, found))
         });
         let (records, found): (Vec<_>, Vec<_>) = shares.into_iter().collect::<Result<_>>()?;
-        Ok((records.into_iter().flatten().collect(), found.into_iter().flatten().collect()))
+        Ok((records.into_iter().reduce(joined).unwrap_or_default(), found.into_iter().flatten().collect()))
     }
+}
+
+/// Grows the first list in place, where collecting would copy both.
+fn joined<T>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
+    first.extend(second);
+    first
 }
 
 impl Facts {

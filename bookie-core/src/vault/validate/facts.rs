@@ -58,6 +58,13 @@ impl Facts {
     }
 }
 
+pub(crate) struct SoundRecord<'a> {
+    pub facts: &'a Facts,
+    pub concept: Concept,
+    pub links: Vec<String>,
+    pub manifest: &'a Manifest,
+}
+
 pub(super) struct FileCheck<'a> {
     pub file: &'a str,
     pub manifest: &'a Manifest,
@@ -109,10 +116,14 @@ impl FileCheck<'_> {
         let own = fields::findings(&concept, self.file, self.manifest);
         let is_valid = own.iter().all(|finding| finding.code == DiagnosticCode::TypeAllowed);
         self.findings.extend(own);
-        concept.bookie().is_some().then(|| self.facts(&concept, hash, is_valid, links))
+        let facts = concept.bookie().is_some().then(|| self.facts(&concept, hash, is_valid, &links))?;
+        if let Some(on_record) = self.checks.on_record.filter(|_| self.findings.is_empty()) {
+            on_record(SoundRecord { facts: &facts, concept, links, manifest: self.manifest });
+        }
+        Some(facts)
     }
 
-    fn facts(&self, concept: &Concept, hash: Digest, is_valid: bool, links: Vec<String>) -> Facts {
+    fn facts(&self, concept: &Concept, hash: Digest, is_valid: bool, links: &[String]) -> Facts {
         let concept_path = |path: Option<&str>| path.filter(|path| path::is_concept_path(path)).map(str::to_owned);
         let is_excluded = self.manifest.excludes(concept.class());
         let standing = (concept.text("status"), concept.bookie_text("state"));
@@ -131,7 +142,7 @@ impl FileCheck<'_> {
             supports: supports.filter_map(|(index, path)| Some((index, concept_path(path.as_str())?))).collect(),
             resource: concept.text("resource").filter(|path| path::is_file_path(path)).map(str::to_owned),
             sha256: concept.bookie_text("sha256").and_then(Digest::from_hex),
-            links: if is_excluded { links } else { Vec::new() },
+            links: if is_excluded { links.to_vec() } else { Vec::new() },
         }
     }
 

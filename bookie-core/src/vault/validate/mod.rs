@@ -91,6 +91,7 @@ impl Vault {
             secrets: false,
             links_only_warn: self.shared.is_managed,
             cancel: &self.cancel,
+            on_record: None,
         })
     }
 }

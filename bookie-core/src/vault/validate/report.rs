@@ -1,5 +1,6 @@
 //! Turns an audit's findings into what the caller sees: placed, in order, bounded, and silent about private paths.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::audit::{Audit, Checks, Found};
@@ -35,7 +36,7 @@ impl Audit<'_> {
         });
         found.truncate(if errors > limit { limit + 1 } else { limit });
 
-        let private = PrivatePaths::of(&self.records);
+        let private = LazyCell::new(|| PrivatePaths::of(&self.records));
         let mut reader = self.tree.reader();
         for found in &mut found {
             if let (None, Some(pointer)) = (found.finding.range, &found.finding.instance_path)
