@@ -61,6 +61,7 @@ pub use memory::config::models::{
 pub use memory::config::{Config, EditConfigRequest, Settings};
 pub use memory::dream::apply::Undone;
 pub use memory::dream::status::{DreamFailure, DreamPhase, DreamStatus, MemoryStatus};
+pub use memory::import::{ImportRequest, ImportSource, Imported, Skipped};
 pub use memory::journal::{JournalRequest, Journaled};
 pub use memory::note::{RememberRequest, Sensitivity};
 pub use memory::pages::{RewriteRequest, Rewritten};

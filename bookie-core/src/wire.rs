@@ -63,14 +63,14 @@ pub fn schemas() -> Value {
         error::ErrorInfo, Saved, SearchResult, Record, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, Related, Validation, LoadedConcept,
         ToolOutput, Tool, Replay, SessionStatus, Registered, SyncProgress, LinkedHandoff, Handoffs, Review,
         Brief, Choices, Consent, ConsentAnswer, ResolvedModel, Config, Undone, MemoryStatus, Journaled, Rewritten,
-        Sessions, TitleEvent, Prepared, Deliveries, Dreamed, Titled,
+        Sessions, TitleEvent, Prepared, Deliveries, Dreamed, Titled, Imported,
     );
     all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
         MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest,
         SessionOptions, Destination, Permission, Answer, ReplayRequest, ProducerRecord, ProducerAuthority, SyncRequest,
         LinkHandoffRequest, HandoffsRequest, ReviewRequest,
         AnswerRequest, AllowRequest, ConsentRequest, Role, EditConfigRequest, JournalRequest, RewriteRequest,
-        RenameRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest,
+        RenameRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest, ImportRequest,
     ));
     all.sort_keys();
     json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": all })

@@ -4,6 +4,7 @@ pub(crate) mod choices;
 pub(crate) mod config;
 pub(crate) mod dream;
 pub(crate) mod home;
+pub(crate) mod import;
 pub(crate) mod journal;
 pub(crate) mod note;
 pub(crate) mod pages;

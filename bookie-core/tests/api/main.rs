@@ -2,9 +2,11 @@
 
 mod approvals;
 mod brief;
+mod cases;
 mod choices;
 mod config;
 mod context;
+mod damaged_caches;
 mod deliveries;
 mod diagnostics;
 mod dreams;
@@ -15,6 +17,7 @@ mod git_base;
 mod guard;
 mod hand_edits;
 mod handoffs;
+mod import;
 mod journal;
 mod non_interference;
 mod notes;

@@ -1,0 +1,1 @@
+//! Inputs that break other memory tools.

@@ -1,0 +1,1 @@
+//! The cache and the change feed failing under an open handle.
