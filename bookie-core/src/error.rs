@@ -108,6 +108,12 @@ impl Error {
         Self::new(ErrorCode::TooLarge, format!("{what} is over the limit of {limit} {unit}; shorten or split it"))
     }
 
+    pub(crate) fn newer(file: &Path, version: u64, known: u64) -> Self {
+        let message =
+            format!("{} has version {version}, and this Bookie reads version {known}; upgrade Bookie", file.display());
+        Self::new(ErrorCode::InvalidState, message)
+    }
+
     /// An error whose message is the first finding, with its fix.
     pub(crate) fn diagnosed(code: ErrorCode, diagnostics: Vec<Diagnostic>) -> Self {
         let message = diagnostics.first().map(|first| format!("{first} {}", first.remediation)).unwrap_or_default();

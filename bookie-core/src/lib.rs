@@ -63,8 +63,11 @@ pub use memory::dream::apply::Undone;
 pub use memory::dream::status::{DreamFailure, DreamPhase, DreamStatus, MemoryStatus};
 pub use memory::import::{ImportRequest, ImportSource, Imported, Skipped};
 pub use memory::journal::{JournalRequest, Journaled};
+pub use memory::link::{LinkRequest, Linked};
+pub use memory::list::{ListRequest, Memories, MemorySummary};
 pub use memory::note::{RememberRequest, Sensitivity};
 pub use memory::pages::{RewriteRequest, Rewritten};
+pub use memory::related::{RelatedMemory, ShareRequest};
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
 pub use memory::titles::{RenameRequest, SessionSummary, Sessions, TitleEvent, TitleSource};
 pub use memory::{Memory, MemoryOptions};
@@ -90,6 +93,7 @@ pub use vault::checkpoint::{
     CheckpointMetadata, CheckpointMetadataRequest, CheckpointPreview, CheckpointRequest, Fragment, Generated,
     PreparedCheckpoint, Section, checkpoint_metadata,
 };
+pub use vault::doctor::{Checkup, DoctorRequest, Problem, ProblemKind, Repair};
 pub use vault::evidence::CaptureRequest;
 pub use vault::export::{Export, ExportRequest, ExportSummary, SecretPolicy, SourceManifest};
 pub use vault::forget::{ControlStatus, Controlled, ForgetRequest};

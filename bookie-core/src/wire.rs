@@ -63,14 +63,14 @@ pub fn schemas() -> Value {
         error::ErrorInfo, Saved, SearchResult, Record, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, Related, Validation, LoadedConcept,
         ToolOutput, Tool, Replay, SessionStatus, Registered, SyncProgress, LinkedHandoff, Handoffs, Review,
         Brief, Choices, Consent, ConsentAnswer, ResolvedModel, Config, Undone, MemoryStatus, Journaled, Rewritten,
-        Sessions, TitleEvent, Prepared, Deliveries, Dreamed, Titled, Imported,
+        Sessions, TitleEvent, Prepared, Deliveries, Dreamed, Titled, Imported, Linked, Memories, RelatedMemory, Checkup,
     );
     all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
         MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest,
         SessionOptions, Destination, Permission, Answer, ReplayRequest, ProducerRecord, ProducerAuthority, SyncRequest,
         LinkHandoffRequest, HandoffsRequest, ReviewRequest,
         AnswerRequest, AllowRequest, ConsentRequest, Role, EditConfigRequest, JournalRequest, RewriteRequest,
-        RenameRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest, ImportRequest,
+        RenameRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest, ImportRequest, LinkRequest, ListRequest, ShareRequest, DoctorRequest,
     ));
     all.sort_keys();
     json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": all })

@@ -67,7 +67,7 @@ diagnostic_codes! {
     MutationConflict = "MUTATION-CONFLICT", "The file changed since it was read.", "Read it again and repeat the write.";
     MutationBounds = "MUTATION-BOUNDS", "The write is over a limit.", "Make it smaller.";
     MutationIo = "MUTATION-IO", "The write failed.", "Check the disk and the permissions, look at any changed paths, and try again.";
-    MutationLocked = "MUTATION-LOCKED", "Another writer holds the vault's lock.", "Try again. If no writer is running, delete .bookie-write.lock from the vault root.";
+    MutationLocked = "MUTATION-LOCKED", "Another writer holds the vault's lock.", "Try again. If no writer is running, run `bookie doctor --fix`, which clears a dead .bookie-write.lock.";
     WriteSecret = "WRITE-SECRET", "The text holds something shaped like a credential.", "Remove it, and say where the credential is kept instead.";
 }
 

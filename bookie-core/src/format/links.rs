@@ -52,7 +52,7 @@ fn is_local(destination: &str) -> bool {
     !(destination.is_empty() || has_scheme || destination.starts_with(['#', '?']) || destination.starts_with("//"))
 }
 
-fn resolve(destination: &str, file: &str) -> Option<String> {
+pub(crate) fn resolve(destination: &str, file: &str) -> Option<String> {
     let written = destination.split(['?', '#']).next().filter(|written| grammar::has_sound_escapes(written))?;
     let mut target = if written.starts_with('/') { String::new() } else { path::split(file).0.to_owned() };
     for segment in written.split('/') {

@@ -153,6 +153,11 @@ impl Concept {
         Uid::parse(self.bookie_text("uid")?)
     }
 
+    /// What is left of an erased note's text: enough to know it again, and no more.
+    pub(crate) fn erased_key(&self) -> Option<u64> {
+        u64::from_str_radix(self.bookie_text("erased")?, 16).ok()
+    }
+
     pub(crate) fn title(&self) -> &str {
         self.text("title").unwrap_or_default()
     }

@@ -148,7 +148,7 @@ impl Doc {
             stale_after: concept.text("stale_after").map(Box::from),
             body_start: concept.body_start().try_into().ok()?,
             ends_in_question: concept.body().trim_end().ends_with(['?', '？']),
-            body_key: text_key(concept.body()),
+            body_key: concept.erased_key().unwrap_or_else(|| text_key(concept.body())),
             // By UID where there is one, so that renaming the old note does not revive it.
             corrects: correction
                 .map(|edge| Box::new(edge.target_uid.map_or(Target::Path(PathKey::of(&edge.target)), Target::Uid))),

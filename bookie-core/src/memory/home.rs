@@ -1,106 +1,85 @@
-//! Where in the home a memory lives, and how it comes to be.
+//! A memory's own folder in the home: its name, and how it comes and goes.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
-
+use super::owner::{Owner, OwnerRecord};
 use crate::error::During;
 use crate::format::digest::Digest;
-use crate::format::grammar::timestamp_text;
 use crate::format::path;
 use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
 use crate::host::Host;
 use crate::store::root::Root;
 use crate::store::{platform, publish};
 use crate::vault::scaffold::NewVault;
-use crate::vault::{MEMORY_RECORD_FILE as RECORD_FILE, MEMORY_VAULT_FOLDER as VAULT_FOLDER};
+use crate::vault::{MEMORY_VAULT_FOLDER as VAULT_FOLDER, Vault};
 use crate::{Error, ErrorCode, Result};
 
 pub(crate) const PROJECT_PATH: &str = "/projects/workspace/project.md";
-const RECORD_VERSION: u64 = 1;
-const MAX_KEY_BYTES: usize = 1_024;
 
-#[derive(Clone, Debug)]
-pub(crate) enum Owner {
-    /// A real path.
-    Folder(PathBuf),
-    Key(String),
-    /// What holds for every folder.
-    Root,
-}
-
-impl Owner {
-    pub(super) fn folder(folder: &Path) -> Result<Self> {
-        match folder.canonicalize() {
-            Ok(real) if real.is_dir() => Ok(Self::Folder(real)),
-            Ok(_) => Err(Error::input(format!("{} is a file; give the folder that it is in", folder.display()))),
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(Error::new(
-                ErrorCode::NotFound,
-                format!("the folder {} does not exist; check the path", folder.display()),
-            )),
-            Err(cause) => Err(cause).during("open the folder", folder),
-        }
-    }
-
-    pub(super) fn key(key: String) -> Result<Self> {
-        match key.len() {
-            _ if key.trim().is_empty() => Err(Error::input("the key is empty; give a name such as user:42")),
-            ..=MAX_KEY_BYTES => Ok(Self::Key(key)),
-            _ => Err(Error::too_large("the key", MAX_KEY_BYTES, "bytes")),
-        }
-    }
-}
-
-/// `memory.json`: tells a person, or a later Bookie, whose memory this is.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct OwnerRecord {
-    version: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    folder: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    key: Option<String>,
-    created_at: String,
-}
-
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
-    pub owner: Owner,
     pub folder: PathBuf,
 }
 
 impl Place {
-    /// The name follows from the owner, so finding a memory takes no list and no lock.
-    pub(super) fn of(owner: Owner, host: &Host) -> Self {
-        let (kind, identity, label) = match &owner {
+    /// The name follows from the owner, so finding a memory seldom takes a list or a lock.
+    pub(super) fn of(owner: &Owner, host: &Host) -> Self {
+        let (kind, identity, label) = match owner {
             Owner::Folder(path) => {
                 ("folder:", path.as_os_str().as_encoded_bytes(), path.file_name().unwrap_or_default().to_string_lossy())
             }
-            Owner::Root => return Self { folder: host.home.join("root"), owner },
+            Owner::Root => return Self { folder: host.home.join("root") },
             Owner::Key(key) => ("key:", key.as_bytes(), key.into()),
         };
         // ASCII only: which other characters are letters depends on the Unicode version.
         let label = path::slug(&label.replace(|c: char| !c.is_ascii(), " "));
         let digest = Digest::of([kind.as_bytes(), identity].concat()).hex();
         let name = format!("{}-{}", if label.is_empty() { "memory" } else { &label }, &digest[..24]);
-        Self { folder: host.memories().join(name), owner }
+        Self { folder: host.memories().join(name) }
+    }
+
+    /// Every memory and link of the home but the root memory, by name.
+    pub(super) fn all(host: &Host) -> Result<Vec<Self>> {
+        let entries = match std::fs::read_dir(host.memories()) {
+            Err(cause) if is_absent(&cause) => return Ok(Vec::new()),
+            other => other.and_then(Iterator::collect::<io::Result<Vec<_>>>).during("list", host.memories())?,
+        };
+        let is_place = |entry: &std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
+        let mut folders: Vec<_> = entries.into_iter().filter(is_place).map(|entry| entry.path()).collect();
+        folders.retain(|folder| folder.is_dir());
+        folders.sort();
+        Ok(folders.into_iter().map(|folder| Self { folder }).collect())
+    }
+
+    /// Those whose record this version can read.
+    pub(super) fn all_with_records(host: &Host) -> Result<Vec<(Self, OwnerRecord)>> {
+        Ok(Self::all(host)?.into_iter().filter_map(|place| Some((place.clone(), place.record().ok()??))).collect())
     }
 
     pub(crate) fn vault(&self) -> PathBuf {
         self.folder.join(VAULT_FOLDER)
     }
 
+    pub(super) fn record(&self) -> Result<Option<OwnerRecord>> {
+        OwnerRecord::read(&self.folder)
+    }
+
+    pub(super) fn write_record(&self, record: &OwnerRecord) -> Result<()> {
+        record.write(&self.folder).during("write the record of", &self.folder)
+    }
+
     pub(super) fn exists(&self) -> Result<bool> {
         match self.folder.try_exists() {
-            Err(cause) if cause.kind() == io::ErrorKind::NotADirectory => Ok(false),
+            Err(cause) if is_absent(&cause) => Ok(false),
             // An unreadable home must not pass for an empty memory.
             other => other.during("look for the memory at", &self.folder),
         }
     }
 
-    /// Refuses a memory that has lost its vault, or that a newer Bookie has changed. The notes do not depend on the rest of the record.
-    pub(super) fn check_record(&self) -> Result<()> {
+    /// Refuses a memory that has lost its vault, or that a newer Bookie has changed.
+    pub(super) fn open(&self, host: &Host) -> Result<Vault> {
+        self.record()?;
         if !self.vault().exists() {
             let message = format!(
                 "{} is missing; restore it, or delete the folder above it to start again",
@@ -108,32 +87,15 @@ impl Place {
             );
             return Err(Error::new(ErrorCode::InvalidState, message));
         }
-        let file = self.folder.join(RECORD_FILE);
-        let record =
-            std::fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
-        match record.and_then(|record| record.get("version")?.as_u64()) {
-            Some(version) if version > RECORD_VERSION => {
-                let message = format!(
-                    "{} has version {version}, and this Bookie reads version {RECORD_VERSION}; upgrade Bookie",
-                    file.display()
-                );
-                Err(Error::new(ErrorCode::InvalidState, message))
-            }
-            _ => Ok(()),
-        }
+        Vault::at(&self.vault(), host.clone())
     }
 
-    /// Builds the memory under a temporary name, so that it appears complete or not at all.
-    pub(super) fn create(&self, host: &Host) -> Result<()> {
-        let parent = self.folder.parent().unwrap_or(&host.home);
-        let draft = parent.join(publish::temporary_name());
-        let created = self.fill(&draft, host).and_then(|()| {
-            // A rename never replaces a folder that has files, so of two racing processes one wins.
-            std::fs::rename(&draft, &self.folder)?;
-            platform::sync_folder(&Root::open(parent, true)?.folder("")?)
-        });
-        let Err(cause) = created else { return Ok(()) };
-        let _ = std::fs::remove_dir_all(&draft);
+    /// Builds the place under a temporary name, so that it appears complete or not at all. A link gets no vault.
+    pub(super) fn create(&self, record: &OwnerRecord, host: &Host) -> Result<()> {
+        let draft = self.beside(&publish::temporary_name());
+        // A rename never replaces a folder that has files, so of two racing processes one wins.
+        let Err(cause) = draft.fill(record, host).and_then(|()| draft.move_to(self)) else { return Ok(()) };
+        let _ = std::fs::remove_dir_all(&draft.folder);
         if self.exists()? {
             return Ok(());
         }
@@ -144,23 +106,40 @@ impl Place {
         Err(Error::new(ErrorCode::Io, message))
     }
 
-    fn fill(&self, draft: &Path, host: &Host) -> io::Result<()> {
-        let now = host.now();
-        let (folder, key) = match &self.owner {
-            Owner::Folder(path) => (Some(path.to_string_lossy().into_owned()), None),
-            Owner::Root => (None, None),
-            Owner::Key(key) => (None, Some(key.clone())),
-        };
-        let record =
-            OwnerRecord { version: RECORD_VERSION, folder, key, created_at: timestamp_text(now.as_millisecond()) };
-        let record = serde_json::to_string_pretty(&record)? + "\n";
-        publish::create_file(&publish::create_root(draft, true)?, RECORD_FILE, record.as_bytes())?;
-
-        let vault = publish::create_root(&draft.join(VAULT_FOLDER), true)?;
-        let classes = ["internal", "local", "private"];
+    fn fill(&self, record: &OwnerRecord, host: &Host) -> io::Result<()> {
+        publish::create_root(&self.folder, true)?;
+        record.write(&self.folder)?;
+        if record.linked_to.is_some() {
+            return Ok(());
+        }
+        let vault = publish::create_root(&self.vault(), true)?;
+        let (classes, now) = (["internal", "local", "private"], host.now());
         let uid = NewVault { title: "Workspace memory", project_path: PROJECT_PATH, classes, now }.write(&vault)?;
         let controls = RecallState::empty(&uid.to_string());
         publish::create_file(&vault, STATE_FILE, &controls.to_bytes())?;
         publish::create_file(&vault, MARKER_FILE, &controls.marker_bytes())
     }
+
+    pub(super) fn beside(&self, name: &str) -> Self {
+        Self { folder: self.folder.with_file_name(name) }
+    }
+
+    pub(super) fn move_to(&self, other: &Self) -> io::Result<()> {
+        rename_durably(&self.folder, &other.folder)
+    }
+}
+
+/// Deletes a folder, which is gone at once even if that is interrupted. `doctor` finds what is then left in `bin`.
+pub(super) fn discard(folder: &Path, bin: &Path) -> Result<()> {
+    let doomed = bin.join(publish::temporary_name());
+    rename_durably(folder, &doomed).and_then(|()| std::fs::remove_dir_all(&doomed)).during("delete", folder)
+}
+
+fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
+    std::fs::rename(from, to)?;
+    platform::sync_folder(&Root::open(from.parent().ok_or(io::ErrorKind::InvalidInput)?, true)?.folder("")?)
+}
+
+fn is_absent(cause: &io::Error) -> bool {
+    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }

@@ -2,12 +2,19 @@
 
 pub(crate) mod choices;
 pub(crate) mod config;
+mod doctor;
 pub(crate) mod dream;
+mod erase;
 pub(crate) mod home;
 pub(crate) mod import;
 pub(crate) mod journal;
+pub(crate) mod link;
+pub(crate) mod list;
+mod locate;
 pub(crate) mod note;
+pub(crate) mod owner;
 pub(crate) mod pages;
+pub(crate) mod related;
 pub(crate) mod remember;
 pub(crate) mod session_log;
 pub(crate) mod titles;
@@ -20,11 +27,14 @@ use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::home::{Owner, Place};
+use self::home::Place;
+use self::locate::Locator;
+use self::owner::{Owner, OwnerRecord};
 use crate::format::record::RecordType;
 use crate::host::Host;
 use crate::index::entry::Facets;
-use crate::vault::read::Selector;
+use crate::vault::read::{Opened, Selector};
+use crate::vault::view::View;
 use crate::vault::{self, Vault};
 use crate::{CancelToken, Controlled, Error, ForgetRequest, Record, RecordId, Result, SearchRequest, SearchResult};
 
@@ -70,16 +80,20 @@ pub struct Memory {
 #[derive(Debug)]
 struct Shared {
     host: Host,
-    place: Place,
+    owner: Owner,
     handle: Mutex<Handle>,
     root: Option<Memory>,
 }
 
 #[derive(Debug)]
-enum Handle {
-    NoVault,
-    Open(Vault),
-    Closed,
+struct Handle {
+    /// Where the notes are, or would be.
+    place: Place,
+    vault: Option<Vault>,
+    /// Finds the memory again when another process has moved it.
+    id: Option<String>,
+    has_looked_for_rename: bool,
+    is_closed: bool,
 }
 
 impl Memory {
@@ -99,7 +113,9 @@ impl Memory {
 
     fn of(owner: Owner, host: Host) -> Self {
         let root = matches!(owner, Owner::Folder(_)).then(|| Self::of(Owner::Root, host.clone()));
-        let shared = Shared { place: Place::of(owner, &host), host, handle: Mutex::new(Handle::NoVault), root };
+        let place = Place::of(&owner, &host);
+        let handle = Handle { place, vault: None, id: None, has_looked_for_rename: false, is_closed: false };
+        let shared = Shared { owner, host, handle: Mutex::new(handle), root };
         Self { shared: shared.into(), cancel: CancelToken::new() }
     }
 
@@ -115,16 +131,32 @@ impl Memory {
         self.vault_with(&id.id)?.read(id)
     }
 
-    /// Takes a note out of recall. See [`Vault::forget`]. The result names the journal and memory files that repeat it.
+    /// Takes a note out of recall, or with `erase` removes its text for good. See [`Vault::forget`]. The result names
+    /// the journal and memory files that repeat it.
     pub fn forget(&self, request: impl Into<ForgetRequest>) -> Result<Controlled> {
         let request = request.into();
+        if request.erase {
+            return self.erase(&request.id);
+        }
         let vault = self.vault_with(&request.id)?;
         let mut forgotten = vault.forget(request)?;
         let mut view = vault.view()?;
         let note = view.open_as_owner(&Selector::Path(forgotten.path.clone()))?;
-        let pages = view.pages_quoting(&note::Note::summary_of(&note.concept))?;
-        forgotten.quoted_in = pages.iter().map(|page| page.doc.path.to_string()).collect();
+        forgotten.quoted_in = self.files_quoting(&mut view, &note)?;
         Ok(forgotten)
+    }
+
+    /// Vault paths, and an absolute one for the root memory.
+    fn files_quoting(&self, view: &mut View, note: &Opened) -> Result<Vec<String>> {
+        let summary = note::Note::summary_of(&note.concept);
+        let mut files: Vec<_> = view.pages_quoting(&summary)?.iter().map(|page| page.doc.path.to_string()).collect();
+        // A damaged root memory must not keep a note from being forgotten.
+        let root = self.root().and_then(|root| root.vault().ok()?);
+        if let Some(mut view) = root.as_ref().and_then(|root| root.view().ok()) {
+            let pages = view.pages_quoting(&summary)?;
+            files.extend(pages.iter().map(|page| view.root.absolute(&page.doc.path).to_string_lossy().into_owned()));
+        }
+        Ok(files)
     }
 
     /// Undoes a forget. See [`Vault::restore`].
@@ -135,7 +167,9 @@ impl Memory {
 
     /// The folder that holds the notes, or `None` before the first save.
     pub fn vault_path(&self) -> Option<PathBuf> {
-        self.shared.place.vault().canonicalize().ok()
+        // A closed handle still tells, and so does a memory that cannot be opened.
+        let _ = self.vault();
+        self.place().vault().canonicalize().ok()
     }
 
     /// The same memory, with calls that stop once `cancel` is triggered.
@@ -146,9 +180,9 @@ impl Memory {
     /// Frees the index. Later calls on this handle and its clones fail with `closed`. Dropping the last clone does the same.
     pub fn close(&self) {
         self.shared.root.iter().for_each(Self::close);
-        if let Handle::Open(vault) = std::mem::replace(&mut *self.shared.handle.lock(), Handle::Closed) {
-            vault.close();
-        }
+        let mut handle = self.shared.handle.lock();
+        handle.is_closed = true;
+        handle.vault.take().iter().for_each(Vault::close);
     }
 
     pub(crate) fn host(&self) -> &Host {
@@ -161,25 +195,43 @@ impl Memory {
     }
 
     /// The memory's own folder in the home. It may not exist yet.
-    pub(crate) fn folder(&self) -> &std::path::Path {
-        &self.shared.place.folder
+    pub(crate) fn folder(&self) -> PathBuf {
+        self.place().folder
     }
 
-    /// Looks each time, because another process may make the vault, or the user delete it.
+    /// As the last look for the vault found it.
+    fn place(&self) -> Place {
+        self.shared.handle.lock().place.clone()
+    }
+
+    pub(crate) fn owner(&self) -> &Owner {
+        &self.shared.owner
+    }
+
+    fn locator(&self) -> Locator<'_> {
+        Locator { host: self.host(), cancel: &self.cancel }
+    }
+
+    /// Looks each time, because another process may make, move or link the vault, or the user delete it.
     pub(crate) fn vault(&self) -> Result<Option<Vault>> {
         self.cancel.check()?;
         let mut handle = self.shared.handle.lock();
-        let vault = match (&*handle, self.shared.place.exists()?) {
-            (Handle::Closed, _) => return Err(vault::closed()),
-            (_, false) => None,
-            (Handle::Open(vault), true) => Some(vault.clone()),
-            (Handle::NoVault, true) => {
-                self.shared.place.check_record()?;
-                Some(Vault::at(&self.shared.place.vault(), self.host().clone())?)
-            }
-        };
-        *handle = vault.clone().map_or(Handle::NoVault, Handle::Open);
-        Ok(vault.map(|vault| vault.with_cancel(&self.cancel)))
+        if handle.is_closed {
+            return Err(vault::closed());
+        }
+        if !handle.vault.as_ref().is_some_and(|vault| vault.root().exists()) {
+            let locator = self.locator();
+            let found = match locator.own_place(self.owner(), !handle.has_looked_for_rename)? {
+                Some(place) => locator.follow(place)?,
+                None => handle.id.as_ref().map(|id| locator.by_id(id)).transpose().unwrap_or_default().flatten(),
+            };
+            handle.has_looked_for_rename = true;
+            handle.place = found.clone().unwrap_or_else(|| Place::of(self.owner(), self.host()));
+            handle.vault = None;
+            handle.vault = found.as_ref().map(|place| place.open(self.host())).transpose()?;
+            handle.id = found.and_then(|place| Some(place.record().ok()??.id));
+        }
+        Ok(handle.vault.as_ref().map(|vault| vault.with_cancel(&self.cancel)))
     }
 
     /// The vault, without which no record has this id.
@@ -191,9 +243,17 @@ impl Memory {
 
     pub(crate) fn vault_or_create(&self) -> Result<Vault> {
         loop {
-            match self.vault()? {
-                Some(vault) => return Ok(vault),
-                None => self.shared.place.create(self.host())?,
+            if let Some(vault) = self.vault()? {
+                return Ok(vault);
+            }
+            let (locator, place) = (self.locator(), self.place());
+            match locator.own_place(self.owner(), true)? {
+                None => place.create(&OwnerRecord::new(self.owner(), self.host()), self.host())?,
+                // Another process made it just now, or it is a link to a memory that was deleted.
+                Some(own) => {
+                    self.shared.handle.lock().has_looked_for_rename = false;
+                    locator.undo_dead_link(&own)?;
+                }
             }
         }
     }

@@ -38,12 +38,22 @@ pub(crate) fn check_id(id: &str) -> Result<()> {
 impl Memory {
     /// The events of every log that can be read.
     pub(super) fn session_logs(&self) -> impl Iterator<Item = Vec<Value>> {
+        self.stored_logs().filter_map(|log| log.events().ok())
+    }
+
+    pub(super) fn damaged_session_logs(&self) -> impl Iterator<Item = std::path::PathBuf> {
+        self.stored_logs().filter(|log| log.events().is_err()).map(|log| self.folder().join(&log.file[1..]))
+    }
+
+    fn stored_logs(&self) -> impl Iterator<Item = SessionLog<'_>> {
         let names = std::fs::read_dir(self.folder().join(&FOLDER[1..]))
             .into_iter()
             .flatten()
             .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        names.filter(|name| name.ends_with(".jsonl")).filter_map(|name| {
-            SessionLog { memory: self, session_id: "", file: format!("{FOLDER}/{name}") }.events().ok()
+        names.filter(|name| name.ends_with(".jsonl")).map(|name| SessionLog {
+            memory: self,
+            session_id: "",
+            file: format!("{FOLDER}/{name}"),
         })
     }
 
@@ -54,7 +64,9 @@ impl Memory {
 
 impl SessionLog<'_> {
     pub(crate) fn events(&self) -> Result<Vec<Value>> {
-        let folder = self.memory.folder();
+        // Finds the folder, which a rename or a link may have moved.
+        self.memory.vault()?;
+        let folder = &self.memory.folder();
         let damaged =
             |cause: &str| Error::new(ErrorCode::InvalidState, format!("{}{} {cause}", folder.display(), self.file));
         let bytes =
@@ -92,7 +104,7 @@ impl SessionLog<'_> {
             return Err(Error::too_large("the session's log", MAX_BYTES, "bytes"));
         }
         let write = || -> io::Result<()> {
-            let root = Root::open(self.memory.folder(), true)?;
+            let root = Root::open(&self.memory.folder(), true)?;
             publish::create_folders(&root, FOLDER)?;
             publish::replace_file(&root, &self.file, text.as_bytes())
         };

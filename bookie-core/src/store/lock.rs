@@ -20,7 +20,7 @@ use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::grammar::timestamp_text;
 use crate::{CancelToken, Error, ErrorCode, Result};
 
-const LOCK_FILE: &str = "/.bookie-write.lock";
+pub(crate) const LOCK_FILE: &str = "/.bookie-write.lock";
 const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 
@@ -171,24 +171,54 @@ fn stage_claim(root: &Root) -> io::Result<Staged> {
     Ok(claim)
 }
 
-fn clear_if_dead(folder: &Dir) -> bool {
-    let Ok((file, metadata)) = root::open_regular(folder, LOCK_NAME.as_ref()) else { return false };
-    let (file, mut claim) = (file.into_std(), Vec::new());
-    if file.try_lock().is_err() || (&file).take(4_096).read_to_end(&mut claim).is_err() {
-        return false;
+/// What is known of a lock's owner.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Holder {
+    Alive,
+    Dead,
+    Unknown,
+}
+
+/// `None` when the vault is not locked.
+pub(crate) fn holder(root: &Root) -> Option<Holder> {
+    judge(&root.folder("").ok()?).map(|(holder, _)| holder)
+}
+
+/// Also gives the file, which keeps a dead owner's OS lock for the caller.
+fn judge(folder: &Dir) -> Option<(Holder, Option<File>)> {
+    let (file, metadata) = match root::open_regular(folder, LOCK_NAME.as_ref()) {
+        Ok((file, metadata)) => (file.into_std(), metadata),
+        Err(root::ReadFailure::Missing) => return None,
+        Err(_) => return Some((Holder::Unknown, None)),
+    };
+    if file.try_lock().is_err() {
+        return Some((Holder::Alive, None));
+    }
+    let mut claim = Vec::new();
+    if (&file).take(4_096).read_to_end(&mut claim).is_err() {
+        return Some((Holder::Unknown, None));
     }
     let is_ours =
         serde_json::from_slice::<Owner>(&claim).is_ok_and(|owner| owner.os_lock == 1 && owner.host == host_name());
     let age = metadata.modified().ok().and_then(|time| time.into_std().elapsed().ok());
     let was_cut_off =
         claim.iter().all(|&byte| byte == 0) && age.zip(platform::uptime()).is_some_and(|(age, uptime)| age > uptime);
-    (is_ours || was_cut_off) && remove_if_same(folder, &file)
+    // Its owner may have released it since it was opened.
+    is_at_name(folder, &file).then(|| (if is_ours || was_cut_off { Holder::Dead } else { Holder::Unknown }, Some(file)))
+}
+
+fn clear_if_dead(folder: &Dir) -> bool {
+    matches!(judge(folder), Some((Holder::Dead, Some(file))) if remove_if_same(folder, &file))
+}
+
+fn is_at_name(folder: &Dir, file: &File) -> bool {
+    let identity = |metadata: io::Result<Metadata>| metadata.ok().map(|metadata| platform::inode(&metadata).identity);
+    let held = identity(Metadata::from_file(file));
+    held.is_some() && held == identity(folder.symlink_metadata(LOCK_NAME))
 }
 
 fn remove_if_same(folder: &Dir, file: &File) -> bool {
-    let identity = |metadata: io::Result<Metadata>| metadata.ok().map(|metadata| platform::inode(&metadata).identity);
-    let held = identity(Metadata::from_file(file));
-    held.is_some() && held == identity(folder.symlink_metadata(LOCK_NAME)) && folder.remove_file(LOCK_NAME).is_ok()
+    is_at_name(folder, file) && folder.remove_file(LOCK_NAME).is_ok()
 }
 
 #[cfg(test)]

@@ -101,6 +101,14 @@ pub(crate) fn replace_file(root: &Root, target: &str, bytes: &[u8]) -> io::Resul
     staged.commit()
 }
 
+/// Gives a file a free name in the same folder, durably.
+pub(crate) fn rename(root: &Root, from: &str, to: &str) -> io::Result<()> {
+    let (folder, name) = path::split(from);
+    let folder = root.folder(folder)?;
+    platform::rename_new(&folder, name, path::split(to).1)?;
+    platform::sync_folder(&folder)
+}
+
 /// Creates whatever is missing of `folder`, durably.
 pub(crate) fn create_folders(root: &Root, folder: &str) -> io::Result<()> {
     let mut dir = root.folder("")?;

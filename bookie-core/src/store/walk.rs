@@ -66,6 +66,21 @@ pub(crate) fn walk(root: &Root, max_entries: usize, cancel: &CancelToken, visito
     Ok(())
 }
 
+pub(crate) fn temporary_files(root: &Root, max_entries: usize, cancel: &CancelToken) -> Result<Vec<String>> {
+    struct Found(Vec<String>);
+    impl Visitor for Found {
+        fn prunes(&self, _: &str) -> bool {
+            false
+        }
+
+        fn visit(&mut self, path: &str, _: Result<Stat, ReadFailure>) {
+            self.0.extend(super::publish::is_temporary(path).then(|| path.to_owned()));
+        }
+    }
+    let mut found = Found(Vec::new());
+    walk(root, max_entries, cancel, &mut found).map(|()| found.0)
+}
+
 pub(crate) fn out_of_bounds(limit: impl std::fmt::Display, unit: &str) -> Error {
     let finding = Diagnostic::new(DiagnosticCode::VaultBounds, "/").because(format!("The limit is {limit} {unit}."));
     finding.into()

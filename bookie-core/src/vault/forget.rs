@@ -1,5 +1,6 @@
 //! Takes a record out of recall, and puts it back. The file itself is not touched.
 
+use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,18 +15,22 @@ use crate::store::lock::WriteLock;
 use crate::{Error, ErrorCode, Result};
 
 /// What to forget.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ForgetRequest {
     /// A UID or a concept path.
+    #[setters(skip)]
     pub id: String,
+    /// Also removes the text for good, and ends the last dream's undo. Only for the notes of a memory.
+    #[serde(default)]
+    pub erase: bool,
 }
 
 impl ForgetRequest {
     /// Forgets the record with this UID or path.
     pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into() }
+        Self { id: id.into(), erase: false }
     }
 }
 
@@ -38,6 +43,8 @@ named_enum! {
         Forgotten = "forgotten",
         /// It had left already.
         AlreadyForgotten = "already forgotten",
+        /// It has left recall, and its text is gone.
+        Erased = "erased",
         /// It is no longer forgotten.
         Restored = "restored",
         /// There was nothing to restore.
@@ -72,7 +79,11 @@ impl Vault {
     /// # Errors
     /// As [`read`](Self::read), `locked`, and `invalid-input` for a record that belongs to no Project.
     pub fn forget(&self, request: impl Into<ForgetRequest>) -> Result<Controlled> {
-        let selector = Selector::parse(&request.into().id)?;
+        let ForgetRequest { id, erase } = request.into();
+        if erase {
+            return Err(Error::input("only the notes of a memory can be erased; here, Git would keep the text"));
+        }
+        let selector = Selector::parse(&id)?;
         let (lock, mut view) = self.view_to_write()?;
         let opened = view.open_as_owner(&selector)?;
         view.forget(&lock, &opened.doc, opened.standing)
@@ -81,12 +92,15 @@ impl Vault {
     /// Undoes a forget.
     ///
     /// # Errors
-    /// As [`read`](Self::read), and `locked`.
+    /// As [`read`](Self::read), `locked`, and `conflict` for a note that was erased.
     pub fn restore(&self, id: impl Into<RecordId>) -> Result<Controlled> {
         let selector = Selector::parse(&id.into().id)?;
         let (lock, mut view) = self.view_to_write()?;
         let controls = view.controls()?.clone();
         let opened = view.open_as_owner(&selector)?;
+        if opened.concept.erased_key().is_some() {
+            return Err(Error::new(ErrorCode::Conflict, "the note was erased, so there is no text to restore"));
+        }
         if opened.standing != Standing::Forgotten {
             return Ok(Controlled::new(ControlStatus::NotForgotten, &opened.doc));
         }

@@ -3,6 +3,7 @@
 pub(crate) mod add;
 pub(crate) mod checkpoint;
 pub(crate) mod controls;
+pub(crate) mod doctor;
 pub(crate) mod evidence;
 pub(crate) mod export;
 pub(crate) mod forget;
@@ -139,9 +140,13 @@ impl Vault {
 
     /// Takes the writer lock. Take it before a view, never while holding one.
     pub(crate) fn lock(&self) -> Result<WriteLock> {
+        self.lock_clearing_dead(self.shared.is_managed)
+    }
+
+    fn lock_clearing_dead(&self, clears_dead: bool) -> Result<WriteLock> {
         let request = LockRequest {
             turnstile: &self.host().home.join("locks").join(self.key()),
-            clears_dead: self.shared.is_managed,
+            clears_dead,
             patience: lock::PATIENCE,
             cancel: &self.cancel,
         };

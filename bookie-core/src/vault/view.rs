@@ -6,6 +6,7 @@ use parking_lot::{MappedMutexGuard, MutexGuard};
 
 use super::Vault;
 use super::controls::{Controls, Sidecar};
+use crate::error::During;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
@@ -72,6 +73,23 @@ impl Vault {
         }
         let index = MutexGuard::map(known, |known| known.index.insert(index));
         refreshed.map(|()| View { root, manifest, index, cancel: &self.cancel, controls })
+    }
+
+    /// Makes the next view list every file again.
+    pub(crate) fn drop_index(&self) {
+        self.shared.known.lock().index = None;
+    }
+
+    /// Deletes this vault's cache files, those of other versions too.
+    pub(crate) fn purge_cache(&self) -> Result<()> {
+        self.drop_index();
+        for format in self.host().home.join("cache").read_dir().into_iter().flatten().flatten() {
+            let folder = format.path().join(self.key());
+            if folder.exists() {
+                std::fs::remove_dir_all(&folder).during("delete", &folder)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn manifest(&self, root: &Root) -> Result<Arc<Manifest>> {

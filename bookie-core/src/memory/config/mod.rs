@@ -119,6 +119,10 @@ impl Memory {
     /// `invalid-state`, naming the file and the key or line.
     pub fn config(&self) -> Result<Config> {
         self.vault()?;
+        self.config_ignoring_vault()
+    }
+
+    pub(super) fn config_ignoring_vault(&self) -> Result<Config> {
         self.config_in(&ConfigFile::read(&self.host().home)?)
     }
 
@@ -134,7 +138,8 @@ impl Memory {
             }
             self.vault_or_create()?;
         }
-        self.change_file(if request.this_memory { self.folder() } else { &self.host().home }, |file| {
+        let folder = if request.this_memory { self.folder() } else { self.host().home.clone() };
+        self.change_file(&folder, |file| {
             let before = Models::read(file, &mut Vec::new()).ok();
             request.edits.iter().try_for_each(|edit| file.apply(edit))?;
             let checked = reassign_roles(file, before).and_then(|()| self.config_in(file));
@@ -157,6 +162,8 @@ impl Memory {
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
+        // Finds the memory's own file, which a rename or a link may have moved.
+        self.vault()?;
         self.settings_over(&ConfigFile::read(&self.host().home)?, &mut Vec::new())
     }
 
@@ -166,7 +173,7 @@ impl Memory {
         if home.path.starts_with(self.folder()) {
             Ok(defaults)
         } else {
-            defaults.overridden_by(&ConfigFile::read(self.folder())?, unknown)
+            defaults.overridden_by(&ConfigFile::read(&self.folder())?, unknown)
         }
     }
 

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::material::{MAX_MEMORY_BYTES, Material};
 use super::state::{BACKUP_FILE, Progress};
-use crate::error::During;
 use crate::format::secrets;
 use crate::index::rank::Query;
 use crate::memory::Memory;
@@ -176,8 +175,7 @@ impl Memory {
         for (lock, view, current, body) in writes {
             page.write(lock, view, self.host(), current.opened(), body)?;
         }
-        let file = self.folder().join(&BACKUP_FILE[1..]);
-        std::fs::remove_file(&file).during("remove", &file)?;
+        self.remove_dream_backup(&lock)?;
         Ok(Undone { pending_again: backup.undone.lines.values().map(BTreeSet::len).sum() })
     }
 }

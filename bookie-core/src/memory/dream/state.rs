@@ -1,11 +1,13 @@
 //! What a memory remembers about its dreams. Whether one is needed is not stored: it follows from the journal.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::apply::Backup;
 use crate::error::During;
 use crate::format::yaml::joined;
 use crate::memory::Memory;
@@ -13,7 +15,7 @@ use crate::memory::journal::JournalLine;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
-use crate::{Error, ErrorCode, Result};
+use crate::{Error, Result};
 
 const STATE_FILE: &str = "/dream-state.json";
 pub(super) const BACKUP_FILE: &str = "/dream-backup.json";
@@ -59,7 +61,7 @@ impl Memory {
     /// A file that cannot be parsed reads as none, which at worst has old lines dreamed again.
     pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>> {
         let path = self.folder().join(&file[1..]);
-        let value: Value = match Root::open(self.folder(), true)
+        let value: Value = match Root::open(&self.folder(), true)
             .map_err(ReadFailure::from)
             .and_then(|root| root.read(file, MAX_BYTES))
         {
@@ -68,22 +70,37 @@ impl Memory {
             Err(_) => Value::Null,
         };
         match value["version"].as_u64() {
-            Some(version) if version > VERSION => {
-                let message = format!(
-                    "{} has version {version}, and this Bookie reads version {VERSION}; upgrade Bookie",
-                    path.display()
-                );
-                Err(Error::new(ErrorCode::InvalidState, message))
-            }
+            Some(version) if version > VERSION => Err(Error::newer(&path, version, VERSION)),
             _ => Ok(serde_json::from_value(value).ok()),
         }
     }
 
     pub(super) fn write_state(&self, _: &WriteLock, file: &str, state: &impl Serialize) -> Result<()> {
         let text = format!("{:#}\n", joined(serde_json::json!({ "version": VERSION }), serde_json::json!(state)));
-        Root::open(self.folder(), true)
+        Root::open(&self.folder(), true)
             .and_then(|root| publish::replace_file(&root, file, text.as_bytes()))
             .during("write", self.folder().join(&file[1..]))
+    }
+
+    pub(crate) fn damaged_dream_files(&self) -> Result<Vec<PathBuf>> {
+        let unread = [
+            (STATE_FILE, self.read_state::<DreamState>(STATE_FILE)?.is_none()),
+            (BACKUP_FILE, self.read_state::<Backup>(BACKUP_FILE)?.is_none()),
+        ];
+        let files = unread.into_iter().filter(|file| file.1).map(|(file, _)| self.folder().join(&file[1..]));
+        Ok(files.filter(|file| file.exists()).collect())
+    }
+
+    /// Also removes the temporary files of interrupted writes beside it, which may be older backups.
+    pub(crate) fn remove_dream_backup(&self, _: &WriteLock) -> Result<()> {
+        let folder = self.folder();
+        for entry in folder.read_dir().during("list", &folder)?.flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name == BACKUP_FILE[1..] || publish::is_temporary(&name) {
+                std::fs::remove_file(entry.path()).during("remove", entry.path())?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn dream_state(&self) -> Result<DreamState> {

@@ -10,7 +10,7 @@ use crate::format::grammar::timestamp_text;
 use crate::index::entry::RecordRole;
 use crate::memory::Memory;
 use crate::memory::pages::Page;
-use crate::{RecordType, Result, Sensitivity, Settings, Standing};
+use crate::{RecordType, RelatedMemory, Result, Sensitivity, Settings, Standing};
 
 const MINUTE: i64 = 60_000;
 /// A run that has not answered by then belonged to a host that is gone.
@@ -74,6 +74,8 @@ pub struct DreamStatus {
 pub struct MemoryStatus {
     /// The folder that holds the notes, once there is one.
     pub vault_path: Option<String>,
+    /// Another memory that this folder could share.
+    pub related: Option<RelatedMemory>,
     /// How many notes are current.
     pub notes: usize,
     /// How many choices are open.
@@ -110,6 +112,7 @@ impl Memory {
         };
         Ok(MemoryStatus {
             vault_path: self.vault_path().map(|path| path.to_string_lossy().into_owned()),
+            related: self.related()?,
             notes,
             open_choices,
             settings: self.settings().unwrap_or_default(),

@@ -25,6 +25,15 @@ impl Report {
 
 impl Audit<'_> {
     pub(crate) fn report(&mut self, checks: &Checks) -> Report {
+        self.report_hiding(true, checks)
+    }
+
+    /// Names private files too.
+    pub(crate) fn report_to_owner(&mut self, checks: &Checks) -> Report {
+        self.report_hiding(false, checks)
+    }
+
+    fn report_hiding(&mut self, hides_private: bool, checks: &Checks) -> Report {
         let limit = checks.bounds.diagnostics;
         let mut found = std::mem::take(&mut self.found);
         let is_complete = !found.iter().any(|found| found.finding.incomplete);
@@ -47,7 +56,9 @@ impl Audit<'_> {
             {
                 found.finding = found.finding.clone().at(concept.source(), span);
             }
-            private.hide(found);
+            if hides_private {
+                private.hide(found);
+            }
         }
         let mut diagnostics = found.into_iter().map(|found| found.finding).collect();
         let has_unlisted_errors = diagnostic::sort_and_cap(&mut diagnostics, limit);

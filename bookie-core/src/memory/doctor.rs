@@ -1,0 +1,109 @@
+//! Checks a memory, and the home around it.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::Memory;
+use super::home::Place;
+use crate::error::During;
+use crate::store::publish;
+use crate::vault::MEMORY_RECORD_FILE as RECORD_FILE;
+use crate::vault::doctor::{Checkup, DoctorRequest, Problem, ProblemKind};
+use crate::{ErrorCode, Result};
+
+/// No lock covers what is written in the home outside a vault, so only age tells that its writer is gone.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+
+impl Memory {
+    /// Checks this memory and the root memory as [`Vault::doctor`](crate::Vault::doctor) does, then the configuration,
+    /// the state files, and whether each memory of the home still has its folder.
+    pub fn doctor(&self, request: DoctorRequest) -> Result<Checkup> {
+        let mut problems = Vec::new();
+        for memory in [self.clone()].into_iter().chain(self.root()) {
+            match memory.check_own_files(&request) {
+                Ok(found) => problems.extend(found),
+                Err(error) if error.code() == ErrorCode::InvalidState => {
+                    problems.push(Problem::new(
+                        ProblemKind::State,
+                        &memory.folder(),
+                        format!("{error}."),
+                        "Do as that says.",
+                    ));
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        let home = &self.host().home;
+        if let Err(error) = self.config_ignoring_vault() {
+            let remediation = "Correct it. Until then, no model is given this memory.";
+            problems.push(Problem::new(
+                ProblemKind::State,
+                &home.join("config.toml"),
+                format!("{error}."),
+                remediation,
+            ));
+        }
+        for folder in [home.clone(), self.host().memories(), self.folder(), self.folder().join("sessions")] {
+            problems.extend(abandoned_in(&folder, &request));
+        }
+        problems.extend(self.check_places()?);
+        Ok(Checkup::of(problems))
+    }
+
+    fn check_own_files(&self, request: &DoctorRequest) -> Result<Vec<Problem>> {
+        let Some(vault) = self.vault()? else { return Ok(Vec::new()) };
+        let mut problems = Vec::new();
+        if self.place().record()?.is_none() {
+            let (file, message) =
+                (self.folder().join(RECORD_FILE), "It is missing or damaged, so a rename would not be followed.");
+            problems.push(
+                Problem::new(ProblemKind::State, &file, message, "Write it again.")
+                    .mended_by(request, || self.sound_record().map(drop)),
+            );
+        }
+        problems.extend(vault.doctor(request.clone())?.problems);
+        for file in self.damaged_dream_files()? {
+            let remediation = "Restore or delete it. Journal entries may then be dreamed a second time.";
+            problems.push(Problem::new(ProblemKind::State, &file, "It is damaged.", remediation));
+        }
+        for file in self.damaged_session_logs() {
+            let remediation = "Restore it. If you delete it, do not resume that conversation.";
+            problems.push(Problem::new(ProblemKind::State, &file, "This session log cannot be read.", remediation));
+        }
+        Ok(problems)
+    }
+
+    fn check_places(&self) -> Result<Vec<Problem>> {
+        let orphans = super::list::summaries(self.host())?.into_iter().filter(|memory| memory.orphaned).map(|memory| {
+            let place = Path::new(&memory.vault_path).parent().unwrap_or(Path::new(""));
+            Problem::new(
+                ProblemKind::Orphan,
+                place,
+                format!("This memory's folder, {}, is gone.", memory.folder.unwrap_or_default()),
+                "If it was renamed, use Bookie there once. Otherwise give its path to `bookie link` in the folder that should have the notes, or delete this.",
+            )
+        });
+        let links = Place::all_with_records(self.host())?.into_iter();
+        let unfinished = links.filter(|(place, record)| record.linked_to.is_some() && place.vault().exists()).map(
+            |(place, record)| {
+                let message = format!("Linking {} was interrupted.", record.folder.unwrap_or_default());
+                Problem::new(ProblemKind::Leftover, &place.vault(), message, "Run the same `bookie link` again.")
+            },
+        );
+        Ok(orphans.chain(unfinished).collect())
+    }
+}
+
+fn abandoned_in(folder: &Path, request: &DoctorRequest) -> Vec<Problem> {
+    let is_abandoned = |entry: &std::fs::DirEntry| {
+        let age = entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
+        publish::is_temporary(&entry.file_name().to_string_lossy()) && age.is_some_and(|age| age > ABANDONED_AFTER)
+    };
+    let problems = folder.read_dir().into_iter().flatten().flatten().filter(is_abandoned).map(|entry| {
+        let path = entry.path();
+        let delete = || if path.is_dir() { std::fs::remove_dir_all(&path) } else { std::fs::remove_file(&path) };
+        Problem::new(ProblemKind::Leftover, &path, "An interrupted write left this.", "Delete it.")
+            .mended_by(request, || delete().during("delete", &path))
+    });
+    problems.collect()
+}

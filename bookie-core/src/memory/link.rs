@@ -1,0 +1,140 @@
+//! Makes two folders use one memory.
+
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Memory;
+use super::home::{Place, discard};
+use super::owner::{Owner, OwnerRecord};
+use crate::error::During;
+use crate::vault::MEMORY_RECORD_FILE as RECORD_FILE;
+use crate::{Error, ErrorCode, Imported, Result};
+
+/// The folder to share a memory with.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LinkRequest {
+    /// It may be gone, if it has a memory.
+    pub folder: PathBuf,
+}
+
+impl LinkRequest {
+    /// Shares a memory with `folder`.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+}
+
+/// The outcome of a link.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Linked {
+    /// The folder that holds the notes of both.
+    pub vault_path: String,
+    /// How many notes were moved there.
+    pub added: usize,
+}
+
+impl Memory {
+    /// Makes this folder and another use one memory from now on, merging them if both have one. The other folder's
+    /// memory and settings are kept, unless it is gone or has none. Sessions of the memory that moved must be opened again.
+    ///
+    /// # Errors
+    /// `not-found` when the other folder neither exists nor has a memory, and `conflict` when a file could not be
+    /// merged. Both memories are then still there.
+    pub fn link(&self, request: LinkRequest) -> Result<Linked> {
+        let other = Self::of(Owner::former_folder(&request.folder)?, self.host().clone()).with_cancel(&self.cancel);
+        let (Some(_), Some(other_folder)) = (self.owner().path(), other.owner().path()) else {
+            return Err(Error::input("a memory opened by key cannot be linked"));
+        };
+        let (is_here, is_there) = (self.vault()?.is_some(), other.vault()?.is_some());
+        let (kept, joining) = match (other_folder.is_dir(), is_there) {
+            (false, false) => {
+                let folder = other_folder.display();
+                let message = format!("{folder} does not exist and has no memory; `bookie list` shows those that do");
+                return Err(Error::new(ErrorCode::NotFound, message));
+            }
+            (true, _) if is_there || !is_here => (&other, self),
+            _ => (self, &other),
+        };
+        let vault = kept.vault_or_create()?;
+        let added = kept.take_over(joining)?;
+        self.vault()?;
+        Ok(Linked { vault_path: vault.root().to_string_lossy().into_owned(), added })
+    }
+
+    /// Returns how many notes came over.
+    fn take_over(&self, joining: &Self) -> Result<usize> {
+        let (locator, target) = (self.locator(), self.place());
+        let id = self.sound_record()?.id;
+        let own = locator.own_place(joining.owner(), true)?;
+        let used = own.clone().map(|own| locator.follow(own)).transpose()?.flatten();
+        let mut added = 0;
+        // A link has a vault of its own only after an interruption.
+        for source in [&used, &own].into_iter().flatten().filter(|&place| *place != target) {
+            let link = || {
+                let _lock = locator.lock()?;
+                let mut record = source.record()?.unwrap_or_else(|| OwnerRecord::new(joining.owner(), self.host()));
+                record.linked_to = Some(id.clone());
+                source.write_record(&record)
+            };
+            added += if source.vault().exists() { self.absorb(source, link)? } else { link().map(|()| 0)? };
+        }
+        if own.is_none() {
+            let mut record = OwnerRecord::new(joining.owner(), self.host());
+            record.linked_to = Some(id);
+            Place::of(joining.owner(), self.host()).create(&record, self.host())?;
+            // Its first save may have won the race, and is then merged.
+            return self.take_over(joining);
+        }
+        Ok(added)
+    }
+
+    /// Merges `source`, turns it into a link, and deletes its files.
+    fn absorb(&self, source: &Place, link: impl FnOnce() -> Result<()>) -> Result<usize> {
+        let vault = source.open(self.host())?.with_cancel(&self.cancel);
+        whole(self.merge(&source.folder, true)?)?;
+        // Its writers are kept out only for what they saved during the first pass.
+        let first = whole(self.merge(&source.folder, false)?)?;
+        let lock = vault.lock()?;
+        let second = whole(self.merge(&source.folder, false)?)?;
+        link()?;
+        discard(&source.vault(), &self.host().memories())?;
+        drop(lock);
+        vault.purge_cache()?;
+        for entry in source.folder.read_dir().during("list", &source.folder)?.flatten() {
+            match entry.file_type() {
+                _ if entry.file_name() == RECORD_FILE => {}
+                Ok(kind) if kind.is_dir() => discard(&entry.path(), &self.host().memories())?,
+                _ => std::fs::remove_file(entry.path()).during("delete", entry.path())?,
+            }
+        }
+        Ok(first + second)
+    }
+
+    /// This memory's record, written anew if it is damaged. The memory must exist.
+    pub(super) fn sound_record(&self) -> Result<OwnerRecord> {
+        let (place, _lock) = (self.place(), self.locator().lock()?);
+        place.record()?.map_or_else(
+            || {
+                let record = OwnerRecord::new(self.owner(), self.host());
+                place.write_record(&record).map(|()| record)
+            },
+            Ok,
+        )
+    }
+}
+
+fn whole(merged: Imported) -> Result<usize> {
+    let Some(first) = merged.skipped.first() else { return Ok(merged.added) };
+    let message = format!(
+        "the folders were not linked, because {} would be lost: {}. Mend it or move it away, and link again",
+        first.file,
+        first.reason.trim_end_matches('.')
+    );
+    Err(Error::new(ErrorCode::Conflict, message))
+}

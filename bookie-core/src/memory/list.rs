@@ -1,0 +1,81 @@
+//! The memories of a home.
+
+use std::path::{Path, PathBuf};
+
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Memory;
+use super::home::Place;
+use super::locate::end_of_links;
+use crate::Result;
+use crate::host::Host;
+
+/// Which home to list.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct ListRequest {
+    /// Default: `BOOKIE_HOME`, else the platform's data folder.
+    pub home: Option<PathBuf>,
+}
+
+/// One memory of a home. It has neither a folder nor a key when its record is damaged.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MemorySummary {
+    /// The folder that it is for.
+    pub folder: Option<String>,
+    /// The key that it is for.
+    pub key: Option<String>,
+    /// The other folders that use it, of those that still exist.
+    pub linked_folders: Vec<String>,
+    /// Whether its folder is gone and no other uses it. `link` attaches it to another.
+    pub orphaned: bool,
+    /// The folder that holds its notes.
+    pub vault_path: String,
+}
+
+/// The memories of a home.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Memories {
+    /// By folder, then by key.
+    pub memories: Vec<MemorySummary>,
+}
+
+impl Memory {
+    /// Lists a home's memories without reading their notes.
+    pub fn list(request: ListRequest) -> Result<Memories> {
+        Ok(Memories { memories: summaries(&Host::new(request.home.as_deref(), None, None)?)? })
+    }
+}
+
+pub(super) fn summaries(host: &Host) -> Result<Vec<MemorySummary>> {
+    let (all, exists) = (Place::all_with_records(host)?, |folder: &String| Path::new(folder).is_dir());
+    let links = all.iter().filter_map(|(_, link)| {
+        Some((&all[end_of_links(&all, link.linked_to.as_ref()?)?].0, link.folder.clone().filter(exists)?))
+    });
+    let links: Vec<_> = links.collect();
+    let mut memories = Vec::new();
+    for place in Place::all(host)? {
+        let record = all.binary_search_by(|(known, _)| known.folder.cmp(&place.folder)).ok().map(|at| &all[at].1);
+        if record.is_some_and(|record| record.linked_to.is_some()) {
+            continue;
+        }
+        let folder = record.and_then(|record| record.folder.clone());
+        let linked_folders: Vec<_> = links.iter().filter(|link| *link.0 == place).map(|link| link.1.clone()).collect();
+        memories.push(MemorySummary {
+            orphaned: linked_folders.is_empty() && folder.as_ref().is_some_and(|folder| !exists(folder)),
+            folder,
+            key: record.and_then(|record| record.key.clone()),
+            linked_folders,
+            vault_path: place.vault().to_string_lossy().into_owned(),
+        });
+    }
+    memories.sort_by(|a, b| (a.folder.is_none(), &a.folder, &a.key).cmp(&(b.folder.is_none(), &b.folder, &b.key)));
+    Ok(memories)
+}

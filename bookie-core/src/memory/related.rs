@@ -1,0 +1,93 @@
+//! The memory that a worktree or a subfolder might want to share. Nothing is joined without the owner's word.
+
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Memory;
+use super::home::Place;
+use super::owner::Owner;
+use crate::store::worktree::Worktree;
+use crate::{Error, ErrorCode, LinkRequest, Result};
+
+/// The memory of a folder above this one, or of the repository's main worktree.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct RelatedMemory {
+    /// The folder that it is for.
+    pub folder: String,
+    /// What the owner answered for that folder's worktrees and subfolders. Missing until they were asked.
+    pub share: Option<bool>,
+}
+
+/// The owner's answer about the related memory.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ShareRequest {
+    /// Whether worktrees and subfolders should use it.
+    pub share: bool,
+}
+
+impl ShareRequest {
+    /// Answers yes or no.
+    pub fn new(share: bool) -> Self {
+        Self { share }
+    }
+}
+
+impl Memory {
+    /// The nearest other memory that this folder could share, if there is one. It reads no note.
+    pub fn related(&self) -> Result<Option<RelatedMemory>> {
+        let own = self.vault()?.map(|_| self.place());
+        let locator = self.locator();
+        for folder in self.owner().path().map(candidates).unwrap_or_default() {
+            let theirs = Place::of(&Owner::Folder(folder.clone()), self.host());
+            let Some(place) = theirs.exists()?.then(|| locator.follow(theirs).ok()).flatten().flatten() else {
+                continue;
+            };
+            let share = place.record().ok().flatten().and_then(|record| record.shared_with_related);
+            let folder = folder.to_string_lossy().into_owned();
+            return Ok((Some(place) != own).then_some(RelatedMemory { folder, share }));
+        }
+        Ok(None)
+    }
+
+    /// Keeps the answer with the related memory, so that a host asks once, and on a yes [links](Self::link) this folder.
+    ///
+    /// # Errors
+    /// `not-found` when no memory is related; otherwise as `link`.
+    pub fn share_related(&self, ShareRequest { share }: ShareRequest) -> Result<RelatedMemory> {
+        let related =
+            self.related()?.ok_or_else(|| Error::new(ErrorCode::NotFound, "no memory is related to this one"))?;
+        if share {
+            self.link(LinkRequest::new(&related.folder))?;
+        }
+        let other = Self::of(Owner::folder(related.folder.as_ref())?, self.host().clone());
+        other.vault_or_create()?;
+        let mut record = other.sound_record()?;
+        record.shared_with_related = Some(share);
+        other.place().write_record(&record)?;
+        Ok(RelatedMemory { share: Some(share), ..related })
+    }
+}
+
+/// Nearest first. A repository ends the search, and the user's home folder is too far above everything to count.
+fn candidates(folder: &Path) -> Vec<PathBuf> {
+    let within = |start: &Path, top: &Path| -> Vec<PathBuf> {
+        start.ancestors().take_while(|above| above.starts_with(top)).map(Path::to_owned).collect()
+    };
+    let mut found = match Worktree::around(folder) {
+        Some(Worktree { top, main }) => {
+            let twin = main.and_then(|main| Some(within(&main.join(folder.strip_prefix(&top).ok()?), &main)));
+            [within(folder, &top), twin.unwrap_or_default()].concat()
+        }
+        None => folder.ancestors().map(Path::to_owned).collect(),
+    };
+    let user_home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
+    found.retain(|other| {
+        other != folder && other.parent().is_some() && Some(other) != user_home.as_ref() && other.is_dir()
+    });
+    found
+}

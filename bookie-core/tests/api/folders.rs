@@ -1,0 +1,201 @@
+//! Which memory a folder has, after renames, copies and links.
+
+use std::fs;
+use std::path::PathBuf;
+
+use bookie_core::*;
+use tempfile::TempDir;
+
+use crate::fixture::{code, holds, snapshot};
+use crate::upkeep_fixture::log;
+use crate::vault_fixture::git;
+
+struct Disk(TempDir);
+
+impl Disk {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(name)
+    }
+
+    fn open(&self, name: &str) -> Memory {
+        fs::create_dir_all(self.path(name)).unwrap();
+        Memory::open(MemoryOptions::folder(self.path(name)).home(self.path("home"))).unwrap()
+    }
+
+    fn save(&self, name: &str, text: &str) {
+        self.open(name).remember(text).unwrap();
+    }
+
+    fn notes(&self, name: &str) -> Vec<String> {
+        let found = self.open(name).search(SearchRequest::recent().limit(50_usize)).unwrap().results;
+        let notes = found.into_iter().filter(|hit| hit.info.uid.starts_with("ACT"));
+        let mut notes: Vec<_> = notes.map(|hit| hit.excerpt).collect();
+        notes.sort();
+        notes
+    }
+
+    fn rename(&self, from: &str, to: &str) {
+        fs::rename(self.path(from), self.path(to)).unwrap();
+    }
+
+    fn link(&self, name: &str, other: &str) -> Result<Linked> {
+        self.open(name).link(LinkRequest::new(self.path(other)))
+    }
+
+    fn list(&self) -> Vec<MemorySummary> {
+        Memory::list(ListRequest::default().home(self.path("home"))).unwrap().memories
+    }
+}
+
+const NONE: [&str; 0] = [];
+
+#[test]
+fn a_memory_follows_its_folder_whichever_name_is_opened_first() {
+    for opens_old_name_first in [false, true] {
+        let disk = Disk::new();
+        disk.save("kiln", "Fire at cone six");
+        disk.rename("kiln", "kiln-2");
+        if opens_old_name_first {
+            assert_eq!(disk.notes("kiln"), NONE);
+        }
+        assert_eq!(disk.notes("kiln-2"), ["Fire at cone six"]);
+        assert_eq!(disk.notes("kiln"), NONE);
+        assert_eq!(disk.list()[0].folder.as_deref(), disk.path("kiln-2").to_str());
+    }
+}
+
+#[test]
+fn a_memory_follows_a_moved_parent_and_a_swap_of_names() {
+    let disk = Disk::new();
+    disk.save("work/a", "First");
+    disk.save("work/b", "Second");
+    disk.rename("work", "archive");
+    assert_eq!((disk.notes("archive/a"), disk.notes("archive/b")), (vec!["First".into()], vec!["Second".into()]));
+
+    [("a", "spare"), ("b", "a"), ("spare", "b")]
+        .iter()
+        .for_each(|(from, to)| disk.rename(&format!("archive/{from}"), &format!("archive/{to}")));
+    assert_eq!((disk.notes("archive/a"), disk.notes("archive/b")), (vec!["Second".into()], vec!["First".into()]));
+    assert_eq!(disk.list().len(), 2);
+}
+
+#[test]
+fn a_folder_made_again_keeps_the_memory_of_its_path() {
+    let disk = Disk::new();
+    disk.save("kiln", "Fire at cone six");
+    fs::remove_dir(disk.path("kiln")).unwrap();
+    assert_eq!(disk.notes("other"), NONE, "a new folder may get the freed inode");
+    assert_eq!(disk.notes("kiln"), ["Fire at cone six"]);
+    disk.rename("kiln", "later");
+    assert_eq!(disk.notes("later"), ["Fire at cone six"]);
+}
+
+#[test]
+fn an_open_handle_keeps_a_memory_that_another_one_moved_or_linked() {
+    let disk = Disk::new();
+    let handle = disk.open("kiln");
+    handle.remember("One").unwrap();
+    disk.rename("kiln", "moved");
+    disk.save("moved", "Two");
+    handle.remember("Three").unwrap();
+    disk.save("main", "Four");
+    disk.link("moved", "main").unwrap();
+    handle.remember("Five").unwrap();
+    assert_eq!(disk.notes("main"), ["Five", "Four", "One", "Three", "Two"]);
+    assert_eq!(disk.list().len(), 1);
+}
+
+#[test]
+fn a_link_merges_both_memories_and_leaves_one_copy() {
+    let disk = Disk::new();
+    disk.save("main", "Glaze is celadon");
+    let side = disk.open("side");
+    side.remember("Clay is stoneware").unwrap();
+    side.forget(side.remember("Clay is porcelain").unwrap().uid).unwrap();
+    log(&side, "Wedged forty pounds of reclaimed clay");
+    let old_place = side.vault_path().unwrap().parent().unwrap().to_owned();
+
+    assert_eq!(disk.link("side", "main").unwrap().added, 2);
+    assert_eq!(disk.link("main", "side").unwrap().added, 0);
+    disk.save("side", "Shelf is silicon carbide");
+    assert_eq!(disk.notes("main"), ["Clay is stoneware", "Glaze is celadon", "Shelf is silicon carbide"]);
+    assert_eq!(disk.open("main").status().unwrap().dream.pending_entries, 1);
+    assert_eq!(snapshot(&old_place).len(), 1);
+    assert_eq!(disk.list()[0].linked_folders, [disk.path("side").to_str().unwrap()]);
+
+    disk.rename("main", "main-2");
+    disk.rename("side", "side-2");
+    assert_eq!((disk.notes("main-2").len(), disk.notes("side-2").len()), (3, 3));
+    fs::remove_dir_all(disk.open("main-2").vault_path().unwrap().parent().unwrap()).unwrap();
+    disk.save("side-2", "Starting over");
+    assert_eq!(disk.notes("side-2"), ["Starting over"]);
+}
+
+#[test]
+fn a_link_that_would_lose_a_file_changes_nothing() {
+    let disk = Disk::new();
+    disk.save("main", "Glaze is celadon");
+    disk.save("side", "Clay is stoneware");
+    fs::write(disk.open("side").vault_path().unwrap().join("torn.md"), "---\ntitle: a: b\n---\nKeep me").unwrap();
+    let before = snapshot(&disk.path("home/memories"));
+
+    let error = disk.link("side", "main").unwrap_err();
+    assert!(error.code() == ErrorCode::Conflict && error.to_string().contains("torn.md"), "{error}");
+    assert_eq!(snapshot(&disk.path("home/memories")), before);
+    assert_eq!(code(disk.link("side", "nowhere")), ErrorCode::NotFound);
+}
+
+#[test]
+fn worktrees_and_subfolders_are_named_but_joined_only_on_a_yes() {
+    let disk = Disk::new();
+    disk.save("repo", "Glaze is celadon");
+    disk.save("", "A folder above the repository");
+    for command in ["init", "commit --allow-empty -m first", "worktree add ../branch"] {
+        git(&disk.path("repo"), command);
+    }
+    let related = |name| disk.open(name).status().unwrap().related.map(|it| (PathBuf::from(it.folder), it.share));
+    assert_eq!(related("repo"), None);
+    for name in ["repo/docs", "branch", "branch/docs"] {
+        assert_eq!((related(name), disk.notes(name)), (Some((disk.path("repo"), None)), vec![]));
+    }
+
+    disk.open("repo/docs").share_related(ShareRequest::new(false)).unwrap();
+    assert_eq!((related("branch"), disk.notes("repo/docs")), (Some((disk.path("repo"), Some(false))), vec![]));
+    disk.open("branch").share_related(ShareRequest::new(true)).unwrap();
+    assert_eq!((related("branch"), disk.notes("branch").len()), (None, 1));
+    assert_eq!((related("repo/docs"), disk.notes("repo/docs")), (Some((disk.path("repo"), Some(true))), vec![]));
+}
+
+#[test]
+fn the_memory_of_a_removed_folder_is_listed_and_can_be_attached() {
+    let disk = Disk::new();
+    fs::create_dir(disk.path("main")).unwrap();
+    disk.save("branch", "Clay is stoneware");
+    fs::remove_dir(disk.path("branch")).unwrap();
+    assert!(disk.list()[0].orphaned);
+    let checkup = disk.open("main").doctor(DoctorRequest::default().fix(true)).unwrap();
+    assert_eq!((checkup.healthy, checkup.problems[0].kind), (false, ProblemKind::Orphan));
+
+    disk.link("main", "branch").unwrap();
+    assert_eq!(disk.notes("main"), ["Clay is stoneware"]);
+    assert_eq!(disk.list().iter().map(|memory| memory.orphaned).collect::<Vec<_>>(), [false]);
+}
+
+#[test]
+fn only_a_memory_with_a_key_can_be_destroyed() {
+    let disk = Disk::new();
+    let open = || Memory::open(MemoryOptions::key("user:42").home(disk.path("home"))).unwrap();
+    open().remember("Prefers celadon").unwrap();
+    let memory = open();
+    memory.search("celadon").unwrap();
+    assert!(holds(&disk.path("home/cache"), "celadon"));
+
+    memory.destroy().unwrap();
+    assert!(!holds(&disk.path("home"), "celadon") && memory.vault_path().is_none());
+    assert_eq!(memory.remember("Prefers tenmoku").unwrap().status, SaveStatus::Saved);
+    assert_eq!(code(disk.open("kiln").destroy()), ErrorCode::InvalidInput);
+}
