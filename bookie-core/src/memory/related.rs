@@ -80,7 +80,9 @@ fn candidates(folder: &Path) -> Vec<PathBuf> {
     };
     let mut found = match Worktree::around(folder) {
         Some(Worktree { top, main }) => {
-            let twin = main.and_then(|main| Some(within(&main.join(folder.strip_prefix(&top).ok()?), &main)));
+            let twin = main.and_then(|main| {
+                Some(within(main.join(folder.strip_prefix(&top).ok()?).components().as_path(), &main))
+            });
             [within(folder, &top), twin.unwrap_or_default()].concat()
         }
         None => folder.ancestors().map(Path::to_owned).collect(),

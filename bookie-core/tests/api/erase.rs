@@ -20,7 +20,11 @@ fn no_word_of_an_erased_note_is_left_in_any_file_or_name() {
     let secret = fx.memory.remember(request).unwrap();
     let name = secret.path.rsplit_once('/').unwrap().1;
     fx.memory
-        .remember(RememberRequest::new(format!("The locker is 9, unlike [before]({name})")).replaces(&secret.uid))
+        .remember(
+            RememberRequest::new(format!("The locker is 9, unlike [before]({name})"))
+                .title("Locker")
+                .replaces(&secret.uid),
+        )
         .unwrap();
     log(&fx.memory, "Moved the spare keys into the hallway cabinet");
     Dream::start(&fx.memory).write("The quokka is in a locker");
