@@ -20,7 +20,7 @@ const MAX_ITEM_CHARS: usize = 240;
 const MAX_ITEMS: usize = 40;
 const MAX_REQUEST_BYTES: usize = 256 << 10;
 /// A day's file is left for the next well before the format's limit.
-const FULL_DAY_BYTES: usize = 512 << 10;
+pub(super) const FULL_DAY_BYTES: usize = 512 << 10;
 const VAGUE_SUMMARIES: [&str; 9] =
     ["done", "completed", "finished", "updated", "继续推进", "完成任务", "已处理", "处理完成", "做了一些修改"];
 
@@ -123,7 +123,7 @@ impl NewEntry {
     }
 }
 
-fn squeezed(text: &str) -> String {
+pub(super) fn squeezed(text: &str) -> String {
     text.to_lowercase().replace(char::is_whitespace, "")
 }
 
@@ -143,6 +143,10 @@ impl JournalLine {
     }
 }
 
+pub(super) fn line_key(text: &str) -> String {
+    Digest::of(text).hex()[..16].to_owned()
+}
+
 fn lines_of(body: &str) -> impl Iterator<Item = &str> {
     body.lines()
         .map(str::trim)
@@ -151,7 +155,7 @@ fn lines_of(body: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The time that a line starts with, if it does, and the rest.
-fn split_time(line: &str) -> (Option<&str>, &str) {
+pub(super) fn split_time(line: &str) -> (Option<&str>, &str) {
     match line.split_once(' ') {
         Some((time, rest)) if time.len() == 5 && time.parse::<jiff::civil::Time>().is_ok() => (Some(time), rest),
         _ => (None, line),
@@ -169,7 +173,7 @@ impl View<'_> {
             let mut time = "";
             for text in lines_of(day.concept.body()) {
                 time = split_time(text).0.unwrap_or(time).max(time);
-                let key = Digest::of(text).hex()[..16].to_owned();
+                let key = line_key(text);
                 lines.push((time.to_owned(), JournalLine { doc: day.doc.clone(), text: text.to_owned(), key }));
             }
         }
@@ -203,8 +207,7 @@ impl Memory {
         let mut part = 1;
         // A day's file that cannot be added to must not block the entry, so the day goes on in another.
         let (page, state) = loop {
-            let stem = if part == 1 { format!("daily/{date}") } else { format!("daily/{date}-{part}") };
-            let page = Page::named(&stem, &date, RecordRole::Journal, class);
+            let page = Page::day(&date, part, class);
             match page.look(view)? {
                 PageState::Unusable => {}
                 PageState::Present(day) if day.concept.source().len() > FULL_DAY_BYTES => {}

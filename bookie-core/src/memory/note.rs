@@ -20,10 +20,10 @@ use crate::vault::read::Selector;
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::{Error, Result};
 
-const MAX_SUMMARY_BYTES: usize = 16_000;
+pub(super) const MAX_SUMMARY_BYTES: usize = 16_000;
 pub(super) const MAX_TITLE_BYTES: usize = 1_024;
 pub(super) const MAX_TAGS: usize = 32;
-const MAX_TAG_BYTES: usize = 128;
+pub(super) const MAX_TAG_BYTES: usize = 128;
 const LINK: &str = "Shared link: ";
 const CHOICE: &str = "Open choice: ";
 const ANSWERED: &str = "The user answered this choice.";

@@ -62,6 +62,12 @@ impl Page {
         Self::named("MEMORY", "Memory", RecordRole::Memory, class)
     }
 
+    /// A day's files count from 1.
+    pub(crate) fn day(date: &str, part: usize, class: Sensitivity) -> Self {
+        let stem = if part == 1 { format!("daily/{date}") } else { format!("daily/{date}-{part}") };
+        Self::named(&stem, date, RecordRole::Journal, class)
+    }
+
     pub(crate) fn look(&self, view: &mut View) -> Result<PageState> {
         Ok(match view.open(&Selector::Path(self.path.clone()), &|_, _| true)? {
             Some(opened) => {

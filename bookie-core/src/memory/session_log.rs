@@ -13,9 +13,9 @@ use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
 use crate::{Error, ErrorCode, Result};
 
-const FOLDER: &str = "/sessions";
+pub(super) const FOLDER: &str = "/sessions";
 const VERSION: u64 = 1;
-const MAX_BYTES: usize = 1 << 20;
+pub(super) const MAX_BYTES: usize = 1 << 20;
 const MAX_ID_BYTES: usize = 512;
 const LOCAL_TEXT_SHOWN: &str = "local_text_shown";
 

@@ -1,0 +1,46 @@
+use bookie_core::*;
+
+use super::skips;
+use crate::fixture::{TestMemory, code, holds};
+use crate::upkeep_fixture::log;
+use crate::vault_fixture::{TestVault, exported};
+
+#[test]
+fn a_memorys_export_comes_back_whole_around_a_damaged_line() {
+    let (old, new) = (TestMemory::new(), TestMemory::new());
+    let first = old.memory.remember("The room is 4").unwrap();
+    old.save(RememberRequest::new("The room is 9").replaces(first.uid).tags(["venue"]).sensitivity(Sensitivity::Local));
+    log(&old.memory, "Mixed the ink");
+    let vault = Vault::open(VaultOptions::new(old.memory.vault_path().unwrap()).home(old.home())).unwrap();
+    let lines = exported(&vault, ExportRequest::default()).unwrap();
+
+    let imported = new.import(&new.source("out.jsonl", format!("\u{feff}{{\"cut\n\n{lines}").replace('\n', "\r\n")));
+    assert_eq!((imported.source, imported.added, imported.journal_entries), (ImportSource::Export, 2, 1));
+    assert_eq!(skips(&imported), [("out.jsonl", Some(1))]);
+    let (ours, theirs) = (new.recalled(), old.recalled());
+    assert_eq!((ours.len(), &ours[0].frontmatter), (1, &theirs[0].frontmatter));
+    assert_eq!(old.import(&old.source("out.jsonl", lines)).added, 0);
+
+    let other = new.source("chat.jsonl", "{\"role\":\"user\"}\n");
+    assert_eq!(code(new.memory.import(ImportRequest::new(other))), ErrorCode::InvalidInput);
+}
+
+#[test]
+fn a_team_vault_comes_with_its_evidence_and_its_export_without() {
+    let team = TestVault::filled();
+    let old = team.add(RecordType::Decision, "Use linen");
+    team.vault.add(AddRequest::new(RecordType::Decision, "Use vellum").supersedes(old)).unwrap();
+    team.vault.capture_evidence(team.capture("receipt", b"twelve sheets")).unwrap();
+
+    let test = TestMemory::new();
+    let lines = test.import(&test.source("out.jsonl", exported(&team.vault, ExportRequest::default()).unwrap()));
+    assert!(
+        !lines.skipped.is_empty() && lines.skipped.iter().all(|line| line.reason.contains("Evidence")),
+        "{lines:?}"
+    );
+    let whole = test.import(team.vault.root());
+    assert_eq!((whole.added, whole.already_present), (lines.skipped.len(), lines.added));
+    assert!(holds(&test.home(), "twelve sheets"));
+    let titles: Vec<_> = test.recalled().into_iter().map(|record| record.info.title).collect();
+    assert!(titles.contains(&"Use vellum".into()) && !titles.contains(&"Use linen".into()));
+}
