@@ -4,7 +4,7 @@
 //! used exactly when its stamp matches the file in the vault. So any process may add, merge or delete files at any
 //! time, and the worst outcome is that some notes are read again. For the same reason every failure here is ignored.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,9 +17,9 @@ use super::entry::{Doc, Entry, Facets};
 use super::postings::TermTable;
 use super::segment::{Segment, Slot};
 use crate::format::digest::Digest;
-use crate::store::platform;
 use crate::store::publish::{self, Staged};
 use crate::store::root::Root;
+use crate::store::{platform, step};
 
 /// Names the cache folder. Raise it with any change to the layout, the words, the stemmer or the secret rules.
 pub(crate) const FORMAT: &str = "v1";
@@ -132,9 +132,7 @@ impl Cache {
 
         platform::create_private_folders(&self.folder)?;
         let mut staged = Staged::create(Root::open(&self.folder, true)?.folder("")?, true)?;
-        let mut out = BufWriter::new(&staged.file);
-        [preamble.as_flattened(), &head, postings].into_iter().try_for_each(|part| out.write_all(part))?;
-        out.into_inner()?;
+        [preamble.as_flattened(), &head, postings].into_iter().try_for_each(|part| step::write(&staged.file, part))?;
         let name = format!("{}{SUFFIX}", uuid::Uuid::new_v4().simple());
         staged.rename_new(&name)?;
         Ok(name)

@@ -23,7 +23,7 @@ const WORTH_STORING: usize = 16;
 pub(crate) struct Index {
     pub catalog: Catalog,
     pub strays: BTreeMap<Arc<str>, Stray>,
-    /// Temporary files that the last sweep met.
+    /// Temporary files that were there at the last refresh.
     pub leftovers: Vec<String>,
     pub manifest: Arc<Manifest>,
     cache: Cache,
@@ -63,12 +63,17 @@ impl Index {
                 for path in changed.into_iter().filter(|path| !is_pruned(&self.manifest, path)) {
                     // Of other files, only links and special files are worth a mention.
                     let is_unsafe = || root.stat(&path).is_ok_and(|stat| stat.kind == EntryKind::Unsafe);
-                    if is_concept_name(&path) || (!is_transient(&path) && is_unsafe()) {
+                    if publish::is_temporary(&path) {
+                        self.leftovers.push(path);
+                    } else if is_concept_name(&path) || (!is_transient(&path) && is_unsafe()) {
                         concepts.push(path.into());
                     } else {
                         self.strays.remove(path.as_str());
                     }
                 }
+                self.leftovers.sort_unstable();
+                self.leftovers.dedup();
+                self.leftovers.retain(|path| root.stat(path).is_ok());
                 self.reread(concepts, root, cancel)?;
             }
             _ => self.sweep(root, cancel)?,

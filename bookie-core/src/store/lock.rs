@@ -5,7 +5,7 @@
 //! busy writer takes the lock again before anyone else wakes, and two waiters could both clear a dead lock.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -13,20 +13,21 @@ use cap_std::fs::{Dir, Metadata, OpenOptions};
 use serde::{Deserialize, Serialize};
 
 use super::platform;
-use super::publish::Staged;
+use super::publish::{self, Staged};
 use super::root::{self, Root};
+use super::step::{self, Step};
 use crate::error::During;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::grammar::timestamp_text;
 use crate::{CancelToken, Error, ErrorCode, Result};
 
 pub(crate) const LOCK_FILE: &str = "/.bookie-write.lock";
-const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
+pub(super) const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Whether this is one of the files that exist only during a write. Scans pass over them.
 pub(crate) fn is_transient(path: &str) -> bool {
-    path == LOCK_FILE || super::publish::is_temporary(path)
+    path == LOCK_FILE || publish::is_temporary(path)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -81,7 +82,7 @@ impl WriteLock {
                         pause()?;
                     }
                 }
-                // The lock's holder took our claim for a dead writer's leftover.
+                // Another program, such as `git clean`, removed our claim.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {
                     pause()?;
                     claim = stage_claim(root).during(step, root.path())?;
@@ -94,11 +95,8 @@ impl WriteLock {
     /// Removes a temporary file that a dead writer left. Live ones belong to the lock's holder, or are OS-locked claims.
     pub(crate) fn remove_leftover(&self, root: &Root, file: &str) {
         let (folder, name) = crate::format::path::split(file);
-        if let Ok(folder) = root.folder(folder)
-            && let Ok((file, _)) = root::open_regular(&folder, name.as_ref())
-            && file.into_std().try_lock().is_ok()
-        {
-            let _ = folder.remove_file(name);
+        if let Ok(folder) = root.folder(folder) {
+            publish::remove_if_dead(&folder, name);
         }
     }
 }
@@ -110,8 +108,18 @@ impl Drop for WriteLock {
     }
 }
 
+/// A permanent file whose OS lock, once taken, is released on drop.
+pub(crate) struct Turnstile(File);
+
+impl Drop for Turnstile {
+    fn drop(&mut self) {
+        // Closing is not enough: a child that the host forked meanwhile has the file open too.
+        let _ = self.0.unlock();
+    }
+}
+
 /// An OS lock on a permanent file, for state that only Bookie's own processes write. Released on drop.
-pub(crate) fn hold(path: &Path, cancel: &CancelToken) -> Result<File> {
+pub(crate) fn hold(path: &Path, cancel: &CancelToken) -> Result<Turnstile> {
     let (deadline, file) = (Instant::now() + PATIENCE, open_turnstile(path).during("create", path)?);
     while !try_os_lock(&file).during("lock", path)? {
         pause(deadline, cancel, || {
@@ -131,15 +139,17 @@ fn pause(deadline: Instant, cancel: &CancelToken, timed_out: impl FnOnce() -> Er
     Ok(())
 }
 
-fn open_turnstile(path: &Path) -> io::Result<File> {
+fn open_turnstile(path: &Path) -> io::Result<Turnstile> {
     let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::ErrorKind::InvalidInput)?;
     platform::create_private_folders(folder)?;
     let mut options = OpenOptions::new();
     platform::owner_only(options.write(true).create(true));
-    Ok(Root::open(folder, true)?.folder("")?.open_with(name, &options)?.into_std())
+    Step::Create.begin()?;
+    Ok(Turnstile(Root::open(folder, true)?.folder("")?.open_with(name, &options)?.into_std()))
 }
 
-fn try_os_lock(file: &File) -> io::Result<bool> {
+fn try_os_lock(Turnstile(file): &Turnstile) -> io::Result<bool> {
+    Step::Lock.begin()?;
     match file.try_lock() {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),
@@ -161,12 +171,11 @@ fn stage_claim(root: &Root) -> io::Result<Staged> {
         started_at: timestamp_text(jiff::Timestamp::now().as_millisecond()),
         os_lock: 1,
     };
-    let mut claim = Staged::create(root.folder("")?, true)?;
-    claim.file.lock()?;
-    claim.file.write_all((serde_json::to_string(&owner)? + "\n").as_bytes())?;
+    let claim = Staged::create_held(&root.folder("")?, true)?;
+    step::write(&claim.file, (serde_json::to_string(&owner)? + "\n").as_bytes())?;
     // A power cut can leave an unsynced claim blank. Only the time of the last start tells that from one being written.
     if platform::uptime().is_none() {
-        claim.file.sync_data()?;
+        step::sync(&claim.file)?;
     }
     Ok(claim)
 }
@@ -218,7 +227,7 @@ fn is_at_name(folder: &Dir, file: &File) -> bool {
 }
 
 fn remove_if_same(folder: &Dir, file: &File) -> bool {
-    is_at_name(folder, file) && folder.remove_file(LOCK_NAME).is_ok()
+    is_at_name(folder, file) && Step::Release.begin().and_then(|()| folder.remove_file(LOCK_NAME)).is_ok()
 }
 
 #[cfg(test)]
@@ -236,6 +245,17 @@ mod tests {
             cancel: &CancelToken::new(),
         };
         WriteLock::acquire(&Root::open(folder, true).unwrap(), &request)
+    }
+
+    #[test]
+    fn a_forked_child_does_not_keep_the_turnstile() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("turnstile");
+        let held = hold(&file, &CancelToken::new()).unwrap();
+        let _inherited = held.0.try_clone().unwrap();
+        assert!(!try_os_lock(&open_turnstile(&file).unwrap()).unwrap());
+        drop(held);
+        assert!(try_os_lock(&open_turnstile(&file).unwrap()).unwrap());
     }
 
     #[test]

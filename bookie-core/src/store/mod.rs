@@ -1,11 +1,14 @@
 //! How do bytes get on and off the disk?
 
+#[cfg(all(test, unix))]
+mod faults;
 pub(crate) mod git;
 pub(crate) mod lock;
 pub(crate) mod parallel;
 pub(crate) mod platform;
 pub(crate) mod publish;
 pub(crate) mod root;
+pub(crate) mod step;
 pub(crate) mod tracked;
 pub(crate) mod tree;
 pub(crate) mod walk;

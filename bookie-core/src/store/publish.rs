@@ -1,14 +1,15 @@
 //! Writing a file so that it appears whole or not at all, and survives a power cut once it has appeared.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use cap_fs_ext::DirExt;
-use cap_std::fs::{Dir, OpenOptions};
+use cap_std::fs::{Dir, Metadata, OpenOptions};
 
 use super::platform;
-use super::root::Root;
+use super::root::{self, ReadFailure, Root, Stat};
+use super::step::{self, Step};
 use crate::format::path;
 
 const TEMPORARY_PREFIX: &str = ".bookie-";
@@ -29,7 +30,22 @@ pub(crate) struct Staged {
     folder: Dir,
     temporary_name: Option<String>,
     pub file: File,
+    renamed: Option<Renamed>,
 }
+
+/// What it takes to undo a rename.
+struct Renamed {
+    name: String,
+    stamp: u64,
+    before: Before,
+}
+
+enum Before {
+    Nothing,
+    File(File),
+}
+
+type Rename = fn(&Dir, &str, &str) -> io::Result<()>;
 
 impl Staged {
     pub(crate) fn create(folder: Dir, is_private: bool) -> io::Result<Self> {
@@ -39,16 +55,33 @@ impl Staged {
             platform::owner_only(&mut options);
         }
         let name = temporary_name();
+        Step::Create.begin()?;
         let file = folder.open_with(&name, &options)?.into_std();
-        Ok(Self { folder, temporary_name: Some(name), file })
+        Ok(Self { folder, temporary_name: Some(name), file, renamed: None })
+    }
+
+    /// With an OS lock, which tells [`remove_if_dead`] that its writer lives.
+    pub(crate) fn create_held(folder: &Dir, is_private: bool) -> io::Result<Self> {
+        loop {
+            let staged = Self::create(folder.try_clone()?, is_private)?;
+            Step::Lock.begin()?;
+            staged.file.lock()?;
+            // Until it was locked, it could be taken for a leftover.
+            if platform::inode(&Metadata::from_file(&staged.file)?).links > 0 {
+                return Ok(staged);
+            }
+        }
     }
 
     /// A synced file that holds `bytes`, in the folder of `target`.
     pub(crate) fn write(root: &Root, target: &str, bytes: &[u8]) -> io::Result<Self> {
-        let mut staged = Self::create(root.folder(path::split(target).0)?, root.is_private)?;
-        staged.file.write_all(bytes)?;
-        staged.file.sync_all()?;
-        Ok(staged)
+        Self::create(root.folder(path::split(target).0)?, root.is_private)?.filled(bytes)
+    }
+
+    fn filled(self, bytes: &[u8]) -> io::Result<Self> {
+        step::write(&self.file, bytes)?;
+        step::sync(&self.file)?;
+        Ok(self)
     }
 
     pub(crate) fn folder(&self) -> &Dir {
@@ -57,7 +90,7 @@ impl Staged {
 
     /// Takes the name of `target`, or fails with `AlreadyExists`.
     pub(crate) fn rename_new(&mut self, target: &str) -> io::Result<()> {
-        self.rename(|folder, from| platform::rename_new(folder, from, path::split(target).1))
+        self.rename(path::split(target).1, Some(Before::Nothing), platform::rename_new)
     }
 
     /// Takes the place of `target`, and its permissions.
@@ -66,18 +99,42 @@ impl Staged {
         if let Ok(old) = self.folder.symlink_metadata(name) {
             self.file.set_permissions(old.permissions().into_std(&self.file)?)?;
         }
-        self.rename(|folder, from| folder.rename(from, folder, name))
+        let before = match root::open_regular(&self.folder, name.as_ref()) {
+            Ok((old, _)) => Some(Before::File(old.into_std())),
+            Err(ReadFailure::Missing) => Some(Before::Nothing),
+            Err(_) => None,
+        };
+        self.rename(name, before, |folder, from, to| folder.rename(from, folder, to))
     }
 
-    fn rename(&mut self, rename: impl FnOnce(&Dir, &str) -> io::Result<()>) -> io::Result<()> {
-        rename(&self.folder, self.temporary_name.as_deref().ok_or(io::ErrorKind::NotFound)?)?;
+    fn rename(&mut self, name: &str, before: Option<Before>, rename: Rename) -> io::Result<()> {
+        Step::Rename.begin()?;
+        rename(&self.folder, self.temporary_name.as_deref().ok_or(io::ErrorKind::NotFound)?, name)?;
         self.temporary_name = None;
+        let stamp = Metadata::from_file(&self.file).ok().map(|metadata| Stat::of(&metadata).stamp);
+        self.renamed = before.zip(stamp).map(|(before, stamp)| Renamed { name: name.to_owned(), stamp, before });
         Ok(())
     }
 
-    /// Makes the new name durable.
-    pub(crate) fn commit(self) -> io::Result<()> {
-        platform::sync_folder(&self.folder)
+    /// Makes the new name durable. Failing that it tries to undo the rename, because the caller will write again.
+    pub(crate) fn commit(mut self) -> io::Result<()> {
+        platform::sync_folder(&self.folder).inspect_err(|_| drop(self.undo()))
+    }
+
+    fn undo(&mut self) -> io::Result<()> {
+        let Some(Renamed { name, stamp, before }) = self.renamed.take() else { return Ok(()) };
+        let mut earlier = None;
+        if let Before::File(mut old) = before {
+            let copy = earlier.insert(Self::create_held(&self.folder, true)?);
+            io::copy(&mut old, &mut copy.file)?;
+            step::sync(&copy.file)?;
+        }
+        match earlier {
+            // Editors take no lock, and what one has saved since must stay.
+            _ if Stat::of(&self.folder.symlink_metadata(&name)?).stamp != stamp => Ok(()),
+            Some(mut earlier) => earlier.rename_over(&name),
+            None => self.folder.remove_file(&name),
+        }
     }
 }
 
@@ -95,8 +152,12 @@ pub(crate) fn create_file(root: &Root, target: &str, bytes: &[u8]) -> io::Result
     staged.commit()
 }
 
+/// Also clears the folder of dead writers' temporary files: outside a vault, no scan would find them.
 pub(crate) fn replace_file(root: &Root, target: &str, bytes: &[u8]) -> io::Result<()> {
-    let mut staged = Staged::write(root, target, bytes)?;
+    let folder = root.folder(path::split(target).0)?;
+    let names = folder.entries().into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    names.filter(|name| is_temporary(name)).for_each(|name| remove_if_dead(&folder, &name));
+    let mut staged = Staged::create_held(&folder, root.is_private)?.filled(bytes)?;
     staged.rename_over(target)?;
     staged.commit()
 }
@@ -105,8 +166,18 @@ pub(crate) fn replace_file(root: &Root, target: &str, bytes: &[u8]) -> io::Resul
 pub(crate) fn rename(root: &Root, from: &str, to: &str) -> io::Result<()> {
     let (folder, name) = path::split(from);
     let folder = root.folder(folder)?;
+    Step::Rename.begin()?;
     platform::rename_new(&folder, name, path::split(to).1)?;
     platform::sync_folder(&folder)
+}
+
+/// Removes a temporary file that nobody has locked. A writer that does not hold the vault's lock locks its files.
+pub(crate) fn remove_if_dead(folder: &Dir, name: &str) {
+    if let Ok(file) = root::open_regular(folder, name.as_ref()).map(|(file, _)| file.into_std())
+        && file.try_lock().is_ok()
+    {
+        let _ = folder.remove_file(name);
+    }
 }
 
 /// Creates whatever is missing of `folder`, durably.
@@ -117,7 +188,9 @@ pub(crate) fn create_folders(root: &Root, folder: &str) -> io::Result<()> {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 match platform::create_folder(&dir, name, root.is_private) {
                     Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-                    _ => platform::sync_folder(&dir)?,
+                    Err(_) => platform::sync_folder(&dir)?,
+                    // If it stayed, the next try would take it for durable.
+                    Ok(()) => platform::sync_folder(&dir).inspect_err(|_| drop(dir.remove_dir(name)))?,
                 }
                 dir.open_dir_nofollow(name)?
             }

@@ -1,6 +1,6 @@
 //! Copies a file into the vault and describes it with an Evidence record.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 
 use derive_setters::Setters;
@@ -17,6 +17,7 @@ use crate::format::secrets::{self, Scanner};
 use crate::format::yaml::Mapping;
 use crate::store::publish::Staged;
 use crate::store::root::{self, ReadFailure, Stat};
+use crate::store::{platform, step};
 use crate::{ErrorCode, Result};
 
 /// A file to keep as evidence.
@@ -59,7 +60,7 @@ impl Vault {
     ///
     /// # Errors
     /// As [`create`](Self::create). If the record fails after the copy is in place, the copy stays and is listed in
-    /// [`Error::changed_paths`](crate::Error::changed_paths).
+    /// [`Error::changed_paths`](crate::Error::changed_paths). The same call then finishes the work.
     pub fn capture_evidence(&self, request: CaptureRequest) -> Result<Written> {
         Mutation::start(self, &request.options)?.run(|mutation| {
             mutation.classify(&request.frontmatter);
@@ -86,20 +87,33 @@ impl Vault {
                 fields["bookie"]["sha256"] = digest.hex().into();
                 mutation.compose(&file, &fields, &request.body_text)
             };
-            let check_targets =
-                |mutation: &Mutation| mutation.check_free(&resource).and_then(|()| mutation.check_free(&file));
             // Refuse a bad record before copying what may be gigabytes.
             describe(mutation, Digest([0; 32]))?;
-            check_targets(mutation)?;
+            let source_size = request.source.metadata().map(|metadata| metadata.len()).ok();
+            let may_be_copied = mutation.root.stat(&resource).is_ok_and(|stat| Some(stat.size) == source_size);
+            if !may_be_copied {
+                mutation.check_free(&resource)?;
+            }
+            mutation.check_free(&file)?;
 
             // Copied before the lock is taken, so that other writers need not wait for it.
             let (copy, digest, size) = mutation.copy(&request.source, &resource)?;
             let concept = describe(mutation, digest)?;
+            let earlier_copy = may_be_copied.then(|| mutation.stamp_if_it_holds(&resource, digest, size)).flatten();
             let (lock, view) = mutation.lock(&file, &|_| Ok(()))?;
-            check_targets(mutation)?;
+            let is_copied = mutation.root.stat(&resource).is_ok_and(|stat| Some(stat.stamp) == earlier_copy);
+            if !is_copied {
+                mutation.check_free(&resource)?;
+            }
+            mutation.check_free(&file)?;
             Mutation::check_unique(&view, &file, &concept)?;
             let record = mutation.stage(&file, &concept)?;
-            mutation.publish(&lock, copy, &resource, None)?;
+            if is_copied {
+                // The interrupted call may not have made the name durable.
+                platform::sync_folder(copy.folder()).map_err(|cause| failed(&resource, &cause))?;
+            } else {
+                mutation.publish(&lock, copy, &resource, None)?;
+            }
             mutation.publish(&lock, record, &file, None)?;
             let receipt = Receipt::new(Operation::CaptureEvidence, Outcome::Captured, &file, concept.source());
             Ok(Receipt {
@@ -113,6 +127,13 @@ impl Vault {
 }
 
 impl Mutation<'_> {
+    /// Recognizes the copy that an interrupted capture left.
+    fn stamp_if_it_holds(&self, resource: &str, digest: Digest, size: u64) -> Option<u64> {
+        let (file, metadata) = self.root.reader().open(resource).ok()?;
+        let found = root::stream(&file, size, |_| self.vault.cancel.check().map_err(io::Error::other)).ok()?;
+        (found == (digest, size)).then(|| Stat::of(&metadata).stamp)
+    }
+
     fn copy(&self, source: &Path, resource: &str) -> Result<(Staged, Digest, u64)> {
         let limit = self.manifest.attachment_max_bytes.min(self.bounds.resource_bytes);
         let explain = |failure| match failure {
@@ -131,20 +152,18 @@ impl Mutation<'_> {
         }
 
         let folder = self.root.folder(path::split(resource).0).map_err(io_failure)?;
-        let mut copy = Staged::create(folder, self.root.is_private).map_err(io_failure)?;
-        // Tells the lock's holder that this temporary file is not a leftover.
-        copy.file.lock().map_err(io_failure)?;
+        let mut copy = Staged::create_held(&folder, self.root.is_private).map_err(io_failure)?;
         let mut scanner = Scanner::default();
         let copied = root::stream(&original, limit, |chunk| {
             self.vault.cancel.check().map_err(io::Error::other)?;
             self.is_checked.then(|| scanner.feed(chunk));
-            copy.file.write_all(chunk)
+            step::write(&copy.file, chunk)
         });
         let (digest, size) = copied.map_err(explain)?;
         if let Some(kind) = scanner.finish() {
             return Err(secrets::finding(kind, resource).into());
         }
-        copy.file.sync_all().and_then(|()| copy.file.rewind()).map_err(io_failure)?;
+        step::sync(&copy.file).and_then(|()| copy.file.rewind()).map_err(io_failure)?;
         let is_unchanged = Stat::of(&original.metadata().map_err(io_failure)?).stamp == Stat::of(&before).stamp;
         if !is_unchanged || root::stream(&copy.file, limit, |_| Ok(())).map_err(explain)? != (digest, size) {
             return Err(explain(ReadFailure::Changed));

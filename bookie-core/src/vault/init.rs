@@ -43,10 +43,11 @@ impl InitOptions {
 }
 
 impl Vault {
-    /// Writes a manifest, an index and one Project, and opens the vault.
+    /// Writes a manifest, an index and one Project, and opens the vault. If that is interrupted, the same call
+    /// finishes it.
     ///
     /// # Errors
-    /// `conflict` when one of those files exists; none is ever replaced.
+    /// `conflict` when the folder has a vault, or other files under those names; none is ever replaced.
     pub fn init(options: InitOptions) -> Result<Self> {
         let host = Host::new(options.home.as_deref(), options.time_zone.as_deref(), options.now.as_deref())?;
         let folder = options
@@ -65,20 +66,18 @@ impl Vault {
         let project_path = format!("/projects/{}/project.md", slug.as_deref().unwrap_or("main"));
 
         let root = publish::create_root(&folder, false).during("create", &folder)?;
-        if let Some(taken) =
-            [path::MANIFEST, path::ROOT_INDEX, &project_path].into_iter().find(|file| root.stat(file).is_ok())
-        {
-            return Err(Error::new(
-                ErrorCode::Conflict,
-                format!("{} exists already; choose another folder", root.absolute(taken).display()),
-            ));
-        }
         let vault = NewVault {
             title: title.trim(),
             project_path: &project_path,
             classes: ["public", "internal", "private"],
             now: host.now(),
         };
+        if let Some(taken) = vault.obstacle(&root) {
+            return Err(Error::new(
+                ErrorCode::Conflict,
+                format!("{} exists already; choose another folder", root.absolute(taken).display()),
+            ));
+        }
         vault.write(&root).during("start a vault in", &folder)?;
         Self::at(&folder, host)
     }

@@ -5,15 +5,16 @@ use std::io;
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::format::concept::Concept;
+use crate::format::concept::{Concept, Rules};
 use crate::format::grammar::timestamp_text;
 use crate::format::manifest::VAULT_UID_PREFIX;
-use crate::format::path;
+use crate::format::recall_state::{MARKER_FILE, STATE_FILE};
 use crate::format::record::RecordType;
 use crate::format::uid::Uid;
 use crate::format::yaml::{self, Mapping, mapping};
-use crate::store::publish;
-use crate::store::root::Root;
+use crate::format::{limits, path};
+use crate::store::root::{Contents, Root};
+use crate::store::{platform, publish};
 
 pub(crate) const ACTOR: &str = "process:bookie";
 const EVIDENCE_ROOT: &str = "references/files";
@@ -40,25 +41,56 @@ impl NewVault<'_> {
                 "attachment_max_bytes": 10 << 20,
             },
         });
+        let project = self.project(Uid::random(RecordType::Project.uid_prefix(), self.now), self.now);
+
+        publish::create_folders(root, path::split(self.project_path).0)?;
+        publish::create_folders(root, EVIDENCE_ROOT)?;
+        for (file, text) in [(self.project_path, project), (path::ROOT_INDEX, self.index())] {
+            if self.has_written(root, file) {
+                platform::sync_folder(&root.folder(path::split(file).0)?)?;
+            } else {
+                publish::create_file(root, file, text.as_bytes())?;
+            }
+        }
+        // Last, because it is what makes the folder a vault.
+        publish::create_file(root, path::MANIFEST, yaml::emit(&mapping(manifest)).as_bytes())?;
+        Ok(uid)
+    }
+
+    /// A file that shows this to be more than an empty folder or an interrupted start of the same vault.
+    pub(crate) fn obstacle(&self, root: &Root) -> Option<&str> {
+        let is_there = |file: &&str| root.stat(file).is_ok();
+        let ours = [path::ROOT_INDEX, self.project_path].into_iter().filter(|file| !self.has_written(root, file));
+        [path::MANIFEST].into_iter().chain(ours).chain([STATE_FILE, MARKER_FILE]).find(is_there)
+    }
+
+    /// Whether `file` is, byte for byte, what an earlier run wrote.
+    fn has_written(&self, root: &Root, file: &str) -> bool {
+        let Ok(Contents { bytes, .. }) = root.read(file, limits::CONCEPT_BYTES) else { return false };
+        let as_first_written = || {
+            let concept = Concept::parse(bytes.clone(), file, Rules::LENIENT).ok()?;
+            Some(self.project(concept.uid()?, concept.bookie_text(RecordType::Project.time_field())?.parse().ok()?))
+        };
+        let expected = if file == path::ROOT_INDEX { Some(self.index()) } else { as_first_written() };
+        expected.is_some_and(|text| text.as_bytes() == bytes)
+    }
+
+    fn project(&self, uid: Uid, at: Timestamp) -> String {
         let project = NewRecord {
             kind: RecordType::Project,
-            uid: Uid::random(RecordType::Project.uid_prefix(), self.now),
+            uid,
             title: self.title,
             project: None,
             class: Some("internal"),
             actor: ACTOR,
-            at: self.now.as_millisecond(),
-            generated_at: self.now.as_millisecond(),
+            at: at.as_millisecond(),
+            generated_at: at.as_millisecond(),
         };
-        let index = format!("---\nokf_version: \"0.2\"\n---\n- [Project]({})\n", &self.project_path[1..]);
+        Concept::compose(&project.frontmatter(), "")
+    }
 
-        publish::create_folders(root, path::split(self.project_path).0)?;
-        publish::create_folders(root, EVIDENCE_ROOT)?;
-        publish::create_file(root, self.project_path, Concept::compose(&project.frontmatter(), "").as_bytes())?;
-        publish::create_file(root, path::ROOT_INDEX, index.as_bytes())?;
-        // Last, because it is what makes the folder a vault.
-        publish::create_file(root, path::MANIFEST, yaml::emit(&mapping(manifest)).as_bytes())?;
-        Ok(uid)
+    fn index(&self) -> String {
+        format!("---\nokf_version: \"0.2\"\n---\n- [Project]({})\n", &self.project_path[1..])
     }
 }
 

@@ -10,6 +10,7 @@ use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
 use rustix::io::Errno;
 
 use super::Changes;
+use crate::store::step::Step;
 
 /// A user has 128 instances by default, for all their programs.
 const MAX_INSTANCES: usize = 32;
@@ -29,6 +30,7 @@ pub(crate) struct Watcher {
 
 impl Watcher {
     pub(crate) fn start(root: &Path) -> Option<Self> {
+        Step::Watch.begin().ok()?;
         let events = (INSTANCES.load(Ordering::Relaxed) < MAX_INSTANCES && is_local(root))
             .then(|| inotify::init(CreateFlags::NONBLOCK | CreateFlags::CLOEXEC).ok())??;
         INSTANCES.fetch_add(1, Ordering::Relaxed);
@@ -48,6 +50,7 @@ impl Watcher {
         let path = self.root.join(folder.trim_start_matches('/'));
         self.process == std::process::id()
             && is_local(&path)
+            && Step::Watch.begin().is_ok()
             && inotify::add_watch(&self.events, &path, wanted | WatchFlags::ONLYDIR | WatchFlags::DONT_FOLLOW)
                 .map(|id| self.folders.insert(id, folder.to_owned()))
                 .is_ok()

@@ -11,6 +11,7 @@ use rustix::io::Errno;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::Inode;
+use crate::store::step::Step;
 
 pub(crate) fn inode(metadata: &Metadata) -> Inode {
     let nanos = |seconds: i64, nanos: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64;
@@ -40,14 +41,17 @@ pub(crate) fn owner_only(options: &mut OpenOptions) {
 }
 
 pub(crate) fn create_folder(parent: &Dir, name: &str, private: bool) -> io::Result<()> {
+    Step::MakeFolder.begin()?;
     parent.create_dir_with(name, DirBuilder::new().mode(if private { 0o700 } else { 0o777 }))
 }
 
 pub(crate) fn create_private_folders(path: &Path) -> io::Result<()> {
+    Step::MakeFolder.begin()?;
     std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 pub(crate) fn sync_folder(folder: &Dir) -> io::Result<()> {
+    Step::SyncFolder.begin()?;
     // The folder's own handle is path-only, and cannot be synced.
     folder.open(".")?.sync_all()
 }

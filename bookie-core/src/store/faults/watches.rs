@@ -1,0 +1,25 @@
+//! The kernel runs out of inotify instances or watches.
+
+use std::fs;
+
+use super::inject::{Fault, with_fault};
+use super::world::World;
+
+#[test]
+fn a_refused_watch_falls_back_to_the_sweep() {
+    let refused = (0..).take_while(|&nth| {
+        let scratch = tempfile::tempdir().unwrap();
+        let writer = World::at(scratch.path()).memory;
+        let path = writer.remember("A heron by the mill").unwrap().path;
+        let file = writer.vault_path().unwrap().join(&path[1..]);
+        let reader = World::at(scratch.path()).memory;
+        let count = |word: &str| reader.search(word).unwrap().matched_count;
+        let ((), struck) = with_fault(Fault::NoWatches, nth, || {
+            assert_eq!([count("heron"), count("egret")], [1, 0]);
+            fs::write(&file, fs::read_to_string(&file).unwrap().replace("heron", "egret")).unwrap();
+            assert_eq!([count("egret"), count("heron")], [1, 0], "after {nth} granted requests");
+        });
+        struck.is_some()
+    });
+    assert!(refused.count() > 4, "the vault's folders were not watched; put TMPDIR on a local filesystem");
+}
