@@ -10,6 +10,7 @@ use crate::format::path;
 use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
 use crate::host::Host;
 use crate::store::root::Root;
+use crate::store::step::Step;
 use crate::store::{platform, publish};
 use crate::vault::scaffold::NewVault;
 use crate::vault::{MEMORY_VAULT_FOLDER as VAULT_FOLDER, Vault};
@@ -97,7 +98,8 @@ impl Place {
         let Err(cause) = draft.fill(record, host).and_then(|()| draft.move_to(self)) else { return Ok(()) };
         let _ = std::fs::remove_dir_all(&draft.folder);
         if self.exists()? {
-            return Ok(());
+            // Whoever made it may not have made its name durable.
+            return sync_parent(&self.folder).during("sync", &self.folder);
         }
         let message = format!(
             "cannot write to the home {}: {cause}; make it writable, or choose another with BOOKIE_HOME",
@@ -136,8 +138,13 @@ pub(super) fn discard(folder: &Path, bin: &Path) -> Result<()> {
 }
 
 fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
+    Step::Rename.begin()?;
     std::fs::rename(from, to)?;
-    platform::sync_folder(&Root::open(from.parent().ok_or(io::ErrorKind::InvalidInput)?, true)?.folder("")?)
+    sync_parent(from)
+}
+
+fn sync_parent(path: &Path) -> io::Result<()> {
+    platform::sync_folder(&Root::open(path.parent().ok_or(io::ErrorKind::InvalidInput)?, true)?.folder("")?)
 }
 
 fn is_absent(cause: &io::Error) -> bool {

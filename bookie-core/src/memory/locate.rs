@@ -1,6 +1,5 @@
 //! Which memory a folder has: that of its path, unless a rename or a link says otherwise.
 
-use std::fs::File;
 use std::path::Path;
 
 use super::home::{Place, discard};
@@ -18,7 +17,7 @@ pub(super) struct Locator<'a> {
 
 impl Locator<'_> {
     /// Keeps other processes from moving places and rewriting their records.
-    pub(super) fn lock(&self) -> Result<File> {
+    pub(super) fn lock(&self) -> Result<lock::Turnstile> {
         lock::hold(&self.host.home.join("locks").join("places"), self.cancel)
     }
 

@@ -67,7 +67,7 @@ impl Staged {
             Step::Lock.begin()?;
             staged.file.lock()?;
             // Until it was locked, it could be taken for a leftover.
-            if platform::inode(&Metadata::from_file(&staged.file)?).links > 0 {
+            if folder.try_exists(staged.temporary_name.as_deref().unwrap_or_default())? {
                 return Ok(staged);
             }
         }
@@ -152,11 +152,9 @@ pub(crate) fn create_file(root: &Root, target: &str, bytes: &[u8]) -> io::Result
     staged.commit()
 }
 
-/// Also clears the folder of dead writers' temporary files: outside a vault, no scan would find them.
 pub(crate) fn replace_file(root: &Root, target: &str, bytes: &[u8]) -> io::Result<()> {
     let folder = root.folder(path::split(target).0)?;
-    let names = folder.entries().into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    names.filter(|name| is_temporary(name)).for_each(|name| remove_if_dead(&folder, &name));
+    remove_leftovers(&folder);
     let mut staged = Staged::create_held(&folder, root.is_private)?.filled(bytes)?;
     staged.rename_over(target)?;
     staged.commit()
@@ -169,6 +167,12 @@ pub(crate) fn rename(root: &Root, from: &str, to: &str) -> io::Result<()> {
     Step::Rename.begin()?;
     platform::rename_new(&folder, name, path::split(to).1)?;
     platform::sync_folder(&folder)
+}
+
+/// Removes dead writers' temporary files from a folder that no scan of a vault may reach.
+pub(crate) fn remove_leftovers(folder: &Dir) {
+    let names = folder.entries().into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    names.filter(|name| is_temporary(name)).for_each(|name| remove_if_dead(folder, &name));
 }
 
 /// Removes a temporary file that nobody has locked. A writer that does not hold the vault's lock locks its files.

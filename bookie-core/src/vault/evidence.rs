@@ -15,7 +15,7 @@ use crate::format::digest::Digest;
 use crate::format::path;
 use crate::format::secrets::{self, Scanner};
 use crate::format::yaml::Mapping;
-use crate::store::publish::Staged;
+use crate::store::publish::{self, Staged};
 use crate::store::root::{self, ReadFailure, Stat};
 use crate::store::{platform, step};
 use crate::{ErrorCode, Result};
@@ -152,6 +152,7 @@ impl Mutation<'_> {
         }
 
         let folder = self.root.folder(path::split(resource).0).map_err(io_failure)?;
+        publish::remove_leftovers(&folder);
         let mut copy = Staged::create_held(&folder, self.root.is_private).map_err(io_failure)?;
         let mut scanner = Scanner::default();
         let copied = root::stream(&original, limit, |chunk| {

@@ -103,7 +103,8 @@ fn a_thousand_open_memories_see_edits_within_1024_descriptors() {
         let said = String::from_utf8(output.unwrap().stdout).unwrap();
         return assert!(said.contains("ok. 1 passed"), "{said}");
     }
-    let home = tempfile::tempdir().unwrap();
+    // In memory, because making the memories takes some 20,000 syncs.
+    let home = tempfile::tempdir_in("/dev/shm").unwrap();
     let count = |memory: &Memory, word: &str| memory.search(word).unwrap().matched_count;
     let open = |user: usize| {
         let memory = Memory::open(MemoryOptions::key(format!("user:{user}")).home(home.path())).unwrap();

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{files, pi_store};
 use crate::error::During;
 use crate::format::path::MANIFEST;
-use crate::memory::home::Owner;
+use crate::memory::owner::Owner;
 use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
 use crate::{Error, ErrorCode, Result};
 

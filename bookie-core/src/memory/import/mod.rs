@@ -108,7 +108,7 @@ impl Memory {
     /// `too-large`, `locked`, `io` and `cancelled`. One bad file is no error: it is listed in `skipped`.
     pub fn import(&self, request: ImportRequest) -> Result<Imported> {
         self.vault()?;
-        let haul = match locate::source_at(&request.path, &self.shared.place.owner)? {
+        let haul = match locate::source_at(&request.path, self.owner())? {
             Source::Markdown(path) => markdown::read(&path, self.host(), &self.cancel)?,
             Source::Export(file) => export::read(&file, &self.cancel)?,
             Source::Memory(folder) => stored::read_memory(&folder, self, false)?,
@@ -121,7 +121,6 @@ impl Memory {
     /// Takes in the memory whose folder in some home is `source`. It takes no lock of the source.
     ///
     /// When nothing is skipped, only the undo of the source's last dream is lost by deleting it.
-    #[cfg_attr(not(test), expect(dead_code, reason = "nothing links yet"))]
     pub(crate) fn merge(&self, source: &Path, dry_run: bool) -> Result<Imported> {
         self.take_in(stored::read_memory(source, self, true)?, dry_run)
     }
@@ -131,8 +130,9 @@ impl Memory {
         if !dry_run && plan.changes_anything() {
             self.carry_out(&plan)?;
         }
-        // ERASE: unless this is a dry run, `plan.erased` lists the notes that the source has erased and that still have
-        // text here. They are forgotten by now, and no lock is held.
+        for uid in plan.erased.iter().filter(|_| !dry_run) {
+            self.erase(&uid.to_string())?;
+        }
         Ok(plan.report)
     }
 }

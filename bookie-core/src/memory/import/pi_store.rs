@@ -8,7 +8,8 @@ use serde_json::json;
 use super::{files, locate};
 use crate::format::digest::Digest;
 use crate::format::limits;
-use crate::memory::home::{Owner, PROJECT_PATH};
+use crate::memory::home::PROJECT_PATH;
+use crate::memory::owner::Owner;
 use crate::store::root::Root;
 use crate::{Error, ErrorCode, Result};
 

@@ -40,7 +40,6 @@ pub(super) struct Plan {
     pub lines: NewLines,
     pub logs: Vec<SourceLog>,
     /// The notes with text here that the source has erased.
-    #[expect(dead_code, reason = "nothing erases yet")]
     pub erased: Vec<Uid>,
     pub report: Imported,
 }

@@ -2,6 +2,7 @@
 
 pub(super) mod inject;
 mod operations;
+mod several_files;
 #[cfg(target_os = "linux")]
 mod watches;
 mod world;
@@ -15,7 +16,7 @@ use std::{env, fs};
 
 use self::inject::{Fault, KILLED, with_fault};
 use self::operations::{Again, Operation};
-use self::world::{Files, World};
+use self::world::{Files, World, scratch_folder};
 use super::lock::{LOCK_NAME, LockRequest, WriteLock};
 use super::publish::is_temporary;
 use super::root::Root;
@@ -32,7 +33,7 @@ fn survives_every_fault(operation: &Operation) {
     if let Some(folder) = env::var_os(CHILD_FOLDER) {
         return run_as_child(operation, folder.as_ref());
     }
-    let (template, finished) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (template, finished) = (scratch_folder(), scratch_folder());
     let template = World::at(template.path());
     (operation.prepare)(&template).unwrap();
     let finished = template.copy_to(finished.path());
@@ -42,12 +43,12 @@ fn survives_every_fault(operation: &Operation) {
 
     for fault in [Fault::Fail, Fault::FullDisk, Fault::Kill] {
         let struck = (0..).take_while(|&nth| {
-            let scratch = tempfile::tempdir().unwrap();
+            let scratch = scratch_folder();
             trial.strike(&template.copy_to(scratch.path()), fault, nth)
         });
         assert!(struck.count() >= 5, "a file takes five steps to publish, so one of them has no fail point");
     }
-    let scratch = tempfile::tempdir().unwrap();
+    let scratch = scratch_folder();
     trial.read_only(&template.copy_to(scratch.path()));
 }
 
@@ -208,7 +209,7 @@ fn is_in_draft(name: &str) -> bool {
 
 #[test]
 fn an_open_handle_removes_what_a_dead_writer_left() {
-    let scratch = tempfile::tempdir().unwrap();
+    let scratch = scratch_folder();
     let world = World::at(scratch.path());
     world.memory.remember("Sheets are A2").unwrap();
     world.memory.search("sheets").unwrap();
@@ -224,7 +225,7 @@ fn init_takes_over_only_its_own_files() {
     for (file, addition) in
         [("index.md", "- Mine\n"), ("projects/atlas/project.md", "Mine\n"), ("bookie-recall.json", "")]
     {
-        let scratch = tempfile::tempdir().unwrap();
+        let scratch = scratch_folder();
         let world = World::at(scratch.path());
         let init = || Vault::init(InitOptions::new(world.vault_root()).home(world.home()).title("Atlas"));
         init().unwrap();

@@ -3,12 +3,12 @@
 use std::fs;
 
 use super::inject::{Fault, with_fault};
-use super::world::World;
+use super::world::{World, scratch_folder};
 
 #[test]
 fn a_refused_watch_falls_back_to_the_sweep() {
     let refused = (0..).take_while(|&nth| {
-        let scratch = tempfile::tempdir().unwrap();
+        let scratch = scratch_folder();
         let writer = World::at(scratch.path()).memory;
         let path = writer.remember("A heron by the mill").unwrap().path;
         let file = writer.vault_path().unwrap().join(&path[1..]);
@@ -21,5 +21,5 @@ fn a_refused_watch_falls_back_to_the_sweep() {
         });
         struck.is_some()
     });
-    assert!(refused.count() > 4, "the vault's folders were not watched; put TMPDIR on a local filesystem");
+    assert!(refused.count() > 4, "the vault's folders were not watched");
 }

@@ -14,6 +14,11 @@ use crate::*;
 
 pub(super) const NOW: &str = "2031-04-11T09:30:00Z";
 
+/// In memory on Linux: waiting for a disk's syncs would take most of the time, and only a power cut shows them.
+pub(super) fn scratch_folder() -> tempfile::TempDir {
+    if cfg!(target_os = "linux") { tempfile::tempdir_in("/dev/shm") } else { tempfile::tempdir() }.unwrap()
+}
+
 /// Its handles stay open, so a repeated call meets whatever a failed one left in them.
 pub(super) struct World {
     pub folder: PathBuf,
@@ -98,6 +103,6 @@ fn dreamed_lines(state: &str) -> Option<String> {
 /// Hides UIDs, hashes, and the part of a UID that ends a note's name.
 fn masked(text: &str) -> String {
     static RANDOM: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"[0-9A-Z]{26}|[0-9a-f]{64}|-[0-9a-z]{6}\.md").unwrap());
+        LazyLock::new(|| Regex::new(r"[0-9A-Z]{26}|[0-9a-f]{64}|[0-9a-f-]{36}|-[0-9a-z]{6}\.md").unwrap());
     RANDOM.replace_all(text, "*").into_owned()
 }
