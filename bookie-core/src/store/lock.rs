@@ -24,6 +24,8 @@ use crate::{CancelToken, Error, ErrorCode, Result};
 pub(crate) const LOCK_FILE: &str = "/.bookie-write.lock";
 pub(super) const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
 pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
+/// How often a wait starts again because the lock has changed hands.
+const MAX_RENEWALS: u32 = 11;
 
 /// Whether this is one of the files that exist only during a write. Scans pass over them.
 pub(crate) fn is_transient(path: &str) -> bool {
@@ -54,9 +56,17 @@ pub(crate) struct WriteLock(Staged);
 
 impl WriteLock {
     pub(crate) fn acquire(root: &Root, request: &LockRequest) -> Result<Self> {
-        let deadline = Instant::now() + request.patience;
-        let pause = || {
-            pause(deadline, request.cancel, || {
+        let (mut deadline, mut renewals) = (Instant::now() + request.patience, 0);
+        let mut first_holder = None;
+        let mut pause = || {
+            // The queue has no order, so on a slow disk a waiter can be passed over for long while nothing is stuck.
+            let holder = || root.stat(LOCK_FILE).ok().map(|stat| stat.stamp);
+            let seen = first_holder.get_or_insert_with(holder);
+            let now = Instant::now();
+            if now >= deadline && renewals < MAX_RENEWALS && std::mem::replace(seen, holder()) != *seen {
+                (deadline, renewals) = (now + request.patience, renewals + 1);
+            }
+            pause(now >= deadline, request.cancel, || {
                 Diagnostic::new(DiagnosticCode::MutationLocked, LOCK_FILE)
                     .because(format!("The vault is {}.", root.path().display()))
                     .into()
@@ -122,7 +132,7 @@ impl Drop for Turnstile {
 pub(crate) fn hold(path: &Path, cancel: &CancelToken) -> Result<Turnstile> {
     let (deadline, file) = (Instant::now() + PATIENCE, open_turnstile(path).during("create", path)?);
     while !try_os_lock(&file).during("lock", path)? {
-        pause(deadline, cancel, || {
+        pause(Instant::now() >= deadline, cancel, || {
             Error::new(ErrorCode::Locked, format!("another process holds {}; try again", path.display()))
         })?;
     }
@@ -130,9 +140,9 @@ pub(crate) fn hold(path: &Path, cancel: &CancelToken) -> Result<Turnstile> {
 }
 
 /// Waits a moment, with jitter so that waiters do not fall into step.
-fn pause(deadline: Instant, cancel: &CancelToken, timed_out: impl FnOnce() -> Error) -> Result<()> {
+fn pause(is_late: bool, cancel: &CancelToken, timed_out: impl FnOnce() -> Error) -> Result<()> {
     cancel.check()?;
-    if Instant::now() >= deadline {
+    if is_late {
         return Err(timed_out());
     }
     std::thread::sleep(Duration::from_micros(fastrand::u64(500..=2_000)));
@@ -245,6 +255,25 @@ mod tests {
             cancel: &CancelToken::new(),
         };
         WriteLock::acquire(&Root::open(folder, true).unwrap(), &request)
+    }
+
+    #[test]
+    fn a_waiter_outlasts_a_lock_that_changes_hands() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, patience) = (folder.path().join(LOCK_NAME), Duration::from_millis(500));
+        let (turnstile, cancel) = (&folder.path().join("turnstile"), &CancelToken::new());
+        let request = LockRequest { turnstile, clears_dead: false, patience, cancel };
+        fs::write(&file, "").unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                for holder in 1..=50 {
+                    fs::write(&file, "x".repeat(holder)).unwrap();
+                    std::thread::sleep(patience / 25);
+                }
+                fs::remove_file(&file).unwrap();
+            });
+            WriteLock::acquire(&Root::open(folder.path(), true).unwrap(), &request).unwrap();
+        });
     }
 
     #[test]
