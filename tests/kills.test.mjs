@@ -5,8 +5,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { temporaryFolder } from "./support/files.mjs";
-import { assertValid, Killed, LOCK, openWriter, rust, written } from "./support/writers.mjs";
+import { assertValid, Killed, LOCK, rust, sharedHome, written } from "./support/writers.mjs";
 
 const kills = Number(process.env.SOAK_KILLS ?? 30);
 const seed = process.env.SOAK_SEED ?? "1";
@@ -60,15 +59,14 @@ class Ledger {
 }
 
 test(`${kills} SIGKILLs lose nothing and double nothing (seed ${seed})`, async (t) => {
-  const home = temporaryFolder(t);
+  const { home, open } = sharedHome(t);
   const seen = { acknowledged: 0, deadLocks: 0 };
   for (let first = 0; first < kills; first += KILLS_A_MEMORY) {
     // A journal entry is known again only on its own day, so the clock stands still.
     const options = { key: `run ${first}`, home, now: "2031-04-11T09:30:00Z" };
     const ledger = new Ledger();
-    const witness = await openWriter(rust, options);
-    let writer = await openWriter(rust, options);
-    t.after(() => Promise.all([witness.kill(), writer.kill()]));
+    const witness = await open(rust, options);
+    let writer = await open(rust, options);
 
     for (let round = first; round < Math.min(first + KILLS_A_MEMORY, kills); round++) {
       const killing = sleep(draw(`delay ${round}`, 60)).then(writer.kill);
@@ -84,7 +82,7 @@ test(`${kills} SIGKILLs lose nothing and double nothing (seed ${seed})`, async (
       const left = await witness.call("memory.vaultPath");
       if (left) await assertValid(witness, options, left);
       if (left && existsSync(join(left, LOCK))) seen.deadLocks++;
-      writer = await openWriter(rust, options);
+      writer = await open(rust, options);
       await write(writer);
       const vault = await witness.call("memory.vaultPath");
       await ledger.assertKept(witness, vault);

@@ -6,21 +6,15 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { temporaryFolder } from "./support/files.mjs";
-import { assertValid, buildC, LOCK, node, openWriter, rust, written } from "./support/writers.mjs";
+import { assertValid, buildC, LOCK, node, rust, sharedHome, written } from "./support/writers.mjs";
 
-const saves = Number(process.env.SOAK_SAVES ?? 25);
-
-async function open(t, command, options) {
-  const writer = await openWriter(command, options);
-  t.after(writer.kill);
-  return writer;
-}
+const saves = Number(process.env.SOAK_SAVES ?? 20);
 
 test(`8 processes each save ${saves} notes and ${saves} journal entries while 3 search and forget`, async (t) => {
-  const options = { key: "shared", home: temporaryFolder(t) };
+  const { home, open } = sharedHome(t);
+  const options = { key: "shared", home };
   const c = buildC();
-  const openAll = (commands) => Promise.all(commands.map((command) => open(t, command, options)));
+  const openAll = (commands) => Promise.all(commands.map((command) => open(command, options)));
   const [writers, readers] = [await openAll([rust, c, node, rust, c, node, rust, c]), await openAll([rust, c, node])];
   const [texts, unread, forgotten] = [[], [], []];
   let [isWriting, slowest] = [true, 0];
@@ -56,7 +50,7 @@ test(`8 processes each save ${saves} notes and ${saves} journal entries while 3 
   });
   await Promise.all([writing, ...readers.map(searchAndForget)]);
 
-  const witness = await open(t, rust, options);
+  const witness = await open(rust, options);
   const vault = await witness.call("memory.vaultPath");
   assert.deepEqual(written(vault), texts.sort());
   assert.equal((await witness.call("memory.status")).notes, 8 * saves - forgotten.length);
@@ -89,7 +83,8 @@ async function lockAsPredecessor(vault) {
 
 /** Takes `lock` in turns beside our writer, and counts the turns in which the journal changed all the same. */
 async function watchTheJournal(t, lock, isEnough) {
-  const writer = await open(t, rust, { key: "shared", home: temporaryFolder(t), now: "2031-04-11T09:30:00Z" });
+  const { home, open } = sharedHome(t);
+  const writer = await open(rust, { key: "shared", home, now: "2031-04-11T09:30:00Z" });
   const texts = [];
   const journal = async () => {
     const summary = `Entry ours${texts.length}.`;

@@ -5,6 +5,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { temporaryFolder } from "./files.mjs";
 import { built, compile, root, sharedLibrary } from "./native.mjs";
 
 export const LOCK = ".bookie-write.lock";
@@ -15,8 +16,20 @@ export const buildC = () => [compile("drivers/driver.c", ["cc", "-std=c99"], sha
 
 export class Killed extends Error {}
 
+/** A home, and a way to open writers that end before it is removed. */
+export function sharedHome(t) {
+  const writers = [];
+  t.after(() => Promise.all(writers.map((writer) => writer.kill())));
+  const open = async (command, options) => {
+    const writer = await openWriter(command, options);
+    writers.push(writer);
+    return writer;
+  };
+  return { home: temporaryFolder(t), open };
+}
+
 /** Starts a driver, and opens a memory in it. A call that is refused fails the test. */
-export async function openWriter([program, ...args], options) {
+async function openWriter([program, ...args], options) {
   const child = spawn(program, args, { stdio: ["pipe", "pipe", "inherit"] });
   const exited = once(child, "exit");
   const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
