@@ -7,7 +7,7 @@ use bookie_core::{
 };
 use serde::Deserialize;
 
-use crate::boundary::{Handle, call, free, inspect, open, run};
+use crate::boundary::{Handle, call, compute, free, inspect, open, run};
 use crate::{BookieCancelToken, BookieStatus};
 
 #[derive(Deserialize)]
@@ -95,7 +95,7 @@ pub unsafe extern "C" fn bookie_memory_read(
     unsafe { call(memory, request, cancel, out, |memory, request: RecordId| memory.read(request)) }
 }
 
-/// Takes a note out of recall and keeps its file. `ForgetRequest` in, `Controlled` out.
+/// Takes a note out of recall. With `erase`, removes its text for good. `ForgetRequest` in, `Controlled` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_forget(
     memory: *const BookieMemory,
@@ -279,4 +279,81 @@ pub unsafe extern "C" fn bookie_memory_consent(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { call(memory, request, cancel, out, Memory::consent) }
+}
+
+/// The memories of a home. `ListRequest` in, `Memories` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_list(request: *const c_char, out: *mut *mut c_char) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { compute(request, out, Memory::list) }
+}
+
+/// Makes this folder and another use one memory. `LinkRequest` in, `Linked` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_link(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::link) }
+}
+
+/// The nearest other memory that this folder could share. `RelatedMemory` or JSON `null` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_related(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::related) }
+}
+
+/// Stores the owner's answer about that memory, and links on a yes. `ShareRequest` in, `RelatedMemory` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_share_related(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::share_related) }
+}
+
+/// Brings notes in from a path. `ImportRequest` in, `Imported` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_import(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::import) }
+}
+
+/// Says what is wrong and how to mend it. A problem is a result, not a failure. `DoctorRequest` in, `Checkup` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_doctor(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(memory, request, cancel, out, Memory::doctor) }
+}
+
+/// Deletes all files of a memory that was opened by key. The handle must still be freed. JSON `null` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_destroy(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::destroy) }
 }

@@ -125,6 +125,18 @@ pub unsafe extern "C" fn bookie_vault_validate(
     unsafe { call(vault, request, cancel, out, Vault::validate) }
 }
 
+/// Says what is wrong and how to mend it. A problem is a result, not a failure. `DoctorRequest` in, `Checkup` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_vault_doctor(
+    vault: *const BookieVault,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { call(vault, request, cancel, out, Vault::doctor) }
+}
+
 /// Writes a new record. `CreateRequest` in, `Written` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_vault_create(

@@ -30,6 +30,12 @@ impl NativeMemory {
         Job::spawn(move || Ok(Self { memory: Memory::open(wire::decode::<MemoryOptions>(&options)?)? }))
     }
 
+    /// Lists a home's memories, as JSON.
+    #[napi]
+    pub fn list(request: String) -> AsyncTask<Job<String>> {
+        Job::spawn(move || answer(&request, Memory::list))
+    }
+
     /// Opens a session from JSON options.
     #[napi]
     pub fn session(&self, options: String, cancel: &NativeCancelToken) -> AsyncTask<Job<NativeSession>> {
@@ -61,6 +67,12 @@ impl NativeMemory {
             "auxiliaryModel" => wire::encode(&memory.auxiliary_model()?),
             "allow" => answer(&request, |request| memory.allow(request)),
             "consent" => answer(&request, |request| memory.consent(request)),
+            "link" => answer(&request, |request| memory.link(request)),
+            "related" => wire::encode(&memory.related()?),
+            "shareRelated" => answer(&request, |request| memory.share_related(request)),
+            "import" => answer(&request, |request| memory.import(request)),
+            "doctor" => answer(&request, |request| memory.doctor(request)),
+            "destroy" => wire::encode(&memory.destroy()?),
             other => Err(unknown(other)),
         })
     }

@@ -59,6 +59,7 @@ impl NativeVault {
             "forget" => answer(&request, |request: ForgetRequest| vault.forget(request)),
             "restore" => answer(&request, |request: RecordId| vault.restore(request)),
             "validate" => answer(&request, |request| vault.validate(request)),
+            "doctor" => answer(&request, |request| vault.doctor(request)),
             "create" => answer(&request, |request| vault.create(request)),
             "amend" => answer(&request, |request| vault.amend(request)),
             "captureEvidence" => answer(&request, |request| vault.capture_evidence(request)),

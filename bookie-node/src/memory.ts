@@ -17,6 +17,11 @@ export class Memory {
     return new Memory(await send(options, (json) => addon().NativeMemory.open(json)));
   }
 
+  /** Lists a home's memories without reading their notes. */
+  static async list(request: types.ListRequest = {}): Promise<types.Memories> {
+    return JSON.parse(await send(request, (json) => addon().NativeMemory.list(json)));
+  }
+
   /** The folder that holds the notes, or `null` until the first save. */
   get vaultPath(): string | null {
     return JSON.parse(callNow(() => this.#native.vaultPath()));
@@ -37,7 +42,7 @@ export class Memory {
     return call(this.#native, "read", request, options);
   }
 
-  /** Takes a note out of recall and keeps its file. */
+  /** Takes a note out of recall. With `erase`, removes its text for good. */
   forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled> {
     return call(this.#native, "forget", request, options);
   }
@@ -115,6 +120,36 @@ export class Memory {
   /** What the stored consent says about a model. */
   consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer> {
     return call(this.#native, "consent", request, options);
+  }
+
+  /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
+  link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked> {
+    return call(this.#native, "link", request, options);
+  }
+
+  /** The nearest other memory that this folder could share. */
+  related(options?: CallOptions): Promise<types.RelatedMemory | null> {
+    return call(this.#native, "related", {}, options);
+  }
+
+  /** Stores the owner's answer about that memory, and links on a yes. */
+  shareRelated(request: types.ShareRequest, options?: CallOptions): Promise<types.RelatedMemory> {
+    return call(this.#native, "shareRelated", request, options);
+  }
+
+  /** Brings notes in from a path. Importing twice adds nothing. */
+  import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported> {
+    return call(this.#native, "import", request, options);
+  }
+
+  /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+  doctor(request: types.DoctorRequest = {}, options?: CallOptions): Promise<types.Checkup> {
+    return call(this.#native, "doctor", request, options);
+  }
+
+  /** Deletes all files of a memory that was opened by key. */
+  async destroy(options?: CallOptions): Promise<void> {
+    await call(this.#native, "destroy", {}, options);
   }
 
   /** Grants one model this memory. The callbacks serve every call that does not bring its own. */

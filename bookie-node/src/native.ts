@@ -44,7 +44,7 @@ export interface NativeExport {
 
 interface Addon {
   NativeCancelToken: new () => NativeCancelToken;
-  NativeMemory: { open(options: string): Promise<NativeMemory> };
+  NativeMemory: { open(options: string): Promise<NativeMemory>; list(request: string): Promise<string> };
   NativeVault: { open(options: string): Promise<NativeVault>; init(options: string): Promise<NativeVault> };
   checkpointMetadata(request: string): string;
   loadConcept(bytes: Uint8Array, request: string): string;

@@ -58,6 +58,11 @@ export class Vault {
     return call(this.#native, "validate", request, options);
   }
 
+  /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+  doctor(request: types.DoctorRequest = {}, options?: CallOptions): Promise<types.Checkup> {
+    return call(this.#native, "doctor", request, options);
+  }
+
   /** Writes a new record. */
   create(request: types.CreateRequest, options?: QueueOptions): Promise<types.Written> {
     return writeOne(this.#native, "create", request, options);

@@ -67,6 +67,12 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     ASK(memory, "auxiliaryModel", bookie_memory_auxiliary_model);
     CALL(memory, "allow", bookie_memory_allow);
     CALL(memory, "consent", bookie_memory_consent);
+    CALL(memory, "link", bookie_memory_link);
+    ASK(memory, "related", bookie_memory_related);
+    CALL(memory, "shareRelated", bookie_memory_share_related);
+    CALL(memory, "import", bookie_memory_import);
+    CALL(memory, "doctor", bookie_memory_doctor);
+    ASK(memory, "destroy", bookie_memory_destroy);
     GRANT(memory);
 
     OPEN(vault);
@@ -78,6 +84,7 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     CALL(vault, "restore", bookie_vault_restore);
     ON("vault.init", (bookie_vault_free(slot->vault), bookie_vault_init(json, &slot->vault, out)));
     CALL(vault, "validate", bookie_vault_validate);
+    CALL(vault, "doctor", bookie_vault_doctor);
     CALL(vault, "create", bookie_vault_create);
     CALL(vault, "amend", bookie_vault_amend);
     CALL(vault, "captureEvidence", bookie_vault_capture_evidence);
@@ -117,6 +124,7 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     ON("export.summary", bookie_export_summary(slot->cursor, out));
     ON("export.next", bookie_export_next(slot->cursor, &lines, out));
 
+    ON("bookie.listMemories", bookie_memory_list(json, out));
     ON("bookie.checkpointMetadata", bookie_checkpoint_metadata(json, out));
 
     fprintf(stderr, "the C driver lacks %s\n", operation);

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline";
 import { BookieError, checkpointMetadata, Memory, Vault } from "bookie-node";
 
 const classes = { memory: Memory, vault: Vault };
-const functions = { checkpointMetadata };
+const functions = { checkpointMetadata, listMemories: Memory.list };
 const handles = new Map();
 const cursors = new Map();
 const sessions = new Map();

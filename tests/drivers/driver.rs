@@ -43,6 +43,12 @@ impl Handles {
             "memory.auxiliaryModel" => encode(&memory().auxiliary_model()?),
             "memory.allow" => encode(&memory().allow(decode(json)?)?),
             "memory.consent" => encode(&memory().consent(decode(json)?)?),
+            "memory.link" => encode(&memory().link(decode(json)?)?),
+            "memory.related" => encode(&memory().related()?),
+            "memory.shareRelated" => encode(&memory().share_related(decode(json)?)?),
+            "memory.import" => encode(&memory().import(decode(json)?)?),
+            "memory.doctor" => encode(&memory().doctor(decode(json)?)?),
+            "memory.destroy" => encode(&memory().destroy()?),
             "memory.session" => done(self.sessions.insert(slot.into(), memory().session(decode(json)?)?)),
 
             "vault.open" => done(self.vaults.insert(slot.into(), Vault::open(decode(json)?)?)),
@@ -54,6 +60,7 @@ impl Handles {
             "vault.restore" => encode(&vault().restore(decode::<RecordId>(json)?)?),
             "vault.init" => done(self.vaults.insert(slot.into(), Vault::init(decode(json)?)?)),
             "vault.validate" => encode(&vault().validate(decode(json)?)?),
+            "vault.doctor" => encode(&vault().doctor(decode(json)?)?),
             "vault.create" => encode(&vault().create(decode(json)?)?),
             "vault.amend" => encode(&vault().amend(decode(json)?)?),
             "vault.captureEvidence" => encode(&vault().capture_evidence(decode(json)?)?),
@@ -92,6 +99,7 @@ impl Handles {
             "export.summary" => encode(self.exports[slot].summary()),
             "export.next" => encode(&self.exports.get_mut(slot).unwrap().next_chunk()?),
 
+            "bookie.listMemories" => encode(&Memory::list(decode(json)?)?),
             "bookie.checkpointMetadata" => encode(&checkpoint_metadata(decode::<CheckpointMetadataRequest>(json)?)?),
 
             other => panic!("the Rust driver lacks {other}"),
