@@ -44,6 +44,15 @@ pub(crate) fn finding(finding: &Diagnostic) -> String {
     format!("{file}{place}: {severity}: {code} {cause}\n  fix: {remediation}")
 }
 
+/// `file:line`, as editors read it.
+pub(crate) fn place(file: &str, line: Option<usize>) -> String {
+    terminal::one_line(file) + &line.map(|line| format!(":{line}")).unwrap_or_default()
+}
+
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A file or a pipe gets the exact bytes. A terminal gets the same values with more characters escaped.
 pub(crate) fn print_export(export: &mut Export) -> Result<()> {
     let is_terminal = io::stdout().is_terminal();

@@ -50,16 +50,22 @@ impl Target {
         })
     }
 
+    /// As `open`, but a folder that has a manifest counts as a vault.
+    pub(crate) fn vault_first(&self, output: &Output) -> Outcome<Opened> {
+        let Some(vault) = self.chosen_vault()? else { return self.open() };
+        if self.vault.is_none() {
+            output.remark(&format!("Using the vault in {}", shown(vault.root())));
+        }
+        Ok(Opened::Vault(vault))
+    }
+
     /// Falls back on the vault of the folder's memory, and says which it took.
     pub(crate) fn vault_or_memory(&self, output: &Output) -> Outcome<Vault> {
-        let shown = |path: &Path| one_line(&path.to_string_lossy());
-        if let Some(vault) = self.chosen_vault()? {
-            if self.vault.is_none() {
-                output.remark(&format!("Using the vault in {}", shown(vault.root())));
-            }
-            return Ok(vault);
-        }
-        let root = self.memory()?.vault_path().ok_or_else(|| {
+        let memory = match self.vault_first(output)? {
+            Opened::Vault(vault) => return Ok(vault),
+            Opened::Memory(memory) => memory,
+        };
+        let root = memory.vault_path().ok_or_else(|| {
             Error::new(ErrorCode::NotFound, "the folder has neither a bookie.yaml nor a memory; give --vault ROOT")
         })?;
         output.remark(&format!("Using the folder's memory, in {}", shown(&root)));
@@ -85,6 +91,10 @@ impl Target {
     fn folder(&self) -> &Path {
         self.folder.as_deref().unwrap_or(".".as_ref())
     }
+}
+
+fn shown(path: &Path) -> String {
+    one_line(&path.to_string_lossy())
 }
 
 /// Calls a method that a memory and a vault both have, on whichever the options name.

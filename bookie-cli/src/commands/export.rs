@@ -30,7 +30,8 @@ impl Export {
         let mut request = ExportRequest::default();
         request.source_ref = self.source_ref;
         request.secret_policy = self.allow_unchecked.then_some(SecretPolicy::AllowUnchecked);
-        let mut export = with_progress(&target.vault_or_memory(output)?, |vault| vault.export(request))?;
+        let vault = target.vault_or_memory(output)?;
+        let mut export = with_progress(|token| vault.with_cancel(token).export(request))?;
         let Some(file) = self.file else { return Ok(print_export(&mut export)?) };
         save(&mut export, &file)?;
         output.result(export.summary(), |summary| {

@@ -4,11 +4,14 @@ mod allow;
 mod brief;
 mod capture;
 mod choices;
+mod doctor;
 mod dream;
 mod export;
+mod import;
 mod init;
 mod journal;
 mod mcp;
+mod memories;
 mod notes;
 mod recall;
 mod records;
@@ -32,7 +35,7 @@ pub(crate) enum Command {
     Recent(recall::Recent),
     /// Print a note's file
     Read(recall::Read),
-    /// Take a note out of recall
+    /// Take a note out of recall, or erase it
     Forget(notes::Forget),
     /// Bring a forgotten note back
     Restore(notes::Restore),
@@ -50,6 +53,14 @@ pub(crate) enum Command {
     Allow(allow::Allow),
     /// Show how the memory and its dreams are doing
     Status(status::Status),
+    /// Bring in notes from Markdown files, an export or another memory
+    Import(import::Import),
+    /// List the memories in Bookie's home
+    List(memories::List),
+    /// Share one memory with another folder
+    Link(memories::Link),
+    /// Find what is wrong with a memory or a vault, and say how to mend it
+    Doctor(doctor::Doctor),
     /// Serve the memory to an MCP client on standard input and output
     Mcp(mcp::Mcp),
     /// Start a vault
@@ -90,6 +101,10 @@ impl Command {
             Self::Dream(command) => command.run(target, output),
             Self::Allow(command) => command.run(target, output),
             Self::Status(command) => command.run(target, output),
+            Self::Import(command) => command.run(target, output),
+            Self::List(command) => command.run(output),
+            Self::Link(command) => command.run(target, output),
+            Self::Doctor(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),

@@ -1,6 +1,8 @@
 //! Commands that change what is remembered.
 
-use bookie_core::{Controlled, RememberRequest, Sensitivity};
+use std::path::{Path, PathBuf};
+
+use bookie_core::{Controlled, ForgetRequest, RememberRequest, Sensitivity};
 use clap::Args;
 
 use crate::failure::Outcome;
@@ -64,20 +66,31 @@ impl Remember {
 pub(crate) struct Forget {
     /// A UID, or a path in the vault
     id: String,
+    /// Also remove its text, and end the last dream's undo. This cannot be undone
+    #[arg(long)]
+    erase: bool,
 }
 
 impl Forget {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        let request = ForgetRequest::new(self.id).erase(self.erase);
         let (forgotten, root) = match target.open()? {
-            Opened::Memory(memory) => (memory.forget(self.id)?, memory.vault_path().unwrap_or_default()),
-            Opened::Vault(vault) => (vault.forget(self.id)?, vault.root().to_owned()),
+            Opened::Memory(memory) => (memory.forget(request)?, memory.vault_path().unwrap_or_default()),
+            Opened::Vault(vault) => (vault.forget(request)?, vault.root().to_owned()),
         };
         output.result(&forgotten, |forgotten| {
-            let files = forgotten.quoted_in.iter().map(|path| root.join(path.trim_start_matches('/')));
+            let files = forgotten.quoted_in.iter().map(|path| on_disk(&root, path));
             let quotes = files.map(|file| format!("\nstill quoted in {}", one_line(&file.to_string_lossy())));
-            status_line(forgotten) + &quotes.collect::<String>()
+            let finality = if self.erase { "; this cannot be undone" } else { "" };
+            status_line(forgotten) + finality + &quotes.collect::<String>()
         })
     }
+}
+
+/// The root memory's file is outside the vault, and its path is absolute already.
+fn on_disk(vault: &Path, path: &str) -> PathBuf {
+    let inside = vault.join(path.trim_start_matches('/'));
+    if inside.exists() { inside } else { path.into() }
 }
 
 #[derive(Args)]

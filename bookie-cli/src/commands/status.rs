@@ -1,6 +1,6 @@
 //! Shows how a memory is doing.
 
-use bookie_core::MemoryStatus;
+use bookie_core::{MemoryStatus, RelatedMemory};
 use clap::Args;
 
 use crate::failure::Outcome;
@@ -29,6 +29,7 @@ fn describe(status: &MemoryStatus) -> String {
     let off: Vec<&str> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(key, _)| key).collect();
     let rows = [
         ("vault", Some(status.vault_path.clone().unwrap_or_else(|| "none yet".into()))),
+        ("related memory", status.related.as_ref().map(how_to_share)),
         ("notes", Some(status.notes.to_string())),
         ("open choices", Some(status.open_choices.to_string())),
         ("entries waiting", Some(dream.pending_entries.to_string())),
@@ -45,4 +46,8 @@ fn describe(status: &MemoryStatus) -> String {
     ];
     let lines = rows.into_iter().filter_map(|(label, value)| Some(format!("{label:15}  {}", one_line(&value?))));
     lines.collect::<Vec<_>>().join("\n")
+}
+
+fn how_to_share(RelatedMemory { folder, .. }: &RelatedMemory) -> String {
+    format!("{folder}; to share it, run in this folder: bookie link '{}'", folder.replace('\'', r"'\''"))
 }

@@ -4,7 +4,7 @@ use bookie_core::{Severity, ValidateRequest, Validation};
 use clap::Args;
 
 use crate::failure::{Failure, Outcome};
-use crate::output::{Output, finding};
+use crate::output::{Output, counted, finding};
 use crate::progress::with_progress;
 use crate::target::Target;
 
@@ -25,7 +25,8 @@ impl Validate {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let mut request = ValidateRequest::default().strict_base(self.strict_base).secrets(self.secrets);
         request.base_ref = self.base;
-        let validation = with_progress(&target.vault_or_memory(output)?, |vault| vault.validate(request))?;
+        let vault = target.vault_or_memory(output)?;
+        let validation = with_progress(|token| vault.with_cancel(token).validate(request))?;
         output.result(&validation, describe)?;
         if validation.valid { Ok(()) } else { Err(Failure::Reported) }
     }
@@ -35,7 +36,7 @@ fn describe(validation: &Validation) -> String {
     let findings = &validation.diagnostics;
     let errors = findings.iter().filter(|finding| finding.severity == Severity::Error).count();
     let counts = [(validation.record_count, "record"), (errors, "error"), (findings.len() - errors, "warning")];
-    let counts = counts.map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
+    let counts = counts.map(|(count, noun)| counted(count, noun));
 
     let mut verdict = format!("{}: {}", if validation.valid { "valid" } else { "invalid" }, counts.join(", "));
     if validation.diagnostics_truncated {

@@ -1,10 +1,14 @@
 //! Runs the built command, each call in a new process.
 
 mod allow;
+mod doctor;
 mod dream;
+mod erase;
 mod export;
 mod git;
+mod import;
 mod keeping_up;
+mod memories;
 mod mock_model;
 mod notes;
 mod output;

@@ -1,0 +1,53 @@
+//! The command that says what is wrong and how to mend it.
+
+use bookie_core::{Checkup, DoctorRequest, Problem, Repair};
+use clap::Args;
+
+use crate::failure::{Failure, Outcome};
+use crate::output::{Output, counted, place};
+use crate::progress::with_progress;
+use crate::target::{Opened, Target};
+use crate::terminal::one_line;
+
+#[derive(Args)]
+pub(crate) struct Doctor {
+    /// Mend what is safe to mend. No note is changed or deleted
+    #[arg(long)]
+    fix: bool,
+}
+
+impl Doctor {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        let (opened, request) = (target.vault_first(output)?, DoctorRequest::default().fix(self.fix));
+        let checkup = with_progress(|token| match opened {
+            Opened::Memory(memory) => memory.with_cancel(token).doctor(request),
+            Opened::Vault(vault) => vault.with_cancel(token).doctor(request),
+        })?;
+        output.result(&checkup, describe)?;
+        if checkup.healthy { Ok(()) } else { Err(Failure::Reported) }
+    }
+}
+
+fn describe(checkup: &Checkup) -> String {
+    let count = |repair| checkup.problems.iter().filter(|problem| problem.repair == repair).count();
+    let (fixed, fixable) = (count(Repair::Fixed), count(Repair::Fixable));
+    let mut verdict =
+        if checkup.healthy { "healthy".into() } else { counted(checkup.problems.len() - fixed, "problem") };
+    if fixed > 0 {
+        verdict.push_str(&format!("; {fixed} fixed"));
+    }
+    if fixable > 0 {
+        verdict.push_str(&format!("; --fix mends {fixable}"));
+    }
+    checkup.problems.iter().map(with_fix).chain([verdict]).collect::<Vec<_>>().join("\n")
+}
+
+fn with_fix(problem: &Problem) -> String {
+    let remediation = one_line(&problem.remediation);
+    let fix = match problem.repair {
+        Repair::Fixed => "fixed".into(),
+        Repair::Fixable => format!("fix: {remediation} --fix does that."),
+        _ => format!("fix: {remediation}"),
+    };
+    format!("{}: {}\n  {fix}", place(&problem.file, problem.line), one_line(&problem.message))
+}
