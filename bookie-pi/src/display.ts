@@ -12,6 +12,11 @@ export function oneLine(text: string, maxLength = 100): string {
   return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join("")}…` : characters.join("");
 }
 
+/** A path on one line, uncut. */
+export function onePath(path: string): string {
+  return oneLine(path, Infinity);
+}
+
 export function causeOf(error: unknown): string {
   return error instanceof Error ? (error.message.split("\nRequire stack")[0] ?? "") : String(error);
 }

@@ -4,6 +4,7 @@ import { finishRun } from "./deliveries.ts";
 import { tell } from "./display.ts";
 import type { Extension } from "./extension.ts";
 import { LEASE_CHANGED } from "./lease.ts";
+import { askToShare, followAnswer, isAttended } from "./sharing.ts";
 
 const SEES_LESS =
   "Bookie: this model may see less than the last one. Its earlier tool results are now withheld, but what earlier replies quoted cannot be purged. Start a new session to leave that behind.";
@@ -22,15 +23,18 @@ function storedClasses(ctx: ExtensionContext): string[] {
 export function followSession(extension: Extension): void {
   const { pi, access, auxiliary } = extension;
   let hasAsked = false;
+  let hasAskedToShare = false;
   let shownClasses: readonly string[] = [];
 
   const start = async (_event: unknown, ctx: ExtensionContext): Promise<void> => {
     auxiliary.stop();
     access.switchMemory(false);
-    [hasAsked, shownClasses] = [false, storedClasses(ctx)];
-    await extension.safely(ctx, async () =>
-      access.switchMemory((await (await access.memory(ctx)).status()).settings.enabled),
-    );
+    [hasAsked, hasAskedToShare, shownClasses] = [false, false, storedClasses(ctx)];
+    const status = await extension.safely(ctx, async () => (await access.memory(ctx)).status());
+    if (status?.settings.enabled) {
+      await extension.safely(ctx, () => followAnswer(extension, ctx, status.related));
+      access.switchMemory(true);
+    }
     const grant = await extension.refresh(ctx);
     if (grant) await extension.safely(ctx, () => auxiliary.schedule(ctx));
   };
@@ -67,13 +71,19 @@ export function followSession(extension: Extension): void {
 
   pi.on("before_agent_start", async (event, ctx) => {
     let grant = await extension.refresh(ctx);
-    if (!grant && !hasAsked && access.isMemoryOn && ctx.hasUI && (ctx.isProjectTrusted?.() ?? true)) {
+    if (!grant && !hasAsked && access.isMemoryOn && isAttended(ctx)) {
       hasAsked = true;
       await extension.safely(ctx, async () => {
         const memory = await access.memory(ctx);
         if (await wasNeverAsked(memory)) await askConsent(ctx, memory);
       });
       grant = await extension.refresh(ctx);
+    }
+    // Not at the start: over RPC, a dialog there is never answered.
+    if (grant && !grant.isManual && !hasAskedToShare && isAttended(ctx)) {
+      hasAskedToShare = true;
+      await extension.safely(ctx, () => askToShare(extension, ctx));
+      if (access.held !== grant) grant = await extension.refresh(ctx);
     }
     shownClasses = grant?.classes ?? [];
     if (String(shownClasses) !== String(storedClasses(ctx))) pi.appendEntry(SHOWN_ENTRY, shownClasses);

@@ -1,10 +1,12 @@
+import { existsSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.ts";
-import type { Hit, Memory } from "../bookie.ts";
+import type { Hit, Memory, RelatedMemory } from "../bookie.ts";
 import { askConsent, wasNeverAsked } from "../consent.ts";
 import { destinationOf, nameOf } from "../destination.ts";
-import { causeOf, oneLine, pick, tell } from "../display.ts";
+import { causeOf, oneLine, onePath, pick, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
+import { importOffer, runImport } from "./import.ts";
 
 const OWN_ANSWER = Symbol("own answer");
 const LATER = Symbol("later");
@@ -22,6 +24,11 @@ function dated(hit: Hit): string {
 
 async function recentNotes(memory: Memory, limit: number): Promise<Hit[]> {
   return (await memory.search({ mode: "recent", limit, filters: { type: "Activity" } })).results;
+}
+
+function howToShare({ folder }: RelatedMemory): string {
+  const shown = onePath(folder);
+  return `Related memory: ${shown}. To share it, run in this folder: bookie link '${shown.replaceAll("'", "'\\''")}'`;
 }
 
 async function status({ extension, ctx, memory }: Call): Promise<string> {
@@ -42,7 +49,11 @@ async function status({ extension, ctx, memory }: Call): Promise<string> {
     `Notes: ${state.notes}. Open choices: ${state.openChoices}. Kept in: ${state.vaultPath ?? "nothing saved yet"}`,
     `Dream: ${phase}, with ${pendingEntries} entries waiting. Auxiliary model: ${auxiliary}`,
     ...new Set(problems.filter((problem) => problem && problem !== auxiliary).map((problem) => `Problem: ${problem}`)),
-  ].join("\n");
+    state.related && howToShare(state.related),
+    await importOffer(memory),
+  ]
+    .filter(Boolean)
+    .join("\n");
 }
 
 async function recent({ memory }: Call): Promise<string> {
@@ -55,7 +66,9 @@ async function forget({ ctx, memory, argument }: Call): Promise<string | undefin
   const id = argument || (await pick(ctx, "Forget which note?", notes, dated))?.uid;
   if (!id) return undefined;
   const { uid, quotedIn } = await memory.forget({ id });
-  const quoted = quotedIn.map((path) => `\nStill quoted in ${memory.vaultPath}${path}`);
+  // The root memory's file is outside the vault, and its path is absolute already.
+  const files = quotedIn.map((path) => (existsSync(memory.vaultPath + path) ? memory.vaultPath + path : path));
+  const quoted = files.map((file) => `\nStill quoted in ${onePath(file)}`);
   return `Forgotten. \`bookie restore ${uid}\` undoes it.${quoted.join("")}`;
 }
 
@@ -133,15 +146,21 @@ async function dream({ extension, ctx, memory, argument }: Call): Promise<string
   return `Dream: ${(await extension.auxiliary.dream(ctx, false)).outcome}`;
 }
 
-const ACTIONS = new Map(Object.entries({ status, recent, forget, answer, on, off, local, aux, dream }));
+function bringIn({ ctx, memory, argument }: Call): Promise<string> {
+  return runImport(memory, ctx.cwd, argument);
+}
+
+const ACTIONS = new Map(
+  Object.entries({ status, recent, forget, answer, on, off, local, aux, dream, import: bringIn }),
+);
 
 export function registerMemoryCommand(extension: Extension): void {
   const names = [...ACTIONS.keys()].join(", ");
   extension.command("bookie", `This folder's memory: ${names}`, async (args, ctx) => {
-    const [name, ...rest] = args.split(/\s+/);
+    const [name, argument = ""] = args.split(/\s+(.*)/s);
     const action = ACTIONS.get(name || "status");
     if (!action) throw new Error(`/bookie takes one of: ${names}`);
-    const said = await action({ extension, ctx, memory: await extension.access.memory(ctx), argument: rest.join(" ") });
+    const said = await action({ extension, ctx, memory: await extension.access.memory(ctx), argument });
     if (said) tell(ctx, said);
   });
 }
