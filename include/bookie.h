@@ -134,7 +134,7 @@ BookieStatus bookie_memory_read(const BookieMemory *memory,
                                 const BookieCancelToken *cancel,
                                 char **out);
 
-// Takes a note out of recall and keeps its file. `ForgetRequest` in, `Controlled` out.
+// Takes a note out of recall. With `erase`, removes its text for good. `ForgetRequest` in, `Controlled` out.
 BookieStatus bookie_memory_forget(const BookieMemory *memory,
                                   const char *request,
                                   const BookieCancelToken *cancel,
@@ -211,6 +211,39 @@ BookieStatus bookie_memory_consent(const BookieMemory *memory,
                                    const char *request,
                                    const BookieCancelToken *cancel,
                                    char **out);
+
+// The memories of a home. `ListRequest` in, `Memories` out.
+BookieStatus bookie_memory_list(const char *request, char **out);
+
+// Makes this folder and another use one memory. `LinkRequest` in, `Linked` out.
+BookieStatus bookie_memory_link(const BookieMemory *memory,
+                                const char *request,
+                                const BookieCancelToken *cancel,
+                                char **out);
+
+// The nearest other memory that this folder could share. `RelatedMemory` or JSON `null` out.
+BookieStatus bookie_memory_related(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Stores the owner's answer about that memory, and links on a yes. `ShareRequest` in, `RelatedMemory` out.
+BookieStatus bookie_memory_share_related(const BookieMemory *memory,
+                                         const char *request,
+                                         const BookieCancelToken *cancel,
+                                         char **out);
+
+// Brings notes in from a path. `ImportRequest` in, `Imported` out.
+BookieStatus bookie_memory_import(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Says what is wrong and how to mend it. A problem is a result, not a failure. `DoctorRequest` in, `Checkup` out.
+BookieStatus bookie_memory_doctor(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Deletes all files of a memory that was opened by key. The handle must still be freed. JSON `null` out.
+BookieStatus bookie_memory_destroy(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
 // Grants one model this memory, from `SessionOptions`. `*session` is NULL on failure; release it with
 // `bookie_session_free`.
@@ -379,6 +412,12 @@ BookieStatus bookie_vault_validate(const BookieVault *vault,
                                    const char *request,
                                    const BookieCancelToken *cancel,
                                    char **out);
+
+// Says what is wrong and how to mend it. A problem is a result, not a failure. `DoctorRequest` in, `Checkup` out.
+BookieStatus bookie_vault_doctor(const BookieVault *vault,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
 
 // Writes a new record. `CreateRequest` in, `Written` out.
 BookieStatus bookie_vault_create(const BookieVault *vault,

@@ -8,6 +8,8 @@ export declare class Memory {
     private constructor();
     /** Opens a memory. Nothing is created until the first save. */
     static open(options: types.MemoryOptions): Promise<Memory>;
+    /** Lists a home's memories without reading their notes. */
+    static list(request?: types.ListRequest): Promise<types.Memories>;
     /** The folder that holds the notes, or `null` until the first save. */
     get vaultPath(): string | null;
     /** Saves a note. Saving the same note again changes nothing. */
@@ -16,7 +18,7 @@ export declare class Memory {
     search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
     /** Reads one note in full, by UID or path. */
     read(request: types.RecordId, options?: CallOptions): Promise<types.Record>;
-    /** Takes a note out of recall and keeps its file. */
+    /** Takes a note out of recall. With `erase`, removes its text for good. */
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
     /** Brings a forgotten note back. */
     restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
@@ -50,6 +52,18 @@ export declare class Memory {
     allow(request: types.AllowRequest, options?: CallOptions): Promise<types.Consent>;
     /** What the stored consent says about a model. */
     consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer>;
+    /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
+    link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked>;
+    /** The nearest other memory that this folder could share. */
+    related(options?: CallOptions): Promise<types.RelatedMemory | null>;
+    /** Stores the owner's answer about that memory, and links on a yes. */
+    shareRelated(request: types.ShareRequest, options?: CallOptions): Promise<types.RelatedMemory>;
+    /** Brings notes in from a path. Importing twice adds nothing. */
+    import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported>;
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request?: types.DoctorRequest, options?: CallOptions): Promise<types.Checkup>;
+    /** Deletes all files of a memory that was opened by key. */
+    destroy(options?: CallOptions): Promise<void>;
     /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
     session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session>;
     /** Releases what the handle holds. Later calls reject with the code `closed`. */

@@ -14,6 +14,10 @@ class Memory {
     static async open(options) {
         return new Memory(await (0, call_js_1.send)(options, (json) => (0, native_js_1.addon)().NativeMemory.open(json)));
     }
+    /** Lists a home's memories without reading their notes. */
+    static async list(request = {}) {
+        return JSON.parse(await (0, call_js_1.send)(request, (json) => (0, native_js_1.addon)().NativeMemory.list(json)));
+    }
     /** The folder that holds the notes, or `null` until the first save. */
     get vaultPath() {
         return JSON.parse((0, call_js_1.callNow)(() => this.#native.vaultPath()));
@@ -30,7 +34,7 @@ class Memory {
     read(request, options) {
         return (0, call_js_1.call)(this.#native, "read", request, options);
     }
-    /** Takes a note out of recall and keeps its file. */
+    /** Takes a note out of recall. With `erase`, removes its text for good. */
     forget(request, options) {
         return (0, call_js_1.call)(this.#native, "forget", request, options);
     }
@@ -93,6 +97,30 @@ class Memory {
     /** What the stored consent says about a model. */
     consent(request, options) {
         return (0, call_js_1.call)(this.#native, "consent", request, options);
+    }
+    /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
+    link(request, options) {
+        return (0, call_js_1.call)(this.#native, "link", request, options);
+    }
+    /** The nearest other memory that this folder could share. */
+    related(options) {
+        return (0, call_js_1.call)(this.#native, "related", {}, options);
+    }
+    /** Stores the owner's answer about that memory, and links on a yes. */
+    shareRelated(request, options) {
+        return (0, call_js_1.call)(this.#native, "shareRelated", request, options);
+    }
+    /** Brings notes in from a path. Importing twice adds nothing. */
+    import(request, options) {
+        return (0, call_js_1.call)(this.#native, "import", request, options);
+    }
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "doctor", request, options);
+    }
+    /** Deletes all files of a memory that was opened by key. */
+    async destroy(options) {
+        await (0, call_js_1.call)(this.#native, "destroy", {}, options);
     }
     /** Grants one model this memory. The callbacks serve every call that does not bring its own. */
     session(options, callbacks) {

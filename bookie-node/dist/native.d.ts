@@ -31,6 +31,7 @@ interface Addon {
     NativeCancelToken: new () => NativeCancelToken;
     NativeMemory: {
         open(options: string): Promise<NativeMemory>;
+        list(request: string): Promise<string>;
     };
     NativeVault: {
         open(options: string): Promise<NativeVault>;

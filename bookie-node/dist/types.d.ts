@@ -73,6 +73,14 @@ export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" 
  */
 export type Section = "outcome" | "changed-artifacts" | "decisions" | "evidence" | "validation" | "unresolved-work" | "next-action" | "source-session";
 /**
+ * What a problem is about.
+ */
+export type ProblemKind = "file" | "lock" | "leftover" | "controls" | "state" | "orphan";
+/**
+ * Who has to act on a problem.
+ */
+export type Repair = "manual" | "fixable" | "fixed";
+/**
  * What the manifest says about a record's sensitivity class.
  */
 export type Classification = "missing" | "declared" | "undeclared" | "excluded";
@@ -99,7 +107,7 @@ export type Sensitivity = "internal" | "local" | "private";
 /**
  * What a forget or a restore did.
  */
-export type ControlStatus = "forgotten" | "already forgotten" | "restored" | "not forgotten";
+export type ControlStatus = "forgotten" | "already forgotten" | "erased" | "restored" | "not forgotten";
 /**
  * What a save did.
  */
@@ -144,6 +152,10 @@ export type Standing = "current" | "corrected" | "superseded" | "forgotten";
  * The field that an excerpt is from.
  */
 export type MatchedField = "title" | "body";
+/**
+ * What an import found at its path.
+ */
+export type ImportSource = "markdown" | "export" | "memory" | "pi-bookie";
 /**
  * What linking a result did.
  */
@@ -686,6 +698,48 @@ export interface Fragment {
     text: string;
 }
 /**
+ * What a doctor found.
+ */
+export interface Checkup {
+    /**
+     * Whether no problem is left.
+     */
+    healthy: boolean;
+    /**
+     * Those that were mended too.
+     */
+    problems: Problem[];
+}
+/**
+ * One thing that is wrong.
+ */
+export interface Problem {
+    /**
+     * What it is about.
+     */
+    kind: ProblemKind;
+    /**
+     * The absolute path.
+     */
+    file: string;
+    /**
+     * The line, from 1, where one is at fault.
+     */
+    line: number | null;
+    /**
+     * What is wrong.
+     */
+    message: string;
+    /**
+     * What to do.
+     */
+    remediation: string;
+    /**
+     * Who has to act.
+     */
+    repair: Repair;
+}
+/**
  * A question that waits for the owner.
  */
 export interface Choice {
@@ -1094,6 +1148,15 @@ export interface Position {
     column: number;
 }
 /**
+ * Whether to mend.
+ */
+export interface DoctorRequest {
+    /**
+     * Mends the problems that are `fixable`. No note is ever changed or deleted.
+     */
+    fix?: boolean;
+}
+/**
  * Why a dream did not happen.
  */
 export interface DreamFailure {
@@ -1369,6 +1432,10 @@ export interface ForgetRequest {
      * A UID or a concept path.
      */
     id: string;
+    /**
+     * Also removes the text for good, and ends the last dream's undo. Only for the notes of a memory.
+     */
+    erase?: boolean;
 }
 /**
  * A linked result that nobody has judged.
@@ -1533,6 +1600,65 @@ export interface Source {
     sourceHash: string;
 }
 /**
+ * What to import.
+ */
+export interface ImportRequest {
+    /**
+     * A Markdown file or folder, a JSONL export, another Bookie home or one memory in it, or pi-bookie's store.
+     */
+    path: string;
+    /**
+     * Reports what would happen, and writes nothing.
+     */
+    dryRun?: boolean;
+}
+/**
+ * What an import did, or in a dry run would do.
+ */
+export interface Imported {
+    /**
+     * What was at the path.
+     */
+    source: ImportSource;
+    /**
+     * How many notes are new.
+     */
+    added: number;
+    /**
+     * How many notes were here already.
+     */
+    alreadyPresent: number;
+    /**
+     * How many journal entries are new.
+     */
+    journalEntries: number;
+    /**
+     * How many notes were forgotten here because the source had forgotten them.
+     */
+    forgotten: number;
+    /**
+     * What was left out.
+     */
+    skipped: Skipped[];
+}
+/**
+ * Something that an import left out.
+ */
+export interface Skipped {
+    /**
+     * The absolute path of its file.
+     */
+    file: string;
+    /**
+     * The line, from 1, where one is at fault.
+     */
+    line: number | null;
+    /**
+     * Why, and what to do.
+     */
+    reason: string;
+}
+/**
  * Where to start a vault.
  */
 export interface InitOptions {
@@ -1633,6 +1759,28 @@ export interface LinkHandoffRequest {
     producer?: string | null;
 }
 /**
+ * The folder to share a memory with.
+ */
+export interface LinkRequest {
+    /**
+     * It may be gone, if it has a memory.
+     */
+    folder: string;
+}
+/**
+ * The outcome of a link.
+ */
+export interface Linked {
+    /**
+     * The folder that holds the notes of both.
+     */
+    vaultPath: string;
+    /**
+     * How many notes were moved there.
+     */
+    added: number;
+}
+/**
  * The outcome of linking a result.
  */
 export interface LinkedHandoff {
@@ -1644,6 +1792,15 @@ export interface LinkedHandoff {
      * The task's output that holds the result.
      */
     outputId: string;
+}
+/**
+ * Which home to list.
+ */
+export interface ListRequest {
+    /**
+     * Default: `BOOKIE_HOME`, else the platform's data folder.
+     */
+    home?: string | null;
 }
 /**
  * A parsed Markdown file.
@@ -1667,6 +1824,40 @@ export interface LoadedConcept {
      * The whole file, put together again from its parts.
      */
     rawText: string;
+}
+/**
+ * The memories of a home.
+ */
+export interface Memories {
+    /**
+     * By folder, then by key.
+     */
+    memories: MemorySummary[];
+}
+/**
+ * One memory of a home. It has neither a folder nor a key when its record is damaged.
+ */
+export interface MemorySummary {
+    /**
+     * The folder that it is for.
+     */
+    folder: string | null;
+    /**
+     * The key that it is for.
+     */
+    key: string | null;
+    /**
+     * The other folders that use it, of those that still exist.
+     */
+    linkedFolders: string[];
+    /**
+     * Whether its folder is gone and no other uses it. `link` attaches it to another.
+     */
+    orphaned: boolean;
+    /**
+     * The folder that holds its notes.
+     */
+    vaultPath: string;
 }
 /**
  * Whose memory to open. Give either `folder` or `key`.
@@ -1702,6 +1893,10 @@ export interface MemoryStatus {
      */
     vaultPath: string | null;
     /**
+     * Another memory that this folder could share.
+     */
+    related: RelatedMemory | null;
+    /**
      * How many notes are current.
      */
     notes: number;
@@ -1725,6 +1920,19 @@ export interface MemoryStatus {
      * What is wrong with the configuration, unknown keys included.
      */
     configProblems: string[];
+}
+/**
+ * The memory of a folder above this one, or of the repository's main worktree.
+ */
+export interface RelatedMemory {
+    /**
+     * The folder that it is for.
+     */
+    folder: string;
+    /**
+     * What the owner answered for that folder's worktrees and subfolders. Missing until they were asked.
+     */
+    share: boolean | null;
 }
 /**
  * What came of a request.
@@ -2595,6 +2803,15 @@ export interface Sessions {
      * Newest first. A new title does not move one.
      */
     sessions: SessionSummary[];
+}
+/**
+ * The owner's answer about the related memory.
+ */
+export interface ShareRequest {
+    /**
+     * Whether worktrees and subfolders should use it.
+     */
+    share: boolean;
 }
 /**
  * One Decision replacing another.

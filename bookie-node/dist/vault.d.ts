@@ -27,6 +27,8 @@ export declare class Vault {
     restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
     /** Checks every file. An invalid vault is a result, not a failure. */
     validate(request?: types.ValidateRequest, options?: CallOptions): Promise<types.Validation>;
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request?: types.DoctorRequest, options?: CallOptions): Promise<types.Checkup>;
     /** Writes a new record. */
     create(request: types.CreateRequest, options?: QueueOptions): Promise<types.Written>;
     /** Changes a record, and keeps the bytes that the edits do not name. */

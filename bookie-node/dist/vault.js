@@ -47,6 +47,10 @@ class Vault {
     validate(request = {}, options) {
         return (0, call_js_1.call)(this.#native, "validate", request, options);
     }
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "doctor", request, options);
+    }
     /** Writes a new record. */
     create(request, options) {
         return (0, queue_js_1.writeOne)(this.#native, "create", request, options);
