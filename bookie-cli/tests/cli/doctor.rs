@@ -1,6 +1,6 @@
 use std::fs;
 
-use predicates::str::{contains, ends_with, is_match};
+use predicates::str::{contains, ends_with};
 
 use crate::{Sandbox, THEME};
 
@@ -17,7 +17,7 @@ fn the_doctor_fails_while_a_problem_is_left() {
     fs::write(&torn, TORN).unwrap();
 
     let found = sandbox.bookie(&["doctor"]).assert().code(1).stdout(ends_with("\n2 problems; --fix mends 1\n"));
-    found.stdout(contains(format!("{}:3: ", torn.display()))).stdout(is_match(r"torn\.md:3: .+\n  fix: .+").unwrap());
+    found.stdout(contains(format!("{}:3: ", torn.display()))).stdout(contains("\n  fix: Check indents"));
     sandbox.bookie(&["--json", "doctor"]).assert().code(1).stdout(contains(r#""healthy":false"#));
     assert!(leftover.exists());
     sandbox.bookie(&["doctor", "--fix"]).assert().code(1).stdout(ends_with("\n1 problem; 1 fixed\n"));
