@@ -1621,7 +1621,7 @@ export interface Imported {
      */
     source: ImportSource;
     /**
-     * How many notes are new.
+     * How many notes and other records are new, corrected and forgotten ones included.
      */
     added: number;
     /**
