@@ -45,14 +45,14 @@ struct Row {
     is_settled: bool,
 }
 
-pub(super) struct Cache {
+pub(crate) struct Cache {
     folder: PathBuf,
     /// Seeds the checksum, so that files written under another manifest read as damaged.
     seed: u64,
 }
 
 impl Cache {
-    pub(super) fn new(folder: PathBuf, manifest: Digest) -> Self {
+    pub(crate) fn new(folder: PathBuf, manifest: Digest) -> Self {
         Self { folder, seed: xxhash_rust::xxh3::xxh3_64(&manifest.0) }
     }
 
@@ -64,7 +64,7 @@ impl Cache {
     }
 
     /// Every sound file, the largest first. The records have no paths until a sweep finds their files.
-    pub(super) fn load(&self) -> Catalog {
+    pub(crate) fn load(&self) -> Catalog {
         let (mut catalog, no_path) = (Catalog::default(), Arc::<str>::from(""));
         let Ok(root) = Root::open(&self.folder, true) else { return catalog };
         let mut files: Vec<_> = self.names().filter_map(|name| Some((root.stat(&name).ok()?.size, name))).collect();
@@ -107,8 +107,13 @@ impl Cache {
         file.read_exact(preamble.as_flattened_mut()).ok()?;
         let [head_length, checksum] = preamble.map(u64::from_le_bytes);
         let postings_length = metadata.len().checked_sub(PREAMBLE_BYTES as u64)?.checked_sub(head_length)?;
-        let (mut head, mut postings) = (vec![0; head_length as usize], vec![0; postings_length as usize]);
-        file.read_exact(&mut head).and_then(|()| file.read_exact(&mut postings)).ok()?;
+        // A damaged file can be of any size, and running out of memory for it must not end the process.
+        let mut next = |length: u64| {
+            let mut bytes = Vec::new();
+            bytes.try_reserve_exact(length.try_into().ok()?).ok()?;
+            (&mut file).take(length).read_to_end(&mut bytes).ok().map(|_| bytes)
+        };
+        let (head, postings) = (next(head_length)?, next(postings_length)?);
         let mut head: Head<TermTable> =
             (self.checksum(&head, &postings) == checksum).then(|| postcard::from_bytes(&head).ok())??;
         head.terms.postings = postings;
