@@ -62,6 +62,7 @@ pub(crate) fn apply(text: &str, path: &[Step], change: Change) -> Option<String>
     candidates
         .into_iter()
         .chain(braced)
+        .map(|candidate| page.with_last_line_ended(candidate))
         .find(|candidate| parse(candidate, limits::YAML_DEPTH).is_ok_and(|got| Some(&got) == intended.as_object()))
 }
 
@@ -96,6 +97,14 @@ impl Page<'_> {
     fn with(&self, bytes: Range<usize>, new: &str) -> String {
         let newline = if self.text[line_end(self.text, bytes.start)..].starts_with('\r') { "\r\n" } else { "\n" };
         [&self.text[..bytes.start], &new.replace('\n', newline), &self.text[bytes.end..]].concat()
+    }
+
+    /// The closing fence follows the text, and must keep a line of its own.
+    fn with_last_line_ended(&self, mut new: String) -> String {
+        if self.text.ends_with('\n') && !new.ends_with('\n') {
+            new += if self.text.ends_with("\r\n") { "\r\n" } else { "\n" };
+        }
+        new
     }
 
     fn column(&self, at: usize) -> usize {
