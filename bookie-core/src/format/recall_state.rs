@@ -12,6 +12,8 @@ pub(crate) const STATE_FILE: &str = "/bookie-recall.json";
 pub(crate) const MARKER_FILE: &str = "/.bookie-recall-initialized";
 pub(crate) const MARKER_BYTES: usize = 4_096;
 const SCHEMA_VERSION: u64 = 1;
+/// What JavaScript can count to. It also leaves room for the next revision's number.
+const MAX_SEQUENCE: u64 = (1 << 53) - 1;
 
 /// Exactly one version of a record.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -121,10 +123,9 @@ impl RecallState {
 
     /// The checks that go beyond the JSON's shape. `bytes` is this state as written.
     pub(crate) fn check_readable(&self, bytes: &[u8]) -> Result<(), String> {
-        let chained = self
-            .previous_revision
-            .as_deref()
-            .map_or(self.sequence == 0, |revision| self.sequence > 0 && Digest::parse(revision).is_some());
+        let chained = self.previous_revision.as_deref().map_or(self.sequence == 0, |revision| {
+            (1..=MAX_SEQUENCE).contains(&self.sequence) && Digest::parse(revision).is_some()
+        });
         let registered = |row: &Registration| row.id == row.record.id() && row.project.is_well_formed();
         if !chained || !self.controls.iter().all(Control::is_well_formed) || !self.registrations.iter().all(registered)
         {
