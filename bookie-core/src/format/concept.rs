@@ -5,10 +5,10 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::diagnostic::{Diagnostic, DiagnosticCode};
-use super::limits;
 use super::schema::Violation;
 use super::secrets::{self, Secret};
 use super::yaml::{self, Mapping};
+use super::{limits, unseen};
 
 const BOM: &str = "\u{feff}";
 
@@ -125,7 +125,9 @@ impl Concept {
 
     /// Where the field at `pointer` is written.
     pub(crate) fn span_of(&self, pointer: &str) -> Option<Range<usize>> {
-        yaml::spans(self.yaml()).remove(pointer).map(|span| self.yaml.start + span.start..self.yaml.start + span.end)
+        yaml::spans(self.yaml(), [pointer])
+            .remove(pointer)
+            .map(|span| self.yaml.start + span.start..self.yaml.start + span.end)
     }
 
     /// Turns broken field rules into findings that point at their lines.
@@ -165,7 +167,22 @@ fn envelope_fault(code: DiagnosticCode, source: &str, file: &str) -> Diagnostic 
             let line = if code == DiagnosticCode::FrontmatterClose { yaml.end } else { 0 };
             finding.because("Blanks follow the three dashes.").at(source, line..line)
         }
+        Err(DiagnosticCode::FrontmatterOpen) => {
+            Diagnostic { detail: missed_opener(source).map(Into::into), ..finding }.at(source, 0..0)
+        }
         Err(_) => finding.at(source, 0..0),
+    }
+}
+
+/// Why a file that seems to open with three dashes does not.
+fn missed_opener(source: &str) -> Option<&'static str> {
+    let text = source.trim_start_matches(BOM);
+    if text.starts_with("---\r") {
+        Some("Its lines end in a carriage return alone; save it with LF or CRLF.")
+    } else if text.starts_with(char::is_whitespace) && text.trim_start().starts_with("---") {
+        Some("Blank space comes before the three dashes.")
+    } else {
+        unseen::near(text, 0).filter(|_| text.starts_with(['-', '\0']))
     }
 }
 

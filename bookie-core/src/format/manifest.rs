@@ -71,7 +71,11 @@ pub(crate) struct Manifest {
 impl Manifest {
     pub(crate) fn parse(bytes: &[u8], max_depth: usize) -> Result<Self, Vec<Diagnostic>> {
         let syntax = || Diagnostic::new(DiagnosticCode::ManifestSyntax, path::MANIFEST);
-        let source = str::from_utf8(bytes).map_err(|_| vec![syntax().because("It is not UTF-8.")])?;
+        let source = str::from_utf8(bytes).map_err(|error| {
+            let at = error.valid_up_to();
+            let finding = syntax().because("It is not UTF-8; save it again as UTF-8.");
+            vec![finding.at(&String::from_utf8_lossy(&bytes[..at]), at..at)]
+        })?;
         let root = yaml::parse(source, max_depth)
             .map_err(|fault| vec![syntax().because(fault.cause).at(source, fault.bytes)])?;
         let violations = schema::check(&root, MANIFEST, true);

@@ -22,5 +22,6 @@ pub(crate) mod record;
 pub(crate) mod schema;
 pub(crate) mod secrets;
 pub(crate) mod uid;
+pub(crate) mod unseen;
 pub(crate) mod work_map;
 pub(crate) mod yaml;

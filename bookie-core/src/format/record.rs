@@ -170,8 +170,12 @@ impl Concept {
         texts(self.frontmatter.get("tags"))
     }
 
+    /// No field rule covers this key, so the other ways in which people and YAML 1.1 tools say `true` count too.
     pub(crate) fn is_pinned(&self) -> bool {
-        self.bookie_value("pinned") == Some(&Value::Bool(true))
+        match self.bookie_value("pinned") {
+            Some(Value::String(word)) => ["true", "yes", "on"].iter().any(|yes| word.eq_ignore_ascii_case(yes)),
+            value => value == Some(&Value::Bool(true)),
+        }
     }
 
     pub(crate) fn generated_millis(&self) -> Option<i64> {

@@ -76,7 +76,7 @@ impl Violation {
         if all.is_empty() {
             return Vec::new();
         }
-        let spans = yaml::spans(&source[yaml.clone()]);
+        let spans = yaml::spans(&source[yaml.clone()], all.iter().map(|violation| violation.pointer.as_str()));
         let located = all.into_iter().map(|violation| {
             let span = spans.get(&violation.pointer).cloned().unwrap_or_default();
             let mut finding = Diagnostic::new(code, file)
@@ -178,6 +178,7 @@ fn check_value(value: &Value, rule: &Rule, place: &Place, found: &mut Vec<Violat
         (Rule::OneOrMany(item), _) => check_value(value, item, place, found),
         (Rule::List { .. }, _) => demand(false, "type", format_args!("must be a list")),
         (Rule::Object { .. }, _) => demand(false, "type", format_args!("must be a mapping")),
+        (_, Value::Null) => demand(false, "type", format_args!("has no value")),
         (Rule::Text | Rule::FilledText | Rule::Pattern(..) | Rule::Format(..), _) => {
             demand(false, "type", format_args!("must be text; put it in quotes"));
         }

@@ -1,13 +1,14 @@
 //! Builds a JSON value from the parser's events, refusing what the profile leaves out.
 
-use std::{borrow::Cow, collections::HashMap, ops::Range};
+use std::collections::{HashMap, HashSet};
+use std::{borrow::Cow, ops::Range};
 
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, Span, StrInput, Tag};
 use serde_json::Value;
 
 use super::{Mapping, pointer_to, scalar};
 use crate::format::diagnostic::DiagnosticCode;
-use crate::format::limits;
+use crate::format::{limits, unseen};
 
 pub(crate) const TOO_DEEP: &str = "It is nested too deeply.";
 
@@ -20,15 +21,24 @@ pub(crate) struct Fault {
 
 /// Parses one document whose root is a mapping.
 pub(crate) fn parse(text: &str, max_depth: usize) -> Result<Mapping, Fault> {
-    Reader::new(text, max_depth, None).document()
+    Reader::new(text, max_depth).document().map_err(|fault| {
+        match unseen::near(text, fault.bytes.start).filter(|_| fault.code == DiagnosticCode::YamlSyntax) {
+            Some(unseen) => Fault { cause: format!("{} {unseen}", fault.cause).into(), ..fault },
+            None => fault,
+        }
+    })
 }
 
-/// Where each field is written, by JSON Pointer: its key, or the item itself in a list.
-pub(crate) fn spans(text: &str) -> HashMap<String, Range<usize>> {
-    let mut reader = Reader::new(text, limits::YAML_DEPTH, Some(HashMap::new()));
+/// Where the `wanted` fields are written, by JSON Pointer: at the key, or at the item itself in a list.
+///
+/// Other fields get no pointer: a long key above a long list would be copied once for each item.
+pub(crate) fn spans<'a>(text: &str, wanted: impl IntoIterator<Item = &'a str>) -> HashMap<String, Range<usize>> {
+    let and_parents = |pointer: &'a str| pointer.match_indices('/').map(|(at, _)| &pointer[..at]).chain([pointer]);
+    let mut reader = Reader::new(text, limits::YAML_DEPTH);
+    reader.wanted = wanted.into_iter().flat_map(and_parents).map(str::to_owned).collect();
     // Fields before a fault are still worth pointing at.
     let _ = reader.document();
-    reader.spans.unwrap_or_default()
+    reader.spans
 }
 
 pub(super) fn events(text: &str) -> Parser<'_, StrInput<'_>> {
@@ -44,12 +54,13 @@ struct Reader<'a> {
     max_depth: usize,
     /// Reported last, because a syntax error further on outranks it.
     unsupported: Option<Fault>,
-    spans: Option<HashMap<String, Range<usize>>>,
+    wanted: HashSet<String>,
+    spans: HashMap<String, Range<usize>>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(text: &'a str, max_depth: usize, spans: Option<HashMap<String, Range<usize>>>) -> Self {
-        Self { events: events(text), max_depth, unsupported: None, spans }
+    fn new(text: &'a str, max_depth: usize) -> Self {
+        Self { events: events(text), max_depth, unsupported: None, wanted: HashSet::new(), spans: HashMap::new() }
     }
 
     fn document(&mut self) -> Result<Mapping, Fault> {
@@ -66,7 +77,7 @@ impl<'a> Reader<'a> {
                     self.refuse("Only YAML 1.2 is supported.", bytes);
                 }
                 (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
-                (event, bytes) => root = Some(self.node(event, bytes, 1, "")?),
+                (event, bytes) => root = Some(self.node(event, bytes, 1, self.wanted.contains("").then_some(""))?),
             }
         }
         match (root, self.unsupported.take()) {
@@ -107,16 +118,21 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Records where a child is written and returns its pointer, when spans are wanted.
-    fn mark(&mut self, parent: &str, name: impl ToString, bytes: &Range<usize>) -> String {
-        let Some(spans) = &mut self.spans else { return String::new() };
-        let pointer = pointer_to(parent, &name.to_string());
-        spans.insert(pointer.clone(), bytes.clone());
-        pointer
+    /// Records where a child is written and returns its pointer, if it is wanted.
+    fn mark(&mut self, parent: Option<&str>, name: impl ToString, bytes: &Range<usize>) -> Option<String> {
+        let pointer = self.wanted.take(&pointer_to(parent?, &name.to_string()))?;
+        self.spans.insert(pointer.clone(), bytes.clone());
+        Some(pointer)
     }
 
     /// Recursion is bounded by the parser's own nesting limits.
-    fn node(&mut self, event: Event<'a>, bytes: Range<usize>, depth: usize, pointer: &str) -> Result<Value, Fault> {
+    fn node(
+        &mut self,
+        event: Event<'a>,
+        bytes: Range<usize>,
+        depth: usize,
+        pointer: Option<&str>,
+    ) -> Result<Value, Fault> {
         if depth > self.max_depth && matches!(event, Event::SequenceStart { .. } | Event::MappingStart { .. }) {
             return Err(unsupported(TOO_DEEP, bytes));
         }
@@ -137,7 +153,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn sequence(&mut self, depth: usize, pointer: &str) -> Result<Vec<Value>, Fault> {
+    fn sequence(&mut self, depth: usize, pointer: Option<&str>) -> Result<Vec<Value>, Fault> {
         let mut items = Vec::new();
         loop {
             let (event, bytes) = self.next()?;
@@ -145,12 +161,13 @@ impl<'a> Reader<'a> {
                 return Ok(items);
             }
             let pointer = self.mark(pointer, items.len(), &bytes);
-            items.push(self.node(event, bytes, depth + 1, &pointer)?);
+            items.push(self.node(event, bytes, depth + 1, pointer.as_deref())?);
         }
     }
 
-    fn mapping(&mut self, depth: usize, pointer: &str) -> Result<Mapping, Fault> {
-        let mut entries = Mapping::with_capacity(7);
+    fn mapping(&mut self, depth: usize, pointer: Option<&str>) -> Result<Mapping, Fault> {
+        // Room for a record's usual fields. Giving it to every mapping would let a file of `{}` take 300 times its size.
+        let mut entries = Mapping::with_capacity(if depth <= 2 { 7 } else { 0 });
         loop {
             let (key, key_bytes) = match self.next()? {
                 (Event::MappingEnd { .. }, _) => return Ok(entries),
@@ -162,7 +179,7 @@ impl<'a> Reader<'a> {
             };
             let pointer = self.mark(pointer, &key, &key_bytes);
             let (event, bytes) = self.next()?;
-            let value = self.node(event, bytes, depth + 1, &pointer)?;
+            let value = self.node(event, bytes, depth + 1, pointer.as_deref())?;
             if entries.insert(key, value).is_some() {
                 return Err(syntax("A key is repeated.", key_bytes));
             }

@@ -9,8 +9,8 @@ use toml_edit::{DocumentMut, InlineTable, Item, Table};
 
 use crate::error::During;
 use crate::format::edit::{Edit, Step};
-use crate::format::secrets;
 use crate::format::yaml::Mapping;
+use crate::format::{secrets, unseen};
 use crate::store::publish;
 use crate::store::root::{self, ReadFailure};
 use crate::{Error, ErrorCode, Result};
@@ -44,9 +44,10 @@ impl ConfigFile {
         file.is_crlf = text.contains("\r\n");
         // The parser's own rendering would quote the line, and the line may be a key.
         file.document = text.parse().map_err(|error: toml_edit::TomlError| {
-            let line =
-                1 + text.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
-            file.invalid(format!("line {line}: {}", error.message()))
+            let at = error.span().map_or(0, |span| span.start);
+            let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
+            let unseen = unseen::near(&text, at).map(|cause| format!(". {cause}")).unwrap_or_default();
+            file.invalid(format!("line {line}: {}{unseen}", error.message()))
         })?;
         match file.document.get("version").and_then(Item::as_integer) {
             Some(version) if version > VERSION as i64 => {
