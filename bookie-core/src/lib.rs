@@ -36,6 +36,8 @@ mod vault;
 
 #[doc(hidden)]
 pub mod compat;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 #[doc(hidden)]
 pub mod wire;
 
