@@ -101,7 +101,7 @@ impl<'a> Reader<'a> {
         for _ in 0..usize::from(*anchor_id != 0) + usize::from(tag.is_some()) {
             self.at = skip_trivia(text, self.at);
             let rest = &text[self.at..];
-            let ends = [' ', '\t', '\r', '\n', ',', ']', '}'];
+            let ends = [' ', '\t', '\r', '\n', ',', '[', ']', '{', '}'];
             self.at += if rest.starts_with("!<") { rest.find('>')? + 1 } else { rest.find(ends)? };
         }
         let start = skip_trivia(text, self.at);
@@ -124,7 +124,8 @@ impl<'a> Reader<'a> {
             Event::MappingStart { style, .. } => self.collection(&mut node, style, false, bytes)?,
             _ => return None,
         }
-        Some(Node { end: self.at, ..node })
+        // If this reader and the parser ever disagree, the edit is refused.
+        (node.start <= self.at).then_some(Node { end: self.at, ..node })
     }
 
     fn collection(&mut self, node: &mut Node, style: StructureStyle, is_list: bool, opener: Bytes) -> Option<()> {
