@@ -19,7 +19,7 @@ function capped(program, args, options) {
   return { ...run, said: run.stdout + run.stderr };
 }
 
-/** A vault with one Task about a heron, and a memory with one note. */
+/** A vault with one Task about a crane, and a memory with one note. */
 function sandbox(t) {
   const cwd = temporaryFolder(t);
   const [home, root] = [join(cwd, "home"), join(cwd, "vault")];
@@ -30,8 +30,8 @@ function sandbox(t) {
   };
   const inVault = (status, args, input) => run(status, ["--vault", root, ...args], input);
   run(0, ["init", root]);
-  inVault(0, ["new", "Task", "Count the herons"]);
-  run(0, ["remember", "A heron nests here"]);
+  inVault(0, ["new", "Task", "Count the cranes"]);
+  run(0, ["remember", "A crane nests here"]);
   return { cwd, home, root, run, inVault };
 }
 
@@ -61,8 +61,8 @@ for (const [name, [text, cause]] of Object.entries(notes)) {
   test(`a note of ${name} is named, and hides no other`, (t) => {
     const { root, inVault } = sandbox(t);
     spoil(join(root, "bad.md"), text);
-    const found = inVault(0, ["search", "heron"]);
-    assert.match(found, /Count the herons/);
+    const found = inVault(0, ["search", "crane"]);
+    assert.match(found, /Count the cranes/);
     for (const said of [found, inVault(1, ["validate"])]) assert.match(said, cause);
   });
 }
@@ -87,7 +87,7 @@ for (const [file, name, text, cause] of vaultFiles) {
   test(`a ${file} of ${name} is refused`, (t) => {
     const { root, inVault } = sandbox(t);
     spoil(join(root, file), text);
-    assert.match(inVault(1, ["search", "heron"]), cause);
+    assert.match(inVault(1, ["search", "crane"]), cause);
   });
 }
 
@@ -103,7 +103,7 @@ for (const [name, [text, cause]] of Object.entries(configurations)) {
     const { home, run } = sandbox(t);
     spoil(join(home, "config.toml"), text);
     assert.match(run(1, ["brief"]), cause);
-    assert.match(run(0, ["search", "heron"]), /nests here/);
+    assert.match(run(0, ["search", "crane"]), /nests here/);
   });
 }
 
@@ -123,8 +123,8 @@ test("huge or deeply nested tool arguments are refused", (t) => {
     `${operation} 0 live ${JSON.stringify(request)}\t${JSON.stringify(destination)}\t${tool}\n`;
   const calls = [
     ["bookie_search", `{"query":${deepJson}}`],
-    ["bookie_search", JSON.stringify({ query: "heron ".repeat(1 << 20) })],
-    ["bookie_search", { query: "heron ".repeat(1 << 20) }],
+    ["bookie_search", JSON.stringify({ query: "crane ".repeat(1 << 20) })],
+    ["bookie_search", { query: "crane ".repeat(1 << 20) }],
     ["bookie_write", { action: "create", request: `{"frontmatter":${deepJson}}` }],
     ["bookie_write", { action: "create", requestPath: "huge.json" }],
     ["bookie_write", { action: "create", requestPath: "deep.json" }],
@@ -151,7 +151,7 @@ const caches = {
 for (const [name, damage] of Object.entries(caches)) {
   test(`a cache file that ${name} is rebuilt`, (t) => {
     const { home, inVault } = sandbox(t);
-    const before = inVault(0, ["search", "heron"]);
+    const before = inVault(0, ["search", "crane"]);
     const files = readdirSync(home, { recursive: true }).filter((file) => file.endsWith(".segment"));
     assert.notEqual(files.length, 0);
     for (const file of files.map((file) => join(home, file))) {
@@ -159,6 +159,6 @@ for (const [name, damage] of Object.entries(caches)) {
       writeFileSync(file, bytes);
       truncateSync(file, size);
     }
-    assert.equal(inVault(0, ["search", "heron"]), before);
+    assert.equal(inVault(0, ["search", "crane"]), before);
   });
 }

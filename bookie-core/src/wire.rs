@@ -27,7 +27,11 @@ pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
         return Err(invalid("it must be a JSON object".into()));
     }
     let mut reader = serde_json::Deserializer::from_str(json);
-    let request = serde_path_to_error::deserialize(&mut reader).map_err(|error| invalid(error.to_string()))?;
+    let request = serde_path_to_error::deserialize(&mut reader).map_err(|error| match error.path().to_string() {
+        path if path == "." => invalid(error.inner().to_string()),
+        // A long path must leave room for the cause.
+        path => invalid(format!("{}: {}", excerpt::prefix(&secrets::mask(&path), 120), error.inner())),
+    })?;
     reader.end().map_err(|error| invalid(error.to_string()))?;
     Ok(request)
 }

@@ -1,14 +1,12 @@
 //! Commands that change what is remembered.
 
-use std::path::{Path, PathBuf};
-
 use bookie_core::{Controlled, ForgetRequest, RememberRequest, Sensitivity};
 use clap::Args;
 
 use crate::failure::Outcome;
 use crate::input::text_or_stdin;
 use crate::output::Output;
-use crate::target::{Opened, Target, on_target};
+use crate::target::{Target, on_target};
 use crate::terminal::one_line;
 
 #[derive(Args)]
@@ -74,23 +72,13 @@ pub(crate) struct Forget {
 impl Forget {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let request = ForgetRequest::new(self.id).erase(self.erase);
-        let (forgotten, root) = match target.open()? {
-            Opened::Memory(memory) => (memory.forget(request)?, memory.vault_path().unwrap_or_default()),
-            Opened::Vault(vault) => (vault.forget(request)?, vault.root().to_owned()),
-        };
+        let forgotten = on_target!(target, forget(request))?;
         output.result(&forgotten, |forgotten| {
-            let files = forgotten.quoted_in.iter().map(|path| on_disk(&root, path));
-            let quotes = files.map(|file| format!("\nstill quoted in {}", one_line(&file.to_string_lossy())));
+            let quotes = forgotten.quoted_in.iter().map(|file| format!("\nstill quoted in {}", one_line(file)));
             let finality = if self.erase { "; this cannot be undone" } else { "" };
             status_line(forgotten) + finality + &quotes.collect::<String>()
         })
     }
-}
-
-/// The root memory's file is outside the vault, and its path is absolute already.
-fn on_disk(vault: &Path, path: &str) -> PathBuf {
-    let inside = vault.join(path.trim_start_matches('/'));
-    if inside.exists() { inside } else { path.into() }
 }
 
 #[derive(Args)]

@@ -83,11 +83,11 @@ fn the_journal_reports_a_cut_and_refuses_noise_and_secrets() {
 fn forget_names_the_files_that_still_quote_the_note() {
     let sandbox = Sandbox::new();
     let uid = sandbox.remember(&[THEME]);
-    let day = sandbox.json(&["journal", "Planned", "--decision", THEME])["path"].clone();
+    sandbox.json(&["journal", "Planned", "--decision", THEME]);
     let said = sandbox.text(&["forget", &uid]);
     let file = said.strip_prefix(&format!("forgotten {uid}\nstill quoted in ")).unwrap().trim_end();
     assert!(fs::read_to_string(file).unwrap().contains(THEME));
-    assert_eq!(sandbox.json(&["forget", &uid])["quotedIn"], json!([day]));
+    assert_eq!(sandbox.json(&["forget", &uid])["quotedIn"], json!([file]));
 }
 
 #[test]

@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn paths_cannot_escape_or_hide() {
-        assert!(is_concept_path("/a b/地图.md"));
+        assert!(is_concept_path("/a b/海报.md"));
         for bad in
             ["a.md", "//a.md", "/../a.md", "/./a.md", "/a\\b.md", "/a%20.md", "/a\u{85}.md", "/a.txt", "/c:/a.md"]
         {

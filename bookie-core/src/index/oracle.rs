@@ -11,7 +11,7 @@ use super::words;
 use crate::{SearchRequest, Vault, VaultOptions};
 
 const VOCABULARY: &str =
-    "map maps heron egret the of chose choose room workshop Café cafe getUserId user_id 地图 主题 tide WS-204 lamp";
+    "map maps crane stork the of chose choose room workshop Café cafe getUserId user_id 海报 颜色 tide QA-731 lamp";
 
 #[derive(Clone)]
 struct Note {

@@ -146,15 +146,17 @@ impl Memory {
         Ok(forgotten)
     }
 
-    /// Vault paths, and an absolute one for the root memory.
     fn files_quoting(&self, view: &mut View, note: &Opened) -> Result<Vec<String>> {
         let summary = note::Note::summary_of(&note.concept);
-        let mut files: Vec<_> = view.pages_quoting(&summary)?.iter().map(|page| page.doc.path.to_string()).collect();
+        let files_in = |view: &mut View| -> Result<Vec<String>> {
+            let pages = view.pages_quoting(&summary)?;
+            Ok(pages.iter().map(|page| view.root.absolute(&page.doc.path).to_string_lossy().into_owned()).collect())
+        };
+        let mut files = files_in(view)?;
         // A damaged root memory must not keep a note from being forgotten.
         let root = self.root().and_then(|root| root.vault().ok()?);
         if let Some(mut view) = root.as_ref().and_then(|root| root.view().ok()) {
-            let pages = view.pages_quoting(&summary)?;
-            files.extend(pages.iter().map(|page| view.root.absolute(&page.doc.path).to_string_lossy().into_owned()));
+            files.extend(files_in(&mut view)?);
         }
         Ok(files)
     }

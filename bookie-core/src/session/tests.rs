@@ -10,13 +10,13 @@ fn interrupted(tool: &str, meanwhile: impl FnOnce(&Session, &Memory, &str)) -> S
     let home = tempfile::tempdir().unwrap();
     let open = || Memory::open(MemoryOptions::key("test").home(home.path())).unwrap();
     let (memory, destination) = (open(), Destination::opaque("model"));
-    let uid = memory.remember("a heron").unwrap().uid;
+    let uid = memory.remember("a crane").unwrap().uid;
     let session =
         memory.session(SessionOptions::new(&destination).capture(Capture::default().summaries(true))).unwrap();
     let arguments = match tool {
-        "bookie_search" => json!({ "query": "heron" }),
+        "bookie_search" => json!({ "query": "crane" }),
         "bookie_read" => json!({ "id": uid }),
-        _ => json!({ "summary": "an egret" }),
+        _ => json!({ "summary": "an stork" }),
     };
     let output = session.guarded(&destination, |ticket| {
         let reply = session.run_tool(ticket, tool, arguments);
@@ -27,7 +27,7 @@ fn interrupted(tool: &str, meanwhile: impl FnOnce(&Session, &Memory, &str)) -> S
 }
 
 fn switch_model(session: &Session, _: &Memory, _: &str) {
-    assert!(session.call("bookie_search", json!({ "query": "heron" }), &Destination::opaque("another")).is_error());
+    assert!(session.call("bookie_search", json!({ "query": "crane" }), &Destination::opaque("another")).is_error());
 }
 
 #[test]
@@ -43,17 +43,17 @@ fn a_change_during_a_lookup_withholds_its_text() {
 fn another_writer_or_a_lost_capture_permission_does_not_void_a_lookup() {
     for tool in ["bookie_search", "bookie_read"] {
         let text = interrupted(tool, |session, other, _| {
-            other.forget(other.remember("a second heron").unwrap().uid).unwrap();
+            other.forget(other.remember("a second crane").unwrap().uid).unwrap();
             session.revoke_only(Permission::Capture);
         });
-        assert!(text.contains("a heron"), "{text}");
+        assert!(text.contains("a crane"), "{text}");
     }
 }
 
 #[test]
 fn a_change_during_a_save_says_that_state_may_have_changed() {
     let revoke = |session: &Session, other: &Memory, _: &str| {
-        assert_eq!(other.search("egret").unwrap().matched_count, 1);
+        assert_eq!(other.search("stork").unwrap().matched_count, 1);
         session.revoke();
     };
     for text in [interrupted("bookie_remember", revoke), interrupted("bookie_remember", switch_model)] {

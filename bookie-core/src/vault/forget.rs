@@ -63,7 +63,7 @@ pub struct Controlled {
     pub uid: String,
     /// The record's path.
     pub path: String,
-    /// After a memory's forget, the journal and memory files that still repeat the note. Edit them by hand.
+    /// After a memory's forget, the absolute paths of the journal and memory files that still repeat the note. Edit them by hand.
     pub quoted_in: Vec<String>,
 }
 

@@ -122,7 +122,7 @@ fn only_a_prompt_about_a_note_recalls_it() {
     let old = test.memory.remember("The workshop is in room 4").unwrap();
     test.save(RememberRequest::new("The workshop is in room 9").replaces(old.uid).at("2031-04-11T12:00"));
     for note in
-        ["The print run is 200 copies", "Colour tests use cream paper", "我们决定用旧地图做展览的主题", "周五交付海报"]
+        ["The print run is 200 copies", "Colour tests use cream paper", "我们决定用旧海报做展览的颜色", "周五交付海报"]
     {
         test.save(note);
     }
@@ -135,7 +135,7 @@ fn only_a_prompt_about_a_note_recalls_it() {
     for (prompt, line) in [
         ("Which room did we book for the workshop?", "- 2031-04-11 The workshop is in room 9"),
         ("How many copies are we printing?", "200 copies"),
-        ("展览的主题是什么？", "旧地图"),
+        ("展览的颜色是什么？", "旧海报"),
     ] {
         let text = recalled(prompt);
         assert!(text.contains(line) && text.matches("\n- ").count() == 1, "{prompt}: {text}");

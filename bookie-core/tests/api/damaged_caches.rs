@@ -82,14 +82,14 @@ fn an_edit_that_overflowed_the_change_feed_is_seen() {
     use std::io::Write;
 
     let test = TestMemory::new();
-    let note = test.save("A heron by the mill");
+    let note = test.save("A crane by the mill");
     let mut noise = ["/a.txt", "/b.txt"].map(|name| fs::File::create(test.file(name)).unwrap());
-    assert_eq!(test.find("heron").len(), 1);
+    assert_eq!(test.find("crane").len(), 1);
     let capacity: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
     // In turn, because the kernel merges an event with an equal one before it.
     (0..=capacity).for_each(|event| noise[event % 2].write_all(b".").unwrap());
-    rewrite(&note, |text| text.replace("heron", "egret"));
-    assert_eq!((test.find("egret").len(), test.find("heron").len()), (1, 0));
+    rewrite(&note, |text| text.replace("crane", "stork"));
+    assert_eq!((test.find("stork").len(), test.find("crane").len()), (1, 0));
 }
 
 #[cfg(target_os = "linux")]
@@ -108,8 +108,8 @@ fn a_thousand_open_memories_see_edits_within_1024_descriptors() {
     let count = |memory: &Memory, word: &str| memory.search(word).unwrap().matched_count;
     let open = |user: usize| {
         let memory = Memory::open(MemoryOptions::key(format!("user:{user}")).home(home.path())).unwrap();
-        let path = memory.remember("A heron by the mill").unwrap().path;
-        assert_eq!(count(&memory, "heron"), 1);
+        let path = memory.remember("A crane by the mill").unwrap().path;
+        assert_eq!(count(&memory, "crane"), 1);
         (memory.vault_path().unwrap().join(&path[1..]), memory)
     };
     let memories: Vec<_> = (0..1_000).map(open).collect();
@@ -118,8 +118,8 @@ fn a_thousand_open_memories_see_edits_within_1024_descriptors() {
     let watchers = held.iter().filter(|target| target.ends_with("anon_inode:inotify")).count();
     assert!((1..=32).contains(&watchers) && held.len() < 64, "{held:?}");
 
-    memories.iter().for_each(|(note, _)| rewrite(note, |text| text.replace("heron", "egret")));
-    assert!(memories.iter().all(|(_, memory)| count(memory, "egret") == 1));
+    memories.iter().for_each(|(note, _)| rewrite(note, |text| text.replace("crane", "stork")));
+    assert!(memories.iter().all(|(_, memory)| count(memory, "stork") == 1));
 }
 
 #[test]

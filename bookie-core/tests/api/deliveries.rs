@@ -42,7 +42,7 @@ fn a_link_is_saved_only_when_the_reply_shows_it() {
         assert!(!delivers(reply), "{reply}");
     }
     assert_eq!(test.memory.vault_path(), None);
-    for reply in ["See URL.", "[it](URL)", "[it][1]\n\n[1]: URL", "# URL", "<URL>", "- **URL**", "地图：URL。", "(URL)"]
+    for reply in ["See URL.", "[it](URL)", "[it][1]\n\n[1]: URL", "# URL", "<URL>", "- **URL**", "海报：URL。", "(URL)"]
     {
         assert!(delivers(reply), "{reply}");
     }
@@ -77,7 +77,7 @@ fn a_url_that_is_not_plainly_public_is_refused() {
     let hosts = ["me@example.org", "example.org:8443", "wiki", "wiki.corp", "192.0.2.1", "auth.example.org", "a..org"];
     let ids =
         ["ab12".repeat(6), "xy9z".repeat(6), ["0a1b2c3d", "0a1b", "0a1b", "0a1b", "0a1b2c3d4e5f"].join("-"), token()];
-    let paths = ["?q=1", "#top", "a%20b", "a//b", ".git", "Invite/x", "地图"].map(String::from).into_iter().chain(ids);
+    let paths = ["?q=1", "#top", "a%20b", "a//b", ".git", "Invite/x", "海报"].map(String::from).into_iter().chain(ids);
     let urls =
         hosts.map(|host| format!("https://{host}/")).into_iter().chain(paths.map(|path| format!("{URL}/{path}")));
     for url in urls.chain([URL.replace("https", "http"), format!("{URL}/{}", "z".repeat(2_048))]) {

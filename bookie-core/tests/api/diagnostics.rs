@@ -187,7 +187,7 @@ fn no_code_lacks_a_row() {
 #[test]
 fn a_finding_has_its_place_but_no_private_path() {
     let fx = TestVault::filled();
-    let found = with(&fx, "a.md", format!("{NOTE}地图 [a](gone)"));
+    let found = with(&fx, "a.md", format!("{NOTE}海报 [a](gone)"));
     assert!(found[0].to_string().starts_with("/a.md:4:4: MARKDOWN-LINK"), "{}", found[0]);
 
     fx.remove("a.md");

@@ -143,7 +143,7 @@ fn a_forget_a_revoke_or_a_removed_line_voids_a_dream() {
     assert_failed(dream.write(&dream.merged()), "not permitted");
 
     let dream = Dream::start(&test.memory);
-    rewrite(&test.file(&quoted_in[0]), |text| text.replace("Mixed the ink", "Swept up"));
+    rewrite(quoted_in[0].as_ref(), |text| text.replace("Mixed the ink", "Swept up"));
     assert_failed(dream.write(&dream.merged()), "journal line");
     assert_eq!(test.memory_text().trim(), KEPT.trim());
 }

@@ -15,7 +15,7 @@ fn local() -> SessionOptions {
 
 fn with_local_note() -> TestMemory {
     let fx = TestMemory::new();
-    fx.save(RememberRequest::new("the heron nests by the weir").sensitivity(Sensitivity::Local));
+    fx.save(RememberRequest::new("the crane nests by the weir").sensitivity(Sensitivity::Local));
     fx
 }
 
@@ -23,7 +23,7 @@ fn with_local_note() -> TestMemory {
 fn each_permission_is_revoked_alone_and_from_another_thread() {
     for permission in [Permission::Disclosure, Permission::Capture] {
         let fx = TestMemory::new();
-        let uid = fx.memory.remember("a heron").unwrap().uid;
+        let uid = fx.memory.remember("a crane").unwrap().uid;
         let session = fx.session(saving());
         let clone = session.clone();
         thread::spawn(move || clone.revoke_only(permission)).join().unwrap();
@@ -31,13 +31,13 @@ fn each_permission_is_revoked_alone_and_from_another_thread() {
         let (status, still_shows) = (session.status(), permission == Permission::Capture);
         assert_eq!((status.disclosure, status.capture), (still_shows, !still_shows));
         if still_shows {
-            assert_eq!(session.excerpts("heron"), ["a heron"]);
+            assert_eq!(session.excerpts("crane"), ["a crane"]);
         } else {
-            assert_refused(&session.ask("search", json!({ "query": "heron" })), "History is unknown");
+            assert_refused(&session.ask("search", json!({ "query": "crane" })), "History is unknown");
         }
-        assert_refused(&session.ask("remember", json!({ "summary": "another heron" })), "denied:");
+        assert_refused(&session.ask("remember", json!({ "summary": "another crane" })), "denied:");
         assert_refused(&session.ask("forget", json!({ "id": uid })), "denied:");
-        assert_eq!(fx.find("heron"), ["a heron"]);
+        assert_eq!(fx.find("crane"), ["a crane"]);
     }
 }
 
@@ -46,7 +46,7 @@ fn a_session_without_capture_cannot_save() {
     let fx = TestMemory::new();
     let session = fx.session(reading());
     assert_eq!(session.tools().iter().map(|tool| tool.name).collect::<Vec<_>>(), ["bookie_search", "bookie_read"]);
-    assert_refused(&session.ask("remember", json!({ "summary": "a heron" })), "saving is turned off");
+    assert_refused(&session.ask("remember", json!({ "summary": "a crane" })), "saving is turned off");
     assert_eq!(fx.memory.vault_path(), None);
 }
 
@@ -60,22 +60,22 @@ fn calls_on_many_threads_all_finish() {
             scope.spawn(move || {
                 for turn in 0..5 {
                     let found = session.ask("search", json!({ "query": "weir" }));
-                    session.get("remember", json!({ "summary": format!("egret {worker} {turn}") }));
+                    session.get("remember", json!({ "summary": format!("stork {worker} {turn}") }));
                     assert_eq!((found.is_error(), kept(session, &[&found])), (false, vec![true]));
                     assert!(session.status().was_shown_restricted);
                 }
             });
         }
     });
-    assert_eq!(fx.memory.search("egret").unwrap().matched_count, 20);
+    assert_eq!(fx.memory.search("stork").unwrap().matched_count, 20);
 }
 
 #[test]
 fn another_destination_gets_nothing_and_the_grant_stands() {
     let fx = TestMemory::new();
-    fx.save("a heron");
+    fx.save("a crane");
     let session = fx.session(saving());
-    let search = |destination: &Destination| session.call("bookie_search", json!({ "query": "heron" }), destination);
+    let search = |destination: &Destination| session.call("bookie_search", json!({ "query": "crane" }), destination);
     for other in [
         Destination::endpoint("other", "large", "chat", "https://models.example/v1"),
         Destination::endpoint("acme", "small", "chat", "https://models.example/v1"),
@@ -87,7 +87,7 @@ fn another_destination_gets_nothing_and_the_grant_stands() {
         assert_refused(&search(&other), "not granted to this model");
     }
     let same = Destination::endpoint("acme", "large", "chat", "https://MODELS.example:443/v1/");
-    assert!(search(&same).text().contains("a heron"));
+    assert!(search(&same).text().contains("a crane"));
 }
 
 #[test]
@@ -130,30 +130,30 @@ fn damaged_controls_stop_disclosure_and_only_the_owner_is_told_why() {
 fn a_grant_adopts_the_vault_that_is_made_later() {
     let fx = TestMemory::new();
     let session = fx.session(saving().session_id("talk"));
-    assert!(session.excerpts("heron").is_empty());
+    assert!(session.excerpts("crane").is_empty());
     assert!(!fx.home().exists());
-    fx.reopen().remember("a heron").unwrap();
-    assert_eq!(session.excerpts("heron"), ["a heron"]);
+    fx.reopen().remember("a crane").unwrap();
+    assert_eq!(session.excerpts("crane"), ["a crane"]);
 }
 
 #[test]
 fn local_text_reaches_only_a_local_session_and_what_that_saves_is_local() {
     let fx = with_local_note();
     let (cloud, near) = (fx.session(saving()), fx.session(local().session_id("talk")));
-    assert!(cloud.excerpts("heron").is_empty());
-    near.get("remember", json!({ "summary": "egret before" }));
-    assert_eq!(near.excerpts("heron").len(), 1);
-    near.get("remember", json!({ "summary": "egret after" }));
+    assert!(cloud.excerpts("crane").is_empty());
+    near.get("remember", json!({ "summary": "stork before" }));
+    assert_eq!(near.excerpts("crane").len(), 1);
+    near.get("remember", json!({ "summary": "stork after" }));
     for (options, summary) in [
-        (local().session_id("talk"), "egret resumed"),
-        (saving().session_id("talk"), "egret resumed elsewhere"),
-        (local().session_id("another talk"), "egret unrelated"),
+        (local().session_id("talk"), "stork resumed"),
+        (saving().session_id("talk"), "stork resumed elsewhere"),
+        (local().session_id("another talk"), "stork unrelated"),
     ] {
         fx.reopen().session(options).unwrap().get("remember", json!({ "summary": summary, "title": summary }));
     }
-    assert_eq!(near.excerpts("egret").len(), 5);
-    let shown = cloud.excerpts("egret");
-    assert!(shown.contains(&"egret before".into()), "{shown:?}");
+    assert_eq!(near.excerpts("stork").len(), 5);
+    let shown = cloud.excerpts("stork");
+    assert!(shown.contains(&"stork before".into()), "{shown:?}");
     assert!(shown.iter().all(|text| !text.contains("after") && !text.contains("resumed")), "{shown:?}");
 }
 
@@ -162,7 +162,7 @@ fn a_save_is_not_reported_as_failed_when_only_its_session_log_fails() {
     let fx = with_local_note();
     let session = fx.session(local().session_id("talk"));
     std::fs::write(fx.memory.vault_path().unwrap().with_file_name("sessions"), "not a folder").unwrap();
-    let saved = session.ask("remember", json!({ "summary": "the heron nests by the mill" }));
+    let saved = session.ask("remember", json!({ "summary": "the crane nests by the mill" }));
     assert_eq!(fx.find("mill").len(), 1);
     assert_refused(&saved, "local state may have changed");
     assert_refused(&session.ask("search", json!({ "query": "weir" })), "History is unknown");
@@ -172,13 +172,13 @@ fn a_save_is_not_reported_as_failed_when_only_its_session_log_fails() {
 fn a_forgotten_summary_cannot_be_saved_back() {
     let fx = TestMemory::new();
     let session = fx.session(saving());
-    let uid = session.get("remember", json!({ "summary": "a heron" }))["uid"].clone();
+    let uid = session.get("remember", json!({ "summary": "a crane" }))["uid"].clone();
     assert_eq!(session.get("forget", json!({ "id": uid }))["status"], "forgotten");
-    for arguments in [json!({ "summary": "a heron" }), json!({ "summary": " a heron\n", "title": "Bird" })] {
+    for arguments in [json!({ "summary": "a crane" }), json!({ "summary": " a crane\n", "title": "Bird" })] {
         assert_refused(&fx.session(saving()).ask("remember", arguments), "forgotten on purpose");
     }
     assert_eq!(session.ask("read", json!({ "id": uid })), session.ask("read", json!({ "id": "/absent.md" })));
-    assert!(fx.find("heron").is_empty());
+    assert!(fx.find("crane").is_empty());
 }
 
 #[test]
@@ -192,11 +192,11 @@ fn nothing_of_a_destination_is_stored() {
     let mut options = local().session_id("talk");
     options.destination = destination.clone();
     let session = fx.session(options);
-    parsed(&session.call("bookie_search", json!({ "query": "heron" }), &destination));
-    parsed(&session.call("bookie_remember", json!({ "summary": "an egret" }), &destination));
+    parsed(&session.call("bookie_search", json!({ "query": "crane" }), &destination));
+    parsed(&session.call("bookie_remember", json!({ "summary": "an stork" }), &destination));
     fx.memory.close();
 
-    assert!(holds(&fx.home(), "an egret") && !holds(&fx.home(), "kestrel"));
+    assert!(holds(&fx.home(), "an stork") && !holds(&fx.home(), "kestrel"));
     let paths: Vec<_> = snapshot(&fx.home()).into_iter().map(|(path, _)| path).collect();
     let mistaken = Destination::endpoint("acme", "large", "chat", "https://models.example/?key=kestrel");
     let error = fx.reopen().session(SessionOptions::new(&mistaken)).unwrap_err();

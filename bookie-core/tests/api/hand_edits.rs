@@ -7,61 +7,61 @@ use crate::fixture::*;
 #[test]
 fn an_edit_that_keeps_size_and_time_is_seen() {
     let fx = TestMemory::new();
-    let file = fx.save("a heron");
-    assert_eq!(fx.find("heron").len(), 1);
+    let file = fx.save("a crane");
+    assert_eq!(fx.find("crane").len(), 1);
     let modified = fs::metadata(&file).unwrap().modified().unwrap();
-    rewrite(&file, |text| text.replace("heron", "egret"));
+    rewrite(&file, |text| text.replace("crane", "stork"));
     fs::File::options().write(true).open(&file).unwrap().set_modified(modified).unwrap();
-    assert_eq!((fx.find("egret").len(), fx.find("heron").len()), (1, 0));
+    assert_eq!((fx.find("stork").len(), fx.find("crane").len()), (1, 0));
     fs::remove_file(&file).unwrap();
-    assert!(fx.find("egret").is_empty());
+    assert!(fx.find("stork").is_empty());
 }
 
 #[test]
 fn moved_folders_and_a_deleted_memory_are_seen() {
     let fx = TestMemory::new();
-    let month = fx.save("a heron").parent().unwrap().to_owned();
-    fx.find("heron");
+    let month = fx.save("a crane").parent().unwrap().to_owned();
+    fx.find("crane");
     let archive = fx.file("/archive");
     fs::rename(&month, &archive).unwrap();
-    assert!(fx.memory.search("heron").unwrap().results[0].info.source.path.starts_with("/archive/"));
+    assert!(fx.memory.search("crane").unwrap().results[0].info.source.path.starts_with("/archive/"));
     rewrite(&snapshot(&archive)[0].0, |text| text + "and a stork");
     assert_eq!(fx.find("stork").len(), 1);
 
     fs::remove_dir_all(fx.home()).unwrap();
-    assert_eq!((fx.find("heron").len(), fx.memory.vault_path()), (0, None));
-    fx.save("an egret");
-    assert_eq!(fx.find(SearchRequest::recent()), ["an egret"]);
+    assert_eq!((fx.find("crane").len(), fx.memory.vault_path()), (0, None));
+    fx.save("an stork");
+    assert_eq!(fx.find(SearchRequest::recent()), ["an stork"]);
 }
 
 #[test]
 fn a_note_saved_on_windows_gives_the_same_hit() {
     let fx = TestMemory::new();
-    let file = fx.save("a heron\nby the pier");
+    let file = fx.save("a crane\nby the pier");
     let clean = fs::read_to_string(&file).unwrap();
     for text in [format!("\u{feff}{clean}"), clean.replace('\n', "\r\n"), clean.replace("---\n", "--- \t\n")] {
         fs::write(&file, &text).unwrap();
-        assert_eq!(fx.find("pier"), ["a heron\nby the pier"]);
-        assert_eq!(fx.memory.remember("a heron\nby the pier").unwrap().status, SaveStatus::AlreadySaved);
+        assert_eq!(fx.find("pier"), ["a crane\nby the pier"]);
+        assert_eq!(fx.memory.remember("a crane\nby the pier").unwrap().status, SaveStatus::AlreadySaved);
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
     fs::write(&file, &clean[..clean.rfind("---").unwrap() + 3]).unwrap();
-    assert_eq!(fx.find("heron"), ["a heron"]);
+    assert_eq!(fx.find("crane"), ["a crane"]);
 }
 
 #[test]
 fn bad_files_are_named_and_hide_nothing() {
     let fx = TestMemory::new();
-    let good = fx.save("heron one");
-    let broken = fx.memory.remember("heron two").unwrap().path;
-    fx.find("heron");
-    rewrite(&fx.file(&broken), |text| text.replace("title: heron two", "title: Plan: phase 2"));
-    fs::write(fx.file("/ideas.md"), "heron ideas").unwrap();
+    let good = fx.save("crane one");
+    let broken = fx.memory.remember("crane two").unwrap().path;
+    fx.find("crane");
+    rewrite(&fx.file(&broken), |text| text.replace("title: crane two", "title: Step: part 3"));
+    fs::write(fx.file("/ideas.md"), "crane ideas").unwrap();
     std::os::unix::fs::symlink(&good, fx.file("/linked.md")).unwrap();
-    fx.save("heron three");
+    fx.save("crane three");
 
-    assert_eq!(fx.find("heron"), ["heron three", "heron one"]);
-    let found = fx.memory.search("heron").unwrap();
+    assert_eq!(fx.find("crane"), ["crane three", "crane one"]);
+    let found = fx.memory.search("crane").unwrap();
     let named: Vec<_> = found
         .diagnostics
         .iter()

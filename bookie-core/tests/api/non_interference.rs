@@ -14,7 +14,7 @@ use crate::session_fixture::{AsModel, model, reading, saving};
 use crate::upkeep_fixture::{Dream, log, seeing_local};
 use crate::vault_fixture::PROJECT;
 
-const WORDS: [&str; 10] = ["heron", "maps", "linen", "ink", "harbour", "north", "press", "tide", "copper", "atlas"];
+const WORDS: [&str; 10] = ["crane", "maps", "linen", "ink", "harbour", "north", "press", "tide", "copper", "atlas"];
 /// In every hidden record, and in no visible one.
 const MARK: &str = "nightjar";
 const OTHER_PROJECT: &str = "/other.md";

@@ -9,7 +9,7 @@ use crate::fixture::*;
 fn any_title_reads_back_as_the_same_text() {
     let fx = TestMemory::new();
     for title in [
-        "Plan: phase 2",
+        "Step: part 3",
         "2031-04-11",
         "007",
         "no",
@@ -27,30 +27,33 @@ fn any_title_reads_back_as_the_same_text() {
         let read = fx.reopen().read(&saved.path).unwrap().info;
         assert_eq!((read.title.as_str(), read.tags, read.uid), (title, vec![title.to_owned()], saved.uid));
     }
-    let two_lines = || fx.memory.remember(RememberRequest::new("text").title("Map day\nroom list")).unwrap();
-    assert_eq!(fx.memory.read(two_lines().uid).unwrap().info.title, "Map day room list");
+    let two_lines = || fx.memory.remember(RememberRequest::new("text").title("Open day\nroom list")).unwrap();
+    assert_eq!(fx.memory.read(two_lines().uid).unwrap().info.title, "Open day room list");
     assert_eq!(two_lines().status, SaveStatus::AlreadySaved);
 }
 
 #[test]
 fn already_saved_means_recallable_now() {
     let fx = TestMemory::new();
-    let first = fx.memory.remember("Room is 4").unwrap();
-    let correct = || fx.memory.remember(RememberRequest::new("Room is 9").replaces(&first.uid)).unwrap();
+    let first = fx.memory.remember("Room number 4").unwrap();
+    let correct = || fx.memory.remember(RememberRequest::new("Room number 9").replaces(&first.uid)).unwrap();
     let second = correct();
-    assert_eq!((correct().status, fx.find("room")), (SaveStatus::AlreadySaved, vec!["Room is 9".into()]));
-    assert_eq!(code(fx.memory.remember(RememberRequest::new("Room is 5").replaces(&first.uid))), ErrorCode::Conflict);
+    assert_eq!((correct().status, fx.find("room")), (SaveStatus::AlreadySaved, vec!["Room number 9".into()]));
+    assert_eq!(
+        code(fx.memory.remember(RememberRequest::new("Room number 5").replaces(&first.uid))),
+        ErrorCode::Conflict
+    );
 
     fx.memory.forget(&second.uid).unwrap();
     assert!(fx.find("room").is_empty(), "forgetting a replacement revives nothing");
 
     fs::remove_file(fx.file(&first.path)).unwrap();
-    let again = fx.memory.remember("Room is 4").unwrap();
-    assert_eq!((again.status, fx.find("room")), (SaveStatus::Saved, vec!["Room is 4".into()]));
+    let again = fx.memory.remember("Room number 4").unwrap();
+    assert_eq!((again.status, fx.find("room")), (SaveStatus::Saved, vec!["Room number 4".into()]));
 
     rewrite(&fx.file(&again.path), |text| text.replace("title: ", "title: broken: "));
-    assert_eq!(fx.memory.remember("Room is 4").unwrap().status, SaveStatus::Saved);
-    assert_eq!(fx.find("room"), ["Room is 4"]);
+    assert_eq!(fx.memory.remember("Room number 4").unwrap().status, SaveStatus::Saved);
+    assert_eq!(fx.find("room"), ["Room number 4"]);
 }
 
 #[test]
@@ -80,9 +83,9 @@ fn a_correction_keeps_the_class_and_the_pin() {
 #[test]
 fn a_save_names_notes_on_the_same_subject() {
     let fx = TestMemory::new();
-    let room = fx.memory.remember("The workshop room is 4").unwrap();
+    let room = fx.memory.remember("The workshop room number 4").unwrap();
     fx.save("The workshop needs six lamps and a long table");
-    let similar = fx.memory.remember("The workshop room is 9").unwrap().similar;
+    let similar = fx.memory.remember("The workshop room number 9").unwrap().similar;
     assert_eq!(similar.into_iter().map(|note| note.uid).collect::<Vec<_>>(), [room.uid]);
 }
 
@@ -100,23 +103,23 @@ fn notes_are_filed_by_local_day_and_keep_their_order_under_a_stopped_clock() {
 #[test]
 fn folders_and_keys_that_look_alike_are_separate() {
     let fx = TestMemory::new();
-    let folders = ["a-b", "a/b", "x/a-b", "地图", "花园"].map(|name| fx.scratch.path().join(name));
+    let folders = ["a-b", "a/b", "x/a-b", "海报", "厨房"].map(|name| fx.scratch.path().join(name));
     folders.iter().for_each(|folder| fs::create_dir_all(folder).unwrap());
     let keys = ["user:42", "user-42", "USER:42", folders[0].to_str().unwrap()].map(MemoryOptions::key);
     for options in folders.iter().map(MemoryOptions::folder).chain(keys) {
         let memory = Memory::open(options.home(fx.home())).unwrap();
-        assert_eq!(memory.remember("heron").unwrap().status, SaveStatus::Saved);
+        assert_eq!(memory.remember("crane").unwrap().status, SaveStatus::Saved);
     }
     let link = fx.scratch.path().join("link");
     std::os::unix::fs::symlink(&folders[0], &link).unwrap();
     let through_link = Memory::open(MemoryOptions::folder(link).home(fx.home())).unwrap();
-    assert_eq!(through_link.remember("heron").unwrap().status, SaveStatus::AlreadySaved);
+    assert_eq!(through_link.remember("crane").unwrap().status, SaveStatus::AlreadySaved);
 }
 
 #[test]
 fn the_home_is_for_its_owner_alone() {
     let fx = TestMemory::new();
-    fx.save("heron");
+    fx.save("crane");
     for (file, _) in snapshot(&fx.home()) {
         let mode = |path: &std::path::Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
         assert_eq!(mode(&file), 0o600, "{file:?}");
@@ -135,19 +138,19 @@ fn racing_first_saves_make_one_memory_and_lose_nothing() {
             let memory = fx.reopen();
             scope.spawn(move || {
                 (0..8)
-                    .flat_map(|n| [format!("heron {writer} {n}"), "shared heron".into()])
+                    .flat_map(|n| [format!("crane {writer} {n}"), "shared crane".into()])
                     .for_each(|text| drop(memory.remember(text).unwrap()))
             });
         }
     });
-    assert_eq!(fx.memory.search("heron").unwrap().matched_count, 33);
+    assert_eq!(fx.memory.search("crane").unwrap().matched_count, 33);
     assert_eq!(fs::read_dir(fx.home().join("memories")).unwrap().count(), 1);
 }
 
 #[test]
 fn a_damaged_sidecar_stops_recall_and_is_never_recreated() {
     let fx = TestMemory::new();
-    let uid = fx.memory.remember("heron").unwrap().uid;
+    let uid = fx.memory.remember("crane").unwrap().uid;
     fx.memory.forget(&uid).unwrap();
     for name in ["/bookie-recall.json", "/.bookie-recall-initialized"] {
         let (file, good) = (fx.file(name), fs::read_to_string(fx.file(name)).unwrap());
@@ -160,12 +163,12 @@ fn a_damaged_sidecar_stops_recall_and_is_never_recreated() {
         for text in damaged.into_iter().map(Some).chain([None]) {
             text.map_or_else(|| fs::remove_file(&file), |text| fs::write(&file, text)).unwrap();
             let codes =
-                [code(fx.memory.search("heron")), code(fx.memory.remember("egret")), code(fx.reopen().restore(&uid))];
+                [code(fx.memory.search("crane")), code(fx.memory.remember("stork")), code(fx.reopen().restore(&uid))];
             assert_eq!(codes, [ErrorCode::InvalidState; 3]);
             assert_eq!(fs::read_to_string(&file).ok().as_deref(), text);
         }
         fs::write(&file, good).unwrap();
-        assert!(fx.find("heron").is_empty());
+        assert!(fx.find("crane").is_empty());
     }
 }
 

@@ -6,12 +6,12 @@ use crate::fixture::*;
 fn any_text_is_a_query() {
     let fx = TestMemory::new();
     let cases = [
-        ("WS-204", "Ticket WS-204 is open"),
-        ("2031-03-09", "Due 2031-03-09"),
-        ("theme:maps", "The theme is maps"),
+        ("QA-731", "Ticket QA-731 is open"),
+        ("2031-08-17", "Due 2031-08-17"),
+        ("kind:maps", "The theme is maps"),
         ("\"maps AND (theme", "The theme is maps"),
-        ("地图", "明天讨论地图主题"),
-        ("Git备份失败", "Git 的备份脚本昨天失败了"),
+        ("海报", "下周确定海报颜色"),
+        ("Git部署失败", "Git 的部署脚本今早失败过"),
         ("我的猫叫什么", "猫的名字是小白"),
         ("会議室", "来週の会議室は三階です"),
         ("지도는", "내일 지도를 가져오세요"),
@@ -37,9 +37,9 @@ fn any_text_is_a_query() {
 fn the_excerpt_is_where_the_words_meet() {
     let fx = TestMemory::new();
     let filler = "Tide tables were printed. ".repeat(100);
-    fx.save(format!("The heron came. {filler}The heron nests by the pier. {filler}The pier is shut."));
-    let hit = fx.memory.search("heron pier").unwrap().results.remove(0);
-    assert!(hit.excerpt.contains("heron nests by the pier") && hit.excerpt.len() <= 1024 && hit.excerpt_truncated);
+    fx.save(format!("The crane came. {filler}The crane nests by the pier. {filler}The pier is shut."));
+    let hit = fx.memory.search("crane pier").unwrap().results.remove(0);
+    assert!(hit.excerpt.contains("crane nests by the pier") && hit.excerpt.len() <= 1024 && hit.excerpt_truncated);
 }
 
 #[test]

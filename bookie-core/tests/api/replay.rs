@@ -9,10 +9,10 @@ use crate::session_fixture::*;
 #[test]
 fn every_result_that_is_still_permitted_is_kept() {
     let fx = TestMemory::new();
-    let notes: Vec<Saved> = (0..12).map(|number| fx.memory.remember(format!("heron {number}")).unwrap()).collect();
+    let notes: Vec<Saved> = (0..12).map(|number| fx.memory.remember(format!("crane {number}")).unwrap()).collect();
     let session = fx.session(reading());
     let reads: Vec<ToolOutput> = notes.iter().map(|note| session.ask("read", json!({ "id": note.uid }))).collect();
-    let found = session.ask("search", json!({ "query": "heron", "limit": 50 }));
+    let found = session.ask("search", json!({ "query": "crane", "limit": 50 }));
     let outputs: Vec<&ToolOutput> = [&found].into_iter().chain(&reads).collect();
     assert_eq!(kept(&session, &outputs), [true; 13]);
 
@@ -24,12 +24,12 @@ fn every_result_that_is_still_permitted_is_kept() {
 #[test]
 fn only_this_grants_own_bytes_and_fixed_errors_are_kept() {
     let fx = TestMemory::new();
-    fx.save("a heron");
+    fx.save("a crane");
     let session = fx.session(reading());
-    let (found, error) = (session.ask("search", json!({ "query": "heron" })), session.ask("read", json!({})));
+    let (found, error) = (session.ask("search", json!({ "query": "crane" })), session.ask("read", json!({})));
     let is_kept = |text: &str, to: &Destination| session.replay(ReplayRequest::new([text]), to).results[0].kept;
-    assert!(!is_kept(&found.text().replace("heron", "egret"), &model()));
-    assert!(!is_kept(&format!("{} a heron", error.text()), &model()));
+    assert!(!is_kept(&found.text().replace("crane", "stork"), &model()));
+    assert!(!is_kept(&format!("{} a crane", error.text()), &model()));
     assert!(!is_kept(found.text(), &Destination::opaque("another")));
     assert_eq!(kept(&fx.session(reading()), &[&found, &error]), [false, true]);
     assert_eq!(kept(&session, &[&found, &error]), [true, true]);
@@ -41,8 +41,8 @@ fn only_this_grants_own_bytes_and_fixed_errors_are_kept() {
 fn a_save_is_withheld_once_its_note_is_forgotten() {
     let fx = TestMemory::new();
     let session = fx.session(saving());
-    let saved = session.ask("remember", json!({ "summary": "a heron" }));
+    let saved = session.ask("remember", json!({ "summary": "a crane" }));
     assert_eq!(kept(&session, &[&saved]), [true]);
-    fx.memory.forget(&fx.memory.search("heron").unwrap().results[0].info.uid).unwrap();
+    fx.memory.forget(&fx.memory.search("crane").unwrap().results[0].info.uid).unwrap();
     assert_eq!(kept(&session, &[&saved]), [false]);
 }

@@ -23,7 +23,7 @@ fn a_month_of_restarts_and_failed_dreams_takes_in_every_entry_once() {
     let mut marks = Vec::new();
     let mut work = |memory: &Memory, day: usize| {
         let mark = format!("sheet#{}#", marks.len());
-        let entry = json!({ "summary": format!("Traced {mark} 地图"), "completed": ["inked the coast"] });
+        let entry = json!({ "summary": format!("Traced {mark} 海报"), "completed": ["inked the coast"] });
         let written = memory.session(saving()).unwrap().get("journal", entry);
         assert_eq!(written, json!({ "status": "saved", "date": format!("2031-03-{day:02}") }));
         marks.push(mark.clone());

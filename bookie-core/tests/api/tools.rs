@@ -86,12 +86,12 @@ fn output_is_bounded_however_badly_text_escapes() {
     for unit in ["<", "\"", "\u{e0041}", "\u{202e}", "é"] {
         let fx = TestVault::new();
         for number in 0..30 {
-            let body = format!("heron {}", unit.repeat(if number == 0 { 60_000 } else { 1_000 }));
+            let body = format!("crane {}", unit.repeat(if number == 0 { 60_000 } else { 1_000 }));
             fx.vault.create(fx.draft(RecordType::Task, &format!("t{number}.md")).body_text(body)).unwrap();
         }
         let session = fx.session(reading());
         let read = session.ask("read", json!({ "id": "/t0.md" }));
-        let found = session.ask("search", json!({ "query": "heron", "mode": "exact", "limit": 50 }));
+        let found = session.ask("search", json!({ "query": "crane", "mode": "exact", "limit": 50 }));
         assert!(read.text().len() <= 50_000 && found.text().len() <= 50_000);
 
         let (read, found) = (parsed(&read), parsed(&found));

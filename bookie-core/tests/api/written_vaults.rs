@@ -24,7 +24,7 @@ fn a_new_vault_and_a_record_of_each_type_are_valid() {
     let markdown = fx.capture("raw", b"[not a concept](gone) \xff").resource_path("references/files/raw.md");
     fx.vault.capture_evidence(markdown).unwrap();
     for kind in [Task, Document, Research, Decision, Activity, Person, Project] {
-        for title in ["Index", "Index", "log", "a: #b?", "地图", "🧭"] {
+        for title in ["Index", "Index", "log", "a: #b?", "海报", "🧭"] {
             fx.vault.add(AddRequest::new(kind, title).project(PROJECT)).unwrap();
         }
     }
@@ -119,8 +119,8 @@ fn an_interrupted_write_is_finished_by_running_it_again() {
 fn a_managed_memory_is_valid_and_exports_what_may_leave() {
     let fx = TestMemory::new();
     let remember = |request: RememberRequest| fx.memory.remember(request).unwrap().uid;
-    let wrong = remember("The room is 4".into());
-    let right = remember(RememberRequest::new("The room is 9").replaces(&wrong));
+    let wrong = remember("The room number 4".into());
+    let right = remember(RememberRequest::new("The room number 9").replaces(&wrong));
     remember(RememberRequest::new("The room is 12").replaces(&right).tags(["venue"]).pinned(true));
     let hidden = remember(RememberRequest::new("A surprise party").sensitivity(Sensitivity::Private));
     remember(RememberRequest::new("A surprise dinner").replaces(hidden));
@@ -134,7 +134,7 @@ fn a_managed_memory_is_valid_and_exports_what_may_leave() {
 
     let lines = exported(&vault, ExportRequest::default()).unwrap();
     assert_eq!(lines.lines().count(), 4);
-    assert!(["room is 4", &wrong, "surprise"].iter().all(|text| !lines.contains(text)), "{lines}");
+    assert!(["room number 4", &wrong, "surprise"].iter().all(|text| !lines.contains(text)), "{lines}");
     for line in lines.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()) {
         assert_eq!((&line["schema_version"], &line["source_commit"]), (&json!("working-tree/1.0"), &json!(null)));
     }

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.ts";
 import type { Hit, Memory, RelatedMemory } from "../bookie.ts";
@@ -66,9 +65,7 @@ async function forget({ ctx, memory, argument }: Call): Promise<string | undefin
   const id = argument || (await pick(ctx, "Forget which note?", notes, dated))?.uid;
   if (!id) return undefined;
   const { uid, quotedIn } = await memory.forget({ id });
-  // The root memory's file is outside the vault, and its path is absolute already.
-  const files = quotedIn.map((path) => (existsSync(memory.vaultPath + path) ? memory.vaultPath + path : path));
-  const quoted = files.map((file) => `\nStill quoted in ${onePath(file)}`);
+  const quoted = quotedIn.map((file) => `\nStill quoted in ${onePath(file)}`);
   return `Forgotten. \`bookie restore ${uid}\` undoes it.${quoted.join("")}`;
 }
 

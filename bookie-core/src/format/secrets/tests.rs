@@ -76,7 +76,7 @@ fn engineering_prose_is_not_a_secret() {
         "max_tokens: 100",
         "maxTokens = 128_000",
         "tokens: 128k",
-        "Rotate the password monthly",
+        "Change the password each quarter",
         "password: <your password>",
         "password: ${DB_PASSWORD}",
         "token: expires after an hour",

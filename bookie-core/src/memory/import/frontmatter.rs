@@ -101,7 +101,7 @@ impl<'a> Frontmatter<'a> {
     }
 }
 
-/// A value that is no YAML, such as `Plan: phase 2`, is taken as text.
+/// A value that is no YAML, such as `Step: part 3`, is taken as text.
 fn key_by_key(yaml: &str) -> Option<Mapping> {
     let keys: Vec<_> = KEY.captures_iter(yaml).filter_map(|found| Some((found.get(0)?, found.get(1)?))).collect();
     let is_part_of_a_field =

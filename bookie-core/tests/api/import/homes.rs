@@ -27,15 +27,15 @@ fn erase(test: &TestMemory, note: &Saved, summary: &str) {
 #[test]
 fn two_laptops_converge_and_the_way_back_adds_nothing() {
     let (a, b) = laptops();
-    let room = a.memory.remember("The room is 4").unwrap();
-    a.save(RememberRequest::new("The room is 9").replaces(room.uid));
+    let room = a.memory.remember("The room number 4").unwrap();
+    a.save(RememberRequest::new("The room number 9").replaces(room.uid));
     a.save(RememberRequest::new("Sheets are A2").tags(["paper"]).pinned(true));
     let door = a.memory.remember("The door is red").unwrap();
     a.memory.forget(door.uid.as_str()).unwrap();
     let private =
         a.memory.remember(RememberRequest::new("The safe is behind the map").sensitivity(Sensitivity::Private));
     a.save(RememberRequest::new("Watered the fern").at("2021-04-11"));
-    for text in ["The room is 4", "Sheets are A2", "The door is red", "Ink is sepia"] {
+    for text in ["The room number 4", "Sheets are A2", "The door is red", "Ink is sepia"] {
         b.save(text);
     }
     b.save(RememberRequest::new("Watered the fern").at("2021-04-12"));
@@ -45,7 +45,7 @@ fn two_laptops_converge_and_the_way_back_adds_nothing() {
     let back = a.import(&b.home());
     assert_eq!((back.added, back.forgotten, b.import(&a.home()).added), (2, 0, 0));
     assert!(there.skipped.is_empty() && back.skipped.is_empty(), "{there:?} {back:?}");
-    let expected = ["Ink is sepia", "Sheets are A2", "The room is 9", "Watered the fern", "Watered the fern"];
+    let expected = ["Ink is sepia", "Sheets are A2", "The room number 9", "Watered the fern", "Watered the fern"];
     assert_eq!(a.texts(), expected);
     assert_eq!(b.texts(), expected);
     let sheets = &b.recalled()[1].frontmatter;
@@ -90,25 +90,25 @@ fn journals_memory_files_and_session_logs_merge() {
 #[test]
 fn a_restore_on_either_side_outlasts_the_old_forget() {
     let (a, b) = laptops();
-    let notes = ["The door is red", "The room is 4"].map(|text| a.memory.remember(text).unwrap().uid);
+    let notes = ["The door is red", "The room number 4"].map(|text| a.memory.remember(text).unwrap().uid);
     notes.iter().for_each(|uid| drop(a.memory.forget(uid.as_str()).unwrap()));
     assert_eq!(b.import(&a.home()).forgotten, 2);
     b.memory.restore(notes[0].as_str()).unwrap();
     a.memory.restore(notes[1].as_str()).unwrap();
     assert_eq!((b.import(&a.home()).forgotten, a.import(&b.home()).forgotten), (0, 0));
-    assert_eq!([b.texts(), a.texts()], [["The door is red"], ["The room is 4"]]);
+    assert_eq!([b.texts(), a.texts()], [["The door is red"], ["The room number 4"]]);
 }
 
 #[test]
 fn erased_text_never_comes_back_and_is_forgotten_on_the_other_side() {
     let (a, b) = laptops();
-    let shared = a.memory.remember("The heron nests here").unwrap();
+    let shared = a.memory.remember("The crane nests here").unwrap();
     b.import(&a.home());
-    let twin = a.memory.remember("The egret nests there").unwrap();
-    b.save(RememberRequest::new("The egret nests there").title("Birds"));
-    b.memory.rewrite("- The egret nests there.").unwrap();
-    erase(&a, &shared, "The heron nests here");
-    erase(&a, &twin, "The egret nests there");
+    let twin = a.memory.remember("The stork nests there").unwrap();
+    b.save(RememberRequest::new("The stork nests there").title("Birds"));
+    b.memory.rewrite("- The stork nests there.").unwrap();
+    erase(&a, &shared, "The crane nests here");
+    erase(&a, &twin, "The stork nests there");
 
     assert_eq!(a.import(&b.home()).added, 0);
     assert!(!holds(&a.memory.vault_path().unwrap(), "nests"));
@@ -119,7 +119,7 @@ fn erased_text_never_comes_back_and_is_forgotten_on_the_other_side() {
 #[test]
 fn a_hand_edit_or_a_damaged_file_is_named_and_damaged_forgets_refuse() {
     let (a, b) = laptops();
-    let files = ["The room is 4", "The door is red", "Ink is sepia"].map(|text| a.save(text));
+    let files = ["The room number 4", "The door is red", "Ink is sepia"].map(|text| a.save(text));
     b.import(&a.home());
     rewrite(&files[0], |text| text + "Or 5");
     rewrite(&files[1], |text| text.replace("internal", "private"));

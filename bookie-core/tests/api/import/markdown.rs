@@ -17,7 +17,7 @@ fn fields_come_from_frontmatter_as_other_tools_write_it() {
     );
     test.source(
         "in/b.md",
-        "---\nname: Plan: phase 2\ndescription: Use: rarely\ntags:\n- maps\ntype: feedback\n---\nThree\n",
+        "---\nname: Step: part 3\ndescription: Use: rarely\ntags:\n- maps\ntype: feedback\n---\nThree\n",
     );
     test.source("in/c.MD", "# Quay\n\nSee [[Tides]] and [the pool](src/pool.rs).\n");
     test.source("in/sub/d.md", "---\nJust a rule above\n---\nFour\n");
@@ -28,7 +28,7 @@ fn fields_come_from_frontmatter_as_other_tools_write_it() {
 
     let notes = test.recalled();
     let titles: Vec<_> = notes.iter().map(|note| note.info.title.as_str()).collect();
-    assert_eq!(titles, ["007", "Plan: phase 2", "Quay", "d", "e"]);
+    assert_eq!(titles, ["007", "Step: part 3", "Quay", "d", "e"]);
     assert_eq!((&notes[0].frontmatter["tags"], &*notes[0].body_text), (&json!(["ink", "paper"]), "One\nTwo\n"));
     assert!(notes[0].info.at.starts_with("2021-04-11T09:30"));
     let fields = &notes[1].frontmatter;
@@ -87,7 +87,7 @@ fn a_stated_class_is_kept_and_an_unknown_one_is_private() {
 #[test]
 fn a_long_file_is_cut_at_headings_and_then_paragraphs_and_loses_no_word() {
     let test = TestMemory::new();
-    let paragraphs = |count| (0..count).map(|n| format!("Paragraph {n} about 地图 and tides.\n\n")).collect::<String>();
+    let paragraphs = |count| (0..count).map(|n| format!("Paragraph {n} about 海报 and tides.\n\n")).collect::<String>();
     let text =
         format!("# Atlas\n\n## Ink\n\n```sh\n# no heading\n```\n\n## Paper\n\n{}## Quay\n\nEnd\n", paragraphs(600));
     test.import(&test.source("long.md", &text));
@@ -101,28 +101,28 @@ fn a_long_file_is_cut_at_headings_and_then_paragraphs_and_loses_no_word() {
 #[test]
 fn a_note_that_was_forgotten_or_corrected_does_not_come_back() {
     let test = TestMemory::new();
-    let files = [test.source("in/a.md", "The room is 4"), test.source("in/b.md", "The door is red")];
+    let files = [test.source("in/a.md", "The room number 4"), test.source("in/b.md", "The door is red")];
     test.import(files[0].parent().unwrap());
     let notes = test.recalled();
-    test.save(RememberRequest::new("The room is 9").replaces(&notes[0].info.uid));
+    test.save(RememberRequest::new("The room number 9").replaces(&notes[0].info.uid));
     test.memory.forget(notes[1].info.uid.as_str()).unwrap();
     for file in &files {
         fs::File::open(file).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
     }
     assert_eq!(test.import(files[0].parent().unwrap()).already_present, 2);
-    assert_eq!(test.texts(), ["The room is 9"]);
+    assert_eq!(test.texts(), ["The room number 9"]);
 }
 
 #[test]
 fn a_plain_file_in_the_own_vault_is_adopted_and_a_record_is_not() {
     let test = TestMemory::new();
-    let record = test.save("The room is 4");
+    let record = test.save("The room number 4");
     fs::write(test.file("/ideas.md"), "Print on linen").unwrap();
     assert_eq!(test.import(&test.file("/ideas.md")).added, 1);
     assert_eq!(test.import(&record).skipped.len(), 1);
     fs::remove_file(test.file("/ideas.md")).unwrap();
     test.assert_valid();
-    assert_eq!(test.texts(), ["Print on linen", "The room is 4"]);
+    assert_eq!(test.texts(), ["Print on linen", "The room number 4"]);
 }
 
 #[test]
@@ -142,7 +142,7 @@ fn a_cancelled_import_is_finished_by_the_next() {
     for number in 0..300 {
         test.source(&format!("in/{number}.md"), format!("Drawer {number} holds charts"));
     }
-    test.save("The room is 4");
+    test.save("The room number 4");
     let (cancel, notes) = (CancelToken::new(), test.file("/projects/workspace/notes"));
     std::thread::scope(|scope| {
         let import = scope.spawn(|| test.memory.with_cancel(&cancel).import(ImportRequest::new(&folder)));
