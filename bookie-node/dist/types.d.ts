@@ -1019,7 +1019,7 @@ export interface Controlled {
      */
     path: string;
     /**
-     * After a memory's forget, the journal and memory files that still repeat the note. Edit them by hand.
+     * After a memory's forget, the absolute paths of the journal and memory files that still repeat the note. Edit them by hand.
      */
     quotedIn: string[];
 }
@@ -1637,6 +1637,10 @@ export interface Imported {
      */
     forgotten: number;
     /**
+     * How many notes were erased here because the source had erased them. That cannot be undone.
+     */
+    erased: number;
+    /**
      * What was left out.
      */
     skipped: Skipped[];
@@ -1851,7 +1855,7 @@ export interface MemorySummary {
      */
     linkedFolders: string[];
     /**
-     * Whether its folder is gone and no other uses it. `link` attaches it to another.
+     * Whether its folder is gone and no other uses it. `link` or `import` brings its notes to another.
      */
     orphaned: boolean;
     /**

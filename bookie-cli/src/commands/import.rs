@@ -34,6 +34,7 @@ fn describe(imported: &Imported, verb: &str) -> String {
         (imported.journal_entries, "new in the journal"),
         (imported.already_present, "already here"),
         (imported.forgotten, "forgotten as in the source"),
+        (imported.erased, "erased for good as in the source"),
         (imported.skipped.len(), "skipped"),
     ];
     total.extend(counts.iter().filter(|(count, _)| *count > 0).map(|(count, label)| format!(", {count} {label}")));

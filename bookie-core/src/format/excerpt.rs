@@ -72,8 +72,8 @@ mod tests {
         let cut = |text: &'static str, focus, max| &text[around(text, focus, max)];
         assert_eq!(cut("abcXdef", 3..4, 4), "bcXd");
         assert_eq!(cut("Xabcdef", 0..1, 3), "Xab");
-        assert_eq!(cut("海报X颜色", 6..7, 6), "图X");
-        assert_eq!(cut("海报颜色", 3..12, 5), "图");
+        assert_eq!(cut("海报X颜色", 6..7, 6), "报X");
+        assert_eq!(cut("海报颜色", 3..12, 5), "报");
         assert_eq!(
             &"alpha beta X gamma delta"[whole_words_around("alpha beta X gamma delta", 11..12, 17)],
             "beta X gamma"

@@ -137,17 +137,19 @@ impl Catalog {
         let controlled =
             controls.filter(|(of, _)| project().is_none_or(|uid| uid == *of)).map(|&(_, standing)| standing).max();
 
-        let is_corrected_by = |id: &u32| {
-            self.slot(*id).is_some_and(|Slot { doc: newer, .. }| {
-                newer.entry.uid != doc.entry.uid
-                    && newer.facets.kind == doc.facets.kind
-                    && newer.facets.owner == doc.facets.owner
-            })
-        };
-        let names = [Target::Uid(doc.entry.uid), Target::Path(doc.entry.key)];
-        let is_corrected = doc.facets.state.as_deref() == Some("superseded")
-            || names.iter().filter_map(|name| self.correctors.get(name)).flatten().any(is_corrected_by);
+        let is_corrected =
+            doc.facets.state.as_deref() == Some("superseded") || self.corrections_of(doc).next().is_some();
         controlled.unwrap_or(if is_corrected { Standing::Corrected } else { Standing::Current })
+    }
+
+    pub(crate) fn corrections_of(&self, doc: &Doc) -> impl Iterator<Item = &Doc> {
+        let names = [Target::Uid(doc.entry.uid), Target::Path(doc.entry.key)];
+        let ids = names.into_iter().filter_map(|name| self.correctors.get(&name)).flatten();
+        ids.filter_map(|&id| Some(&self.slot(id)?.doc)).filter(|newer| {
+            newer.entry.uid != doc.entry.uid
+                && newer.facets.kind == doc.facets.kind
+                && newer.facets.owner == doc.facets.owner
+        })
     }
 
     fn regroup_all(&mut self, target: Target) {

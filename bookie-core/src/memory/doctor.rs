@@ -79,8 +79,8 @@ impl Memory {
             Problem::new(
                 ProblemKind::Orphan,
                 place,
-                format!("This memory's folder, {}, is gone.", memory.folder.unwrap_or_default()),
-                "If it was renamed, use Bookie there once. Otherwise give its path to `bookie link` in the folder that should have the notes, or delete this.",
+                format!("This memory's folder, {}, is gone or was replaced.", memory.folder.unwrap_or_default()),
+                "If it was renamed, use Bookie there once. Otherwise take the notes over with `bookie link` on that path or `bookie import` on this one, or delete this.",
             )
         });
         let links = Place::all_with_records(self.host())?.into_iter();

@@ -12,27 +12,44 @@ use crate::error::During;
 use crate::format::concept::Concept;
 use crate::format::record::RecordType;
 use crate::format::{limits, path};
-use crate::index::entry::{Doc, text_key};
+use crate::index::entry::{Doc, RecordRole, text_key};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::read::{Opened, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::vault::view::View;
-use crate::{ControlStatus, Controlled, Error, Result};
+use crate::{ControlStatus, Controlled, Error, Result, Vault};
 
 const TOMBSTONE_TITLE: &str = "Erased note";
 
 impl Memory {
-    /// Each step can be repeated, and the one that changes the note's path is last, so running it again finishes it.
+    /// An answer repeats the note of its question, so the two are erased together.
     pub(super) fn erase(&self, id: &str) -> Result<Controlled> {
-        let (selector, vault) = (Selector::parse(id)?, self.vault_with(id)?);
-        // A new index lists every temporary file, which taking the lock then removes.
-        vault.drop_index();
-        let (lock, mut view) = vault.view_to_write()?;
-        let note = view.open_as_owner(&selector)?;
-        if note.doc.facets.kind != RecordType::Activity {
+        let vault = self.vault_with(id)?;
+        let mut view = vault.view()?;
+        let doc = view.open_as_owner(&Selector::parse(id)?)?.doc;
+        if doc.facets.kind != RecordType::Activity {
             return Err(Error::input("only a note can be erased; edit or delete this record's file instead"));
         }
+        let question = doc.entry.corrects.iter().filter(|_| doc.facets.role == RecordRole::Answer);
+        let answers = view.catalog().corrections_of(&doc).filter(|newer| {
+            doc.facets.role == RecordRole::Choice
+                && (newer.facets.role == RecordRole::Answer || *newer.entry.title == *TOMBSTONE_TITLE)
+        });
+        let twins = question.flat_map(|target| view.catalog().find(**target)).map(|found| found.0).chain(answers);
+        let twins: Vec<_> = twins.map(|twin| Selector::Path(twin.path.to_string())).collect();
+        drop(view);
+        // The purge also makes the next index list every temporary file, which taking the lock then removes.
+        vault.purging_cache(|| {
+            twins.iter().try_for_each(|twin| self.erase_one(&vault, twin).map(drop))?;
+            self.erase_one(&vault, &Selector::Path(doc.path.to_string()))
+        })
+    }
+
+    /// Each step can be repeated, and the one that changes the note's path is last, so running it again finishes it.
+    fn erase_one(&self, vault: &Vault, selector: &Selector) -> Result<Controlled> {
+        let (lock, mut view) = vault.view_to_write()?;
+        let note = view.open_as_owner(selector)?;
         let mut erased = view.forget(&lock, &note.doc, note.standing)?;
         erased.quoted_in = self.files_quoting(&mut view, &note)?;
         // A dream may have put it in other words, so no backup can be told to be free of it.
@@ -47,8 +64,6 @@ impl Memory {
             view.redirect(&lock, old, &new)?;
             publish::rename(&view.root, old, &new).during("rename", view.root.absolute(old))?;
         }
-        drop(view);
-        vault.purge_cache()?;
         Ok(Controlled { status: ControlStatus::Erased, path: new, ..erased })
     }
 
@@ -62,8 +77,7 @@ impl Memory {
         }
         let Some(vault) = self.vault()? else { return Ok(()) };
         let _lock = vault.lock()?;
-        discard(&self.folder(), &self.host().memories())?;
-        vault.purge_cache()
+        vault.purging_cache(|| discard(&self.folder(), &self.host().memories()))
     }
 }
 

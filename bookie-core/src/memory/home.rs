@@ -110,16 +110,16 @@ impl Place {
 
     fn fill(&self, record: &OwnerRecord, host: &Host) -> io::Result<()> {
         publish::create_root(&self.folder, true)?;
-        record.write(&self.folder)?;
         if record.linked_to.is_some() {
-            return Ok(());
+            return record.write(&self.folder);
         }
         let vault = publish::create_root(&self.vault(), true)?;
         let (classes, now) = (["internal", "local", "private"], host.now());
         let uid = NewVault { title: "Workspace memory", project_path: PROJECT_PATH, classes, now }.write(&vault)?;
         let controls = RecallState::empty(&uid.to_string());
         publish::create_file(&vault, STATE_FILE, &controls.to_bytes())?;
-        publish::create_file(&vault, MARKER_FILE, &controls.marker_bytes())
+        publish::create_file(&vault, MARKER_FILE, &controls.marker_bytes())?;
+        record.clone().of_vault(&uid.to_string()).write(&self.folder)
     }
 
     pub(super) fn beside(&self, name: &str) -> Self {
@@ -134,7 +134,11 @@ impl Place {
 /// Deletes a folder, which is gone at once even if that is interrupted. `doctor` finds what is then left in `bin`.
 pub(super) fn discard(folder: &Path, bin: &Path) -> Result<()> {
     let doomed = bin.join(publish::temporary_name());
-    rename_durably(folder, &doomed).and_then(|()| std::fs::remove_dir_all(&doomed)).during("delete", folder)
+    let remove = || std::fs::remove_dir_all(&doomed);
+    // A writer that was waiting for the lock may put its claim there meanwhile.
+    rename_durably(folder, &doomed)
+        .and_then(|()| remove().or_else(|_| remove()).or_else(|_| remove()))
+        .during("delete", folder)
 }
 
 fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {

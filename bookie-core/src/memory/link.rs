@@ -1,6 +1,6 @@
 //! Makes two folders use one memory.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +9,7 @@ use super::Memory;
 use super::home::{Place, discard};
 use super::owner::{Owner, OwnerRecord};
 use crate::error::During;
+use crate::store::lock;
 use crate::vault::MEMORY_RECORD_FILE as RECORD_FILE;
 use crate::{Error, ErrorCode, Imported, Result};
 
@@ -45,12 +46,14 @@ impl Memory {
     ///
     /// # Errors
     /// `not-found` when the other folder neither exists nor has a memory, and `conflict` when a file could not be
-    /// merged. Both memories are then still there.
+    /// merged or a third folder's memory would be. Both memories are then still there.
     pub fn link(&self, request: LinkRequest) -> Result<Linked> {
         let other = Self::of(Owner::former_folder(&request.folder)?, self.host().clone()).with_cancel(&self.cancel);
         let (Some(_), Some(other_folder)) = (self.owner().path(), other.owner().path()) else {
             return Err(Error::input("a memory opened by key cannot be linked"));
         };
+        // Two links in opposite directions would each delete the memory that the other keeps.
+        let _turn = lock::hold(&self.host().home.join("locks").join("link"), &self.cancel)?;
         let (is_here, is_there) = (self.vault()?.is_some(), other.vault()?.is_some());
         let (kept, joining) = match (other_folder.is_dir(), is_there) {
             (false, false) => {
@@ -73,6 +76,15 @@ impl Memory {
         let id = self.sound_record()?.id;
         let own = locator.own_place(joining.owner(), true)?;
         let used = own.clone().map(|own| locator.follow(own)).transpose()?.flatten();
+        let shared = used.as_ref().filter(|&used| *used != target && Some(used) != own.as_ref());
+        if let Some(third) =
+            shared.and_then(|used| used.record().ok()??.folder).filter(|third| Path::new(third).is_dir())
+        {
+            let folder = joining.owner().path().unwrap_or(Path::new("")).display();
+            let message =
+                format!("{folder} is linked to {third} already; to merge that memory too, link {third} itself");
+            return Err(Error::new(ErrorCode::Conflict, message));
+        }
         let mut added = 0;
         // A link has a vault of its own only after an interruption.
         for source in [&used, &own].into_iter().flatten().filter(|&place| *place != target) {
@@ -103,9 +115,8 @@ impl Memory {
         let lock = vault.lock()?;
         let second = whole(self.merge(&source.folder, false)?)?;
         link()?;
-        discard(&source.vault(), &self.host().memories())?;
+        vault.purging_cache(|| discard(&source.vault(), &self.host().memories()))?;
         drop(lock);
-        vault.purge_cache()?;
         for entry in source.folder.read_dir().during("list", &source.folder)?.flatten() {
             match entry.file_type() {
                 _ if entry.file_name() == RECORD_FILE => {}
@@ -116,16 +127,16 @@ impl Memory {
         Ok(first + second)
     }
 
-    /// This memory's record, written anew if it is damaged. The memory must exist.
+    /// This memory's record, written anew if it is damaged.
     pub(super) fn sound_record(&self) -> Result<OwnerRecord> {
-        let (place, _lock) = (self.place(), self.locator().lock()?);
-        place.record()?.map_or_else(
-            || {
-                let record = OwnerRecord::new(self.owner(), self.host());
-                place.write_record(&record).map(|()| record)
-            },
-            Ok,
-        )
+        let (vault, place) = (self.vault_or_create()?, self.place());
+        let _lock = self.locator().lock()?;
+        if let Some(record) = place.record()? {
+            return Ok(record);
+        }
+        let record =
+            OwnerRecord::new(self.owner(), self.host()).of_vault(&vault.manifest(&vault.open_root()?)?.vault_uid);
+        place.write_record(&record).map(|()| record)
     }
 }
 

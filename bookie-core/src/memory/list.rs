@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Memory;
 use super::home::Place;
 use super::locate::end_of_links;
+use super::owner::{Owner, OwnerRecord, identity_of};
 use crate::Result;
 use crate::host::Host;
 
@@ -33,7 +34,7 @@ pub struct MemorySummary {
     pub key: Option<String>,
     /// The other folders that use it, of those that still exist.
     pub linked_folders: Vec<String>,
-    /// Whether its folder is gone and no other uses it. `link` attaches it to another.
+    /// Whether its folder is gone and no other uses it. `link` or `import` brings its notes to another.
     pub orphaned: bool,
     /// The folder that holds its notes.
     pub vault_path: String,
@@ -69,7 +70,7 @@ pub(super) fn summaries(host: &Host) -> Result<Vec<MemorySummary>> {
         let folder = record.and_then(|record| record.folder.clone());
         let linked_folders: Vec<_> = links.iter().filter(|link| *link.0 == place).map(|link| link.1.clone()).collect();
         memories.push(MemorySummary {
-            orphaned: linked_folders.is_empty() && folder.as_ref().is_some_and(|folder| !exists(folder)),
+            orphaned: linked_folders.is_empty() && record.is_some_and(|record| has_lost_folder(&place, record, host)),
             folder,
             key: record.and_then(|record| record.key.clone()),
             linked_folders,
@@ -78,4 +79,12 @@ pub(super) fn summaries(host: &Host) -> Result<Vec<MemorySummary>> {
     }
     memories.sort_by(|a, b| (a.folder.is_none(), &a.folder, &a.key).cmp(&(b.folder.is_none(), &b.folder, &b.key)));
     Ok(memories)
+}
+
+/// Its folder is gone, or another folder has come to that path with a memory of its own.
+fn has_lost_folder(place: &Place, record: &OwnerRecord, host: &Host) -> bool {
+    record.folder.as_ref().map(Path::new).is_some_and(|folder| {
+        let is_at_its_name = *place == Place::of(&Owner::Folder(folder.to_owned()), host);
+        !folder.is_dir() || !(is_at_its_name || identity_of(folder) == record.identity)
+    })
 }

@@ -7,7 +7,6 @@ use super::owner::{Owner, OwnerRecord, identity_of};
 use crate::error::During;
 use crate::host::Host;
 use crate::store::lock;
-use crate::vault::Vault;
 use crate::{CancelToken, Error, ErrorCode, Result};
 
 pub(super) struct Locator<'a> {
@@ -32,7 +31,9 @@ impl Locator<'_> {
         };
         let found = match place.exists()? {
             true if place.record()?.is_none_or(is_settled) => return Ok(Some(place)),
-            true if renamed_to(&place, folder, &identity)?.is_none() => Some(place.clone()),
+            true if renamed_to(&place, folder, &identity)?.is_none() => {
+                self.left_behind(folder, &identity)?.or(Some(place.clone()))
+            }
             false if !looks_for_rename => return Ok(None),
             false => match self.left_behind(folder, &identity)? {
                 None => return Ok(None),
@@ -50,22 +51,28 @@ impl Locator<'_> {
     /// Gives `place` the memory of the folder that is at its path now.
     fn settle(&self, place: &Place, folder: &Path, identity: &str) -> Result<Option<Place>> {
         let _lock = self.lock()?;
+        let aside = place.beside(&format!("aside-{}", uuid::Uuid::new_v4().simple()));
         if let Some(sibling) = renamed_to(place, folder, identity)? {
             let theirs = Place::of(&Owner::Folder(sibling.clone()), self.host);
             // Two folders may have swapped names. This one's memory then waits until it is opened.
-            let waiting = place.beside(&format!("moved-{}", uuid::Uuid::new_v4().simple()));
-            self.reassign(place, if theirs.exists()? { &waiting } else { &theirs }, &sibling)?;
+            self.reassign(place, if theirs.exists()? { &aside } else { &theirs }, &sibling)?;
         }
-        let from = if place.exists()? { Some(place.clone()) } else { self.left_behind(folder, identity)? };
+        let from = match self.left_behind(folder, identity)? {
+            // It was renamed onto the path of a deleted folder, whose memory is then an orphan.
+            Some(proven) if proven != *place && place.exists()? => {
+                place.move_to(&aside).during("move", &place.folder)?;
+                Some(proven)
+            }
+            None if place.exists()? => Some(place.clone()),
+            proven => proven,
+        };
         from.map(|from| self.reassign(&from, place, folder).map(|()| place.clone())).transpose()
     }
 
     /// The name decides, so a crash between the two steps leaves only the record to mend.
     fn reassign(&self, from: &Place, to: &Place, folder: &Path) -> Result<()> {
         if from != to {
-            let vault = Vault::at(&from.vault(), self.host.clone()).ok();
             from.move_to(to).during("move", &from.folder)?;
-            vault.iter().try_for_each(Vault::purge_cache)?;
         }
         to.record()?.map_or(Ok(()), |record| to.write_record(&record.of_folder(folder)))
     }

@@ -79,7 +79,7 @@ pub(super) fn identity_of(folder: &Path) -> Option<String> {
 #[serde(rename_all = "camelCase")]
 pub(super) struct OwnerRecord {
     version: u64,
-    /// Stays the same when the memory is moved.
+    /// What links name. It is the vault's UID, where there is or was a vault, so a rewritten record has the same one.
     pub id: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub folder: Option<String>,
@@ -113,6 +113,10 @@ impl OwnerRecord {
             unknown: Mapping::new(),
         };
         owner.path().into_iter().fold(record, Self::of_folder)
+    }
+
+    pub(super) fn of_vault(self, uid: &str) -> Self {
+        Self { id: uid.to_owned(), ..self }
     }
 
     pub(super) fn of_folder(self, folder: &Path) -> Self {

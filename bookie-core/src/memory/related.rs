@@ -65,7 +65,6 @@ impl Memory {
             self.link(LinkRequest::new(&related.folder))?;
         }
         let other = Self::of(Owner::folder(related.folder.as_ref())?, self.host().clone());
-        other.vault_or_create()?;
         let mut record = other.sound_record()?;
         record.shared_with_related = Some(share);
         other.place().write_record(&record)?;

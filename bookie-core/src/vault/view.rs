@@ -63,7 +63,10 @@ impl Vault {
         // Taken out while it changes, so that a panic cannot leave half an update behind.
         let mut index = known.index.take().filter(|index| index.manifest.hash == manifest.hash).unwrap_or_else(|| {
             known.sidecar = Sidecar::default();
-            Index::new(Arc::clone(&manifest), self.host().home.join("cache").join(cache::FORMAT).join(self.key()))
+            Index::new(
+                Arc::clone(&manifest),
+                self.host().home.join("cache").join(cache::FORMAT).join(self.cache_name(&manifest)),
+            )
         });
         let must_refresh = may_sweep || index.is_watched() || !index.is_loaded();
         let refreshed = if must_refresh { index.refresh(&root, &self.cancel) } else { Ok(()) };
@@ -75,21 +78,25 @@ impl Vault {
         refreshed.map(|()| View { root, manifest, index, cancel: &self.cancel, controls })
     }
 
-    /// Makes the next view list every file again.
-    pub(crate) fn drop_index(&self) {
-        self.shared.known.lock().index = None;
+    /// A memory's cache goes by its vault's UID, so that it is found again after the memory or the home has moved.
+    fn cache_name(&self, manifest: &Manifest) -> String {
+        if self.shared.is_managed { manifest.vault_uid.clone() } else { self.key() }
     }
 
-    /// Deletes this vault's cache files, those of other versions too.
-    pub(crate) fn purge_cache(&self) -> Result<()> {
-        self.drop_index();
-        for format in self.host().home.join("cache").read_dir().into_iter().flatten().flatten() {
-            let folder = format.path().join(self.key());
-            if folder.exists() {
-                std::fs::remove_dir_all(&folder).during("delete", &folder)?;
-            }
-        }
-        Ok(())
+    /// Runs `change`, which removes text, and leaves no cache file of this vault, nor of another version of Bookie's.
+    pub(crate) fn purging_cache<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        // Without a manifest nothing says which cache is this vault's, so all go.
+        let name = self.manifest(&self.open_root()?).map(|manifest| self.cache_name(&manifest)).unwrap_or_default();
+        let purge = || {
+            self.shared.known.lock().index = None;
+            let formats = self.host().home.join("cache").read_dir().into_iter().flatten().flatten();
+            let mut folders = formats.map(|format| format.path().join(&name)).filter(|folder| folder.exists());
+            folders.try_for_each(|folder| std::fs::remove_dir_all(&folder).during("delete", &folder))
+        };
+        // Before, in case of a crash, and after, because a reader may have filled it again.
+        purge()?;
+        let changed = change()?;
+        purge().map(|()| changed)
     }
 
     pub(crate) fn manifest(&self, root: &Root) -> Result<Arc<Manifest>> {

@@ -70,3 +70,21 @@ fn only_a_note_of_a_memory_can_be_erased() {
     assert_eq!(code(vault.vault.forget(ForgetRequest::new(TASK).erase(true))), ErrorCode::InvalidInput);
     assert_eq!(vault.vault.read(TASK).unwrap().standing, Standing::Current);
 }
+
+#[test]
+fn a_question_and_its_answer_are_erased_together_even_in_a_moved_home() {
+    for names_answer in [false, true] {
+        let fx = TestMemory::new();
+        let question =
+            fx.memory.remember(RememberRequest::new("The walrus is ill").open_choice("Tell the team?")).unwrap();
+        let answer = fx.memory.answer(AnswerRequest::new(&question.uid, "Yes")).unwrap();
+        fx.find("walrus");
+        let home = fx.home().with_file_name("moved");
+        fs::rename(fx.home(), &home).unwrap();
+        assert!(holds(&home.join("cache"), "walrus"));
+
+        let request = ForgetRequest::new(if names_answer { answer.uid } else { question.uid }).erase(true);
+        Memory::open(fx.options().home(&home)).unwrap().forget(request).unwrap();
+        assert!(!holds(&home, "walrus") && !format!("{:?}", snapshot(&home)).contains("walrus"));
+    }
+}

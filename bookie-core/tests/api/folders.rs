@@ -199,3 +199,45 @@ fn only_a_memory_with_a_key_can_be_destroyed() {
     assert_eq!(memory.remember("Prefers tenmoku").unwrap().status, SaveStatus::Saved);
     assert_eq!(code(disk.open("kiln").destroy()), ErrorCode::InvalidInput);
 }
+
+#[test]
+fn two_opposite_links_at_once_lose_nothing() {
+    for _ in 0..6 {
+        let disk = &Disk::new();
+        disk.save("a", "First");
+        disk.save("b", "Second");
+        std::thread::scope(|scope| {
+            for (from, to) in [("a", "b"), ("b", "a")] {
+                scope.spawn(move || disk.link(from, to).unwrap());
+            }
+        });
+        assert_eq!([disk.notes("a"), disk.notes("b")], [["First", "Second"]; 2]);
+    }
+}
+
+#[test]
+fn a_folder_renamed_onto_a_deleted_one_keeps_its_memory_and_orphans_the_other() {
+    let disk = Disk::new();
+    disk.save("new", "Kept");
+    disk.save("old", "Left over");
+    fs::remove_dir(disk.path("old")).unwrap();
+    disk.rename("new", "old");
+    assert_eq!((disk.notes("old"), disk.notes("new")), (vec!["Kept".into()], vec![]));
+    let problems = disk.open("old").doctor(DoctorRequest::default()).unwrap().problems;
+    disk.open("new").import(ImportRequest::new(&problems[0].file)).unwrap();
+    assert_eq!(disk.notes("new"), ["Left over"]);
+}
+
+#[test]
+fn a_link_outlives_a_rewritten_record_and_never_takes_a_third_memory_along() {
+    let disk = Disk::new();
+    disk.save("main", "Glaze is celadon");
+    disk.save("other", "Pears ripen late");
+    disk.link("side", "main").unwrap();
+    assert_eq!(code(disk.link("side", "other")), ErrorCode::Conflict);
+
+    fs::write(disk.open("main").vault_path().unwrap().with_file_name("memory.json"), "{").unwrap();
+    assert_eq!(code(disk.open("side").search("glaze")), ErrorCode::InvalidState);
+    disk.open("main").doctor(DoctorRequest::default().fix(true)).unwrap();
+    assert_eq!(disk.notes("side"), ["Glaze is celadon"]);
+}

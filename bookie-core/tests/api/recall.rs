@@ -8,7 +8,7 @@ fn any_text_is_a_query() {
     let cases = [
         ("QA-731", "Ticket QA-731 is open"),
         ("2031-08-17", "Due 2031-08-17"),
-        ("kind:maps", "The theme is maps"),
+        ("maps:theme", "The theme is maps"),
         ("\"maps AND (theme", "The theme is maps"),
         ("海报", "下周确定海报颜色"),
         ("Git部署失败", "Git 的部署脚本今早失败过"),

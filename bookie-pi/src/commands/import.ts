@@ -33,10 +33,10 @@ export async function runImport(memory: Memory, cwd: string, typed: string): Pro
   const path = resolve(cwd, typed.replace(/^~(?=\/|$)/, homedir));
   const imported = await (typed ? memory.import({ path }) : fromPiBookie(memory, false));
   if (!imported) return "This folder has no memory of pi-bookie. /bookie import PATH takes other sources.";
-  const { added, alreadyPresent, journalEntries, forgotten, skipped } = imported;
+  const { added, alreadyPresent, journalEntries, forgotten, erased, skipped } = imported;
   const more = skipped.length - MAX_SKIPPED_SHOWN;
   return [
-    `Notes added: ${added}. Already here: ${alreadyPresent}. Journal entries added: ${journalEntries}. Forgotten as in the source: ${forgotten}.`,
+    `Notes added: ${added}. Already here: ${alreadyPresent}. Journal entries added: ${journalEntries}. Forgotten as in the source: ${forgotten}. Erased: ${erased}.`,
     ...skipped
       .slice(0, MAX_SKIPPED_SHOWN)
       .map(({ file, line, reason }) => `Skipped ${onePath(file)}${line ? `:${line}` : ""}: ${oneLine(reason, 400)}`),

@@ -21,6 +21,19 @@ static CLASS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?im)(?:^[ \t]*|[{,] *)"?(?:sensitivity"? *[:=] *["']?(?:private|local)\b|private *[:=] *true\b)"#)
 });
 
+/// Whether the value is spelled like one of these words, in any case.
+pub(super) fn is_among(value: &Value, words: &[&str]) -> bool {
+    let spelled = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    words.iter().any(|word| spelled.eq_ignore_ascii_case(word))
+}
+
+/// What may have been meant as frontmatter: all before any code, if it has a fence or starts like fields.
+fn start_if_fenced(text: &str) -> &str {
+    static FIELDS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\A\s*(?:\{|"?\w+"? *[:=])|(?m)^\s*[-+—–]{2,}\s*$"#));
+    let start = text.split("```").next().unwrap_or(text);
+    if FIELDS.is_match(start) { start } else { "" }
+}
+
 /// The fields that are not used yet, with the top-level keys in lower case.
 #[derive(Default)]
 pub(super) struct Frontmatter<'a> {
@@ -59,6 +72,16 @@ impl<'a> Frontmatter<'a> {
         Some(one_line(text)).filter(|text| !text.is_empty())
     }
 
+    /// A postcode or a version would otherwise lose a zero.
+    pub(super) fn keep_numbers_as_written(&mut self) {
+        let numbers = self.fields.iter().filter(|(_, value)| value.is_number());
+        let respelled = numbers.filter_map(|(key, value)| {
+            let canonical = value.to_string();
+            self.text(key).filter(|written| *written != canonical).map(|written| (key.clone(), written.into()))
+        });
+        self.fields.extend(respelled.collect::<Vec<_>>());
+    }
+
     pub(super) fn take_text(&mut self, key: &str) -> Option<String> {
         self.text(key).inspect(|_| drop(self.fields.shift_remove(key)))
     }
@@ -85,12 +108,12 @@ impl<'a> Frontmatter<'a> {
         let named = |value: &Value| class_named(value.as_str().map(str::to_lowercase).as_deref());
         let record = self.fields.shift_remove("bookie").map(|bookie| named(&bookie["sensitivity"]));
         let stated = self.fields.shift_remove("sensitivity").filter(|value| !value.is_null()).as_ref().map(named);
-        let is_on = |value: &Value| !value.is_null() && *value != false && *value != "no" && *value != "false";
+        let is_on = |value: &Value| !value.is_null() && !is_among(value, &["false", "no", "off", "0"]);
         let private = self.fields.shift_remove("private").filter(is_on).map(|_| Sensitivity::Private);
         let class =
             [record, stated, private].into_iter().flatten().max_by_key(|class| super::outline::narrowness(*class));
         // Frontmatter with a broken fence reads as text, and what it hides must not reach a model.
-        let unread = if self.body_start == 0 { text.split("```").next().unwrap_or(text) } else { self.yaml };
+        let unread = if self.body_start == 0 { start_if_fenced(text) } else { self.yaml };
         match (class, CLASS.find(unread)) {
             (None, Some(found)) => Err(Fault::new(
                 "it seems to name a class outside readable frontmatter; put `sensitivity: CLASS` between two `---` lines at the top",

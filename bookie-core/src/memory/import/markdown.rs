@@ -7,7 +7,7 @@ use pulldown_cmark::HeadingLevel;
 use serde_json::json;
 
 use super::files::{self, Listing};
-use super::frontmatter::Frontmatter;
+use super::frontmatter::{Frontmatter, is_among};
 use super::haul::{Fault, Haul, Origin};
 use super::pages::SourcePage;
 use super::{ImportSource, locate, split, stored};
@@ -81,6 +81,9 @@ fn notes_in(file: &Path, host: &Host, haul: &mut Haul) -> Result<Vec<(String, Co
     // The whole file, because a cut could hide a credential from the scan.
     Fault::unless_clean(secrets::find(&text), &text)?;
     let mut front = Frontmatter::of(&text);
+    let is_known =
+        |value: &serde_json::Value| value.is_null() || is_among(value, &["public", "internal", "local", "private"]);
+    let names_unknown_class = !front.fields.get("sensitivity").is_none_or(is_known);
     let class = front.take_class(&text)?;
     let description = front.take_text("description");
     let written = Some(plain_text(&text[front.body_start..])).filter(|body| !body.is_empty());
@@ -100,13 +103,18 @@ fn notes_in(file: &Path, host: &Host, haul: &mut Haul) -> Result<Vec<(String, Co
         let line = front.written(key).map(|(byte, _)| super::haul::line_at(&text, byte));
         haul.skip(file, Fault { line, reason });
     };
+    if names_unknown_class {
+        let reason = "the note was taken as private, which no search shows, because a memory has no such class";
+        leave_out("sensitivity", &front, reason.to_owned());
+    }
     let mut tags = front.take_tags();
+    front.keep_numbers_as_written();
     if tags.len() > MAX_TAGS || tags.iter().any(|tag| tag.len() > MAX_TAG_BYTES) {
         leave_out("tags", &front, format!("the note was taken with at most {MAX_TAGS} tags of {MAX_TAG_BYTES} bytes"));
         tags = tags.into_iter().filter(|tag| tag.len() <= MAX_TAG_BYTES).take(MAX_TAGS).collect();
     }
-    let stated = DATE_KEYS.into_iter().find_map(|key| Some((key, front.text(key)?)));
-    let stated = stated.and_then(|(key, date)| match host.parse_time(key, &iso_spelling(&date)) {
+    let stated: Vec<_> = DATE_KEYS.into_iter().filter_map(|key| Some((key, front.text(key)?))).collect();
+    let stated = stated.into_iter().find_map(|(key, date)| match host.parse_time(key, &iso_spelling(&date)) {
         Ok(at) => front.fields.shift_remove(key).map(|_| (date, at)),
         Err(_) => {
             let reason = format!("the note was taken without this {key}, which is not written like 2031-04-11");
@@ -120,7 +128,7 @@ fn notes_in(file: &Path, host: &Host, haul: &mut Haul) -> Result<Vec<(String, Co
     let modified = modified.and_then(|time| Timestamp::try_from(time).ok()).unwrap_or(Timestamp::MAX);
     let modified = modified.max(Timestamp::UNIX_EPOCH).min(host.now());
     let at = date.as_ref().map_or(modified, |(_, at)| *at);
-    let is_pinned = front.fields.shift_remove("pinned") == Some(json!(true));
+    let is_pinned = front.fields.shift_remove("pinned").is_some_and(|value| is_among(&value, &["true", "yes", "on"]));
 
     let mut notes = Vec::new();
     for (index, part) in (0..).zip(split::parts(&body, &headings)) {

@@ -46,6 +46,8 @@ pub(super) struct Matches<'a> {
     new_paths: HashSet<String>,
     /// The notes with text here that the source has erased.
     pub erased: BTreeSet<Uid>,
+    /// Those of them that are the very note, unedited. The others are only forgotten, which can be undone.
+    pub to_erase: BTreeSet<Uid>,
     pub new_tombstones: BTreeSet<Uid>,
     /// How many records the source has twice.
     pub repeated: usize,
@@ -67,6 +69,7 @@ impl<'a> Matches<'a> {
             unclaimed: HashMap::default(),
             new_paths: HashSet::default(),
             erased: BTreeSet::new(),
+            to_erase: BTreeSet::new(),
             new_tombstones: BTreeSet::new(),
             repeated: 0,
             skipped: Vec::new(),
@@ -84,8 +87,15 @@ impl<'a> Matches<'a> {
             cancel.check()?;
             let theirs = &record.outline;
             if let Some(&at) = matches.placed_by_uid.get(&theirs.uid) {
-                let first = &matches.placed[at].0.outline;
-                if first.fingerprint == theirs.fingerprint || haul.source == ImportSource::Markdown {
+                let first = matches.placed[at].0;
+                let differs_in = |key| first.concept.frontmatter.get(key) != record.concept.frontmatter.get(key);
+                if haul.source == ImportSource::Markdown
+                    && ["tags", "description", "properties"].into_iter().any(differs_in)
+                {
+                    let reason =
+                        "another file has the same title and text, and other fields; give this one its own title";
+                    matches.skipped.push(record.origin.because(reason));
+                } else if first.outline.fingerprint == theirs.fingerprint || haul.source == ImportSource::Markdown {
                     matches.repeated += 1;
                 } else {
                     matches.skipped.push(record.origin.because("another record of the source has its UID"));
@@ -118,6 +128,8 @@ impl<'a> Matches<'a> {
             self.new_tombstones.insert(place.uid);
         } else if record.outline.is_erased && !place.outline.is_erased {
             self.erased.insert(place.uid);
+            let is_same = (place.uid, place.outline.text_key) == (record.outline.uid, record.outline.text_key);
+            self.to_erase.extend(is_same.then_some(place.uid));
         }
         self.placed_by_uid.insert(record.outline.uid, self.placed.len());
         self.placed.push((record, place));

@@ -95,6 +95,8 @@ pub struct Imported {
     pub journal_entries: usize,
     /// How many notes were forgotten here because the source had forgotten them.
     pub forgotten: usize,
+    /// How many notes were erased here because the source had erased them. That cannot be undone.
+    pub erased: usize,
     /// What was left out.
     pub skipped: Vec<Skipped>,
 }

@@ -68,8 +68,10 @@ impl Plan {
         skipped.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         skipped.dedup();
         let (journal_entries, forgotten) = (lines.journal_entries, controls.forgotten);
-        let report = Imported { source: haul.source, added, already_present, journal_entries, forgotten, skipped };
-        Ok(Self { controls, files, gains, lines, logs, erased: matches.erased.into_iter().collect(), report })
+        let erased = matches.to_erase.len();
+        let report =
+            Imported { source: haul.source, added, already_present, journal_entries, forgotten, erased, skipped };
+        Ok(Self { controls, files, gains, lines, logs, erased: matches.to_erase.into_iter().collect(), report })
     }
 
     pub(super) fn changes_anything(&self) -> bool {

@@ -10,20 +10,6 @@ fn laptops() -> (TestMemory, TestMemory) {
     (TestMemory::new(), TestMemory::new())
 }
 
-/// Leaves what an erase leaves.
-fn erase(test: &TestMemory, note: &Saved, summary: &str) {
-    let letters = summary.to_lowercase().replace(' ', "");
-    let key = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(letters.as_bytes()));
-    test.memory.forget(note.uid.as_str()).unwrap();
-    let mut fields = test.memory.read(note.uid.as_str()).unwrap().frontmatter;
-    fields["title"] = json!("Erased note");
-    fields["bookie"]["erased"] = json!(key);
-    let file = test.file(&note.path);
-    let tombstone = file.with_file_name(format!("erased-{}.md", note.uid.to_lowercase()));
-    fs::write(tombstone, format!("---\n{}\n---\n", json!(fields))).unwrap();
-    fs::remove_file(file).unwrap();
-}
-
 #[test]
 fn two_laptops_converge_and_the_way_back_adds_nothing() {
     let (a, b) = laptops();
@@ -100,20 +86,22 @@ fn a_restore_on_either_side_outlasts_the_old_forget() {
 }
 
 #[test]
-fn erased_text_never_comes_back_and_is_forgotten_on_the_other_side() {
+fn erased_text_never_comes_back_and_only_the_very_note_is_erased_on_the_other_side() {
     let (a, b) = laptops();
     let shared = a.memory.remember("The crane nests here").unwrap();
     b.import(&a.home());
     let twin = a.memory.remember("The stork nests there").unwrap();
-    b.save(RememberRequest::new("The stork nests there").title("Birds"));
+    let own = b.memory.remember(RememberRequest::new("The stork nests there").title("Birds")).unwrap();
     b.memory.rewrite("- The stork nests there.").unwrap();
-    erase(&a, &shared, "The crane nests here");
-    erase(&a, &twin, "The stork nests there");
+    a.memory.forget(ForgetRequest::new(&shared.uid).erase(true)).unwrap();
+    a.memory.forget(ForgetRequest::new(&twin.uid).erase(true)).unwrap();
 
     assert_eq!(a.import(&b.home()).added, 0);
     assert!(!holds(&a.memory.vault_path().unwrap(), "nests"));
-    assert_eq!(b.import(&a.home()).forgotten, 2);
-    assert!(b.texts().is_empty());
+    let imported = b.import(&a.home());
+    assert_eq!((imported.forgotten, imported.erased), (2, 1));
+    assert!(b.texts().is_empty() && !holds(&b.home(), "crane"));
+    b.memory.restore(own.uid).unwrap();
 }
 
 #[test]

@@ -28,10 +28,10 @@ fn fields_come_from_frontmatter_as_other_tools_write_it() {
 
     let notes = test.recalled();
     let titles: Vec<_> = notes.iter().map(|note| note.info.title.as_str()).collect();
-    assert_eq!(titles, ["007", "Step: part 3", "Quay", "d", "e"]);
+    assert_eq!(titles, ["007", "Quay", "Step: part 3", "d", "e"]);
     assert_eq!((&notes[0].frontmatter["tags"], &*notes[0].body_text), (&json!(["ink", "paper"]), "One\nTwo\n"));
     assert!(notes[0].info.at.starts_with("2021-04-11T09:30"));
-    let fields = &notes[1].frontmatter;
+    let fields = &notes[2].frontmatter;
     assert_eq!(
         json!([fields["tags"], fields["description"], fields["properties"]]),
         json!([["maps"], "Use: rarely", {"type": "feedback"}])
@@ -155,4 +155,20 @@ fn a_cancelled_import_is_finished_by_the_next() {
     let rest = test.import(&folder);
     assert!(rest.already_present > 0 && rest.added + rest.already_present == 300 && holds(&notes, "Drawer 299"));
     assert_eq!(code(test.memory.with_cancel(&cancel).import(ImportRequest::new(&folder))), ErrorCode::Cancelled);
+}
+
+#[test]
+fn fields_keep_their_meaning_or_the_file_is_named() {
+    let test = TestMemory::new();
+    test.source("in/a.md", "---\nprivate: No\npinned: yes\nzip: 01234\ndate: soon\ncreated: 2024-03-05\n---\nOne");
+    test.source("in/b.md", "Call `create({ name, private: true })` first");
+    test.source("in/c.md", "---\nsensitivity: board\n---\nThree");
+    test.source("in/x/same.md", "---\nurl: first\n---\nSee the link");
+    test.source("in/y/same.md", "---\nurl: second\n---\nSee the link");
+    let imported = test.import(&test.scratch.path().join("in"));
+    assert_eq!(imported.added, 4);
+    assert_eq!(skips(&imported), [("a.md", Some(5)), ("c.md", Some(2)), ("same.md", None)]);
+    let first = &test.recalled()[0];
+    assert!(first.info.pinned && first.info.at.starts_with("2024-03-0"));
+    assert_eq!(first.frontmatter["properties"]["zip"], "01234");
 }
