@@ -170,6 +170,9 @@ BookieStatus bookie_memory_rewrite(const BookieMemory *memory,
 // How the memory is doing, and when a dream is due. `MemoryStatus` out.
 BookieStatus bookie_memory_status(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
+// What an undo would take back. `LastDream` out.
+BookieStatus bookie_memory_last_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
 // Puts the memory back as it was before the last dream. `Undone` out.
 BookieStatus bookie_memory_undo_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
@@ -191,7 +194,7 @@ BookieStatus bookie_memory_edit_config(const BookieMemory *memory,
                                        const BookieCancelToken *cancel,
                                        char **out);
 
-// The model of a role, with its key. `{"role": Role}` in, `ResolvedModel` out.
+// A configured model, with its key. `ResolveModelRequest` in, `ResolvedModel` out.
 BookieStatus bookie_memory_resolve_model(const BookieMemory *memory,
                                          const char *request,
                                          const BookieCancelToken *cancel,

@@ -1,5 +1,6 @@
 //! The `bookie` command.
 
+mod catalog;
 mod commands;
 mod dreaming;
 mod failure;
@@ -12,6 +13,7 @@ mod output;
 mod progress;
 mod target;
 mod terminal;
+mod ui;
 
 use std::process::ExitCode;
 

@@ -1,4 +1,4 @@
-//! One call to a configured model. This is the only code in Bookie that sends anything over a network.
+//! One call to a configured model. Only this and `catalog.rs` send anything to another machine.
 
 use std::error::Error;
 use std::iter::successors;
@@ -23,13 +23,8 @@ pub(crate) fn ask(model: &ResolvedModel, request: &ModelRequest, timeout: Durati
     let (target, options) = target(model)?;
     let http = http_client(target.endpoint.base_url(), timeout).map_err(|cause| describe_http(cause, timeout))?;
     let client = genai::Client::builder().with_reqwest(http).build().map_err(|cause| describe(cause, timeout))?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|cause| format!("cannot start the HTTP client: {cause}"))?;
-
     let chat = ChatRequest::from_user(request.prompt()).with_system(request.system());
-    let answer = runtime.block_on(client.exec_chat(target, chat, Some(&options)));
-    // A plain drop would wait for a name lookup that the time-out has given up on.
-    runtime.shutdown_background();
+    let answer = block_on(client.exec_chat(target, chat, Some(&options)))?;
     let answer = answer.map_err(|cause| describe(cause, timeout))?;
     match answer.stop_reason {
         Some(StopReason::MaxTokens(_)) => Err("its reply was cut short; raise the model's maxTokens".into()),
@@ -38,17 +33,36 @@ pub(crate) fn ask(model: &ResolvedModel, request: &ModelRequest, timeout: Durati
     }
 }
 
-fn target(model: &ResolvedModel) -> Result<(ServiceTarget, ChatOptions), String> {
-    let unknown =
-        || format!("the command cannot call {}; make it a custom provider, with api and baseUrl", model.provider);
-    let (api, base_url) = model.api.zip(model.base_url.as_deref()).ok_or_else(unknown)?;
-    let (adapter, endpoint) = match api {
-        Api::OpenAiCompletions => (AdapterKind::OpenAI, format!("{base_url}/")),
-        Api::OpenAiResponses => (AdapterKind::OpenAIResp, format!("{base_url}/")),
-        Api::GoogleGenerativeAi => (AdapterKind::Gemini, format!("{base_url}/")),
+pub(crate) fn block_on<T>(work: impl Future<Output = T>) -> Result<T, String> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|cause| format!("cannot start the HTTP client: {cause}"))?;
+    let done = runtime.block_on(work);
+    // A plain drop would wait for a name lookup that the time-out has given up on.
+    runtime.shutdown_background();
+    Ok(done)
+}
+
+/// The API's shape, and the URL that its paths are appended to.
+pub(crate) fn endpoint(model: &ResolvedModel) -> Result<(Api, String), String> {
+    match model.api.zip(model.base_url.as_deref()).ok_or_else(|| uncallable(model))? {
         // Anthropic's base URL is customarily written without its version.
-        Api::AnthropicMessages => (AdapterKind::Anthropic, format!("{}/v1/", base_url.trim_end_matches("/v1"))),
-        _ => return Err(unknown()),
+        (api @ Api::AnthropicMessages, url) => Ok((api, format!("{}/v1/", url.trim_end_matches("/v1")))),
+        (api, url) => Ok((api, format!("{url}/"))),
+    }
+}
+
+fn uncallable(model: &ResolvedModel) -> String {
+    format!("the command cannot call {}; make it a custom provider, with api and baseUrl", model.provider)
+}
+
+fn target(model: &ResolvedModel) -> Result<(ServiceTarget, ChatOptions), String> {
+    let (api, endpoint) = endpoint(model)?;
+    let adapter = match api {
+        Api::OpenAiCompletions => AdapterKind::OpenAI,
+        Api::OpenAiResponses => AdapterKind::OpenAIResp,
+        Api::GoogleGenerativeAi => AdapterKind::Gemini,
+        Api::AnthropicMessages => AdapterKind::Anthropic,
+        _ => return Err(uncallable(model)),
     };
     let max_tokens = model.max_tokens.map(|tokens| u32::try_from(tokens).unwrap_or(u32::MAX));
     let mut options = ChatOptions { max_tokens, ..ChatOptions::default() };
@@ -66,7 +80,7 @@ fn target(model: &ResolvedModel) -> Result<(ServiceTarget, ChatOptions), String>
     Ok((ServiceTarget { endpoint: Endpoint::from_owned(endpoint), auth, model: name }, options))
 }
 
-fn http_client(url: &str, timeout: Duration) -> reqwest::Result<reqwest::Client> {
+pub(crate) fn http_client(url: &str, timeout: Duration) -> reqwest::Result<reqwest::Client> {
     // The owner allowed one destination, and a redirect would take the key and the text to another.
     let client = reqwest::Client::builder().redirect(Policy::none()).connect_timeout(CONNECT_TIMEOUT).timeout(timeout);
     // A proxy could read plain HTTP, which is how a model on this machine is reached. That needs no certificates either.
@@ -78,26 +92,34 @@ fn describe(error: genai::Error, timeout: Duration) -> String {
     match error {
         genai::Error::WebModelCall { webc_error: webc::Error::Reqwest(cause), .. } => describe_http(cause, timeout),
         genai::Error::WebModelCall { webc_error: webc::Error::ResponseFailedStatus { status, .. }, .. } => {
-            let advice = match status {
-                StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "; check the key",
-                StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND => {
-                    "; check api, baseUrl, the model's id and its maxTokens"
-                }
-                _ if status.is_redirection() => "; redirects are not followed, so put the final URL in baseUrl",
-                _ => "",
-            };
-            format!("HTTP {status}{advice}")
+            describe_status(status)
         }
         genai::Error::WebModelCall { .. } | genai::Error::ChatResponseGeneration { .. } => MALFORMED.into(),
         _ => "the request could not be built; check the provider and the model in config.toml".into(),
     }
 }
 
-fn describe_http(error: reqwest::Error, timeout: Duration) -> String {
+pub(crate) fn describe_status(status: StatusCode) -> String {
+    let advice = match status {
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "; check the key",
+        StatusCode::BAD_REQUEST | StatusCode::NOT_FOUND => "; check api, baseUrl, the model's id and its maxTokens",
+        _ if status.is_redirection() => "; redirects are not followed, so put the final URL in baseUrl",
+        _ => "",
+    };
+    format!("HTTP {status}{advice}")
+}
+
+pub(crate) fn describe_http(error: reqwest::Error, timeout: Duration) -> String {
     if error.is_timeout() && !error.is_connect() {
         return format!("timed out after {} s", timeout.as_secs());
     }
     let error = error.without_url();
     let causes = successors(Some(&error as &dyn Error), |&cause| cause.source());
+    if error.is_connect() {
+        return format!(
+            "cannot connect to the provider: {}",
+            causes.last().map(ToString::to_string).unwrap_or_default()
+        );
+    }
     causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

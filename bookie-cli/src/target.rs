@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use bookie_core::{Error, ErrorCode, Memory, MemoryOptions, Vault, VaultOptions};
+use bookie_core::{
+    Controlled, Error, ErrorCode, ForgetRequest, Memory, MemoryOptions, Record, RecordId, SearchRequest, SearchResult,
+    Vault, VaultOptions,
+};
 use clap::Args;
 
 use crate::failure::{Failure, Outcome};
@@ -20,9 +23,38 @@ pub(crate) struct Target {
     vault: Option<PathBuf>,
 }
 
+#[derive(Clone)]
 pub(crate) enum Opened {
     Memory(Memory),
     Vault(Vault),
+}
+
+/// Defines methods that a memory and a vault both have.
+macro_rules! on_either {
+    ($($method:ident($request:ty) -> $reply:ty;)+) => {$(
+        pub(crate) fn $method(&self, request: impl Into<$request>) -> Result<$reply, Error> {
+            match self {
+                Self::Memory(memory) => memory.$method(request),
+                Self::Vault(vault) => vault.$method(request),
+            }
+        }
+    )+};
+}
+
+impl Opened {
+    on_either! {
+        search(SearchRequest) -> SearchResult;
+        read(RecordId) -> Record;
+        forget(ForgetRequest) -> Controlled;
+        restore(RecordId) -> Controlled;
+    }
+
+    pub(crate) fn vault_path(&self) -> Option<PathBuf> {
+        match self {
+            Self::Memory(memory) => memory.vault_path(),
+            Self::Vault(vault) => Some(vault.root().to_owned()),
+        }
+    }
 }
 
 impl Target {
@@ -88,7 +120,7 @@ impl Target {
         Ok(has_manifest.then(|| Vault::open(VaultOptions::new(self.folder()))).transpose()?)
     }
 
-    fn folder(&self) -> &Path {
+    pub(crate) fn folder(&self) -> &Path {
         self.folder.as_deref().unwrap_or(".".as_ref())
     }
 }
@@ -96,15 +128,3 @@ impl Target {
 fn shown(path: &Path) -> String {
     one_line(&path.to_string_lossy())
 }
-
-/// Calls a method that a memory and a vault both have, on whichever the options name.
-macro_rules! on_target {
-    ($target:expr, $method:ident($request:expr)) => {
-        match $target.open()? {
-            $crate::target::Opened::Memory(memory) => memory.$method($request),
-            $crate::target::Opened::Vault(vault) => vault.$method($request),
-        }
-    };
-}
-
-pub(crate) use on_target;

@@ -58,10 +58,11 @@ pub use index::catalog::Standing;
 pub use memory::choices::{AnswerRequest, Choice, Choices};
 pub use memory::config::consent::{AllowRequest, Consent, ConsentAnswer, ConsentRequest, ConsentStatus};
 pub use memory::config::models::{
-    Api, AvailableModel, CredentialSource, CredentialStatus, Provider, ProviderKind, ProviderModel, ResolvedModel, Role,
+    Api, AvailableModel, CredentialSource, CredentialStatus, Provider, ProviderKind, ProviderModel,
+    ResolveModelRequest, ResolvedModel, Role,
 };
 pub use memory::config::{Config, EditConfigRequest, Settings};
-pub use memory::dream::apply::Undone;
+pub use memory::dream::apply::{DreamChange, LastDream, Undone};
 pub use memory::dream::status::{DreamFailure, DreamPhase, DreamStatus, MemoryStatus};
 pub use memory::import::{ImportRequest, ImportSource, Imported, Skipped};
 pub use memory::journal::{JournalRequest, Journaled};

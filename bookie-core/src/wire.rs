@@ -66,14 +66,14 @@ pub fn schemas() -> Value {
     let mut all = definitions!(SchemaSettings::draft2020_12().for_serialize();
         error::ErrorInfo, Saved, SearchResult, Record, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, Related, Validation, LoadedConcept,
         ToolOutput, Tool, Replay, SessionStatus, Registered, SyncProgress, LinkedHandoff, Handoffs, Review,
-        Brief, Choices, Consent, ConsentAnswer, ResolvedModel, Config, Undone, MemoryStatus, Journaled, Rewritten,
+        Brief, Choices, Consent, ConsentAnswer, ResolvedModel, Config, Undone, LastDream, MemoryStatus, Journaled, Rewritten,
         Sessions, TitleEvent, Prepared, Deliveries, Dreamed, Titled, Imported, Linked, Memories, RelatedMemory, Checkup,
     );
     all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
         MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest,
         SessionOptions, Destination, Permission, Answer, ReplayRequest, ProducerRecord, ProducerAuthority, SyncRequest,
         LinkHandoffRequest, HandoffsRequest, ReviewRequest,
-        AnswerRequest, AllowRequest, ConsentRequest, Role, EditConfigRequest, JournalRequest, RewriteRequest,
+        AnswerRequest, AllowRequest, ConsentRequest, ResolveModelRequest, EditConfigRequest, JournalRequest, RewriteRequest,
         RenameRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest, ImportRequest, LinkRequest, ListRequest, ShareRequest, DoctorRequest,
     ));
     all.sort_keys();

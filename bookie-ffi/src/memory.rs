@@ -3,18 +3,12 @@
 use std::ffi::c_char;
 
 use bookie_core::{
-    CancelToken, ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, RewriteRequest, Role, SearchRequest,
+    CancelToken, ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, ResolveModelRequest, RewriteRequest,
+    SearchRequest,
 };
-use serde::Deserialize;
 
 use crate::boundary::{Handle, call, compute, free, inspect, open, run};
 use crate::{BookieCancelToken, BookieStatus};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RoleRequest {
-    role: Role,
-}
 
 /// The private memory of one folder or key.
 pub struct BookieMemory(Memory);
@@ -177,6 +171,17 @@ pub unsafe extern "C" fn bookie_memory_status(
     unsafe { run(memory, cancel, out, Memory::status) }
 }
 
+/// What an undo would take back. `LastDream` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_last_dream(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::last_dream) }
+}
+
 /// Puts the memory back as it was before the last dream. `Undone` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_undo_dream(
@@ -234,7 +239,7 @@ pub unsafe extern "C" fn bookie_memory_edit_config(
     unsafe { call(memory, request, cancel, out, Memory::edit_config) }
 }
 
-/// The model of a role, with its key. `{"role": Role}` in, `ResolvedModel` out.
+/// A configured model, with its key. `ResolveModelRequest` in, `ResolvedModel` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_resolve_model(
     memory: *const BookieMemory,
@@ -243,7 +248,7 @@ pub unsafe extern "C" fn bookie_memory_resolve_model(
     out: *mut *mut c_char,
 ) -> BookieStatus {
     // SAFETY: the header's contract.
-    unsafe { call(memory, request, cancel, out, |memory, RoleRequest { role }| memory.resolve_model(role)) }
+    unsafe { call(memory, request, cancel, out, |memory, request: ResolveModelRequest| memory.resolve_model(request)) }
 }
 
 /// The auxiliary model, if it has a key and the owner has allowed it. `ResolvedModel` out.

@@ -32,6 +32,8 @@ export declare class Memory {
     rewrite(request: types.RewriteRequest, options?: CallOptions): Promise<types.Rewritten>;
     /** How the memory is doing, and when a dream is due. */
     status(options?: CallOptions): Promise<types.MemoryStatus>;
+    /** What an undo would take back. For the owner: it may hold `local` text. */
+    lastDream(options?: CallOptions): Promise<types.LastDream>;
     /** Puts the memory back as it was before the last dream. */
     undoDream(options?: CallOptions): Promise<types.Undone>;
     /** Gives a session the owner's title. No model replaces it. */
@@ -42,10 +44,8 @@ export declare class Memory {
     config(options?: CallOptions): Promise<types.Config>;
     /** Changes `config.toml`, and keeps its comments. */
     editConfig(request: types.EditConfigRequest, options?: CallOptions): Promise<types.Config>;
-    /** The model of a role, with its key. */
-    resolveModel(request: {
-        role: types.Role;
-    }, options?: CallOptions): Promise<types.ResolvedModel>;
+    /** A configured model, with its key. */
+    resolveModel(request: types.ResolveModelRequest, options?: CallOptions): Promise<types.ResolvedModel>;
     /** The auxiliary model, if it has a key and the owner has allowed it. */
     auxiliaryModel(options?: CallOptions): Promise<types.ResolvedModel>;
     /** Stores the owner's consent, for every memory of the home. */

@@ -62,6 +62,10 @@ class Memory {
     status(options) {
         return (0, call_js_1.call)(this.#native, "status", {}, options);
     }
+    /** What an undo would take back. For the owner: it may hold `local` text. */
+    lastDream(options) {
+        return (0, call_js_1.call)(this.#native, "lastDream", {}, options);
+    }
     /** Puts the memory back as it was before the last dream. */
     undoDream(options) {
         return (0, call_js_1.call)(this.#native, "undoDream", {}, options);
@@ -82,7 +86,7 @@ class Memory {
     editConfig(request, options) {
         return (0, call_js_1.call)(this.#native, "editConfig", request, options);
     }
-    /** The model of a role, with its key. */
+    /** A configured model, with its key. */
     resolveModel(request, options) {
         return (0, call_js_1.call)(this.#native, "resolveModel", request, options);
     }

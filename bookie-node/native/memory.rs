@@ -1,20 +1,14 @@
 //! The operations of [`Memory`].
 
 use bookie_core::{
-    ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, RewriteRequest, Role, SearchRequest, wire,
+    ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, ResolveModelRequest, RewriteRequest,
+    SearchRequest, wire,
 };
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
-use serde::Deserialize;
 
 use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
 use crate::session::NativeSession;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct RoleRequest {
-    role: Role,
-}
 
 /// An open memory.
 #[napi]
@@ -58,12 +52,13 @@ impl NativeMemory {
             "journal" => answer(&request, |request| memory.journal(request)),
             "rewrite" => answer(&request, |request: RewriteRequest| memory.rewrite(request)),
             "status" => wire::encode(&memory.status()?),
+            "lastDream" => wire::encode(&memory.last_dream()?),
             "undoDream" => wire::encode(&memory.undo_dream()?),
             "renameSession" => answer(&request, |request| memory.rename_session(request)),
             "sessions" => wire::encode(&memory.sessions()?),
             "config" => wire::encode(&memory.config()?),
             "editConfig" => answer(&request, |request| memory.edit_config(request)),
-            "resolveModel" => answer(&request, |RoleRequest { role }| memory.resolve_model(role)),
+            "resolveModel" => answer(&request, |request: ResolveModelRequest| memory.resolve_model(request)),
             "auxiliaryModel" => wire::encode(&memory.auxiliary_model()?),
             "allow" => answer(&request, |request| memory.allow(request)),
             "consent" => answer(&request, |request| memory.consent(request)),

@@ -77,6 +77,11 @@ export class Memory {
     return call(this.#native, "status", {}, options);
   }
 
+  /** What an undo would take back. For the owner: it may hold `local` text. */
+  lastDream(options?: CallOptions): Promise<types.LastDream> {
+    return call(this.#native, "lastDream", {}, options);
+  }
+
   /** Puts the memory back as it was before the last dream. */
   undoDream(options?: CallOptions): Promise<types.Undone> {
     return call(this.#native, "undoDream", {}, options);
@@ -102,8 +107,8 @@ export class Memory {
     return call(this.#native, "editConfig", request, options);
   }
 
-  /** The model of a role, with its key. */
-  resolveModel(request: { role: types.Role }, options?: CallOptions): Promise<types.ResolvedModel> {
+  /** A configured model, with its key. */
+  resolveModel(request: types.ResolveModelRequest, options?: CallOptions): Promise<types.ResolvedModel> {
     return call(this.#native, "resolveModel", request, options);
   }
 

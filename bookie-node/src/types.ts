@@ -925,6 +925,12 @@ export interface Config {
     [k: string]: AvailableModel;
   };
   /**
+   * What each of `providerModels` is to a session and to consent, by id.
+   */
+  destinations: {
+    [k: string]: Destination;
+  };
+  /**
    * The available model of each role. Empty when there is none.
    */
   roles: {
@@ -1244,6 +1250,23 @@ export interface DoctorRequest {
   fix?: boolean;
 }
 /**
+ * One `MEMORY.md` that a dream wrote.
+ */
+export interface DreamChange {
+  /**
+   * Whether it is the root memory's.
+   */
+  root: boolean;
+  /**
+   * Its text before.
+   */
+  before: string;
+  /**
+   * The text that the dream gave it.
+   */
+  after: string;
+}
+/**
  * Why a dream did not happen.
  */
 export interface DreamFailure {
@@ -1455,6 +1478,10 @@ export interface Filters {
    * One of the tags.
    */
   tag?: string | null;
+  /**
+   * The agent session that saved it.
+   */
+  sessionId?: string | null;
 }
 /**
  * How a run of the agent ended.
@@ -1823,6 +1850,15 @@ export interface Journaled {
    * The fields in which a text was cut short.
    */
   cut: string[];
+}
+/**
+ * What the last dream did.
+ */
+export interface LastDream {
+  /**
+   * Empty when there is no dream to undo, or it changed nothing.
+   */
+  changes: DreamChange[];
 }
 /**
  * A result to link to its task.
@@ -2367,6 +2403,14 @@ export interface Record {
    */
   standing: Standing;
   /**
+   * The UID of the note or Evidence that it corrects.
+   */
+  replaces: string | null;
+  /**
+   * The UID of its newest correction.
+   */
+  replacedBy: string | null;
+  /**
    * Every field, decoded.
    */
   frontmatter: {
@@ -2578,7 +2622,20 @@ export interface ReplayRequest {
   results: EarlierResult[];
 }
 /**
- * Everything needed to call a role's model. It holds the key, so do not log it.
+ * Which configured model to resolve. Give either `role` or `model`.
+ */
+export interface ResolveModelRequest {
+  /**
+   * The model that has this role.
+   */
+  role?: Role | null;
+  /**
+   * An id of `provider_models`.
+   */
+  model?: string | null;
+}
+/**
+ * Everything needed to call a model. It holds the key, so do not log it.
  */
 export interface ResolvedModel {
   /**
@@ -2703,6 +2760,14 @@ export interface SearchRequest {
    * How many hits, from 1 to 50. Default: 10.
    */
   limit?: number | null;
+  /**
+   * How many hits to pass over, for a later page. Default: 0.
+   */
+  offset?: number | null;
+  /**
+   * The query is still being typed, so in a ranked search its last word also matches longer words.
+   */
+  partial?: boolean;
   /**
    * Default: `ranked`.
    */

@@ -58,6 +58,7 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     CALL(memory, "journal", bookie_memory_journal);
     CALL(memory, "rewrite", bookie_memory_rewrite);
     ASK(memory, "status", bookie_memory_status);
+    ASK(memory, "lastDream", bookie_memory_last_dream);
     ASK(memory, "undoDream", bookie_memory_undo_dream);
     CALL(memory, "renameSession", bookie_memory_rename_session);
     ASK(memory, "sessions", bookie_memory_sessions);

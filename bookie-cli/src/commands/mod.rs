@@ -17,6 +17,7 @@ mod recall;
 mod records;
 mod requests;
 mod status;
+mod ui;
 mod validate;
 
 use clap::Subcommand;
@@ -63,6 +64,8 @@ pub(crate) enum Command {
     Doctor(doctor::Doctor),
     /// Serve the memory to an MCP client on standard input and output
     Mcp(mcp::Mcp),
+    /// See, correct and configure your memories in a browser
+    Ui(ui::Ui),
     /// Start a vault
     Init(init::Init),
     /// Add a record to a vault
@@ -106,6 +109,7 @@ impl Command {
             Self::Link(command) => command.run(target, output),
             Self::Doctor(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),
+            Self::Ui(command) => command.run(target, output),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),
             Self::Relate(command) => command.run(target, output),

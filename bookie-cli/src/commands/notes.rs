@@ -6,7 +6,7 @@ use clap::Args;
 use crate::failure::Outcome;
 use crate::input::text_or_stdin;
 use crate::output::Output;
-use crate::target::{Target, on_target};
+use crate::target::Target;
 use crate::terminal::one_line;
 
 #[derive(Args)]
@@ -72,7 +72,7 @@ pub(crate) struct Forget {
 impl Forget {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let request = ForgetRequest::new(self.id).erase(self.erase);
-        let forgotten = on_target!(target, forget(request))?;
+        let forgotten = target.open()?.forget(request)?;
         output.result(&forgotten, |forgotten| {
             let quotes = forgotten.quoted_in.iter().map(|file| format!("\nstill quoted in {}", one_line(file)));
             let finality = if self.erase { "; this cannot be undone" } else { "" };
@@ -89,7 +89,7 @@ pub(crate) struct Restore {
 
 impl Restore {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        output.result(&on_target!(target, restore(self.id))?, status_line)
+        output.result(&target.open()?.restore(self.id)?, status_line)
     }
 }
 

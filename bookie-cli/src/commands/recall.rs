@@ -8,7 +8,7 @@ use clap::Args;
 use crate::failure::Outcome;
 use crate::local_time;
 use crate::output::Output;
-use crate::target::{Opened, Target, on_target};
+use crate::target::Target;
 use crate::terminal::one_line;
 
 #[derive(Args)]
@@ -50,7 +50,7 @@ pub(crate) struct Read {
 
 impl Read {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        let record = on_target!(target, read(self.id))?;
+        let record = target.open()?.read(self.id)?;
         if record.standing != Standing::Current {
             output.remark(&format!("This note was {}, so searches leave it out.", record.standing));
         }
@@ -69,10 +69,7 @@ impl Listing {
     fn show(self, mut request: SearchRequest, target: &Target, output: &Output) -> Outcome {
         request.limit = self.limit;
         // The process is about to end, and freeing a large index takes a tenth of its time.
-        let found = match &*ManuallyDrop::new(target.open()?) {
-            Opened::Memory(memory) => memory.search(request),
-            Opened::Vault(vault) => vault.search(request),
-        }?;
+        let found = ManuallyDrop::new(target.open()?).search(request)?;
         output.warnings(&found.diagnostics);
         output.result(&found, |found| found.results.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?;
         if found.results.is_empty() {

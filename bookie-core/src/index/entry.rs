@@ -1,5 +1,6 @@
 //! What the index knows about one record.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -24,6 +25,10 @@ impl PathKey {
     pub(super) fn short(self) -> u64 {
         u128::from_le_bytes(self.0) as u64
     }
+}
+
+pub(crate) fn session_key(id: &str) -> NonZeroU64 {
+    NonZeroU64::MIN | xxh3_64(id.as_bytes())
 }
 
 /// The same for texts that differ only in spacing, ASCII case and a final full stop.
@@ -117,6 +122,8 @@ pub(crate) struct Entry {
     pub ends_in_question: bool,
     /// The [`text_key`] of the body.
     pub body_key: u64,
+    /// The [`session_key`] of the session that saved it.
+    pub session: Option<NonZeroU64>,
     /// The record that this one corrects.
     pub corrects: Option<Box<Target>>,
 }
@@ -149,6 +156,7 @@ impl Doc {
             body_start: concept.body_start().try_into().ok()?,
             ends_in_question: concept.body().trim_end().ends_with(['?', '？']),
             body_key: concept.erased_key().unwrap_or_else(|| text_key(concept.body())),
+            session: concept.bookie_text("session_id").map(session_key),
             // By UID where there is one, so that renaming the old note does not revive it.
             corrects: correction
                 .map(|edge| Box::new(edge.target_uid.map_or(Target::Path(PathKey::of(&edge.target)), Target::Uid))),

@@ -20,17 +20,16 @@ impl TermTable {
     }
 
     pub(super) fn get(&self, term: &str) -> Option<Postings<'_>> {
+        self.starting_with(term).next().filter(|row| row.0 == term).map(|row| row.1)
+    }
+
+    pub(super) fn starting_with(&self, start: &str) -> impl Iterator<Item = (&str, Postings<'_>)> {
         let (mut low, mut high) = (0, self.ends.len());
         while low < high {
             let middle = low.midpoint(high);
-            let (found, postings) = self.row(middle);
-            match found.cmp(term) {
-                std::cmp::Ordering::Less => low = middle + 1,
-                std::cmp::Ordering::Greater => high = middle,
-                std::cmp::Ordering::Equal => return Some(postings),
-            }
+            if self.row(middle).0 < start { low = middle + 1 } else { high = middle }
         }
-        None
+        (low..self.ends.len()).map(|index| self.row(index)).take_while(move |row| row.0.starts_with(start))
     }
 
     /// Whether a table that came from a file can be sliced without a panic.

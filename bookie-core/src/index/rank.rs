@@ -32,6 +32,11 @@ impl Query {
             let weight = if word.is_fragment { FRAGMENT_WEIGHT } else { 1.0 };
             terms.extend(words::term(word.text).map(|term| (term.into_owned(), weight)));
         });
+        Self::of(terms)
+    }
+
+    /// A repeated term keeps its greatest weight.
+    pub(super) fn of(mut terms: Vec<(String, f32)>) -> Self {
         terms.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         terms.dedup_by(|next, kept| next.0 == kept.0);
         Self(terms)

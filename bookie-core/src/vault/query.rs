@@ -9,7 +9,7 @@ use crate::format::diagnostic::Diagnostic;
 use crate::format::limits;
 use crate::format::record::RecordType;
 use crate::index::catalog::Standing;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, session_key};
 use crate::{Error, Result};
 
 const DEFAULT_LIMIT: usize = 10;
@@ -57,6 +57,9 @@ pub struct Filters {
     pub sensitivity: Option<String>,
     /// One of the tags.
     pub tag: Option<String>,
+    /// The agent session that saved it.
+    #[serde(rename = "sessionId")]
+    pub session_id: Option<String>,
 }
 
 impl Filters {
@@ -68,6 +71,7 @@ impl Filters {
             && equal(&self.status, Some(&facets.status))
             && equal(&self.state, facets.state.as_ref())
             && equal(&self.sensitivity, facets.class.as_ref())
+            && self.session_id.as_deref().is_none_or(|id| doc.entry.session == Some(session_key(id)))
             && self.tag.as_deref().is_none_or(|wanted| doc.entry.tags.iter().any(|tag| **tag == *wanted))
     }
 }
@@ -84,6 +88,11 @@ pub struct SearchRequest {
     pub query: String,
     /// How many hits, from 1 to 50. Default: 10.
     pub limit: Option<usize>,
+    /// How many hits to pass over, for a later page. Default: 0.
+    pub offset: Option<usize>,
+    /// The query is still being typed, so in a ranked search its last word also matches longer words.
+    #[serde(default)]
+    pub partial: bool,
     /// Default: `ranked`.
     pub mode: Option<SearchMode>,
     /// Narrows the results.
@@ -106,6 +115,8 @@ pub(crate) struct Search {
     pub filters: Filters,
     pub standings: Vec<Standing>,
     pub limit: usize,
+    pub offset: usize,
+    pub is_partial: bool,
     pub excerpt_bytes: usize,
     pub total_bytes: usize,
 }
@@ -124,7 +135,14 @@ impl SearchRequest {
     pub(crate) fn checked(self) -> Result<Search> {
         let mode = self.mode.unwrap_or(SearchMode::Ranked);
         let filters = self.filters.unwrap_or_default();
-        let values = [&filters.project, &filters.status, &filters.state, &filters.sensitivity, &filters.tag];
+        let values = [
+            &filters.project,
+            &filters.status,
+            &filters.state,
+            &filters.sensitivity,
+            &filters.tag,
+            &filters.session_id,
+        ];
         if values.into_iter().flatten().chain([&self.query]).any(|text| text.len() > limits::QUERY_BYTES) {
             return Err(Error::too_large("the query or a filter", limits::QUERY_BYTES, "bytes"));
         }
@@ -136,6 +154,8 @@ impl SearchRequest {
         Ok(Search {
             standings: self.standings.unwrap_or_else(usual),
             limit: limits::lowered("limit", self.limit.or(Some(DEFAULT_LIMIT)), limits::RESULTS)?,
+            offset: self.offset.unwrap_or(0).min(limits::CONCEPTS),
+            is_partial: self.partial,
             excerpt_bytes: limits::lowered("maxExcerptBytes", self.max_excerpt_bytes, limits::EXCERPT_BYTES)?,
             total_bytes: limits::lowered("maxTotalTextBytes", self.max_total_text_bytes, limits::TOTAL_TEXT_BYTES)?,
             query: self.query,

@@ -47,6 +47,10 @@ pub struct Record {
     pub info: RecordInfo,
     /// Whether searches return it.
     pub standing: Standing,
+    /// The UID of the note or Evidence that it corrects.
+    pub replaces: Option<String>,
+    /// The UID of its newest correction.
+    pub replaced_by: Option<String>,
     /// Every field, decoded.
     pub frontmatter: Mapping,
     /// What follows the frontmatter.
@@ -108,13 +112,6 @@ pub(crate) struct Opened {
     pub concept: Concept,
 }
 
-impl From<Opened> for Record {
-    fn from(Opened { doc, standing, concept }: Opened) -> Self {
-        let (body_text, source_text) = (concept.body().to_owned(), concept.source().to_owned());
-        Self { info: RecordInfo::of(&doc), standing, frontmatter: concept.frontmatter, body_text, source_text }
-    }
-}
-
 impl Vault {
     /// Reads one record, whatever its class or standing.
     ///
@@ -122,7 +119,19 @@ impl Vault {
     /// `not-found`, `ambiguous` when two files share the UID, and `invalid-vault` when the file is broken.
     pub fn read(&self, id: impl Into<RecordId>) -> Result<Record> {
         let selector = Selector::parse(&id.into().id)?;
-        Ok(self.view()?.open_as_owner(&selector)?.into())
+        let mut view = self.view()?;
+        let Opened { doc, standing, concept } = view.open_as_owner(&selector)?;
+        let older = doc.entry.corrects.as_ref().and_then(|target| view.catalog().find(**target).next());
+        let newer = view.catalog().corrections_of(&doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
+        Ok(Record {
+            info: RecordInfo::of(&doc),
+            standing,
+            replaces: older.map(|(older, _)| older.entry.uid.to_string()),
+            replaced_by: newer.map(|newer| newer.entry.uid.to_string()),
+            body_text: concept.body().to_owned(),
+            source_text: concept.source().to_owned(),
+            frontmatter: concept.frontmatter,
+        })
     }
 }
 

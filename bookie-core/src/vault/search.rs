@@ -59,7 +59,7 @@ impl View<'_> {
             let mut result = SearchResult { matched_count: ranking.matched, ..SearchResult::empty() };
             let mut budget = search.total_bytes;
             let mut reader = self.root.reader();
-            for found in &ranking.top {
+            for found in ranking.top.iter().skip(search.offset) {
                 match confirmed_source(&mut reader, &found.doc) {
                     Some(source) => result.results.push(hit(found, &source, search, &ranking.weighted, &mut budget)),
                     None => changed.push(Arc::clone(&found.doc.path)),
@@ -67,7 +67,7 @@ impl View<'_> {
             }
             if changed.is_empty() || retries.next().is_none() {
                 result.complete = changed.is_empty();
-                result.results_truncated = result.matched_count > result.results.len();
+                result.results_truncated = result.matched_count > search.offset + result.results.len();
                 result.output_truncated = result.results.iter().any(|hit| hit.title_truncated || hit.excerpt_truncated);
                 return Ok(result);
             }
@@ -82,18 +82,21 @@ impl View<'_> {
         admits: &dyn Fn(&Facets, Standing) -> bool,
     ) -> Result<(Ranking, Vec<Arc<str>>)> {
         let keeps = |doc: &Doc| search.filters.keep(doc);
+        let wanted = search.offset + search.limit;
         if search.mode == SearchMode::Ranked {
             let keeps = (search.filters != Filters::default()).then_some(&keeps as &dyn Fn(&Doc) -> bool);
             let hints = Hints { keeps, period: Period::named_in(&search.query), uses_sittings: true };
-            return Ok((self.catalog().rank(&Query::parse(&search.query), admits, hints, search.limit), Vec::new()));
+            let query =
+                if search.is_partial { self.catalog().completed(&search.query) } else { Query::parse(&search.query) };
+            return Ok((self.catalog().rank(&query, admits, hints, wanted), Vec::new()));
         }
         let mut docs: Vec<_> = self.catalog().select(admits).filter(|(doc, _)| keeps(doc)).collect();
         let mut changed = Vec::new();
         if search.mode != SearchMode::Recent {
-            let wanted = words::distinct(&search.query);
+            let sought = words::distinct(&search.query);
             let matches = |title: &str, body: &str| match search.mode {
                 SearchMode::Exact => title.contains(&search.query) || body.contains(&search.query),
-                _ => !wanted.is_empty() && wanted.is_subset(&words::distinct(&format!("{title}\n{body}"))),
+                _ => !sought.is_empty() && sought.is_subset(&words::distinct(&format!("{title}\n{body}"))),
             };
             docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
             let mut verdicts = self.scan(&docs, matches)?.into_iter();
@@ -105,8 +108,8 @@ impl View<'_> {
         }
         let matched = docs.len();
         match search.mode {
-            SearchMode::Exact => docs.truncate(search.limit),
-            _ => rank::keep_first(&mut docs, search.limit, |a, b| rank::newest_first(a.0, b.0)),
+            SearchMode::Exact => docs.truncate(wanted),
+            _ => rank::keep_first(&mut docs, wanted, |a, b| rank::newest_first(a.0, b.0)),
         }
         let top =
             docs.into_iter().map(|(doc, standing)| Scored { doc: doc.clone(), standing, score: 0.0, shared_terms: 0 });

@@ -95,3 +95,25 @@ fn a_named_day_prefers_its_notes_and_a_statement_outranks_a_question() {
     assert_eq!(fx.find("lamps"), ["Lamps are steel", "Lamps are brass", "Are lamps safe?"]);
     assert_eq!(fx.find("What did we say about lamps on 11 April?")[0], "Lamps are brass");
 }
+
+#[test]
+fn pages_follow_each_other_in_every_mode() {
+    let fx = TestMemory::new();
+    (0..5).for_each(|number| drop(fx.save(format!("Tide {number}"))));
+    for mode in [SearchMode::Ranked, SearchMode::Exact, SearchMode::Terms, SearchMode::Recent] {
+        let request = || SearchRequest::new("Tide").mode(mode);
+        let pages = [0, 2, 4].map(|offset| fx.memory.search(request().offset(offset).limit(2)).unwrap());
+        assert_eq!(pages.each_ref().map(|page| page.results_truncated), [true, true, false]);
+        assert_eq!(pages.map(|page| page.results).concat(), fx.memory.search(request()).unwrap().results);
+        assert_eq!(fx.find(request().offset(usize::MAX)), [""; 0]);
+    }
+}
+
+#[test]
+fn only_the_last_word_of_a_partial_query_may_be_unfinished() {
+    let fx = TestMemory::new();
+    fx.save("The lighthouse deployment");
+    let count = |query: &str| fx.find(SearchRequest::new(query).partial(true)).len();
+    assert_eq!(["l", "LIGHTH", "deploymen", "the lig", "lighth ", "lighth zzz"].map(count), [1, 1, 1, 1, 0, 0]);
+    assert_eq!(fx.find("lighth").len(), 0);
+}

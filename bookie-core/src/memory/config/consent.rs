@@ -86,7 +86,8 @@ impl Memory {
     /// Stores the owner's answer in the home's `config.toml`, for every memory. A destination is stored as a digest.
     /// Sessions that are open are not changed.
     pub fn allow(&self, request: AllowRequest) -> Result<Consent> {
-        let configured = request.role.map(|role| self.model(role, false)).transpose()?.map(|model| model.destination);
+        let configured =
+            request.role.map(|role| self.model(role.into(), false)).transpose()?.map(|model| model.destination);
         let digest = request
             .destination
             .or(configured)

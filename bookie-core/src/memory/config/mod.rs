@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use self::consent::Consent;
 use self::file::ConfigFile;
-use self::models::{AvailableModel, Models, Provider, ProviderModel, ResolvedModel, Role};
+use self::models::{AvailableModel, Models, Provider, ProviderModel, ResolveModelRequest, ResolvedModel, Role};
 use crate::store::lock;
-use crate::{Edit, Error, ErrorCode, Memory, Result};
+use crate::{Destination, Edit, Error, ErrorCode, Memory, Result};
 
 const MEMORY: &str = "memory";
 
@@ -82,6 +82,8 @@ pub struct Config {
     pub provider_models: BTreeMap<String, ProviderModel>,
     /// By id.
     pub available_models: BTreeMap<String, AvailableModel>,
+    /// What each of `providerModels` is to a session and to consent, by id.
+    pub destinations: BTreeMap<String, Destination>,
     /// The available model of each role. Empty when there is none.
     pub roles: BTreeMap<String, String>,
     /// This memory's settings: the home's, with its own on top.
@@ -148,17 +150,17 @@ impl Memory {
         self.config()
     }
 
-    /// The model of a role, with its key.
+    /// A configured model, with its key.
     ///
     /// # Errors
     /// `not-found` when there is no model or no key; otherwise as [`config`](Self::config).
-    pub fn resolve_model(&self, role: Role) -> Result<ResolvedModel> {
-        self.model(role, true)
+    pub fn resolve_model(&self, request: impl Into<ResolveModelRequest>) -> Result<ResolvedModel> {
+        self.model(request.into(), true)
     }
 
-    fn model(&self, role: Role, needs_key: bool) -> Result<ResolvedModel> {
+    fn model(&self, request: ResolveModelRequest, needs_key: bool) -> Result<ResolvedModel> {
         let file = ConfigFile::read(&self.host().home)?;
-        Models::read(&file, &mut Vec::new())?.check(&file)?.resolve(role, needs_key, &file)
+        Models::read(&file, &mut Vec::new())?.check(&file)?.resolve(request, needs_key, &file)
     }
 
     pub(crate) fn settings(&self) -> Result<Settings> {
@@ -191,6 +193,9 @@ impl Memory {
                 .into_iter()
                 .filter_map(|role| Some((role.to_string(), models.id_for(role)?.clone())))
                 .collect(),
+            destinations: (models.provider_models.keys())
+                .map(|id| Ok((id.clone(), models.resolve(ResolveModelRequest::model(id), false, file)?.destination)))
+                .collect::<Result<_>>()?,
             provider_models: models.provider_models,
             available_models: models.available,
             memory: self.settings_over(file, &mut unknown)?,

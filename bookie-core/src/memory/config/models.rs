@@ -173,7 +173,31 @@ struct StoredRoles {
     auxiliary: Option<String>,
 }
 
-/// Everything needed to call a role's model. It holds the key, so do not log it.
+/// Which configured model to resolve. Give either `role` or `model`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ResolveModelRequest {
+    /// The model that has this role.
+    pub role: Option<Role>,
+    /// An id of `provider_models`.
+    pub model: Option<String>,
+}
+
+impl ResolveModelRequest {
+    /// The model with this id in `provider_models`. A [`Role`] converts into a request by itself.
+    pub fn model(id: impl Into<String>) -> Self {
+        Self { role: None, model: Some(id.into()) }
+    }
+}
+
+impl From<Role> for ResolveModelRequest {
+    fn from(role: Role) -> Self {
+        Self { role: Some(role), model: None }
+    }
+}
+
+/// Everything needed to call a model. It holds the key, so do not log it.
 #[derive(Clone, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
@@ -310,17 +334,33 @@ impl Models {
     }
 
     /// Only for models that have passed [`check`](Self::check). The key is empty if it is missing.
-    pub(super) fn resolve(&self, role: Role, needs_key: bool, file: &ConfigFile) -> Result<ResolvedModel> {
+    pub(super) fn resolve(
+        &self,
+        request: ResolveModelRequest,
+        needs_key: bool,
+        file: &ConfigFile,
+    ) -> Result<ResolvedModel> {
         let missing = |cause: String| Error::new(ErrorCode::NotFound, format!("{cause} in {}", file.path.display()));
-        let id = self
-            .id_for(role)
-            .ok_or_else(|| missing(format!("there is no {role} model; add one to [available_models]")))?;
-        let model = &self.provider_models[&self.available[id].model];
+        let (name, model) = match (request.role, request.model) {
+            (Some(role), None) => {
+                let absent = || missing(format!("there is no {role} model; add one to [available_models]"));
+                (
+                    format!("the {role} model"),
+                    &self.provider_models[&self.available[self.id_for(role).ok_or_else(absent)?].model],
+                )
+            }
+            (None, Some(id)) => {
+                let model =
+                    self.provider_models.get(&id).ok_or_else(|| missing("[provider_models] has no such id".into()))?;
+                (model.id.clone(), model)
+            }
+            _ => return Err(Error::input("give either role or model")),
+        };
         let provider = &self.providers[&model.provider];
         let key = provider.key().or_else(|| (!needs_key).then(String::new));
         let api_key = key.ok_or_else(|| {
             missing(format!(
-                "the {role} model has no key; set providers.{}.apiKey, or the variable named by its apiKeyEnv,",
+                "{name} has no key; set providers.{}.apiKey, or the variable named by its apiKeyEnv,",
                 model.provider
             ))
         })?;

@@ -46,6 +46,26 @@ pub struct Undone {
     pub pending_again: usize,
 }
 
+/// One `MEMORY.md` that a dream wrote.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct DreamChange {
+    /// Whether it is the root memory's.
+    pub root: bool,
+    /// Its text before.
+    pub before: String,
+    /// The text that the dream gave it.
+    pub after: String,
+}
+
+/// What the last dream did.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct LastDream {
+    /// Empty when there is no dream to undo, or it changed nothing.
+    pub changes: Vec<DreamChange>,
+}
+
 fn body_of(state: &PageState) -> String {
     state.opened().map(|page| page.concept.body().replace("\r\n", "\n")).unwrap_or_default()
 }
@@ -130,6 +150,18 @@ impl Memory {
             (state.consolidated, state.running, state.last_failure, state.last_success_at) =
                 (progress, None, None, Some(now));
         })
+    }
+
+    /// What [`undo_dream`](Self::undo_dream) would take back. For the owner: it may hold `local` text.
+    pub fn last_dream(&self) -> Result<LastDream> {
+        self.vault()?;
+        let files = self
+            .read_state(BACKUP_FILE)?
+            .into_iter()
+            .flat_map(|Backup { project, root, .. }| [(false, project), (true, root)]);
+        let changes = files
+            .filter_map(|(root, change)| change.map(|it| DreamChange { root, before: it.body, after: it.dreamed }));
+        Ok(LastDream { changes: changes.collect() })
     }
 
     /// Puts the memory back as it was before the last dream. That dream's journal lines wait for the next.

@@ -108,7 +108,7 @@ impl Session {
                 Mode::Exact => SearchMode::Exact,
                 Mode::Recent => SearchMode::Recent,
             }),
-            filters: Some(Filters { kind, project, status, state, sensitivity, tag }),
+            filters: Some(Filters { kind, project, status, state, sensitivity, tag, session_id: None }),
             max_total_text_bytes: Some(MAX_SEARCH_TEXT_BYTES),
             ..SearchRequest::new(query.unwrap_or_default())
         };

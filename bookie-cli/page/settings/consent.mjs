@@ -1,0 +1,63 @@
+// Which models may see the memories of this home.
+/** @import { AllowRequest } from "../../page-types.d.ts" */
+/** @import { Settings } from "./index.mjs" */
+import { ask } from "../api.mjs";
+import { button, confirm, field, notice, select, toggle } from "../controls.mjs";
+import { fill, h } from "../dom.mjs";
+import { t } from "../labels/index.mjs";
+import { modelName } from "./roles.mjs";
+
+/** @type {Record<string, AllowRequest[]>} Taking the local mark away allows nothing by itself. */
+const LEVELS = { none: [{ revoke: true }], internal: [{}, { local: false }], local: [{ local: true }] };
+
+/**
+ * @param {Settings} settings
+ * @returns {Promise<HTMLElement>}
+ */
+export async function consent(settings) {
+  const { memory } = settings;
+  const { destinations } = settings.config;
+  const summary = h("div", { class: "stack tight" });
+  const allow = async (/** @type {AllowRequest[]} */ requests) => {
+    await settings.save(async () => {
+      for (const request of requests) settings.config.consent = await ask(memory, "allow", request);
+    });
+    await update();
+  };
+  const switches = /** @type {const} */ (["anyModel", "headless"]).map((name) => {
+    const change = (/** @type {{ target: HTMLInputElement }} */ { target }) => allow([{ [name]: target.checked }]);
+    return { name, label: toggle(t[name], { change }, t[`${name}Hint`]) };
+  });
+  const menus = Object.entries(destinations).map(([id, destination]) => {
+    const change = () => allow(LEVELS[menu.value].map((request) => ({ ...request, destination })));
+    const menu = select(
+      Object.keys(LEVELS).map((level) => [level, t.levels[level]]),
+      undefined,
+      { change },
+    );
+    return { destination, menu, label: field(modelName(settings.config, id), menu) };
+  });
+  const update = async () => {
+    const stored = settings.config.consent;
+    /** @type {HTMLInputElement} */ for (const { name, label } of switches)
+      label.control.checked = Boolean(stored[name]);
+    for (const { destination, menu } of menus) {
+      menu.value = (await ask(memory, "consent", { destination })).classes.at(-1) ?? "none";
+      // Every model is allowed then, so this choice would have no effect.
+      menu.options[0].disabled = Boolean(stored.anyModel);
+    }
+    const named = h("p", { class: "muted" }, t.namedModels(stored.destinations?.length ?? 0));
+    fill(summary, stored.declined ? notice("info", t.declined) : named);
+  };
+  const withdraw = async () => (await confirm(t.withdrawAll, t.withdrawText, t.withdraw)) && allow([{ revoke: true }]);
+  await update();
+  return h(
+    "div",
+    { class: "stack" },
+    h("p", { class: "lead" }, t.consentHint),
+    switches.map(({ label }) => label),
+    menus.map(({ label }) => label),
+    summary,
+    h("div", { class: "actions" }, button(t.withdrawAll, withdraw, { class: "danger" })),
+  );
+}

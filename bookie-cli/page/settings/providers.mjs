@@ -1,0 +1,109 @@
+// Providers, each with its models. A field is saved when it is left.
+/** @import { Edit } from "../../page-types.d.ts" */
+/** @import { Settings } from "./index.mjs" */
+import { ask } from "../api.mjs";
+import { button, confirm, field, select } from "../controls.mjs";
+import { fill, h, icon } from "../dom.mjs";
+import { t } from "../labels/index.mjs";
+import { modelCards, modelsOf, removalOf } from "./models.mjs";
+
+/**
+ * @param {Settings} settings
+ * @param {string | undefined} id Missing until a new provider has a name and an address.
+ * @returns {HTMLElement}
+ */
+function providerForm(settings, id) {
+  const stored = () => (id ? settings.config.providers[id] : undefined);
+  const save = () =>
+    settings.save(async () => {
+      const [apiKey, apiKeyEnv] = source.value === "env" ? ["", variable.value] : [key.value, undefined];
+      const isNew = !id;
+      const saved = await ask(settings.memory, "saveProvider", {
+        id,
+        name: name.value,
+        baseUrl: url.value,
+        apiKey,
+        apiKeyEnv,
+      });
+      [id, settings.config] = [saved.id, saved.config];
+      if (key.value === apiKey) key.value = "";
+      update();
+      if (isNew) fill(models, modelCards(settings, id));
+    });
+  /** @returns {unknown} */
+  const change = () => (id || (name.value.trim() && url.value.trim())) && save();
+  const name = h("input", { value: stored()?.provider, change });
+  const url = h("input", { value: stored()?.baseUrl, inputmode: "url", spellcheck: "false", change });
+  const key = h("input", { type: "password", autocomplete: "off", change });
+  const variable = h("input", { value: stored()?.apiKeyEnv, spellcheck: "false", change });
+  const usesVariable = stored()?.credentialSource === "env" && stored()?.apiKeyEnv;
+  /** @type {[string, string][]} */
+  const sources = [
+    ["typed", t.typedKey],
+    ["env", t.environmentVariable],
+  ];
+  const source = select(sources, usesVariable ? "env" : "typed", { change: () => update() });
+  const [keyField, variableField] = [field(t.apiKey, key), field(t.variableName, variable)];
+  const [heading, keyState] = [h("h3", { class: "line" }), h("small", { class: "muted" })];
+  const models = h("div", {}, id && modelCards(settings, id));
+
+  const update = () => {
+    const provider = stored();
+    keyField.hidden = source.value === "env";
+    variableField.hidden = !keyField.hidden;
+    key.placeholder = provider?.credentialSource === "direct" ? t.keyIsStored : "";
+    fill(heading, provider?.provider ?? t.newProvider);
+    fill(keyState, provider?.credentialStatus === "missing" && t.keyIsMissing);
+    for (const label of models.querySelectorAll(".provider-name")) fill(label, provider?.provider);
+  };
+  const remove = async () => {
+    if (id && !(await confirm(t.removeProvider, t.removeProviderText, t.remove))) return;
+    const isRemoved = await settings.save(async () => {
+      if (!id) return;
+      /** @type {Edit[]} */
+      const edits = modelsOf(settings.config, id).flatMap((model) => removalOf(settings.config, model));
+      await settings.edit([...edits, { op: "remove", path: ["providers", id] }]);
+    });
+    if (!isRemoved) return;
+    /** @type {HTMLElement | null | undefined} */ (section.closest(".page")?.querySelector(".add"))?.focus();
+    section.remove();
+  };
+  const section = h(
+    "section",
+    { class: "card stack provider" },
+    h("div", { class: "heading" }, heading, button(t.removeProvider, remove, { class: "quiet danger" })),
+    h(
+      "div",
+      { class: "pair" },
+      field(t.name, name),
+      field(t.baseUrl, url),
+      field(t.keySource, source),
+      keyField,
+      variableField,
+    ),
+    keyState,
+    models,
+  );
+  update();
+  return section;
+}
+
+/**
+ * @param {Settings} settings
+ * @returns {Promise<HTMLElement>}
+ */
+export async function providers(settings) {
+  const list = h(
+    "div",
+    { class: "stack" },
+    Object.keys(settings.config.providers).map((id) => providerForm(settings, id)),
+  );
+  const add = () => list.appendChild(providerForm(settings, undefined)).querySelector("input")?.focus();
+  return h(
+    "div",
+    { class: "stack" },
+    h("p", { class: "lead" }, t.providersHint),
+    list,
+    h("div", { class: "actions" }, button([icon("plus"), t.addProvider], add, { class: "add" })),
+  );
+}

@@ -1,0 +1,49 @@
+//! The last dream, as a diff.
+
+use std::time::Duration;
+
+use bookie_core::{DreamChange, DreamStatus, Memory, Result};
+use serde::Serialize;
+use similar::{ChangeTag, TextDiff};
+
+const CONTEXT_LINES: usize = 3;
+/// After this the diff is coarser, and still right.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+#[derive(Serialize)]
+pub(super) struct DreamView {
+    status: DreamStatus,
+    files: Vec<FileDiff>,
+}
+
+#[derive(Serialize)]
+struct FileDiff {
+    root: bool,
+    hunks: Vec<Vec<Line>>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    change: &'static str,
+    text: String,
+}
+
+pub(super) fn view(memory: &Memory) -> Result<DreamView> {
+    Ok(DreamView { status: memory.status()?.dream, files: memory.last_dream()?.changes.iter().map(diff).collect() })
+}
+
+fn diff(change: &DreamChange) -> FileDiff {
+    let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(&change.before, &change.after);
+    let hunks = diff.grouped_ops(CONTEXT_LINES).into_iter().map(|hunk| {
+        let lines = hunk.iter().flat_map(|op| diff.iter_changes(op)).map(|line| Line {
+            change: match line.tag() {
+                ChangeTag::Equal => "same",
+                ChangeTag::Delete => "removed",
+                ChangeTag::Insert => "added",
+            },
+            text: line.value().trim_end_matches('\n').to_owned(),
+        });
+        lines.collect()
+    });
+    FileDiff { root: change.root, hunks: hunks.collect() }
+}
