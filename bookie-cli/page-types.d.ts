@@ -21,10 +21,10 @@ export type MarkdownNode =
       children: MarkdownNode[];
     };
 
-export type RecordInfo = Pick<core.Record, keyof core.Record & keyof core.Hit>;
+export type RecordInfo = Pick<core.WholeRecord, keyof core.WholeRecord & keyof core.Hit>;
 
 export interface NoteView {
-  record: core.Record;
+  record: core.WholeRecord;
   file: string;
   isErased: boolean;
   body: MarkdownNode[];

@@ -201,5 +201,5 @@ test("replay takes a long conversation, and strips what is not a text of this se
     [true, false, false, false],
   );
   await assert.rejects(session.replay({}, destination), { code: "invalid-input" });
-  assert.throws(() => session.revoke("all"), { code: "invalid-input" });
+  assert.throws(() => session.revokeOnly("all"), { code: "invalid-input" });
 });

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use bookie_core::{
-    Controlled, Error, ErrorCode, ForgetRequest, Memory, MemoryOptions, Record, RecordId, SearchRequest, SearchResult,
-    Vault, VaultOptions,
+    Controlled, Error, ErrorCode, ForgetRequest, Memory, MemoryOptions, RecordId, SearchRequest, SearchResult, Vault,
+    VaultOptions, WholeRecord,
 };
 use clap::Args;
 
@@ -44,7 +44,7 @@ macro_rules! on_either {
 impl Opened {
     on_either! {
         search(SearchRequest) -> SearchResult;
-        read(RecordId) -> Record;
+        read(RecordId) -> WholeRecord;
         forget(ForgetRequest) -> Controlled;
         restore(RecordId) -> Controlled;
     }

@@ -6,6 +6,17 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use crate::{Error, ErrorCode, Result};
 
 /// Stops the calls of every handle that carries it. A write that has begun to publish still finishes.
+///
+/// ```
+/// use bookie_core::{CancelToken, ErrorCode, Memory, MemoryOptions};
+///
+/// # let home = tempfile::tempdir()?;
+/// let (memory, token) = (Memory::open(MemoryOptions::key("user:42").home(home.path()))?, CancelToken::new());
+/// token.cancel();
+/// assert_eq!(memory.with_cancel(&token).search("hall").unwrap_err().code(), ErrorCode::Cancelled);
+/// assert!(memory.search("hall").is_ok());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct CancelToken(Arc<State>);
 

@@ -56,7 +56,7 @@ fn note(input: &[u8]) -> bool {
 
     let written = Concept::compose(&concept.frontmatter, concept.body());
     // YAML allows a longer key after `?`, which is not how keys are written.
-    let is_short = |step: Option<&Step>| !matches!(step, Some(Step::Key(key)) if key.len() > 150);
+    let is_short = |step: Option<&PathStep>| !matches!(step, Some(PathStep::Key(key)) if key.len() > 150);
     if places(&concept.frontmatter.clone().into(), Vec::new()).iter().all(|(path, _)| is_short(path.last())) {
         let read = Concept::parse(written.into(), "/a.md", Rules::LENIENT).unwrap();
         assert_eq!((&read.frontmatter, read.body()), (&concept.frontmatter, concept.body()));
@@ -97,12 +97,12 @@ fn edits(input: &[u8]) -> bool {
 }
 
 /// `value` and everything in it, with their paths.
-fn places(value: &Value, path: Vec<Step>) -> Vec<(Vec<Step>, &Value)> {
+fn places(value: &Value, path: Vec<PathStep>) -> Vec<(Vec<PathStep>, &Value)> {
     let below = children(value).into_iter().flat_map(|(step, child)| places(child, [&path[..], &[step]].concat()));
     [(path.clone(), value)].into_iter().chain(below).collect()
 }
 
-fn children(value: &Value) -> Vec<(Step, &Value)> {
+fn children(value: &Value) -> Vec<(PathStep, &Value)> {
     match value {
         Value::Object(mapping) => mapping.iter().map(|(key, child)| (key.as_str().into(), child)).collect(),
         Value::Array(items) => items.iter().enumerate().map(|(index, child)| (index.into(), child)).collect(),
@@ -111,16 +111,16 @@ fn children(value: &Value) -> Vec<(Step, &Value)> {
 }
 
 /// What `edits` should make of the value at `path`, worked out without any text. `None` when it is removed.
-fn intended(value: &Value, path: &[Step], edits: &[Edit]) -> Option<Value> {
+fn intended(value: &Value, path: &[PathStep], edits: &[Edit]) -> Option<Value> {
     if let Some(edit) = edits.iter().find(|edit| edit.path() == path) {
         return if let Edit::Set { value, .. } = edit { Some(value.clone()) } else { None };
     }
-    let child = |step: Step, child: &Value| intended(child, &[path, &[step]].concat(), edits);
+    let child = |step: PathStep, child: &Value| intended(child, &[path, &[step]].concat(), edits);
     Some(match value {
         Value::Array(items) => items.iter().enumerate().filter_map(|(at, item)| child(at.into(), item)).collect(),
         Value::Object(mapping) => {
             let added = edits.iter().filter_map(|edit| match edit.path().strip_prefix(path) {
-                Some([Step::Key(key)]) => Some((key, &Value::Null)),
+                Some([PathStep::Key(key)]) => Some((key, &Value::Null)),
                 _ => None,
             });
             let entries = mapping.iter().chain(added);
@@ -201,7 +201,7 @@ fn tool_call(input: &[u8]) -> bool {
     for session in &sessions.both {
         let mut output = session.call(&format!("bookie_{name}"), arguments.clone(), &model());
         if let Some(Pending::Approval(write)) = output.pending() {
-            output = session.resume(Answer::approve(&write.id), &model());
+            output = session.resume(ResumeRequest::approve(&write.id), &model());
         }
         assert!(!output.is_error() || Refusal::is_fixed_text(output.text()), "{output:?}");
         assert!(!output.text().contains(PRIVATE_WORD) || text.contains(PRIVATE_WORD), "{output:?}");

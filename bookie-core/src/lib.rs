@@ -45,10 +45,10 @@ pub use cancel::CancelToken;
 pub use error::{Error, ErrorCode, Result};
 pub use format::choice::Recommendation;
 pub use format::diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, SourceRange};
-pub use format::edit::{Edit, Step};
+pub use format::edit::{Edit, PathStep};
 pub use format::limits::Limits;
 pub use format::manifest::Classification;
-pub use format::producer::{Part, ProducerOwner, ProducerRecord, ProducerReference};
+pub use format::producer::{ProducerOwner, ProducerRecord, ProducerReference, ResultPart};
 pub use format::record::{RecordType, RelationKind};
 pub use guard::audience::ProducerAuthority;
 pub use guard::destination::Destination;
@@ -70,42 +70,42 @@ pub use memory::link::{LinkRequest, Linked};
 pub use memory::list::{ListRequest, Memories, MemorySummary};
 pub use memory::note::{RememberRequest, Sensitivity};
 pub use memory::pages::{RewriteRequest, Rewritten};
-pub use memory::related::{RelatedMemory, ShareRequest};
+pub use memory::related::{RelatedMemory, ShareRelatedRequest};
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
-pub use memory::titles::{RenameRequest, SessionSummary, Sessions, TitleEvent, TitleSource};
+pub use memory::titles::{RenameSessionRequest, SessionSummary, Sessions, TitleEvent, TitleSource};
 pub use memory::{Memory, MemoryOptions};
-pub use session::auxiliary::{ModelReply, Prepared};
+pub use session::auxiliary::{ModelReply, PreparedRequest};
 pub use session::brief::BriefRequest;
 pub use session::bundle::{BundleManifest, ContextRequest, ContextSelector};
 pub use session::deliveries::{Cited, Deliveries, Delivery, FinishedReply, Research};
 pub use session::dream::{DreamOutcome, DreamRequest, Dreamed};
 pub use session::handoffs::{
-    FinishedResult, Handoff, Handoffs, HandoffsRequest, LinkHandoffRequest, LinkStatus, LinkedHandoff, Review,
-    ReviewRequest,
+    FinishedResult, Handoff, Handoffs, HandoffsRequest, LinkHandoffRequest, LinkHandoffStatus, LinkedHandoff, Review,
+    ReviewHandoffRequest,
 };
 pub use session::open::{Capture, SessionOptions};
-pub use session::producers::{PageRequest, ReferencePage, SyncProgress, SyncRequest};
+pub use session::producers::{PageRequest, ReferencePage, SyncProgress, SyncReferencesRequest};
 pub use session::replay::{EarlierResult, Replay, ReplayRequest, Replayed};
-pub use session::steps::Answer;
+pub use session::steps::ResumeRequest;
 pub use session::title::{TitleRequest, Titled};
 pub use session::tools::Tool;
 pub use session::tools::reference::{ProducerFailure, ProducerResult};
 pub use session::{Permission, Session, SessionStatus};
 pub use vault::add::{AddRequest, Added};
 pub use vault::checkpoint::{
-    CheckpointMetadata, CheckpointMetadataRequest, CheckpointPreview, CheckpointRequest, Fragment, Generated,
-    PreparedCheckpoint, Section, checkpoint_metadata,
+    CheckpointFragment, CheckpointMetadata, CheckpointMetadataRequest, CheckpointPreview, CheckpointRequest,
+    CheckpointSection, Generated, PreparedCheckpoint, checkpoint_metadata,
 };
 pub use vault::doctor::{Checkup, DoctorRequest, Problem, ProblemKind, Repair};
-pub use vault::evidence::CaptureRequest;
+pub use vault::evidence::CaptureEvidenceRequest;
 pub use vault::export::{Export, ExportRequest, ExportSummary, SecretPolicy, SourceManifest};
 pub use vault::forget::{ControlStatus, Controlled, ForgetRequest};
 pub use vault::info::{RecordInfo, RecordSensitivity, Source, SourceState, Verification};
 pub use vault::init::InitOptions;
 pub use vault::mutation::WriteOptions;
 pub use vault::query::{Filters, Hit, MatchedField, SearchMode, SearchRequest, SearchResult};
-pub use vault::read::{Record, RecordId};
-pub use vault::receipt::{Operation, Outcome, Receipt, RedactedReceipt, Written};
+pub use vault::read::{RecordId, WholeRecord};
+pub use vault::receipt::{Receipt, RedactedReceipt, WriteOperation, WriteOutcome, Written};
 pub use vault::registrations::{RegisterStatus, Registered};
 pub use vault::relate::{RelateRequest, Related, SupersedeRequest};
 pub use vault::validate::{ValidateRequest, Validation};

@@ -6,7 +6,6 @@ use schemars::generate::SchemaSettings;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use crate::compat::LoadedConcept;
 use crate::format::{excerpt, secrets};
 use crate::*;
 
@@ -64,17 +63,17 @@ pub fn schemas() -> Value {
         }};
     }
     let mut all = definitions!(SchemaSettings::draft2020_12().for_serialize();
-        error::ErrorInfo, Saved, SearchResult, Record, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, Related, Validation, LoadedConcept,
+        error::ErrorInfo, Saved, SearchResult, WholeRecord, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, Related, Validation,
         ToolOutput, Tool, Replay, SessionStatus, Registered, SyncProgress, LinkedHandoff, Handoffs, Review,
         Brief, Choices, Consent, ConsentAnswer, ResolvedModel, Config, Undone, LastDream, MemoryStatus, Journaled, Rewritten,
-        Sessions, TitleEvent, Prepared, Deliveries, Dreamed, Titled, Imported, Linked, Memories, RelatedMemory, Checkup,
+        Sessions, TitleEvent, PreparedRequest, Deliveries, Dreamed, Titled, Imported, Linked, Memories, RelatedMemory, Checkup,
     );
     all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
-        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest,
-        SessionOptions, Destination, Permission, Answer, ReplayRequest, ProducerRecord, ProducerAuthority, SyncRequest,
-        LinkHandoffRequest, HandoffsRequest, ReviewRequest,
+        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureEvidenceRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest,
+        SessionOptions, Destination, Permission, ResumeRequest, ReplayRequest, ProducerRecord, ProducerAuthority, SyncReferencesRequest,
+        LinkHandoffRequest, HandoffsRequest, ReviewHandoffRequest,
         AnswerRequest, AllowRequest, ConsentRequest, ResolveModelRequest, EditConfigRequest, JournalRequest, RewriteRequest,
-        RenameRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest, ImportRequest, LinkRequest, ListRequest, ShareRequest, DoctorRequest,
+        RenameSessionRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest, ImportRequest, LinkRequest, ListRequest, ShareRelatedRequest, DoctorRequest,
     ));
     all.sort_keys();
     json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": all })

@@ -43,7 +43,7 @@ pub unsafe extern "C" fn bookie_export_summary(cursor: *const BookieExport, out:
 /// Puts the exact bytes of the next whole lines in `*lines`; release them with `bookie_string_free`. `*lines` is NULL
 /// after the last, and on failure.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_export_next(
+pub unsafe extern "C" fn bookie_export_next_chunk(
     cursor: *const BookieExport,
     lines: *mut *mut c_char,
     out: *mut *mut c_char,

@@ -1,6 +1,6 @@
 //! Reads the inputs that a model has a hand in. What is malformed becomes a value that the guard refuses, not an error.
 
-use bookie_core::{Answer, Destination, Error, ErrorCode, ReplayRequest, Result, wire};
+use bookie_core::{Destination, Error, ErrorCode, ReplayRequest, Result, ResumeRequest, wire};
 use serde::de::{IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
@@ -19,7 +19,7 @@ pub(crate) fn arguments(json: &[u8]) -> Value {
 }
 
 /// A producer's result that cannot be read counts as none.
-pub(crate) fn answer(json: &[u8]) -> Result<Answer> {
+pub(crate) fn answer(json: &[u8]) -> Result<ResumeRequest> {
     #[derive(Deserialize)]
     struct Produced {
         id: String,
@@ -27,8 +27,9 @@ pub(crate) fn answer(json: &[u8]) -> Result<Answer> {
         _result: IgnoredAny,
     }
     let json = String::from_utf8_lossy(json);
-    wire::decode(&json)
-        .or_else(|error| serde_json::from_str(&json).map(|Produced { id, .. }| Answer::decline(id)).map_err(|_| error))
+    wire::decode(&json).or_else(|error| {
+        serde_json::from_str(&json).map(|Produced { id, .. }| ResumeRequest::decline(id)).map_err(|_| error)
+    })
 }
 
 /// Has no size limit, because a conversation has none.

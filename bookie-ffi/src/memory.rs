@@ -77,7 +77,7 @@ pub unsafe extern "C" fn bookie_memory_search(
     unsafe { call(memory, request, cancel, out, |memory, request: SearchRequest| memory.search(request)) }
 }
 
-/// Reads one note in full. `RecordId` in, `Record` out.
+/// Reads one note in full. `RecordId` in, `WholeRecord` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_read(
     memory: *const BookieMemory,
@@ -193,7 +193,7 @@ pub unsafe extern "C" fn bookie_memory_undo_dream(
     unsafe { run(memory, cancel, out, Memory::undo_dream) }
 }
 
-/// Gives a session the owner's title. No model replaces it. `RenameRequest` in, `TitleEvent` out.
+/// Gives a session the owner's title. No model replaces it. `RenameSessionRequest` in, `TitleEvent` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_rename_session(
     memory: *const BookieMemory,
@@ -316,7 +316,7 @@ pub unsafe extern "C" fn bookie_memory_related(
     unsafe { run(memory, cancel, out, Memory::related) }
 }
 
-/// Stores the owner's answer about that memory, and links on a yes. `ShareRequest` in, `RelatedMemory` out.
+/// Stores the owner's answer about that memory, and links on a yes. `ShareRelatedRequest` in, `RelatedMemory` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_share_related(
     memory: *const BookieMemory,

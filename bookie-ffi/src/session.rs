@@ -100,7 +100,7 @@ pub unsafe extern "C" fn bookie_session_call(
     }
 }
 
-/// Answers a pending step, once. `Answer` in, `ToolOutput` out.
+/// Answers a pending step, once. `ResumeRequest` in, `ToolOutput` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_session_resume(
     session: *const BookieSession,
@@ -180,7 +180,7 @@ pub unsafe extern "C" fn bookie_session_finish_reply(
     }
 }
 
-/// Starts a dream with this session's model. `DreamRequest` in, `Prepared` out.
+/// Starts a dream with this session's model. `DreamRequest` in, `PreparedRequest` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_session_request_dream(
     session: *const BookieSession,
@@ -214,7 +214,7 @@ pub unsafe extern "C" fn bookie_session_apply_dream(
     }
 }
 
-/// Asks this session's model for a title. `TitleRequest` in, `Prepared` out.
+/// Asks this session's model for a title. `TitleRequest` in, `PreparedRequest` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_session_request_title(
     session: *const BookieSession,
@@ -284,7 +284,7 @@ pub unsafe extern "C" fn bookie_session_register_reference(
     unsafe { call(session, request, cancel, out, Session::register_reference) }
 }
 
-/// One turn of registering what a producer lists. `SyncRequest` in, `SyncProgress` out.
+/// One turn of registering what a producer lists. `SyncReferencesRequest` in, `SyncProgress` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_session_sync_references(
     session: *const BookieSession,

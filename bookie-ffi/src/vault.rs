@@ -77,7 +77,7 @@ pub unsafe extern "C" fn bookie_vault_search(
     unsafe { call(vault, request, cancel, out, |vault, request: SearchRequest| vault.search(request)) }
 }
 
-/// Reads one record in full. `RecordId` in, `Record` out.
+/// Reads one record in full. `RecordId` in, `WholeRecord` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_vault_read(
     vault: *const BookieVault,
@@ -161,7 +161,7 @@ pub unsafe extern "C" fn bookie_vault_amend(
     unsafe { call(vault, request, cancel, out, Vault::amend) }
 }
 
-/// Copies a file into the vault and writes its record. `CaptureRequest` in, `Written` out.
+/// Copies a file into the vault and writes its record. `CaptureEvidenceRequest` in, `Written` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_vault_capture_evidence(
     vault: *const BookieVault,
@@ -294,7 +294,7 @@ pub unsafe extern "C" fn bookie_vault_handoffs(
     unsafe { call(vault, request, cancel, out, Vault::handoffs) }
 }
 
-/// Checks a result's text against its link, and approves nothing. `ReviewRequest` in, `Review` out.
+/// Checks a result's text against its link, and approves nothing. `ReviewHandoffRequest` in, `Review` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_vault_review_handoff(
     vault: *const BookieVault,

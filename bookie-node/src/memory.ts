@@ -38,7 +38,7 @@ export class Memory {
   }
 
   /** Reads one note in full, by UID or path. */
-  read(request: types.RecordId, options?: CallOptions): Promise<types.Record> {
+  read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord> {
     return call(this.#native, "read", request, options);
   }
 
@@ -88,7 +88,7 @@ export class Memory {
   }
 
   /** Gives a session the owner's title. No model replaces it. */
-  renameSession(request: types.RenameRequest, options?: CallOptions): Promise<types.TitleEvent> {
+  renameSession(request: types.RenameSessionRequest, options?: CallOptions): Promise<types.TitleEvent> {
     return call(this.#native, "renameSession", request, options);
   }
 
@@ -138,7 +138,7 @@ export class Memory {
   }
 
   /** Stores the owner's answer about that memory, and links on a yes. */
-  shareRelated(request: types.ShareRequest, options?: CallOptions): Promise<types.RelatedMemory> {
+  shareRelated(request: types.ShareRelatedRequest, options?: CallOptions): Promise<types.RelatedMemory> {
     return call(this.#native, "shareRelated", request, options);
   }
 

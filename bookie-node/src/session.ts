@@ -46,9 +46,14 @@ export class Session {
     return this.#get("status");
   }
 
-  /** Ends one permission or both, for good. A call that is under way gives no text. */
-  revoke(only?: types.Permission): void {
-    callNow(() => this.#native.revoke(only === undefined ? undefined : String(only)));
+  /** Ends both permissions, for good. A call that is under way gives no text. */
+  revoke(): void {
+    callNow(() => this.#native.revoke(undefined));
+  }
+
+  /** Ends one permission, for good. */
+  revokeOnly(permission: types.Permission): void {
+    callNow(() => this.#native.revoke(String(permission)));
   }
 
   /** Runs a tool for the model at `destination`. `args` is an object or its JSON. A failure is an output. */
@@ -62,7 +67,11 @@ export class Session {
   }
 
   /** Answers a pending step, once, and gives the call's real output. Every permission is checked again. */
-  async resume(answer: types.Answer, destination: types.Destination, options?: CallOptions): Promise<types.ToolOutput> {
+  async resume(
+    answer: types.ResumeRequest,
+    destination: types.Destination,
+    options?: CallOptions,
+  ): Promise<types.ToolOutput> {
     try {
       return await this.#disclose("resume", answer, destination, options);
     } catch (error) {
@@ -124,7 +133,7 @@ export class Session {
     request: types.DreamRequest,
     destination: types.Destination,
     options?: CallOptions,
-  ): Promise<types.Prepared> {
+  ): Promise<types.PreparedRequest> {
     return this.#disclose("requestDream", request, destination, options);
   }
 
@@ -149,7 +158,7 @@ export class Session {
     request: types.TitleRequest,
     destination: types.Destination,
     options?: CallOptions,
-  ): Promise<types.Prepared> {
+  ): Promise<types.PreparedRequest> {
     return this.#discloseAbout("requestTitle", "message", request, destination, options);
   }
 
@@ -255,7 +264,8 @@ export class Session {
       runExclusive: options?.runExclusive ?? this.#callbacks.runExclusive,
       producer: options?.producer ?? this.#callbacks.producer,
     };
-    const resume = (answer: types.Answer): Promise<types.ToolOutput> => this.resume(answer, destination, options);
+    const resume = (answer: types.ResumeRequest): Promise<types.ToolOutput> =>
+      this.resume(answer, destination, options);
     return settle(output, { ...callbacks, signal: options?.signal }, resume);
   }
 }

@@ -1,6 +1,6 @@
 import type { CallOptions } from "./call.js";
 import type { Queue } from "./queue.js";
-import type { Answer, PendingRead, PendingWrite, ProducerResult, ToolOutput } from "./types.js";
+import type { PendingRead, PendingWrite, ProducerResult, ResumeRequest, ToolOutput } from "./types.js";
 
 /** How the host answers a pending step. A step that has no callback is returned in the output's `pending`. */
 export interface SessionCallbacks {
@@ -15,7 +15,7 @@ export interface SessionCallbacks {
 /** The last argument of a call that may need the host. */
 export interface StepOptions extends CallOptions, SessionCallbacks {}
 
-type Resume = (answer: Answer) => Promise<ToolOutput>;
+type Resume = (answer: ResumeRequest) => Promise<ToolOutput>;
 
 /** The callback's answer, or `undefined` if it throws or the signal comes first. */
 async function ask<Reply>(

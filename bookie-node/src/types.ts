@@ -233,7 +233,7 @@ export type ImportSource = "markdown" | "export" | "memory" | "pi-bookie";
 /**
  * What linking a result did.
  */
-export type LinkStatus = "linked" | "already linked";
+export type LinkHandoffStatus = "linked" | "already linked";
 /**
  * Which write it was.
  */
@@ -657,7 +657,7 @@ export interface Capture {
 /**
  * A file to keep as evidence.
  */
-export interface CaptureRequest {
+export interface CaptureEvidenceRequest {
   /**
    * The regular file to copy. It is not changed.
    */
@@ -1914,7 +1914,7 @@ export interface LinkedHandoff {
   /**
    * Whether the map changed.
    */
-  status: LinkStatus;
+  status: LinkHandoffStatus;
   /**
    * The task's output that holds the result.
    */
@@ -2580,7 +2580,7 @@ export interface RememberRequest {
 /**
  * The owner's title for a session.
  */
-export interface RenameRequest {
+export interface RenameSessionRequest {
   /**
    * The session.
    */
@@ -2691,7 +2691,7 @@ export interface Review {
 /**
  * A handoff's text, as the host fetched it from the producer.
  */
-export interface ReviewRequest {
+export interface ReviewHandoffRequest {
   /**
    * The UID or path of the work map.
    */
@@ -2963,7 +2963,7 @@ export interface Sessions {
 /**
  * The owner's answer about the related memory.
  */
-export interface ShareRequest {
+export interface ShareRelatedRequest {
   /**
    * Whether worktrees and subfolders should use it.
    */
@@ -3018,7 +3018,7 @@ export interface SyncProgress {
 /**
  * One turn of a sync.
  */
-export interface SyncRequest {
+export interface SyncReferencesRequest {
   /**
    * The page that the last turn asked for. Leave it out to start a run.
    */

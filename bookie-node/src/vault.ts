@@ -39,7 +39,7 @@ export class Vault {
   }
 
   /** Reads one record in full, by UID or path. */
-  read(request: types.RecordId, options?: CallOptions): Promise<types.Record> {
+  read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord> {
     return call(this.#native, "read", request, options);
   }
 
@@ -74,7 +74,7 @@ export class Vault {
   }
 
   /** Copies a file into the vault and writes its record. */
-  captureEvidence(request: types.CaptureRequest, options?: QueueOptions): Promise<types.Written> {
+  captureEvidence(request: types.CaptureEvidenceRequest, options?: QueueOptions): Promise<types.Written> {
     return writeOne(this.#native, "captureEvidence", request, options);
   }
 
@@ -130,7 +130,7 @@ export class Vault {
   }
 
   /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
-  reviewHandoff(request: types.ReviewRequest, options?: CallOptions): Promise<types.Review> {
+  reviewHandoff(request: types.ReviewHandoffRequest, options?: CallOptions): Promise<types.Review> {
     return call(this.#native, "reviewHandoff", request, options);
   }
 

@@ -37,9 +37,9 @@ int main(int argc, char **argv) {
     char *lines = options;
     EXPECT(bookie_vault_export(NULL, "{}", NULL, &cursor, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
     EXPECT(bookie_export_summary(NULL, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
-    EXPECT(bookie_export_next(NULL, &lines, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
+    EXPECT(bookie_export_next_chunk(NULL, &lines, &out), BOOKIE_STATUS_INVALID, "handle is NULL");
     assert(cursor == NULL && lines == NULL);
-    EXPECT(bookie_export_next(NULL, NULL, &out), BOOKIE_STATUS_INVALID, "address for the result is NULL");
+    EXPECT(bookie_export_next_chunk(NULL, NULL, &out), BOOKIE_STATUS_INVALID, "address for the result is NULL");
     bookie_export_free(NULL);
 
     assert(bookie_memory_open(options, &memory, NULL) == BOOKIE_STATUS_OK);

@@ -123,7 +123,7 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     CALL(session, "allowProducer", bookie_session_allow_producer);
 
     ON("export.summary", bookie_export_summary(slot->cursor, out));
-    ON("export.next", bookie_export_next(slot->cursor, &lines, out));
+    ON("export.next", bookie_export_next_chunk(slot->cursor, &lines, out));
 
     ON("bookie.listMemories", bookie_memory_list(json, out));
     ON("bookie.checkpointMetadata", bookie_checkpoint_metadata(json, out));

@@ -29,7 +29,7 @@ function answerSession(held, name, options, request, to, named) {
   const { session } = held;
   if (name === "call") return session.call(named, request, to, options);
   if (name === "revoke") return session.revoke();
-  if (name === "revokeOnly") return session.revoke(named);
+  if (name === "revokeOnly") return session.revokeOnly(named);
   if (name === "stagedCheckpoint") return session.stagedCheckpoint(to, options);
   if (name === "syncReferences") return syncTurn(held, request, options);
   // A method with three parameters has a destination.

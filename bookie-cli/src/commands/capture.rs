@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bookie_core::{CaptureRequest, Classification, RecordInfo, RecordType, Result};
+use bookie_core::{CaptureEvidenceRequest, Classification, RecordInfo, RecordType, Result};
 use clap::Args;
 
 use super::records::Details;
@@ -53,7 +53,8 @@ impl Capture {
         let mut folders = NewFolders::default();
         folders.make_above(&vault, &draft.path)?;
         folders.make_above(&vault, &copy)?;
-        let request = CaptureRequest::new(self.file, copy, draft.path, draft.frontmatter).body_text(draft.body_text);
+        let request =
+            CaptureEvidenceRequest::new(self.file, copy, draft.path, draft.frontmatter).body_text(draft.body_text);
         output.result(&vault.capture_evidence(request)?, describe)
     }
 }

@@ -3,7 +3,6 @@
 mod recall;
 
 pub use recall::recall;
-use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -14,7 +13,7 @@ use crate::format::yaml::Mapping;
 use crate::{Error, Limits, Result};
 
 /// A parsed Markdown file.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct LoadedConcept {

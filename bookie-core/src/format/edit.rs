@@ -11,26 +11,26 @@ use super::yaml::{self, Change};
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "a key or a list index")]
 #[non_exhaustive]
-pub enum Step {
+pub enum PathStep {
     /// A key of a mapping.
     Key(String),
     /// A place in a list, from 0.
     Index(usize),
 }
 
-impl From<&str> for Step {
+impl From<&str> for PathStep {
     fn from(key: &str) -> Self {
         Self::Key(key.to_owned())
     }
 }
 
-impl From<usize> for Step {
+impl From<usize> for PathStep {
     fn from(index: usize) -> Self {
         Self::Index(index)
     }
 }
 
-impl Step {
+impl PathStep {
     pub(super) fn select_mut<'a>(&self, value: &'a mut Value) -> Option<&'a mut Value> {
         match self {
             Self::Key(key) => value.get_mut(key),
@@ -47,29 +47,29 @@ pub enum Edit {
     /// Replaces a value, or adds a key to a mapping that exists.
     Set {
         /// Where.
-        path: Vec<Step>,
+        path: Vec<PathStep>,
         /// The new value.
         value: Value,
     },
     /// Removes a value that exists.
     Remove {
         /// Where.
-        path: Vec<Step>,
+        path: Vec<PathStep>,
     },
 }
 
 impl Edit {
     /// An edit that sets the value at `path`.
-    pub fn set(path: impl IntoIterator<Item: Into<Step>>, value: impl Into<Value>) -> Self {
+    pub fn set(path: impl IntoIterator<Item: Into<PathStep>>, value: impl Into<Value>) -> Self {
         Self::Set { path: path.into_iter().map(Into::into).collect(), value: value.into() }
     }
 
     /// An edit that removes the value at `path`.
-    pub fn remove(path: impl IntoIterator<Item: Into<Step>>) -> Self {
+    pub fn remove(path: impl IntoIterator<Item: Into<PathStep>>) -> Self {
         Self::Remove { path: path.into_iter().map(Into::into).collect() }
     }
 
-    pub(crate) fn path(&self) -> &[Step] {
+    pub(crate) fn path(&self) -> &[PathStep] {
         match self {
             Self::Set { path, .. } | Self::Remove { path } => path,
         }

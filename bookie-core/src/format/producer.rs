@@ -1,5 +1,6 @@
 //! A pointer to a result that another program keeps. Bookie stores the pointer and never the result.
 
+use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -10,7 +11,7 @@ use crate::{Error, Result};
 
 named_enum! {
     /// A part of a producer's result.
-    pub enum Part {
+    pub enum ResultPart {
         /// What ran, and how it ended.
         Manifest = "manifest",
         /// The finished text.
@@ -21,8 +22,10 @@ named_enum! {
 }
 
 /// The agent session that a result was made for.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(into)]
+#[non_exhaustive]
 pub struct ProducerOwner {
     /// Its id.
     pub session_id: String,
@@ -31,8 +34,10 @@ pub struct ProducerOwner {
 }
 
 /// Where a result's manifest is, and what its bytes are.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(into)]
+#[non_exhaustive]
 pub struct ProducerReference {
     /// Meaningful to the producer alone. Bookie never opens it.
     pub locator: String,
@@ -43,8 +48,10 @@ pub struct ProducerReference {
 }
 
 /// One result of a producer, such as a child agent. Its fields are those of the sidecar's format.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(into)]
+#[non_exhaustive]
 pub struct ProducerRecord {
     /// The producer's name.
     pub producer: String,

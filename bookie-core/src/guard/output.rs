@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::refusal::Refusal;
 use crate::format::excerpt;
-use crate::format::producer::{Part, ProducerRecord};
+use crate::format::producer::{ProducerRecord, ResultPart};
 
 pub(crate) const MAX_OUTPUT_BYTES: usize = 50_000;
 
@@ -101,7 +101,7 @@ pub struct PendingRead {
     /// Which result.
     pub record: ProducerRecord,
     /// Which part of it.
-    pub part: Part,
+    pub part: ResultPart,
     /// Whether the text will be denied unless the answer gives it a class.
     pub needs_class: bool,
 }

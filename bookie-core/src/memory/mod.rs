@@ -36,7 +36,9 @@ use crate::index::entry::Facets;
 use crate::vault::read::{Opened, Selector};
 use crate::vault::view::View;
 use crate::vault::{self, Vault};
-use crate::{CancelToken, Controlled, Error, ForgetRequest, Record, RecordId, Result, SearchRequest, SearchResult};
+use crate::{
+    CancelToken, Controlled, Error, ForgetRequest, RecordId, Result, SearchRequest, SearchResult, WholeRecord,
+};
 
 /// Whose memory to open. Give either `folder` or `key`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
@@ -71,6 +73,20 @@ impl MemoryOptions {
 }
 
 /// One folder's private memory. Its vault is made by the first save. Clones share one index.
+///
+/// ```
+/// use bookie_core::{Memory, MemoryOptions, SaveStatus};
+///
+/// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+/// let memory = Memory::open(MemoryOptions::folder(folder.path()).home(home.path()))?;
+/// assert_eq!(memory.vault_path(), None);
+///
+/// let note = memory.remember("Releases go out on Tuesdays")?;
+/// assert_eq!(memory.remember("Releases go out on Tuesdays")?.status, SaveStatus::AlreadySaved);
+/// memory.forget(note.uid)?;
+/// assert!(memory.search("release")?.results.is_empty());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Memory {
     shared: Arc<Shared>,
@@ -126,7 +142,7 @@ impl Memory {
     }
 
     /// Reads one note, even a corrected, forgotten or private one. See [`Vault::read`].
-    pub fn read(&self, id: impl Into<RecordId>) -> Result<Record> {
+    pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
         let id = id.into();
         self.vault_with(&id.id)?.read(id)
     }

@@ -25,12 +25,12 @@ pub struct RelatedMemory {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct ShareRequest {
+pub struct ShareRelatedRequest {
     /// Whether worktrees and subfolders should use it.
     pub share: bool,
 }
 
-impl ShareRequest {
+impl ShareRelatedRequest {
     /// Answers yes or no.
     pub fn new(share: bool) -> Self {
         Self { share }
@@ -58,7 +58,7 @@ impl Memory {
     ///
     /// # Errors
     /// `not-found` when no memory is related; otherwise as `link`.
-    pub fn share_related(&self, ShareRequest { share }: ShareRequest) -> Result<RelatedMemory> {
+    pub fn share_related(&self, ShareRelatedRequest { share }: ShareRelatedRequest) -> Result<RelatedMemory> {
         let related =
             self.related()?.ok_or_else(|| Error::new(ErrorCode::NotFound, "no memory is related to this one"))?;
         if share {

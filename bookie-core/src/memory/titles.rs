@@ -49,14 +49,14 @@ pub struct TitleEvent {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
-pub struct RenameRequest {
+pub struct RenameSessionRequest {
     /// The session.
     pub session_id: String,
     /// One line of up to 300 characters.
     pub title: String,
 }
 
-impl RenameRequest {
+impl RenameSessionRequest {
     /// Gives the session this title.
     pub fn new(session_id: impl Into<String>, title: impl Into<String>) -> Self {
         Self { session_id: session_id.into(), title: title.into() }
@@ -90,7 +90,10 @@ fn latest_title(events: &[Value]) -> Option<&str> {
 
 impl Memory {
     /// Gives a session the owner's title. No model replaces it.
-    pub fn rename_session(&self, RenameRequest { session_id, title }: RenameRequest) -> Result<TitleEvent> {
+    pub fn rename_session(
+        &self,
+        RenameSessionRequest { session_id, title }: RenameSessionRequest,
+    ) -> Result<TitleEvent> {
         check_id(&session_id)?;
         let title = checked_line("the title", &title, MAX_CHARS)?;
         self.log_title(&session_id, &title, None)?

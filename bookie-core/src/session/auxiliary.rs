@@ -14,7 +14,7 @@ const MAX_ERROR_BYTES: usize = 500;
 /// A request to send, or the reason that there is none.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Prepared {
+pub struct PreparedRequest {
     /// What to send.
     pub request: Option<ModelRequest>,
     /// Why nothing is to be sent, for the owner.
@@ -23,7 +23,7 @@ pub struct Prepared {
     pub failed: bool,
 }
 
-impl Prepared {
+impl PreparedRequest {
     pub(super) fn skipped(reason: impl Into<String>) -> Self {
         Self { request: None, skipped: Some(reason.into()), failed: false }
     }
@@ -33,7 +33,7 @@ impl Prepared {
     }
 }
 
-impl From<ModelRequest> for Prepared {
+impl From<ModelRequest> for PreparedRequest {
     fn from(request: ModelRequest) -> Self {
         Self { request: Some(request), skipped: None, failed: false }
     }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use super::auxiliary::{ModelReply, Prepared, explain};
+use super::auxiliary::{ModelReply, PreparedRequest, explain};
 use crate::format::excerpt;
 use crate::format::model_reply::DreamReply;
 use crate::format::recall_state::Control;
@@ -78,12 +78,12 @@ impl Session {
     /// give the reply to [`apply_dream`](Self::apply_dream). A newer request, from any process, voids an older one.
     ///
     /// With no request, nothing may be sent, and `skipped` says why. A failure also shows in [`Memory::status`].
-    pub fn request_dream(&self, request: DreamRequest, destination: &Destination) -> Prepared {
-        let Some(memory) = self.memory() else { return Prepared::skipped("only a memory dreams") };
+    pub fn request_dream(&self, request: DreamRequest, destination: &Destination) -> PreparedRequest {
+        let Some(memory) = self.memory() else { return PreparedRequest::skipped("only a memory dreams") };
         match self.start_dream(&memory, &request, destination) {
-            Ok(Ok(request)) => Prepared::from(request),
-            Ok(Err(reason)) => Prepared::skipped(reason),
-            Err(stop) => Prepared::failed(self.fail_dream(&memory, None, stop)),
+            Ok(Ok(request)) => PreparedRequest::from(request),
+            Ok(Err(reason)) => PreparedRequest::skipped(reason),
+            Err(stop) => PreparedRequest::failed(self.fail_dream(&memory, None, stop)),
         }
     }
 

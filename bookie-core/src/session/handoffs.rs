@@ -21,8 +21,10 @@ const OUTPUT: &str = "handoff";
 const DEFAULT_PRODUCER: &str = "pi-daddy";
 
 /// A finished result, by its ids and hashes. Its fields are those of the work map's format.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(rename_all = "camelCase")]
+#[setters(into)]
+#[non_exhaustive]
 pub struct FinishedResult {
     /// The piece of work.
     pub operation_id: String,
@@ -66,7 +68,7 @@ impl LinkHandoffRequest {
 
 named_enum! {
     /// What linking a result did.
-    pub enum LinkStatus {
+    pub enum LinkHandoffStatus {
         /// The map now has it.
         Linked = "linked",
         /// It had it already.
@@ -80,7 +82,7 @@ named_enum! {
 #[non_exhaustive]
 pub struct LinkedHandoff {
     /// Whether the map changed.
-    pub status: LinkStatus,
+    pub status: LinkHandoffStatus,
     /// The task's output that holds the result.
     pub output_id: String,
 }
@@ -127,7 +129,7 @@ pub struct Handoffs {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct ReviewRequest {
+pub struct ReviewHandoffRequest {
     /// The UID or path of the work map.
     pub map: String,
     /// The task, as the list of handoffs names it.
@@ -136,7 +138,7 @@ pub struct ReviewRequest {
     pub text: String,
 }
 
-impl ReviewRequest {
+impl ReviewHandoffRequest {
     /// Checks `text` against the handoff of `task`.
     pub fn new(map: impl Into<String>, task: impl Into<String>, text: impl Into<String>) -> Self {
         Self { map: map.into(), task: task.into(), text: text.into() }
@@ -196,7 +198,9 @@ impl Vault {
         let link = json!({ "outputId": output_id, "reference": { "owner": request.producer.as_deref().unwrap_or(DEFAULT_PRODUCER), "reference": retained } });
         let mut links: Vec<Value> = items(task.get("outputRefs")).cloned().collect();
         match links.iter().find(|known| known["outputId"] == output_id) {
-            Some(known) if *known == link => return Ok(LinkedHandoff { status: LinkStatus::AlreadyLinked, output_id }),
+            Some(known) if *known == link => {
+                return Ok(LinkedHandoff { status: LinkHandoffStatus::AlreadyLinked, output_id });
+            }
             Some(_) => return Err(Error::new(ErrorCode::Conflict, "the task's output holds another result already")),
             None => links.push(link),
         }
@@ -204,7 +208,7 @@ impl Vault {
 
         plan.replace_body(&record, &map.write_into(record.concept.body())?)?;
         plan.carry_out(&lock, false)?;
-        Ok(LinkedHandoff { status: LinkStatus::Linked, output_id })
+        Ok(LinkedHandoff { status: LinkHandoffStatus::Linked, output_id })
     }
 
     /// Lists the linked results that have no judgment.
@@ -242,7 +246,7 @@ impl Vault {
     ///
     /// # Errors
     /// `not-found` when the task has no handoff to review, and `conflict` when the text has another hash.
-    pub fn review_handoff(&self, ReviewRequest { map, task, text }: ReviewRequest) -> Result<Review> {
+    pub fn review_handoff(&self, ReviewHandoffRequest { map, task, text }: ReviewHandoffRequest) -> Result<Review> {
         if text.len() > MAX_BODY_BYTES {
             return Err(Error::too_large("the text", MAX_BODY_BYTES, "bytes"));
         }

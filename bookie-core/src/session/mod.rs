@@ -43,6 +43,21 @@ named_enum! {
 }
 
 /// One model's guarded access: the only way to text that is meant for a model. Clones are the same session.
+///
+/// ```
+/// use bookie_core::{Destination, Memory, MemoryOptions, RememberRequest, Sensitivity, SessionOptions};
+///
+/// # let home = tempfile::tempdir()?;
+/// let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+/// memory.remember("The budget is reviewed in May")?;
+/// memory.remember(RememberRequest::new("The budget is 900 euros").sensitivity(Sensitivity::Local))?;
+///
+/// let model = Destination::endpoint("acme", "large", "openai-completions", "https://llm.example/v1");
+/// let session = memory.session(SessionOptions::new(&model))?;
+/// let output = session.call("bookie_search", r#"{"query": "budget"}"#, &model);
+/// assert!(output.text().contains("in May") && !output.text().contains("euros"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Session {
     shared: Arc<Shared>,

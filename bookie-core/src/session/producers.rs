@@ -37,7 +37,7 @@ pub struct ReferencePage {
 #[serde(deny_unknown_fields)]
 #[setters(strip_option)]
 #[non_exhaustive]
-pub struct SyncRequest {
+pub struct SyncReferencesRequest {
     /// The page that the last turn asked for. Leave it out to start a run.
     pub page: Option<ReferencePage>,
 }
@@ -94,7 +94,7 @@ impl Session {
     ///
     /// # Errors
     /// As [`register_reference`](Self::register_reference); `invalid-input` for a page that was not asked for.
-    pub fn sync_references(&self, request: SyncRequest) -> Result<SyncProgress> {
+    pub fn sync_references(&self, request: SyncReferencesRequest) -> Result<SyncProgress> {
         self.reference_class()?;
         // Taken, so that any failure below starts the traversal over.
         let mut run = std::mem::take(&mut self.shared.state.lock().sync);

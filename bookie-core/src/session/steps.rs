@@ -18,7 +18,7 @@ const MAX_WAITING: usize = 16;
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Answer {
+pub struct ResumeRequest {
     /// The step's id.
     pub id: String,
     /// For an approval or a queue step: whether to write.
@@ -28,7 +28,7 @@ pub struct Answer {
     pub result: Option<ProducerResult>,
 }
 
-impl Answer {
+impl ResumeRequest {
     /// Makes the write.
     pub fn approve(id: impl Into<String>) -> Self {
         Self { approved: true, ..Self::decline(id) }
@@ -59,7 +59,7 @@ pub(super) struct Steps {
 
 impl Session {
     /// Answers a pending step, once, and gives the call's real output. Every permission is checked again.
-    pub fn resume(&self, answer: Answer, destination: &Destination) -> ToolOutput {
+    pub fn resume(&self, answer: ResumeRequest, destination: &Destination) -> ToolOutput {
         let step = {
             let waiting = &mut self.shared.state.lock().steps.waiting;
             waiting.iter().position(|(id, ..)| *id == answer.id).and_then(|at| waiting.remove(at))

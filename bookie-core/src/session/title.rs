@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use super::auxiliary::{ModelReply, Prepared, explain};
+use super::auxiliary::{ModelReply, PreparedRequest, explain};
 use crate::format::{excerpt, model_reply, secrets};
 use crate::guard::prose::{Sources, escaped};
 use crate::guard::refusal::Stop;
@@ -45,13 +45,13 @@ pub struct Titled {
 impl Session {
     /// Asks this session's model to title the conversation that has this session's id. Give the reply to
     /// [`apply_title`](Self::apply_title). It is skipped when the message is empty or there is a title already.
-    pub fn request_title(&self, request: impl Into<TitleRequest>, destination: &Destination) -> Prepared {
+    pub fn request_title(&self, request: impl Into<TitleRequest>, destination: &Destination) -> PreparedRequest {
         let message = request.into().message;
-        let prepare = || -> Result<Prepared, Stop> {
+        let prepare = || -> Result<PreparedRequest, Stop> {
             let ticket = self.guard().admit(destination)?;
             let (memory, session_id) = self.titled_session()?;
             if message.trim().is_empty() || memory.has_title(session_id)? {
-                return Ok(Prepared::skipped("the message is empty, or the session has a title"));
+                return Ok(PreparedRequest::skipped("the message is empty, or the session has a title"));
             }
             // Masked before the cut, which could leave half of a credential.
             let start = secrets::mask(excerpt::prefix_in_chars(message.trim(), 2 * MAX_MESSAGE_CHARS));
@@ -62,7 +62,7 @@ impl Session {
             let texts = [INSTRUCTIONS.to_owned(), prompt];
             Ok(self.guard().release_request(ticket, &self.vaults()?, &Sources::default(), "title", texts)?.into())
         };
-        prepare().unwrap_or_else(|stop| Prepared::failed(self.fail_title(stop)))
+        prepare().unwrap_or_else(|stop| PreparedRequest::failed(self.fail_title(stop)))
     }
 
     /// Cleans up the reply and logs it as the event `session_title_updated`, unless there is a title by now.

@@ -21,7 +21,7 @@ const OMITTED: &str = "Omitted by sensitivity policy.";
 
 named_enum! {
     /// A part of a checkpoint. All but the last need a fragment.
-    pub enum Section {
+    pub enum CheckpointSection {
         /// What was reached.
         Outcome = "outcome",
         /// What was changed.
@@ -41,33 +41,33 @@ named_enum! {
     }
 }
 
-const HEADINGS: [(Section, &str); 8] = [
-    (Section::Outcome, "# Outcome"),
-    (Section::ChangedArtifacts, "# Changed artifacts"),
-    (Section::Decisions, "# Decisions"),
-    (Section::Evidence, "# Evidence"),
-    (Section::Validation, "# Validation"),
-    (Section::UnresolvedWork, "# Unresolved work"),
-    (Section::NextAction, "# Next action"),
-    (Section::SourceSession, "# Source session"),
+const HEADINGS: [(CheckpointSection, &str); 8] = [
+    (CheckpointSection::Outcome, "# Outcome"),
+    (CheckpointSection::ChangedArtifacts, "# Changed artifacts"),
+    (CheckpointSection::Decisions, "# Decisions"),
+    (CheckpointSection::Evidence, "# Evidence"),
+    (CheckpointSection::Validation, "# Validation"),
+    (CheckpointSection::UnresolvedWork, "# Unresolved work"),
+    (CheckpointSection::NextAction, "# Next action"),
+    (CheckpointSection::SourceSession, "# Source session"),
 ];
 
 /// Text for one section, with its own class.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Fragment {
+pub struct CheckpointFragment {
     /// Where it goes.
-    pub section: Section,
+    pub section: CheckpointSection,
     /// A class that the manifest declares. An excluded one drops the fragment.
     pub sensitivity: String,
     /// The text.
     pub text: String,
 }
 
-impl Fragment {
+impl CheckpointFragment {
     /// A fragment with these parts.
-    pub fn new(section: Section, sensitivity: impl Into<String>, text: impl Into<String>) -> Self {
+    pub fn new(section: CheckpointSection, sensitivity: impl Into<String>, text: impl Into<String>) -> Self {
         Self { section, sensitivity: sensitivity.into(), text: text.into() }
     }
 }
@@ -82,12 +82,12 @@ pub struct CheckpointRequest {
     /// A complete Activity whose class is declared and not excluded.
     pub frontmatter: Mapping,
     /// Up to 128, making a body of up to 24,000 bytes.
-    pub fragments: Vec<Fragment>,
+    pub fragments: Vec<CheckpointFragment>,
 }
 
 impl CheckpointRequest {
     /// A checkpoint with these parts.
-    pub fn new(path: impl Into<String>, frontmatter: Mapping, fragments: impl Into<Vec<Fragment>>) -> Self {
+    pub fn new(path: impl Into<String>, frontmatter: Mapping, fragments: impl Into<Vec<CheckpointFragment>>) -> Self {
         Self { path: path.into(), frontmatter, fragments: fragments.into() }
     }
 }
@@ -152,7 +152,7 @@ impl Vault {
         let is_given = |section| fragments.iter().any(|fragment| fragment.section == section);
         let sections: Vec<_> = HEADINGS
             .into_iter()
-            .filter(|&(section, _)| section != Section::SourceSession || is_given(section))
+            .filter(|&(section, _)| section != CheckpointSection::SourceSession || is_given(section))
             .collect();
         if let Some((section, _)) = sections.iter().find(|(section, _)| !is_given(*section)) {
             return Err(Error::input(format!("the checkpoint needs a fragment for {section}")));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Vault;
 use super::mutation::{Mutation, WriteOptions, failed, refuse, unusable};
-use super::receipt::{Operation, Outcome, Receipt, Written};
+use super::receipt::{Receipt, WriteOperation, WriteOutcome, Written};
 use crate::format::diagnostic::DiagnosticCode::*;
 use crate::format::digest::Digest;
 use crate::format::path;
@@ -25,7 +25,7 @@ use crate::{ErrorCode, Result};
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[setters(into)]
 #[non_exhaustive]
-pub struct CaptureRequest {
+pub struct CaptureEvidenceRequest {
     /// The regular file to copy. It is not changed.
     pub source: PathBuf,
     /// Where the record goes, relative to the vault.
@@ -42,7 +42,7 @@ pub struct CaptureRequest {
     pub options: WriteOptions,
 }
 
-impl CaptureRequest {
+impl CaptureEvidenceRequest {
     /// Copies `source` to `resource_path`, and describes it at `path`.
     pub fn new(
         source: impl Into<PathBuf>,
@@ -61,7 +61,7 @@ impl Vault {
     /// # Errors
     /// As [`create`](Self::create). If the record fails after the copy is in place, the copy stays and is listed in
     /// [`Error::changed_paths`](crate::Error::changed_paths). The same call then finishes the work.
-    pub fn capture_evidence(&self, request: CaptureRequest) -> Result<Written> {
+    pub fn capture_evidence(&self, request: CaptureEvidenceRequest) -> Result<Written> {
         Mutation::start(self, &request.options)?.run(|mutation| {
             mutation.classify(&request.frontmatter);
             let file = mutation.record_path(&request.path)?;
@@ -115,7 +115,8 @@ impl Vault {
                 mutation.publish(&lock, copy, &resource, None)?;
             }
             mutation.publish(&lock, record, &file, None)?;
-            let receipt = Receipt::new(Operation::CaptureEvidence, Outcome::Captured, &file, concept.source());
+            let receipt =
+                Receipt::new(WriteOperation::CaptureEvidence, WriteOutcome::Captured, &file, concept.source());
             Ok(Receipt {
                 resource_path: Some(resource.clone()),
                 sha256: Some(digest.hex()),

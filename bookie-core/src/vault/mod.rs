@@ -66,6 +66,17 @@ impl VaultOptions {
 }
 
 /// The owner's full access to a profile 1.0 vault. Clones share one index.
+///
+/// ```
+/// use bookie_core::{AddRequest, InitOptions, RecordType, ValidateRequest, Vault};
+///
+/// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+/// let vault = Vault::init(InitOptions::new(folder.path().join("team")).home(home.path()))?;
+/// vault.add(AddRequest::new(RecordType::Task, "Book the hall"))?;
+/// assert_eq!(vault.search("booking")?.results[0].info.title, "Book the hall");
+/// assert!(vault.validate(ValidateRequest::default())?.valid);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Vault {
     shared: Arc<Shared>,

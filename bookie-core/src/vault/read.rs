@@ -41,7 +41,7 @@ from_text!(RecordId);
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Record {
+pub struct WholeRecord {
     /// Its identity and signals.
     #[serde(flatten)]
     pub info: RecordInfo,
@@ -117,13 +117,13 @@ impl Vault {
     ///
     /// # Errors
     /// `not-found`, `ambiguous` when two files share the UID, and `invalid-vault` when the file is broken.
-    pub fn read(&self, id: impl Into<RecordId>) -> Result<Record> {
+    pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
         let selector = Selector::parse(&id.into().id)?;
         let mut view = self.view()?;
         let Opened { doc, standing, concept } = view.open_as_owner(&selector)?;
         let older = doc.entry.corrects.as_ref().and_then(|target| view.catalog().find(**target).next());
         let newer = view.catalog().corrections_of(&doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
-        Ok(Record {
+        Ok(WholeRecord {
             info: RecordInfo::of(&doc),
             standing,
             replaces: older.map(|(older, _)| older.entry.uid.to_string()),

@@ -7,7 +7,7 @@ pub(super) const REDACTED: &str = "<redacted>";
 
 named_enum! {
     /// Which write it was.
-    pub enum Operation {
+    pub enum WriteOperation {
         /// A new record.
         Create = "create",
         /// A change to a record.
@@ -19,7 +19,7 @@ named_enum! {
 
 named_enum! {
     /// What a write did.
-    pub enum Outcome {
+    pub enum WriteOutcome {
         /// The record was created.
         Created = "created",
         /// The record was changed.
@@ -52,7 +52,7 @@ impl Written {
     }
 
     /// What the write did.
-    pub fn outcome(&self) -> Outcome {
+    pub fn outcome(&self) -> WriteOutcome {
         match self {
             Self::Open(Receipt { outcome, .. }) | Self::Redacted(RedactedReceipt { outcome, .. }) => *outcome,
         }
@@ -65,9 +65,9 @@ impl Written {
 #[non_exhaustive]
 pub struct Receipt {
     /// Which write it was.
-    pub operation: Operation,
+    pub operation: WriteOperation,
     /// What it did.
-    pub outcome: Outcome,
+    pub outcome: WriteOutcome,
     /// The record's path.
     pub path: String,
     /// The files that were written.
@@ -94,9 +94,9 @@ pub struct Receipt {
 #[non_exhaustive]
 pub struct RedactedReceipt {
     /// Which write it was.
-    pub operation: Operation,
+    pub operation: WriteOperation,
     /// What it did.
-    pub outcome: Outcome,
+    pub outcome: WriteOutcome,
     /// Always true.
     pub redacted: bool,
     /// Always `<redacted>`.
@@ -109,7 +109,7 @@ pub struct RedactedReceipt {
 }
 
 impl Receipt {
-    pub(super) fn new(operation: Operation, outcome: Outcome, path: &str, source: &str) -> Self {
+    pub(super) fn new(operation: WriteOperation, outcome: WriteOutcome, path: &str, source: &str) -> Self {
         Self {
             operation,
             outcome,

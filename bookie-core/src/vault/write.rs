@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Vault;
 use super::mutation::{Gate, Mutation, WriteOptions, failed, refuse, unusable};
-use super::receipt::{Operation, Outcome, Receipt, Written};
+use super::receipt::{Receipt, WriteOperation, WriteOutcome, Written};
 use crate::format::concept::Concept;
 use crate::format::diagnostic::DiagnosticCode::*;
 use crate::format::digest::Digest;
@@ -90,7 +90,7 @@ impl Vault {
             mutation.check_free(&file)?;
             Mutation::check_unique(&view, &file, &concept)?;
             mutation.publish(&lock, mutation.stage(&file, &concept)?, &file, None)?;
-            Ok(Receipt::new(Operation::Create, Outcome::Created, &file, concept.source()))
+            Ok(Receipt::new(WriteOperation::Create, WriteOutcome::Created, &file, concept.source()))
         })
     }
 
@@ -110,13 +110,13 @@ impl Vault {
             let (lock, _view) = mutation.lock(&file, gate)?;
             let old = mutation.read_target(&file, expected)?;
             let new = mutation.edited(&file, &old, &request.edits, request.body_text.as_deref())?;
-            let outcome = if new.source() == old.source() { Outcome::Unchanged } else { Outcome::Amended };
-            if outcome == Outcome::Amended {
+            let outcome = if new.source() == old.source() { WriteOutcome::Unchanged } else { WriteOutcome::Amended };
+            if outcome == WriteOutcome::Amended {
                 mutation.publish(&lock, mutation.stage(&file, &new)?, &file, Some(expected))?;
             }
             Ok(Receipt {
                 previous_source_hash: Some(expected.to_string()),
-                ..Receipt::new(Operation::Amend, outcome, &file, new.source())
+                ..Receipt::new(WriteOperation::Amend, outcome, &file, new.source())
             })
         })
     }

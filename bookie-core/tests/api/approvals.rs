@@ -34,7 +34,7 @@ fn approval(output: &ToolOutput) -> PendingWrite {
 }
 
 fn approve(session: &Session, write: &PendingWrite) -> ToolOutput {
-    session.resume(Answer::approve(&write.id), &model())
+    session.resume(ResumeRequest::approve(&write.id), &model())
 }
 
 #[test]
@@ -62,9 +62,11 @@ fn an_approval_shows_the_bytes_that_are_written_and_works_once() {
 #[test]
 fn a_step_fails_closed() {
     let ways: [fn(&TestVault, &Session, &PendingWrite); 5] = [
-        |_, session, write| assert_refused(&session.resume(Answer::decline(&write.id), &model()), "not given"),
+        |_, session, write| assert_refused(&session.resume(ResumeRequest::decline(&write.id), &model()), "not given"),
         |_, session, _| session.revoke(),
-        |_, session, write| assert!(session.resume(Answer::approve(&write.id), &Destination::opaque("b")).is_error()),
+        |_, session, write| {
+            assert!(session.resume(ResumeRequest::approve(&write.id), &Destination::opaque("b")).is_error())
+        },
         |_, session, _| assert!(session.call("bookie_validate", json!({}), &Destination::opaque("b")).is_error()),
         |fx, _, _| fx.append("bookie.yaml", "# changed\n"),
     ];

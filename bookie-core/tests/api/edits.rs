@@ -29,10 +29,10 @@ fn a_created_record_reads_back_as_it_was_given() {
     assert_eq!(read.body_text, request.body_text);
 }
 
-fn at<'a>(root: &'a mut Value, path: &[Step]) -> &'a mut Value {
+fn at<'a>(root: &'a mut Value, path: &[PathStep]) -> &'a mut Value {
     path.iter().fold(root, |value, step| match step {
-        Step::Key(key) => &mut value[key],
-        Step::Index(index) => &mut value[index],
+        PathStep::Key(key) => &mut value[key],
+        PathStep::Index(index) => &mut value[index],
         _ => unreachable!(),
     })
 }
@@ -40,7 +40,7 @@ fn at<'a>(root: &'a mut Value, path: &[Step]) -> &'a mut Value {
 /// Some edits that do not overlap, the fields that they should leave, and the bytes that they may touch.
 fn plan(doc: &Document, rng: &mut Rng) -> (Vec<Edit>, Value, Vec<Range<usize>>, Vec<String>) {
     let (mut edits, mut expected, mut touched) = (Vec::new(), json!(doc.fields), Vec::new());
-    let (mut named, mut removed, mut comments) = (Vec::<&[Step]>::new(), Vec::new(), doc.comments.clone());
+    let (mut named, mut removed, mut comments) = (Vec::<&[PathStep]>::new(), Vec::new(), doc.comments.clone());
     for _ in 0..rng.choice([1, 1, 2, 5]).unwrap() {
         let place = rng.choice(&doc.places).unwrap();
         let path = &place.path;
@@ -78,8 +78,8 @@ fn plan(doc: &Document, rng: &mut Rng) -> (Vec<Edit>, Value, Vec<Range<usize>>, 
         let (last, parents) = place.path.split_last().unwrap();
         let parent = at(&mut expected, parents);
         match last {
-            Step::Index(index) => drop(parent.as_array_mut().unwrap().remove(*index)),
-            Step::Key(key) => drop(parent.as_object_mut().unwrap().shift_remove(key)),
+            PathStep::Index(index) => drop(parent.as_array_mut().unwrap().remove(*index)),
+            PathStep::Key(key) => drop(parent.as_object_mut().unwrap().shift_remove(key)),
             _ => unreachable!(),
         }
         // A first entry beside a dash hands its place to the next, and an emptied block needs its brackets.
@@ -139,11 +139,11 @@ fn an_edit_is_spelled_like_its_surroundings() {
     let original = fx.text(PROJECT);
     let with = |yaml: &str| format!("{}{yaml}---\n", original.strip_suffix("---\n").unwrap());
     let set = |path: &str, value: Value| Edit::set(path.split('.'), value);
-    let first_key = |list: &str| Edit::remove([Step::from(list), 0.into(), "b".into()]);
+    let first_key = |list: &str| Edit::remove([PathStep::from(list), 0.into(), "b".into()]);
     for (before, edit, after) in [
         ("a:   'x'  # c\n", set("a", json!("it's")), "a:   'it''s'  # c\n"),
         ("a: \"x\"\n", set("a", json!("y")), "a: \"y\"\n"),
-        ("a: [x, # c\n  !!str 5]\n", Edit::set([Step::from("a"), 1.into()], 6), "a: [x, # c\n  6]\n"),
+        ("a: [x, # c\n  !!str 5]\n", Edit::set([PathStep::from("a"), 1.into()], 6), "a: [x, # c\n  6]\n"),
         ("a: &n x\n", set("a", json!("z")), "a: &n z\n"),
         ("a: | # c\n  x\n\nb: 1\n", set("a", json!("y\n\nz")), "a: |- # c\n  y\n\n  z\n\nb: 1\n"),
         ("a: >\n    x\n", set("a", json!("y\n")), "a: >\n  y\n"),

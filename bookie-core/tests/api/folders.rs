@@ -163,9 +163,9 @@ fn worktrees_and_subfolders_are_named_but_joined_only_on_a_yes() {
         assert_eq!((related(name), disk.notes(name)), (Some((disk.path("repo"), None)), vec![]));
     }
 
-    disk.open("repo/docs").share_related(ShareRequest::new(false)).unwrap();
+    disk.open("repo/docs").share_related(ShareRelatedRequest::new(false)).unwrap();
     assert_eq!((related("branch"), disk.notes("repo/docs")), (Some((disk.path("repo"), Some(false))), vec![]));
-    disk.open("branch").share_related(ShareRequest::new(true)).unwrap();
+    disk.open("branch").share_related(ShareRelatedRequest::new(true)).unwrap();
     assert_eq!((related("branch"), disk.notes("branch").len()), (None, 1));
     assert_eq!((related("repo/docs"), disk.notes("repo/docs")), (Some((disk.path("repo"), Some(true))), vec![]));
 }

@@ -24,9 +24,11 @@ fn with_map() -> TestVault {
 }
 
 fn link(fx: &TestVault, task: &str, text: &str) -> Result<LinkedHandoff> {
-    let (operation_id, execution_id) = ("op".into(), "run".into());
-    let result =
-        FinishedResult { operation_id, execution_id, manifest_sha256: sha256("m"), final_sha256: sha256(text) };
+    let result = FinishedResult::default()
+        .operation_id("op")
+        .execution_id("run")
+        .manifest_sha256(sha256("m"))
+        .final_sha256(sha256(text));
     fx.vault.link_handoff(LinkHandoffRequest::new(MAP, "plan", task, result))
 }
 
@@ -40,7 +42,7 @@ fn a_result_is_linked_once_to_a_task_of_the_plan() {
     let fx = with_map();
     assert_eq!(
         [0, 1].map(|_| link(&fx, "sole", "done").unwrap().status),
-        [LinkStatus::Linked, LinkStatus::AlreadyLinked]
+        [LinkHandoffStatus::Linked, LinkHandoffStatus::AlreadyLinked]
     );
     link(&fx, "named", "done too").unwrap();
     assert_eq!(code(link(&fx, "sole", "other")), ErrorCode::Conflict);
@@ -56,7 +58,7 @@ fn a_result_is_linked_once_to_a_task_of_the_plan() {
 #[test]
 fn a_review_checks_the_hash_and_approves_nothing() {
     let fx = with_map();
-    let review = |text| fx.vault.review_handoff(ReviewRequest::new(MAP, "sole", text));
+    let review = |text| fx.vault.review_handoff(ReviewHandoffRequest::new(MAP, "sole", text));
     assert_eq!(code(review("done")), ErrorCode::NotFound);
     link(&fx, "sole", "done").unwrap();
     let before = fx.text(MAP);

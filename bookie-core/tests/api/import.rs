@@ -46,7 +46,7 @@ impl TestMemory {
     }
 
     /// The notes that are recalled, by title and text.
-    fn recalled(&self) -> Vec<Record> {
+    fn recalled(&self) -> Vec<WholeRecord> {
         let hits = self.memory.search(SearchRequest::new("").mode(SearchMode::Recent).limit(50_usize)).unwrap().results;
         let mut records: Vec<_> = hits.iter().map(|hit| self.memory.read(hit.info.uid.as_str()).unwrap()).collect();
         records.retain(|record| !record.frontmatter["bookie"]["role"].as_str().is_some_and(|role| role != "answer"));

@@ -15,19 +15,16 @@ fn manifest(text: &str) -> String {
 
 fn record(number: usize, text: &str) -> ProducerRecord {
     let manifest = manifest(text);
-    ProducerRecord {
-        producer: "runner".into(),
-        producer_instance: "one".into(),
-        owner: ProducerOwner { session_id: "talk".into(), cwd: "/work".into() },
-        operation_id: format!("op-{number}"),
-        execution_id: "run".into(),
-        kind: "operation-result".into(),
-        reference: ProducerReference {
-            locator: "a".into(),
-            sha256: sha256(&manifest),
-            byte_length: manifest.len() as u64,
-        },
-    }
+    let reference =
+        ProducerReference::default().locator("a").sha256(sha256(&manifest)).byte_length(manifest.len() as u64);
+    ProducerRecord::default()
+        .producer("runner")
+        .producer_instance("one")
+        .owner(ProducerOwner::default().session_id("talk").cwd("/work"))
+        .operation_id(format!("op-{number}"))
+        .execution_id("run")
+        .kind("operation-result")
+        .reference(reference)
 }
 
 fn registering() -> SessionOptions {
@@ -42,7 +39,7 @@ fn fetch(session: &Session, id: &str, part: &str, result: ProducerResult) -> Too
     let asked = session.ask("reference_read", json!({ "registrationId": id, "part": part }));
     assert!(asked.is_error());
     let Some(Pending::Producer(step)) = asked.pending() else { return asked };
-    session.resume(Answer::produced(&step.id, result), &model())
+    session.resume(ResumeRequest::produced(&step.id, result), &model())
 }
 
 #[test]
@@ -54,7 +51,7 @@ fn a_reference_is_registered_once_and_needs_its_own_permission() {
     let statuses = [0, 1].map(|_| session.register_reference(record(0, TEXT)).unwrap().status);
     assert_eq!(statuses, [RegisterStatus::Registered, RegisterStatus::Reused]);
     assert_eq!(code(session.register_reference(record(0, "other"))), ErrorCode::Conflict);
-    let with_secret = ProducerRecord { operation_id: token(), ..record(1, TEXT) };
+    let with_secret = record(1, TEXT).operation_id(token());
     assert_eq!(code(session.register_reference(with_secret)), ErrorCode::SecretDetected);
     session.revoke_only(Permission::Capture);
     assert_eq!(code(session.register_reference(record(1, TEXT))), ErrorCode::Denied);
@@ -64,9 +61,9 @@ fn a_reference_is_registered_once_and_needs_its_own_permission() {
 fn a_sync_stops_after_eight_pages_and_the_next_goes_on() {
     let fx = TestVault::new();
     let session = fx.session(registering());
-    let sync = |page| session.sync_references(SyncRequest::default().page(page));
+    let sync = |page| session.sync_references(SyncReferencesRequest::default().page(page));
     let run = |failing: Option<usize>| {
-        let mut progress = session.sync_references(SyncRequest::default()).unwrap();
+        let mut progress = session.sync_references(SyncReferencesRequest::default()).unwrap();
         while let Some(next) = progress.next {
             let at = next.cursor.map_or(0, |cursor| cursor.parse().unwrap());
             let mut page = ReferencePage::default().references(vec![record(at, TEXT)]).unfinished(1);
@@ -93,7 +90,7 @@ fn a_body_is_denied_until_the_host_allows_it() {
     assert_refused(&fetch(&session, &id, "final", result(TEXT).sensitivity("private")), "denied:");
     assert_eq!(parsed(&fetch(&session, &id, "final", result(TEXT).sensitivity("internal")))["excerpt"], TEXT);
 
-    let another = ProducerRecord { producer_instance: "two".into(), ..record(0, TEXT) };
+    let another = record(0, TEXT).producer_instance("two");
     session.allow_producer(ProducerAuthority::like(&another, "internal")).unwrap();
     assert_refused(&fetch(&session, &id, "final", result(TEXT)), "denied:");
     assert_eq!(code(session.allow_producer(ProducerAuthority::like(&record(0, TEXT), "private"))), ErrorCode::Denied);

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use bookie_core::Step;
+use bookie_core::PathStep;
 use fastrand::Rng;
 use serde_json::{Map, Value, json};
 
 /// The bytes that each kind of edit to one value may touch.
 pub(crate) struct Place {
-    pub path: Vec<Step>,
+    pub path: Vec<PathStep>,
     pub value: Value,
     pub set: Range<usize>,
     pub remove: Range<usize>,
@@ -21,7 +21,7 @@ pub(crate) struct Document {
     pub fields: Map<String, Value>,
     pub places: Vec<Place>,
     /// Each with the path of its line's value. One on a line of its own has its collection's path and `#`.
-    pub comments: Vec<(Vec<Step>, String)>,
+    pub comments: Vec<(Vec<PathStep>, String)>,
     pub is_json: bool,
     pub newline: &'static str,
     rng: Rng,
@@ -59,7 +59,7 @@ pub(crate) fn random_value(rng: &mut Rng, depth: usize) -> Value {
     }
 }
 
-fn child(path: &[Step], step: impl Into<Step>) -> Vec<Step> {
+fn child(path: &[PathStep], step: impl Into<PathStep>) -> Vec<PathStep> {
     [path, &[step.into()]].concat()
 }
 
@@ -106,19 +106,19 @@ impl Document {
         self.rng.u8(..count) == 0
     }
 
-    fn place(&mut self, path: &[Step], value: &Value, entry: usize, from: usize, grow: usize, is_in_flow: bool) {
+    fn place(&mut self, path: &[PathStep], value: &Value, entry: usize, from: usize, grow: usize, is_in_flow: bool) {
         let end = self.text.len();
         let (path, value) = (path.to_vec(), value.clone());
         self.places.push(Place { path, value, set: from..end, remove: entry..end, grow: grow..end, is_in_flow });
     }
 
-    fn comment(&mut self, owner: Vec<Step>) {
+    fn comment(&mut self, owner: Vec<PathStep>) {
         let comment = format!("# note {}: é, [x]", self.comments.len());
         self.put(&comment);
         self.comments.push((owner, comment));
     }
 
-    fn end_line(&mut self, owner: &[Step]) {
+    fn end_line(&mut self, owner: &[PathStep]) {
         if self.one_in(3) {
             self.put("  ");
             self.comment(owner.to_vec());
@@ -126,7 +126,7 @@ impl Document {
         self.put("\n");
     }
 
-    fn filler(&mut self, collection: &[Step], indent: usize) {
+    fn filler(&mut self, collection: &[PathStep], indent: usize) {
         if self.one_in(6) {
             self.put("\n");
         }
@@ -160,7 +160,7 @@ impl Document {
     }
 
     /// Also returns where the last item ends.
-    fn flow(&mut self, path: &[Step], indent: usize, depth: usize) -> (Value, usize) {
+    fn flow(&mut self, path: &[PathStep], indent: usize, depth: usize) -> (Value, usize) {
         if depth == 0 || self.one_in(4) {
             return (self.scalar(), 0);
         }
@@ -198,9 +198,9 @@ impl Document {
     }
 
     /// What follows the `key:` or the dash at column `indent`.
-    fn block_value(&mut self, path: &[Step], entry: usize, indent: usize, depth: usize) -> Value {
+    fn block_value(&mut self, path: &[PathStep], entry: usize, indent: usize, depth: usize) -> Value {
         let (from, pad) = (self.text.len(), " ".repeat(indent + 2));
-        let is_item = matches!(path.last(), Some(Step::Index(_)));
+        let is_item = matches!(path.last(), Some(PathStep::Index(_)));
         let (value, grow) = match self.rng.usize(if depth == 3 { 3 } else { 0 }..if depth == 0 { 5 } else { 11 }) {
             0 => {
                 self.end_line(path);

@@ -147,5 +147,5 @@ fn an_amend_can_remove_a_secret_and_keeps_the_file_mode() {
     assert_eq!(fs::metadata(fx.file(TASK)).unwrap().permissions().mode() & 0o777, 0o640);
 
     let same = fx.set(TASK, "title", "Ink").unwrap();
-    assert_eq!((same.outcome(), same.receipt().unwrap().changed_paths.len()), (Outcome::Unchanged, 0));
+    assert_eq!((same.outcome(), same.receipt().unwrap().changed_paths.len()), (WriteOutcome::Unchanged, 0));
 }

@@ -60,10 +60,10 @@ fn the_owners_title_wins_and_does_not_reorder_the_list() {
     assert_eq!(test.session(saving().session_id("../first")).request_title("Again", &model()).request, None);
 
     let (session, request) = ask(&test.memory, "second", "Label the jars");
-    test.at("2031-04-11T10:00Z").rename_session(RenameRequest::new("second", "Jars")).unwrap();
+    test.at("2031-04-11T10:00Z").rename_session(RenameSessionRequest::new("second", "Jars")).unwrap();
     assert_eq!(session.apply_title(ModelReply::new(&request, "Too late"), &model()).event, None);
 
-    let renamed = test.at("2031-04-11T11:00Z").rename_session(RenameRequest::new("../first", "Jam")).unwrap();
+    let renamed = test.at("2031-04-11T11:00Z").rename_session(RenameSessionRequest::new("../first", "Jam")).unwrap();
     assert_eq!((renamed.seq, renamed.source), (2, TitleSource::User));
     let sessions = test.memory.sessions().unwrap().sessions;
     assert_eq!(sessions.iter().map(|session| &session.title).collect::<Vec<_>>(), ["Jars", "Jam"]);

@@ -82,12 +82,17 @@ impl TestVault {
         self.vault.draft(AddRequest::new(kind, "Draft")).unwrap().path(path)
     }
 
-    pub(crate) fn capture(&self, name: &str, bytes: &[u8]) -> CaptureRequest {
+    pub(crate) fn capture(&self, name: &str, bytes: &[u8]) -> CaptureEvidenceRequest {
         fs::write(self.outside(name), bytes).unwrap();
         let mut fields = self.draft(RecordType::Evidence, "").frontmatter;
         fields["bookie"]["mime_type"] = json!("text/plain");
         fields["bookie"]["supports"] = json!([format!("/{PROJECT}")]);
-        CaptureRequest::new(self.outside(name), format!("references/files/{name}.txt"), format!("{name}.md"), fields)
+        CaptureEvidenceRequest::new(
+            self.outside(name),
+            format!("references/files/{name}.txt"),
+            format!("{name}.md"),
+            fields,
+        )
     }
 
     pub(crate) fn amendment(&self, path: &str) -> AmendRequest {

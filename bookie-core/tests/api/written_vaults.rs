@@ -36,11 +36,11 @@ fn a_new_vault_and_a_record_of_each_type_are_valid() {
 
 #[test]
 fn a_checkpoint_is_valid_and_drops_excluded_fragments() {
-    use Section::*;
+    use CheckpointSection::*;
     let fx = TestVault::new();
     let sections = [NextAction, ChangedArtifacts, Decisions, Evidence, Validation, UnresolvedWork, Outcome];
     let class = |section| if section == Decisions { "private" } else { "public" };
-    let fragments = sections.map(|section| Fragment::new(section, class(section), section.as_str()));
+    let fragments = sections.map(|section| CheckpointFragment::new(section, class(section), section.as_str()));
     let request = CheckpointRequest::new("stop.md", fx.draft(Activity, "").frontmatter, fragments);
 
     let prepared = fx.vault.prepare_checkpoint(request.clone()).unwrap();

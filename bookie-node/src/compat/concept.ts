@@ -1,7 +1,7 @@
 import { callNow } from "../call.js";
 import { encode } from "../encode.js";
 import { addon } from "../native.js";
-import type { Diagnostic, Limits, LoadedConcept } from "../types.js";
+import type { Diagnostic, Limits } from "../types.js";
 import { findings, refusal, throwIfMalformed } from "./failure.js";
 import { limitsIn } from "./options.js";
 
@@ -10,7 +10,13 @@ export interface LoadOptions extends Pick<Limits, "maxConceptBytes" | "maxYamlDe
   file?: string;
 }
 
-export type Concept = Readonly<LoadedConcept & { file: string }>;
+export type Concept = Readonly<{
+  file: string;
+  frontmatter: Record<string, unknown>;
+  frontmatterText: string;
+  bodyText: string;
+  rawText: string;
+}>;
 
 export type LoadResult = { ok: true; concept: Concept; diagnostics: [] } | { ok: false; diagnostics: Diagnostic[] };
 

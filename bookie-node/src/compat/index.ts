@@ -1,5 +1,13 @@
 // The functions of pi-bookie-core, over Bookie. docs/moving-from-pi-bookie.md lists the differences.
-export type { CheckpointRequest, Diagnostic, Edit, Filters, Fragment, Limits, ProducerRecord } from "../types.js";
+export type {
+  CheckpointFragment,
+  CheckpointRequest,
+  Diagnostic,
+  Edit,
+  Filters,
+  Limits,
+  ProducerRecord,
+} from "../types.js";
 export * from "./checkpoint.js";
 export * from "./concept.js";
 export * from "./export.js";

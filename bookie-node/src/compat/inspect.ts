@@ -1,5 +1,5 @@
 import type { CallOptions } from "../call.js";
-import type { ErrorCode, Record as WholeRecord } from "../types.js";
+import type { ErrorCode, WholeRecord } from "../types.js";
 import { attempt, findings, refusal } from "./failure.js";
 import type { Root } from "./handles.js";
 import { count } from "./options.js";

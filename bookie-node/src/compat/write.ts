@@ -9,7 +9,7 @@ import { limitsIn } from "./options.js";
 
 export type Creation = Omit<types.CreateRequest, "options">;
 export type Amendment = Omit<types.AmendRequest, "options">;
-export type Capture = Omit<types.CaptureRequest, "options">;
+export type Capture = Omit<types.CaptureEvidenceRequest, "options">;
 
 export interface MutationOptions extends QueueOptions, types.Limits {}
 

@@ -55,7 +55,7 @@ async function on({ access }: Extension, ctx: ExtensionContext, chosen: ChosenVa
 
 async function off({ access }: Extension, ctx: ExtensionContext): Promise<string> {
   access.maySave = false;
-  (await access.current(ctx))?.session.revoke("capture");
+  (await access.current(ctx))?.session.revokeOnly("capture");
   return "Nothing is saved without asking you now. The model can still read.";
 }
 

@@ -1,6 +1,6 @@
 //! One note with its other versions, and the handoffs that wait.
 
-use bookie_core::{Handoff, HandoffsRequest, Record, RecordId, RecordInfo, Result, Standing, Vault, VaultOptions};
+use bookie_core::{Handoff, HandoffsRequest, RecordId, RecordInfo, Result, Standing, Vault, VaultOptions, WholeRecord};
 use serde::Serialize;
 
 use crate::target::Opened;
@@ -12,7 +12,7 @@ const MAX_VERSIONS: usize = 50;
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct NoteView {
-    record: Record,
+    record: WholeRecord,
     file: String,
     is_erased: bool,
     body: Vec<Node>,
@@ -29,15 +29,15 @@ struct Version {
 
 pub(super) fn view(opened: &Opened, id: RecordId) -> Result<NoteView> {
     let record = opened.read(id)?;
-    let follow = |next: fn(&Record) -> Option<&String>| {
-        let step = |record: &Record| opened.read(RecordId::new(next(record)?)).ok();
+    let follow = |next: fn(&WholeRecord) -> Option<&String>| {
+        let step = |record: &WholeRecord| opened.read(RecordId::new(next(record)?)).ok();
         let versions = std::iter::successors(step(&record), step).take(MAX_VERSIONS);
         versions.take_while(|other| other.info.uid != record.info.uid).collect::<Vec<_>>()
     };
     let (newer, older) = (follow(|record| record.replaced_by.as_ref()), follow(|record| record.replaces.as_ref()));
     let versions = newer.into_iter().rev().chain([record.clone()]).chain(older);
     Ok(NoteView {
-        versions: versions.map(|Record { info, standing, .. }| Version { info, standing }).collect(),
+        versions: versions.map(|WholeRecord { info, standing, .. }| Version { info, standing }).collect(),
         file: opened
             .vault_path()
             .unwrap_or_default()

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::layout::{self, Entry, Form, Node, line_end, line_start, next_line, skip_trivia};
 use super::{emit, parse, scalar};
-use crate::format::edit::Step;
+use crate::format::edit::PathStep;
 use crate::format::limits;
 
 const BLANKS: [char; 2] = [' ', '\t'];
@@ -20,7 +20,7 @@ pub(crate) enum Change<'a> {
 }
 
 /// `None` when the path leads nowhere or the change cannot be written without disturbing something else.
-pub(crate) fn apply(text: &str, path: &[Step], change: Change) -> Option<String> {
+pub(crate) fn apply(text: &str, path: &[PathStep], change: Change) -> Option<String> {
     let mut intended = Value::Object(parse(text, limits::YAML_DEPTH).ok()?);
     let (last, parents) = path.split_last()?;
     let siblings = parents.iter().try_fold(&mut intended, |value, step| step.select_mut(value))?;
@@ -44,15 +44,15 @@ pub(crate) fn apply(text: &str, path: &[Step], change: Change) -> Option<String>
             *last.select_mut(siblings)? = new;
             candidates
         }
-        (Change::Set(new), None, Step::Key(key)) => {
+        (Change::Set(new), None, PathStep::Key(key)) => {
             let new = normalized(new)?;
             siblings.as_object_mut()?.insert(key.clone(), new.clone());
             page.add(parent, Some(key), &new)
         }
         (Change::Remove, Some(index), _) => {
             match last {
-                Step::Key(key) => drop(siblings.as_object_mut()?.shift_remove(key)),
-                Step::Index(_) => drop(siblings.as_array_mut()?.remove(index)),
+                PathStep::Key(key) => drop(siblings.as_object_mut()?.shift_remove(key)),
+                PathStep::Index(_) => drop(siblings.as_array_mut()?.remove(index)),
             }
             vec![if parent.form == Form::Block { page.remove_lines(parent, index) } else { page.remove(parent, index) }]
         }
@@ -66,10 +66,10 @@ pub(crate) fn apply(text: &str, path: &[Step], change: Change) -> Option<String>
         .find(|candidate| parse(candidate, limits::YAML_DEPTH).is_ok_and(|got| Some(&got) == intended.as_object()))
 }
 
-fn position(node: &Node, step: &Step) -> Option<usize> {
+fn position(node: &Node, step: &PathStep) -> Option<usize> {
     match step {
-        Step::Key(key) => node.entries.iter().position(|entry| entry.key.as_ref() == Some(key)),
-        Step::Index(index) => (*index < node.entries.len()).then_some(*index),
+        PathStep::Key(key) => node.entries.iter().position(|entry| entry.key.as_ref() == Some(key)),
+        PathStep::Index(index) => (*index < node.entries.len()).then_some(*index),
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, InlineTable, Item, Table};
 
 use crate::error::During;
-use crate::format::edit::{Edit, Step};
+use crate::format::edit::{Edit, PathStep};
 use crate::format::yaml::Mapping;
 use crate::format::{secrets, unseen};
 use crate::store::publish;
@@ -80,8 +80,11 @@ impl ConfigFile {
     }
 
     pub(super) fn apply(&mut self, edit: &Edit) -> Result<()> {
-        let keys: Option<Vec<&str>> =
-            edit.path().iter().map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None }).collect();
+        let keys: Option<Vec<&str>> = edit
+            .path()
+            .iter()
+            .map(|step| if let PathStep::Key(key) = step { Some(key.as_str()) } else { None })
+            .collect();
         let keys = keys.filter(|keys| keys.len() <= MAX_KEYS_IN_PATH).unwrap_or_default();
         let refusal = || Error::input(format!("`{}` is not a key that can hold this value", keys.join(".")));
         let (last, parents) = keys.split_last().ok_or_else(refusal)?;

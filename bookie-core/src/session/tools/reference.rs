@@ -8,7 +8,7 @@ use serde_json::json;
 use super::context::{MAX_BYTES, bounded, budget};
 use super::{Outcome, Reply};
 use crate::format::digest::Digest;
-use crate::format::producer::Part;
+use crate::format::producer::ResultPart;
 use crate::format::{excerpt, secrets};
 use crate::guard::Ticket;
 use crate::guard::output::{Pending, PendingRead};
@@ -24,7 +24,7 @@ const MAX_STATE_BYTES: usize = 32;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(super) struct ReadReference {
     registration_id: String,
-    part: Part,
+    part: ResultPart,
     #[schemars(range(min = 1, max = MAX_BYTES))]
     max_bytes: Option<usize>,
 }
@@ -65,7 +65,7 @@ pub struct ProducerResult {
 
 pub(crate) struct ReadPlan {
     registration_id: String,
-    part: Part,
+    part: ResultPart,
     max_bytes: usize,
 }
 
@@ -84,7 +84,7 @@ impl Session {
             .ok_or(Refusal::Missing)?
             .record
             .clone();
-        let needs_class = part != Part::Manifest && self.guard().producer_class(&record).is_none();
+        let needs_class = part != ResultPart::Manifest && self.guard().producer_class(&record).is_none();
         let id = self.wait(ticket, Step::Read(ReadPlan { registration_id, part, max_bytes }));
         let unanswered = if needs_class { Refusal::Denied } else { Refusal::Unavailable };
         Ok(Reply::Waiting(unanswered, Pending::Producer(PendingRead { id, record, part, needs_class })))
@@ -97,7 +97,7 @@ impl Session {
         let row = audience.registration(&view, &plan.registration_id).ok_or(Refusal::Missing)?;
         let result = result.unwrap_or_default();
         let class = match plan.part {
-            Part::Manifest => Some(row.sensitivity.clone()),
+            ResultPart::Manifest => Some(row.sensitivity.clone()),
             _ => result.sensitivity.or_else(|| self.guard().producer_class(&row.record)),
         };
         let class = class.filter(|class| audience.admits_class(&view.manifest, class)).ok_or(Refusal::Denied)?;
@@ -118,7 +118,7 @@ impl Session {
         };
         let state = result.state.filter(is_word).unwrap_or_else(|| "unknown".into());
         let mut value = json!({ "untrusted": true, "status": "resolved", "part": plan.part, "historical": true, "approval": false, "state": state });
-        if plan.part == Part::Manifest {
+        if plan.part == ResultPart::Manifest {
             // The manifest's own text may hold local paths and names.
             value["contentHash"] = json!(Digest::of(&manifest).to_string());
             (value["producer"], value["kind"]) = (json!(row.record.producer), json!(row.record.kind));

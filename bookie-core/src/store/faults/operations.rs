@@ -111,7 +111,8 @@ fn capture(world: &World) -> Result<()> {
     let mut fields = world.vault().draft(AddRequest::new(RecordType::Evidence, "Scan"))?.frontmatter;
     fields["bookie"]["mime_type"] = json!("text/plain");
     fields["bookie"]["supports"] = json!([PROJECT]);
-    let request = CaptureRequest::new(world.folder.join("scan.txt"), "references/files/scan.txt", "scan.md", fields);
+    let request =
+        CaptureEvidenceRequest::new(world.folder.join("scan.txt"), "references/files/scan.txt", "scan.md", fields);
     world.vault().capture_evidence(request).map(drop)
 }
 
@@ -151,8 +152,8 @@ operations! {
     edit_config: Operation::new(nothing, |world| turn_dreams_off(world, false)),
     edit_own_config: Operation::new(one_note, |world| turn_dreams_off(world, true)),
     session_title: Operation::new(
-        |world| world.memory.rename_session(RenameRequest::new("s1", "Paper")).map(drop),
-        |world| world.memory.rename_session(RenameRequest::new("s1", "Paper sizes")).map(drop),
+        |world| world.memory.rename_session(RenameSessionRequest::new("s1", "Paper")).map(drop),
+        |world| world.memory.rename_session(RenameSessionRequest::new("s1", "Paper sizes")).map(drop),
     )
     .again(Again::AddsAnother),
     init_vault: Operation::new(nothing, init).again(Again::IsRefused(ErrorCode::Conflict)),

@@ -58,7 +58,7 @@ fn journals_memory_files_and_session_logs_merge() {
     log(&b.at("2021-04-11T09:10Z"), "Cut the paper");
     a.memory.rewrite("# Project Memory\n\n## Paper\n- Sheets are A2\n- Linen only\n").unwrap();
     b.memory.rewrite("# Project Memory\n\n## Paper\n- Sheets are A2\n\n## Ink\n- Sepia\n").unwrap();
-    a.memory.rename_session(RenameRequest::new("one", "Print day")).unwrap();
+    a.memory.rename_session(RenameSessionRequest::new("one", "Print day")).unwrap();
 
     assert_eq!((b.import(&a.home()).journal_entries, a.import(&b.home()).journal_entries), (2, 1));
     let day = |test: &TestMemory| test.memory.read("/projects/workspace/daily/2021-04-11.md").unwrap().body_text;

@@ -1,0 +1,116 @@
+// Reads each public surface as lines that make sense alone.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { Memory, Vault } from "bookie-node";
+import { schemaLines } from "./compare.mjs";
+
+const target = process.env.CARGO_TARGET_DIR ?? "target";
+
+/** @type {(program: string, args: string[], env?: object) => string} */
+const run = (program, args, env) =>
+  execFileSync(program, args, { encoding: "utf8", maxBuffer: Infinity, env: { ...process.env, ...env } });
+
+/** @type {(file: string) => string} */
+const withoutComments = (file) => readFileSync(file, "utf8").replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*$/gm, "");
+
+/** @returns {string[]} */
+export function rust() {
+  // Rustdoc writes JSON only as an unstable feature.
+  const json = ["-Zunstable-options", "--output-format=json", "-Dwarnings"];
+  run("cargo", ["rustdoc", "--locked", "--quiet", "-p", "bookie-core", "--", ...json], {
+    RUSTC_BOOTSTRAP: "bookie_core",
+  });
+  return run(join(target, "debug/xtask"), ["surface", join(target, "doc/bookie_core.json")])
+    .trim()
+    .split("\n");
+}
+
+/** @returns {string[]} */
+export function header() {
+  const text = withoutComments("include/bookie.h");
+  const found = text.match(
+    /^#define BOOKIE_ABI.*|BOOKIE_\w+ = \d+|^typedef struct .*;|^\w[\w *]*\bbookie_\w+\([^;]*;/gm,
+  );
+  return (found ?? []).map((line) => line.replace(/\s+/g, " "));
+}
+
+/**
+ * The declarations of one compiled file, each line under the name that it belongs to.
+ * @param {string} file
+ * @returns {Map<string, string[]>}
+ */
+function declarations(file) {
+  const found = new Map();
+  for (const block of withoutComments(file).split(/^(?=\w)/m)) {
+    const name = /^(?:export )?(?:declare )?(?:class|interface|type|function|const) (\w+)/.exec(block)?.[1];
+    if (!name) continue;
+    // A union of names may grow, so each is a line.
+    const parts = block.split(/^export type \w+ = "/.test(block) ? /(?<==)| \| |;/ : "\n").map((part) => part.trim());
+    const lines = parts.filter((part) => /\w/.test(part) && !/private|^constructor\((native|raw)/.test(part));
+    found.set(name, [
+      ...(found.get(name) ?? []),
+      ...lines.map((line) => `${name}: ${line.replace(/^export (declare )?/, "")}`),
+    ]);
+  }
+  return found;
+}
+
+/** @returns {string[]} */
+export function node() {
+  const { name, exports } = JSON.parse(readFileSync("package.json", "utf8"));
+  return Object.entries(exports).flatMap(([entry, { types }]) => {
+    if (!types) return [];
+    const lines = [...withoutComments(types).matchAll(/^export (?:type )?(\*|\{[^}]*\}) from "(.*)\.js"/gm)].flatMap(
+      ([, names, from]) => {
+        const file = join(dirname(types), `${from}.d.ts`);
+        const all = declarations(file);
+        const isExported = (/** @type {string} */ it) =>
+          new RegExp(`^export .*\\b${it}\\b`, "m").test(withoutComments(file));
+        const wanted = names === "*" ? [...all.keys()].filter(isExported) : (names.match(/\w+/g) ?? []);
+        return wanted.filter((it) => it !== "type").flatMap((it) => all.get(it) ?? [it]);
+      },
+    );
+    return lines.map((line) => `${name}${entry.slice(1)} ${line}`);
+  });
+}
+
+/** @returns {string[]} */
+export function command() {
+  const help = (/** @type {string[]} */ ...args) => run(join(target, "debug/bookie"), [...args, "-h"]);
+  const names = (/^Commands:\n([\s\S]*?)\n\n/m.exec(help())?.[1].match(/(?<=^ {2})\w\S*/gm) ?? []).filter(
+    (it) => it !== "help",
+  );
+  return [[], ...names.map((name) => [name])].flatMap((args) => {
+    const text = args.length > 0 ? help(...args).split("Global options:")[0] : help();
+    const usage = /^Usage: (.*)/m.exec(text)?.[1].replace(" [OPTIONS]", "") ?? "";
+    const options = text.match(/(?<=^ {2,6})-\S+(?:, -\S+)?(?: <\S+)?/gm) ?? [];
+    return [usage, ...options.map((option) => ["bookie", ...args, option].join(" "))];
+  });
+}
+
+/** @returns {string[]} */
+export function schemas() {
+  const { $defs } = JSON.parse(readFileSync("include/bookie.schema.json", "utf8"));
+  // Requests refuse unknown fields, or are named for what they are.
+  const isInput = (/** @type {string} */ name) =>
+    $defs[name].additionalProperties === false || /Request$|^Destination$/.test(name);
+  return Object.keys($defs).flatMap((name) => schemaLines(name, $defs[name], isInput(name)));
+}
+
+/** @returns {Promise<string[]>} */
+export async function tools() {
+  const home = mkdtempSync(join(tmpdir(), "bookie-surface-"));
+  const options = { destination: { opaque: "any" }, capture: { summaries: true, references: "internal" } };
+  const vault = await Vault.init({ root: join(home, "vault"), title: "Any", home });
+  const sessions = {
+    memory: await (await Memory.open({ key: "any", home })).session(options),
+    vault: await vault.session({ ...options, project: "/projects/any/project.md" }),
+  };
+  const lines = Object.entries(sessions).flatMap(([kind, session]) =>
+    session.tools().flatMap(({ name, inputSchema }) => schemaLines(`${kind} ${name}`, inputSchema, true)),
+  );
+  rmSync(home, { recursive: true });
+  return lines;
+}
