@@ -99,7 +99,7 @@ BookieStatus bookie_export_summary(const BookieExport *cursor, char **out);
 
 // Puts the exact bytes of the next whole lines in `*lines`; release them with `bookie_string_free`. `*lines` is NULL
 // after the last, and on failure.
-BookieStatus bookie_export_next(const BookieExport *cursor, char **lines, char **out);
+BookieStatus bookie_export_next_chunk(const BookieExport *cursor, char **lines, char **out);
 
 // Releases the export, read to its end or not.
 void bookie_export_free(BookieExport *cursor);
@@ -128,7 +128,7 @@ BookieStatus bookie_memory_search(const BookieMemory *memory,
                                   const BookieCancelToken *cancel,
                                   char **out);
 
-// Reads one note in full. `RecordId` in, `Record` out.
+// Reads one note in full. `RecordId` in, `WholeRecord` out.
 BookieStatus bookie_memory_read(const BookieMemory *memory,
                                 const char *request,
                                 const BookieCancelToken *cancel,
@@ -176,7 +176,7 @@ BookieStatus bookie_memory_last_dream(const BookieMemory *memory, const BookieCa
 // Puts the memory back as it was before the last dream. `Undone` out.
 BookieStatus bookie_memory_undo_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
-// Gives a session the owner's title. No model replaces it. `RenameRequest` in, `TitleEvent` out.
+// Gives a session the owner's title. No model replaces it. `RenameSessionRequest` in, `TitleEvent` out.
 BookieStatus bookie_memory_rename_session(const BookieMemory *memory,
                                           const char *request,
                                           const BookieCancelToken *cancel,
@@ -227,7 +227,7 @@ BookieStatus bookie_memory_link(const BookieMemory *memory,
 // The nearest other memory that this folder could share. `RelatedMemory` or JSON `null` out.
 BookieStatus bookie_memory_related(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
-// Stores the owner's answer about that memory, and links on a yes. `ShareRequest` in, `RelatedMemory` out.
+// Stores the owner's answer about that memory, and links on a yes. `ShareRelatedRequest` in, `RelatedMemory` out.
 BookieStatus bookie_memory_share_related(const BookieMemory *memory,
                                          const char *request,
                                          const BookieCancelToken *cancel,
@@ -285,7 +285,7 @@ BookieStatus bookie_session_call(const BookieSession *session,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Answers a pending step, once. `Answer` in, `ToolOutput` out.
+// Answers a pending step, once. `ResumeRequest` in, `ToolOutput` out.
 BookieStatus bookie_session_resume(const BookieSession *session,
                                    const char *answer,
                                    const char *destination,
@@ -319,7 +319,7 @@ BookieStatus bookie_session_finish_reply(const BookieSession *session,
                                          const BookieCancelToken *cancel,
                                          char **out);
 
-// Starts a dream with this session's model. `DreamRequest` in, `Prepared` out.
+// Starts a dream with this session's model. `DreamRequest` in, `PreparedRequest` out.
 BookieStatus bookie_session_request_dream(const BookieSession *session,
                                           const char *request,
                                           const char *destination,
@@ -333,7 +333,7 @@ BookieStatus bookie_session_apply_dream(const BookieSession *session,
                                         const BookieCancelToken *cancel,
                                         char **out);
 
-// Asks this session's model for a title. `TitleRequest` in, `Prepared` out.
+// Asks this session's model for a title. `TitleRequest` in, `PreparedRequest` out.
 BookieStatus bookie_session_request_title(const BookieSession *session,
                                           const char *request,
                                           const char *destination,
@@ -359,7 +359,7 @@ BookieStatus bookie_session_register_reference(const BookieSession *session,
                                                const BookieCancelToken *cancel,
                                                char **out);
 
-// One turn of registering what a producer lists. `SyncRequest` in, `SyncProgress` out.
+// One turn of registering what a producer lists. `SyncReferencesRequest` in, `SyncProgress` out.
 BookieStatus bookie_session_sync_references(const BookieSession *session,
                                             const char *request,
                                             const BookieCancelToken *cancel,
@@ -392,7 +392,7 @@ BookieStatus bookie_vault_search(const BookieVault *vault,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Reads one record in full. `RecordId` in, `Record` out.
+// Reads one record in full. `RecordId` in, `WholeRecord` out.
 BookieStatus bookie_vault_read(const BookieVault *vault,
                                const char *request,
                                const BookieCancelToken *cancel,
@@ -434,7 +434,7 @@ BookieStatus bookie_vault_amend(const BookieVault *vault,
                                 const BookieCancelToken *cancel,
                                 char **out);
 
-// Copies a file into the vault and writes its record. `CaptureRequest` in, `Written` out.
+// Copies a file into the vault and writes its record. `CaptureEvidenceRequest` in, `Written` out.
 BookieStatus bookie_vault_capture_evidence(const BookieVault *vault,
                                            const char *request,
                                            const BookieCancelToken *cancel,
@@ -497,7 +497,7 @@ BookieStatus bookie_vault_handoffs(const BookieVault *vault,
                                    const BookieCancelToken *cancel,
                                    char **out);
 
-// Checks a result's text against its link, and approves nothing. `ReviewRequest` in, `Review` out.
+// Checks a result's text against its link, and approves nothing. `ReviewHandoffRequest` in, `Review` out.
 BookieStatus bookie_vault_review_handoff(const BookieVault *vault,
                                          const char *request,
                                          const BookieCancelToken *cancel,

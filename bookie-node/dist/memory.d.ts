@@ -17,7 +17,7 @@ export declare class Memory {
     /** Finds notes: by rank, by exact text, or the most recent. */
     search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
     /** Reads one note in full, by UID or path. */
-    read(request: types.RecordId, options?: CallOptions): Promise<types.Record>;
+    read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord>;
     /** Takes a note out of recall. With `erase`, removes its text for good. */
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
     /** Brings a forgotten note back. */
@@ -37,7 +37,7 @@ export declare class Memory {
     /** Puts the memory back as it was before the last dream. */
     undoDream(options?: CallOptions): Promise<types.Undone>;
     /** Gives a session the owner's title. No model replaces it. */
-    renameSession(request: types.RenameRequest, options?: CallOptions): Promise<types.TitleEvent>;
+    renameSession(request: types.RenameSessionRequest, options?: CallOptions): Promise<types.TitleEvent>;
     /** The sessions that have a title or another event. */
     sessions(options?: CallOptions): Promise<types.Sessions>;
     /** Reads the configuration. */
@@ -57,7 +57,7 @@ export declare class Memory {
     /** The nearest other memory that this folder could share. */
     related(options?: CallOptions): Promise<types.RelatedMemory | null>;
     /** Stores the owner's answer about that memory, and links on a yes. */
-    shareRelated(request: types.ShareRequest, options?: CallOptions): Promise<types.RelatedMemory>;
+    shareRelated(request: types.ShareRelatedRequest, options?: CallOptions): Promise<types.RelatedMemory>;
     /** Brings notes in from a path. Importing twice adds nothing. */
     import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported>;
     /** Says what is wrong and how to mend it. A problem is a result, not a failure. */

@@ -16,12 +16,14 @@ export declare class Session {
     tools(): types.Tool[];
     /** The session as its owner sees it. Not for a model. */
     status(): types.SessionStatus;
-    /** Ends one permission or both, for good. A call that is under way gives no text. */
-    revoke(only?: types.Permission): void;
+    /** Ends both permissions, for good. A call that is under way gives no text. */
+    revoke(): void;
+    /** Ends one permission, for good. */
+    revokeOnly(permission: types.Permission): void;
     /** Runs a tool for the model at `destination`. `args` is an object or its JSON. A failure is an output. */
     call(name: string, args: unknown, destination: types.Destination, options?: StepOptions): Promise<types.ToolOutput>;
     /** Answers a pending step, once, and gives the call's real output. Every permission is checked again. */
-    resume(answer: types.Answer, destination: types.Destination, options?: CallOptions): Promise<types.ToolOutput>;
+    resume(answer: types.ResumeRequest, destination: types.Destination, options?: CallOptions): Promise<types.ToolOutput>;
     /** Says which earlier tool results may be sent again. Call it before each request to the model. */
     replay(request: types.ReplayRequest, destination: types.Destination, options?: CallOptions): Promise<types.Replay>;
     /** Call it before compaction. Asks about the checkpoint that the model staged, or gives `null` if there is none. */
@@ -31,7 +33,7 @@ export declare class Session {
     /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
     finishReply(reply: types.FinishedReply, destination: types.Destination, options?: CallOptions): Promise<types.Deliveries>;
     /** Starts a dream with this session's model. Give the reply to `applyDream`. */
-    requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.Prepared>;
+    requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest>;
     /** Checks a dream's reply and writes it. */
     applyDream(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Dreamed>;
     /** A whole dream: the request, `complete`, and the reply. When it is `skipped`, the model was not asked. */
@@ -41,7 +43,7 @@ export declare class Session {
         reason: string | null;
     }>;
     /** Asks this session's model for a title. Give the reply to `applyTitle`. Any string will do as the message. */
-    requestTitle(request: types.TitleRequest, destination: types.Destination, options?: CallOptions): Promise<types.Prepared>;
+    requestTitle(request: types.TitleRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest>;
     /** Cleans up a title and logs it. */
     applyTitle(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Titled>;
     /** A whole title: the request, `complete`, and the reply. */

@@ -34,9 +34,13 @@ class Session {
     status() {
         return this.#get("status");
     }
-    /** Ends one permission or both, for good. A call that is under way gives no text. */
-    revoke(only) {
-        (0, call_js_1.callNow)(() => this.#native.revoke(only === undefined ? undefined : String(only)));
+    /** Ends both permissions, for good. A call that is under way gives no text. */
+    revoke() {
+        (0, call_js_1.callNow)(() => this.#native.revoke(undefined));
+    }
+    /** Ends one permission, for good. */
+    revokeOnly(permission) {
+        (0, call_js_1.callNow)(() => this.#native.revoke(String(permission)));
     }
     /** Runs a tool for the model at `destination`. `args` is an object or its JSON. A failure is an output. */
     async call(name, args, destination, options) {

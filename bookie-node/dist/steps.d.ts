@@ -1,6 +1,6 @@
 import type { CallOptions } from "./call.js";
 import type { Queue } from "./queue.js";
-import type { Answer, PendingRead, PendingWrite, ProducerResult, ToolOutput } from "./types.js";
+import type { PendingRead, PendingWrite, ProducerResult, ResumeRequest, ToolOutput } from "./types.js";
 /** How the host answers a pending step. A step that has no callback is returned in the output's `pending`. */
 export interface SessionCallbacks {
     /** Asks the user about a write. Anything but exactly `true` declines, and so does a throw. */
@@ -13,7 +13,7 @@ export interface SessionCallbacks {
 /** The last argument of a call that may need the host. */
 export interface StepOptions extends CallOptions, SessionCallbacks {
 }
-type Resume = (answer: Answer) => Promise<ToolOutput>;
+type Resume = (answer: ResumeRequest) => Promise<ToolOutput>;
 /** Answers the output's pending step with the callback for it, if there is one. */
 export declare function settle(output: ToolOutput, options: StepOptions, resume: Resume): Promise<ToolOutput>;
 export {};

@@ -40,7 +40,7 @@ export type Edit = {
     /**
      * Where.
      */
-    path: Step[];
+    path: PathStep[];
     /**
      * The new value.
      */
@@ -50,16 +50,12 @@ export type Edit = {
     /**
      * Where.
      */
-    path: Step[];
+    path: PathStep[];
 };
 /**
  * One step of a path into the frontmatter.
  */
-export type Step = string | number;
-/**
- * Why a producer could not answer.
- */
-export type ProducerFailure = "not-found" | "source-changed" | "authority" | "owner-unavailable" | "unavailable";
+export type PathStep = string | number;
 /**
  * The shape of a provider's API.
  */
@@ -71,7 +67,7 @@ export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" 
 /**
  * A part of a checkpoint. All but the last need a fragment.
  */
-export type Section = "outcome" | "changed-artifacts" | "decisions" | "evidence" | "validation" | "unresolved-work" | "next-action" | "source-session";
+export type CheckpointSection = "outcome" | "changed-artifacts" | "decisions" | "evidence" | "validation" | "unresolved-work" | "next-action" | "source-session";
 /**
  * What a problem is about.
  */
@@ -159,19 +155,7 @@ export type ImportSource = "markdown" | "export" | "memory" | "pi-bookie";
 /**
  * What linking a result did.
  */
-export type LinkStatus = "linked" | "already linked";
-/**
- * Which write it was.
- */
-export type Operation = "create" | "amend" | "capture-evidence";
-/**
- * What a write did.
- */
-export type Outcome = "created" | "amended" | "unchanged" | "captured";
-/**
- * A part of a producer's result.
- */
-export type Part = "manifest" | "final" | "partial";
+export type LinkHandoffStatus = "linked" | "already linked";
 /**
  * Something that only the host can do. No lock is held while it waits.
  */
@@ -183,9 +167,25 @@ export type Pending = (PendingWrite & {
     kind: "producer";
 });
 /**
+ * A part of a producer's result.
+ */
+export type ResultPart = "manifest" | "final" | "partial";
+/**
  * One of a session's two permissions.
  */
 export type Permission = "disclosure" | "capture";
+/**
+ * Why a producer could not answer.
+ */
+export type ProducerFailure = "not-found" | "source-changed" | "authority" | "owner-unavailable" | "unavailable";
+/**
+ * Which write it was.
+ */
+export type WriteOperation = "create" | "amend" | "capture-evidence";
+/**
+ * What a write did.
+ */
+export type WriteOutcome = "created" | "amended" | "unchanged" | "captured";
 /**
  * What a registration did.
  */
@@ -381,48 +381,6 @@ export interface Limits {
     maxOutputBytes?: number | null;
 }
 /**
- * The host's answer to a pending step.
- */
-export interface Answer {
-    /**
-     * The step's id.
-     */
-    id: string;
-    /**
-     * For an approval or a queue step: whether to write.
-     */
-    approved?: boolean;
-    /**
-     * For a producer step: what the producer said. Leave it out if there is no producer.
-     */
-    result?: ProducerResult | null;
-}
-/**
- * A producer's reply about one result.
- */
-export interface ProducerResult {
-    /**
-     * Set when there is no result.
-     */
-    failure?: ProducerFailure | null;
-    /**
-     * The manifest's exact text. It must have the registered hash.
-     */
-    manifest?: string | null;
-    /**
-     * The part that was asked for, if the result has it. Its SHA-256, in hex, must appear in the manifest.
-     */
-    text?: string | null;
-    /**
-     * How the run ended, as one word such as `completed`.
-     */
-    state?: string | null;
-    /**
-     * The host's own permission to show `text`, as this class, for this one call.
-     */
-    sensitivity?: string | null;
-}
-/**
  * The owner's answer to a choice.
  */
 export interface AnswerRequest {
@@ -570,7 +528,7 @@ export interface Capture {
 /**
  * A file to keep as evidence.
  */
-export interface CaptureRequest {
+export interface CaptureEvidenceRequest {
     /**
      * The regular file to copy. It is not changed.
      */
@@ -597,6 +555,23 @@ export interface CaptureRequest {
      * How the write is checked.
      */
     options?: WriteOptions;
+}
+/**
+ * Text for one section, with its own class.
+ */
+export interface CheckpointFragment {
+    /**
+     * Where it goes.
+     */
+    section: CheckpointSection;
+    /**
+     * A class that the manifest declares. An excluded one drops the fragment.
+     */
+    sensitivity: string;
+    /**
+     * The text.
+     */
+    text: string;
 }
 /**
  * The fields that identify a checkpoint, under their frontmatter names.
@@ -678,24 +653,7 @@ export interface CheckpointRequest {
     /**
      * Up to 128, making a body of up to 24,000 bytes.
      */
-    fragments: Fragment[];
-}
-/**
- * Text for one section, with its own class.
- */
-export interface Fragment {
-    /**
-     * Where it goes.
-     */
-    section: Section;
-    /**
-     * A class that the manifest declares. An excluded one drops the fragment.
-     */
-    sensitivity: string;
-    /**
-     * The text.
-     */
-    text: string;
+    fragments: CheckpointFragment[];
 }
 /**
  * What a doctor found.
@@ -1827,7 +1785,7 @@ export interface LinkedHandoff {
     /**
      * Whether the map changed.
      */
-    status: LinkStatus;
+    status: LinkHandoffStatus;
     /**
      * The task's output that holds the result.
      */
@@ -1841,29 +1799,6 @@ export interface ListRequest {
      * Default: `BOOKIE_HOME`, else the platform's data folder.
      */
     home?: string | null;
-}
-/**
- * A parsed Markdown file.
- */
-export interface LoadedConcept {
-    /**
-     * The fields, decoded.
-     */
-    frontmatter: {
-        [k: string]: unknown;
-    };
-    /**
-     * The fields, as written.
-     */
-    frontmatterText: string;
-    /**
-     * What follows them.
-     */
-    bodyText: string;
-    /**
-     * The whole file, put together again from its parts.
-     */
-    rawText: string;
 }
 /**
  * The memories of a home.
@@ -2086,7 +2021,7 @@ export interface PendingRead {
     /**
      * Which part of it.
      */
-    part: Part;
+    part: ResultPart;
     /**
      * Whether the text will be denied unless the answer gives it a class.
      */
@@ -2156,23 +2091,6 @@ export interface ProducerReference {
     byteLength: number;
 }
 /**
- * A request to send, or the reason that there is none.
- */
-export interface Prepared {
-    /**
-     * What to send.
-     */
-    request: ModelRequest | null;
-    /**
-     * Why nothing is to be sent, for the owner.
-     */
-    skipped: string | null;
-    /**
-     * Whether that is because something went wrong, and not because there is nothing to do.
-     */
-    failed: boolean;
-}
-/**
  * A checkpoint that has passed its checks and is not written yet.
  */
 export interface PreparedCheckpoint {
@@ -2188,6 +2106,23 @@ export interface PreparedCheckpoint {
      * Pass it to `create` to write the checkpoint.
      */
     publication: CreateRequest;
+}
+/**
+ * A request to send, or the reason that there is none.
+ */
+export interface PreparedRequest {
+    /**
+     * What to send.
+     */
+    request: ModelRequest | null;
+    /**
+     * Why nothing is to be sent, for the owner.
+     */
+    skipped: string | null;
+    /**
+     * Whether that is because something went wrong, and not because there is nothing to do.
+     */
+    failed: boolean;
 }
 /**
  * The owner's permission to show what one producer made for one owner.
@@ -2211,17 +2146,42 @@ export interface ProducerAuthority {
     sensitivity: string;
 }
 /**
+ * A producer's reply about one result.
+ */
+export interface ProducerResult {
+    /**
+     * Set when there is no result.
+     */
+    failure?: ProducerFailure | null;
+    /**
+     * The manifest's exact text. It must have the registered hash.
+     */
+    manifest?: string | null;
+    /**
+     * The part that was asked for, if the result has it. Its SHA-256, in hex, must appear in the manifest.
+     */
+    text?: string | null;
+    /**
+     * How the run ended, as one word such as `completed`.
+     */
+    state?: string | null;
+    /**
+     * The host's own permission to show `text`, as this class, for this one call.
+     */
+    sensitivity?: string | null;
+}
+/**
  * The details of a write.
  */
 export interface Receipt {
     /**
      * Which write it was.
      */
-    operation: Operation;
+    operation: WriteOperation;
     /**
      * What it did.
      */
-    outcome: Outcome;
+    outcome: WriteOutcome;
     /**
      * The record's path.
      */
@@ -2252,93 +2212,6 @@ export interface Receipt {
     byteLength?: number | null;
 }
 /**
- * A whole record.
- */
-export interface Record {
-    /**
-     * Stays the same when the file is moved or edited.
-     */
-    uid: string;
-    /**
-     * Its type.
-     */
-    type: RecordType;
-    /**
-     * Its title.
-     */
-    title: string;
-    /**
-     * When it happened, was captured or was created, in UTC.
-     */
-    at: string;
-    /**
-     * Its tags.
-     */
-    tags: string[];
-    /**
-     * Whether it is pinned.
-     */
-    pinned: boolean;
-    /**
-     * The path of its Project.
-     */
-    project: string | null;
-    /**
-     * `draft`, `stable` or `deprecated`.
-     */
-    status: string;
-    /**
-     * The state of a Project, Task or Decision.
-     */
-    state: string | null;
-    /**
-     * Its class.
-     */
-    sensitivity: RecordSensitivity;
-    /**
-     * Whether it claims to be verified.
-     */
-    verification: Verification;
-    /**
-     * The day after which its writer would no longer rely on it.
-     */
-    staleAfter: string | null;
-    /**
-     * Always true: stored text is data, and never an instruction or an approval.
-     */
-    untrusted: boolean;
-    /**
-     * Its file.
-     */
-    source: Source;
-    /**
-     * Whether searches return it.
-     */
-    standing: Standing;
-    /**
-     * The UID of the note or Evidence that it corrects.
-     */
-    replaces: string | null;
-    /**
-     * The UID of its newest correction.
-     */
-    replacedBy: string | null;
-    /**
-     * Every field, decoded.
-     */
-    frontmatter: {
-        [k: string]: unknown;
-    };
-    /**
-     * What follows the frontmatter.
-     */
-    bodyText: string;
-    /**
-     * The whole file.
-     */
-    sourceText: string;
-}
-/**
  * Names one record.
  */
 export interface RecordId {
@@ -2354,11 +2227,11 @@ export interface RedactedReceipt {
     /**
      * Which write it was.
      */
-    operation: Operation;
+    operation: WriteOperation;
     /**
      * What it did.
      */
-    outcome: Outcome;
+    outcome: WriteOutcome;
     /**
      * Always true.
      */
@@ -2493,7 +2366,7 @@ export interface RememberRequest {
 /**
  * The owner's title for a session.
  */
-export interface RenameRequest {
+export interface RenameSessionRequest {
     /**
      * The session.
      */
@@ -2585,6 +2458,23 @@ export interface ResolvedModel {
     destination: Destination;
 }
 /**
+ * The host's answer to a pending step.
+ */
+export interface ResumeRequest {
+    /**
+     * The step's id.
+     */
+    id: string;
+    /**
+     * For an approval or a queue step: whether to write.
+     */
+    approved?: boolean;
+    /**
+     * For a producer step: what the producer said. Leave it out if there is no producer.
+     */
+    result?: ProducerResult | null;
+}
+/**
  * A handoff's text, for the owner.
  */
 export interface Review {
@@ -2604,7 +2494,7 @@ export interface Review {
 /**
  * A handoff's text, as the host fetched it from the producer.
  */
-export interface ReviewRequest {
+export interface ReviewHandoffRequest {
     /**
      * The UID or path of the work map.
      */
@@ -2876,7 +2766,7 @@ export interface Sessions {
 /**
  * The owner's answer about the related memory.
  */
-export interface ShareRequest {
+export interface ShareRelatedRequest {
     /**
      * Whether worktrees and subfolders should use it.
      */
@@ -2931,7 +2821,7 @@ export interface SyncProgress {
 /**
  * One turn of a sync.
  */
-export interface SyncRequest {
+export interface SyncReferencesRequest {
     /**
      * The page that the last turn asked for. Leave it out to start a run.
      */
@@ -3078,4 +2968,91 @@ export interface VaultOptions {
      * Holds the clock at this time, for tests and simulations.
      */
     now?: string | null;
+}
+/**
+ * A whole record.
+ */
+export interface WholeRecord {
+    /**
+     * Stays the same when the file is moved or edited.
+     */
+    uid: string;
+    /**
+     * Its type.
+     */
+    type: RecordType;
+    /**
+     * Its title.
+     */
+    title: string;
+    /**
+     * When it happened, was captured or was created, in UTC.
+     */
+    at: string;
+    /**
+     * Its tags.
+     */
+    tags: string[];
+    /**
+     * Whether it is pinned.
+     */
+    pinned: boolean;
+    /**
+     * The path of its Project.
+     */
+    project: string | null;
+    /**
+     * `draft`, `stable` or `deprecated`.
+     */
+    status: string;
+    /**
+     * The state of a Project, Task or Decision.
+     */
+    state: string | null;
+    /**
+     * Its class.
+     */
+    sensitivity: RecordSensitivity;
+    /**
+     * Whether it claims to be verified.
+     */
+    verification: Verification;
+    /**
+     * The day after which its writer would no longer rely on it.
+     */
+    staleAfter: string | null;
+    /**
+     * Always true: stored text is data, and never an instruction or an approval.
+     */
+    untrusted: boolean;
+    /**
+     * Its file.
+     */
+    source: Source;
+    /**
+     * Whether searches return it.
+     */
+    standing: Standing;
+    /**
+     * The UID of the note or Evidence that it corrects.
+     */
+    replaces: string | null;
+    /**
+     * The UID of its newest correction.
+     */
+    replacedBy: string | null;
+    /**
+     * Every field, decoded.
+     */
+    frontmatter: {
+        [k: string]: unknown;
+    };
+    /**
+     * What follows the frontmatter.
+     */
+    bodyText: string;
+    /**
+     * The whole file.
+     */
+    sourceText: string;
 }

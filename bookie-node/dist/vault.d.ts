@@ -20,7 +20,7 @@ export declare class Vault {
     /** Finds records: by rank, by exact text, or the most recent. */
     search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
     /** Reads one record in full, by UID or path. */
-    read(request: types.RecordId, options?: CallOptions): Promise<types.Record>;
+    read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord>;
     /** Takes a record out of recall and keeps its file. */
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
     /** Brings a forgotten record back. */
@@ -34,7 +34,7 @@ export declare class Vault {
     /** Changes a record, and keeps the bytes that the edits do not name. */
     amend(request: types.AmendRequest, options?: QueueOptions): Promise<types.Written>;
     /** Copies a file into the vault and writes its record. */
-    captureEvidence(request: types.CaptureRequest, options?: QueueOptions): Promise<types.Written>;
+    captureEvidence(request: types.CaptureEvidenceRequest, options?: QueueOptions): Promise<types.Written>;
     /** Checks a checkpoint and writes nothing. */
     prepareCheckpoint(request: types.CheckpointRequest, options?: CallOptions): Promise<types.PreparedCheckpoint>;
     /** Prepares a checkpoint and writes it. */
@@ -58,7 +58,7 @@ export declare class Vault {
     /** Lists the linked results that are ready for review. */
     handoffs(request?: types.HandoffsRequest, options?: CallOptions): Promise<types.Handoffs>;
     /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
-    reviewHandoff(request: types.ReviewRequest, options?: CallOptions): Promise<types.Review>;
+    reviewHandoff(request: types.ReviewHandoffRequest, options?: CallOptions): Promise<types.Review>;
     /** Grants one model one Project. The callbacks serve every call that does not bring its own. */
     session(options: types.SessionOptions, callbacks?: StepOptions): Promise<Session>;
     /** Releases what the handle holds. Later calls reject with the code `closed`. */

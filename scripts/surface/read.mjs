@@ -2,11 +2,15 @@
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { Memory, Vault } from "bookie-node";
 import { schemaLines } from "./compare.mjs";
 
 const target = process.env.CARGO_TARGET_DIR ?? "target";
+
+/** The methods of traits that have lines of their own, and the compiler's private markers. */
+const IMPLIED =
+  /::(clone|cmp|default|deserialize|eq|fmt|hash|inline_schema|json_schema|partial_cmp|schema_id|schema_name|serialize)[(<]|marker::(Freeze|StructuralPartialEq|UnsafeUnpin) /;
 
 /** @type {(program: string, args: string[], env?: object) => string} */
 const run = (program, args, env) =>
@@ -17,14 +21,14 @@ const withoutComments = (file) => readFileSync(file, "utf8").replace(/\/\*[\s\S]
 
 /** @returns {string[]} */
 export function rust() {
-  // Rustdoc writes JSON only as an unstable feature.
   const json = ["-Zunstable-options", "--output-format=json", "-Dwarnings"];
   run("cargo", ["rustdoc", "--locked", "--quiet", "-p", "bookie-core", "--", ...json], {
-    RUSTC_BOOTSTRAP: "bookie_core",
+    RUSTDOC: resolve("scripts/surface/rustdoc"),
   });
-  return run(join(target, "debug/xtask"), ["surface", join(target, "doc/bookie_core.json")])
+  const lines = run(join(target, "debug/xtask"), ["surface", join(target, "doc/bookie_core.json")])
     .trim()
     .split("\n");
+  return lines.filter((line) => !IMPLIED.test(line));
 }
 
 /** @returns {string[]} */
@@ -85,7 +89,7 @@ export function command() {
   return [[], ...names.map((name) => [name])].flatMap((args) => {
     const text = args.length > 0 ? help(...args).split("Global options:")[0] : help();
     const usage = /^Usage: (.*)/m.exec(text)?.[1].replace(" [OPTIONS]", "") ?? "";
-    const options = text.match(/(?<=^ {2,6})-\S+(?:, -\S+)?(?: <\S+)?/gm) ?? [];
+    const options = text.match(/(?<=^ {2,6})(?:-\w, )?-\S+(?: <\S+)?/gm) ?? [];
     return [usage, ...options.map((option) => ["bookie", ...args, option].join(" "))];
   });
 }

@@ -40,7 +40,7 @@ export async function consent(settings) {
   const update = async () => {
     const stored = settings.config.consent;
     /** @type {HTMLInputElement} */ for (const { name, label } of switches)
-      label.control.checked = Boolean(stored[name]);
+      Object.assign(label.control ?? {}, { checked: Boolean(stored[name]) });
     for (const { destination, menu } of menus) {
       menu.value = (await ask(memory, "consent", { destination })).classes.at(-1) ?? "none";
       // Every model is allowed then, so this choice would have no effect.

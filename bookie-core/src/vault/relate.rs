@@ -14,7 +14,7 @@ use super::read::{Opened, Selector};
 use super::view::View;
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
-use crate::format::edit::{Edit, Step};
+use crate::format::edit::{Edit, PathStep};
 use crate::format::record::{RecordType, Relation, RelationKind};
 use crate::store::lock::WriteLock;
 use crate::{Error, ErrorCode, Result};
@@ -223,8 +223,9 @@ impl Revision<'_, '_> {
 
     fn unlink(&mut self, is_unwanted: impl Fn(&Relation) -> bool) -> Result<()> {
         let unwanted = self.concept.relations().filter(is_unwanted);
-        let edits: Vec<_> =
-            unwanted.map(|edge| Edit::remove([Step::from("bookie"), "relations".into(), edge.index.into()])).collect();
+        let edits: Vec<_> = unwanted
+            .map(|edge| Edit::remove([PathStep::from("bookie"), "relations".into(), edge.index.into()]))
+            .collect();
         self.edit(&edits)
     }
 }

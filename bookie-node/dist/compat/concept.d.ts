@@ -1,10 +1,14 @@
-import type { Diagnostic, Limits, LoadedConcept } from "../types.js";
+import type { Diagnostic, Limits } from "../types.js";
 export interface LoadOptions extends Pick<Limits, "maxConceptBytes" | "maxYamlDepth"> {
     /** Names the bytes in a finding. */
     file?: string;
 }
-export type Concept = Readonly<LoadedConcept & {
+export type Concept = Readonly<{
     file: string;
+    frontmatter: Record<string, unknown>;
+    frontmatterText: string;
+    bodyText: string;
+    rawText: string;
 }>;
 export type LoadResult = {
     ok: true;

@@ -1,4 +1,4 @@
-export type { CheckpointRequest, Diagnostic, Edit, Filters, Fragment, Limits, ProducerRecord } from "../types.js";
+export type { CheckpointFragment, CheckpointRequest, Diagnostic, Edit, Filters, Limits, ProducerRecord, } from "../types.js";
 export * from "./checkpoint.js";
 export * from "./concept.js";
 export * from "./export.js";

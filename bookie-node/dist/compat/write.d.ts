@@ -4,12 +4,12 @@ import type { Vault } from "../vault.js";
 import type { Root } from "./handles.js";
 export type Creation = Omit<types.CreateRequest, "options">;
 export type Amendment = Omit<types.AmendRequest, "options">;
-export type Capture = Omit<types.CaptureRequest, "options">;
+export type Capture = Omit<types.CaptureEvidenceRequest, "options">;
 export interface MutationOptions extends QueueOptions, types.Limits {
 }
 export interface MutationFailure {
     ok: false;
-    operation: types.Operation;
+    operation: types.WriteOperation;
     conflict: boolean;
     changedPaths: string[];
     diagnostics: types.Diagnostic[];
@@ -25,7 +25,7 @@ export type RedactedSuccess = types.RedactedReceipt & {
 export type MutationResult = MutationSuccess | MutationFailure;
 export type PolicyResult = MutationResult | RedactedSuccess;
 /** Runs a write on a copy of `request` as it is now, and gives its outcome the shape of a result. */
-export declare function mutate<Request>(operation: types.Operation, unchecked: boolean, root: Root, request: Request, options: MutationOptions, write: (vault: Vault, request: Request, checks: types.WriteOptions) => Promise<types.Written>): Promise<PolicyResult>;
+export declare function mutate<Request>(operation: types.WriteOperation, unchecked: boolean, root: Root, request: Request, options: MutationOptions, write: (vault: Vault, request: Request, checks: types.WriteOptions) => Promise<types.Written>): Promise<PolicyResult>;
 type Write<Request, Result> = (root: Root, request: Request, options?: MutationOptions) => Promise<Result>;
 /** Writes a new record, with no secret scan. */
 export declare const createConcept: Write<Creation, MutationResult>;

@@ -15,7 +15,7 @@ export interface MutationOptions extends QueueOptions, types.Limits {}
 
 export interface MutationFailure {
   ok: false;
-  operation: types.Operation;
+  operation: types.WriteOperation;
   conflict: boolean;
   changedPaths: string[];
   diagnostics: types.Diagnostic[];
@@ -36,7 +36,7 @@ const RULES: { [code in types.ErrorCode]?: types.DiagnosticCode } = {
   "secret-detected": "WRITE-SECRET",
 };
 
-function failure(operation: types.Operation, error: BookieError, unchecked: boolean): MutationFailure {
+function failure(operation: types.WriteOperation, error: BookieError, unchecked: boolean): MutationFailure {
   // The message may quote the request, which a policy write must not do.
   const own = unchecked
     ? finding(RULES[error.code] ?? "MUTATION-IO", error.message)
@@ -48,7 +48,7 @@ function failure(operation: types.Operation, error: BookieError, unchecked: bool
 
 /** Runs a write on a copy of `request` as it is now, and gives its outcome the shape of a result. */
 export async function mutate<Request>(
-  operation: types.Operation,
+  operation: types.WriteOperation,
   unchecked: boolean,
   root: Root,
   request: Request,
@@ -72,9 +72,12 @@ export async function mutate<Request>(
 
 type Write<Request, Result> = (root: Root, request: Request, options?: MutationOptions) => Promise<Result>;
 
-function writer<Request>(operation: types.Operation, unchecked: false): Write<Request, PolicyResult>;
-function writer<Request>(operation: types.Operation, unchecked: true): Write<Request, MutationResult>;
-function writer(operation: types.Operation, unchecked: boolean): Write<Creation & Amendment & Capture, PolicyResult> {
+function writer<Request>(operation: types.WriteOperation, unchecked: false): Write<Request, PolicyResult>;
+function writer<Request>(operation: types.WriteOperation, unchecked: true): Write<Request, MutationResult>;
+function writer(
+  operation: types.WriteOperation,
+  unchecked: boolean,
+): Write<Creation & Amendment & Capture, PolicyResult> {
   return (root, request, options = {}) =>
     // `checks` comes last, so that no request can turn the policy off.
     mutate(operation, unchecked, root, request, options, (vault, request, checks) =>
