@@ -43,11 +43,11 @@ export interface Preview {
 }
 
 export interface ProviderForm {
-  id: string | undefined;
-  name: string;
-  baseUrl: string;
-  apiKey: string;
-  apiKeyEnv: string | undefined;
+  id?: string;
+  name?: string;
+  baseUrl?: string;
+  apiKey?: string;
+  apiKeyEnv?: string;
 }
 
 type None = Record<string, never>;
@@ -64,7 +64,7 @@ export interface Operations {
   sessions: [None, core.Sessions];
   choices: [None, core.Choices];
   answer: [core.AnswerRequest, core.Saved];
-  dream: [None, { status: core.DreamStatus; files: FileDiff[] }];
+  dream: [None, { status: core.DreamStatus; files: FileDiff[]; configProblems: string[] }];
   undoDream: [None, core.Undone];
   preview: [{ destination: core.Destination; prompt: string }, Preview];
   status: [None, core.MemoryStatus];

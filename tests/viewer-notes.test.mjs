@@ -348,3 +348,19 @@ test("the first page of an indexed memory reads few of its notes", async (t) => 
   t.diagnostic(`${reads} read calls for ${count} notes`);
   assert.ok(reads > 40 && reads < 500, `${reads} read calls`);
 });
+
+test("a correction keeps the note's question, options, title and tags", async (t) => {
+  const { memory, open } = await workspace(t);
+  const asked = { openChoice: "Which sail cloth?", choiceOptions: ["Cotton", "Linen"] };
+  await memory.remember({ title: "Linen", summary: "Linen lastd longest", tags: ["a, b"], ...asked });
+  const page = await open();
+  await link(page.locator("main"), "Linen").click();
+  await button(page, "Correct").click();
+  assert.equal(await page.getByLabel("Text").inputValue(), "Linen lastd longest");
+  await page.getByLabel("Text").fill("Linen lasted longest");
+  await button(page, "Save").click();
+  await sees(page.locator(".prose"), "lasted");
+  const [{ id, title, question, options }, ...others] = (await memory.choices()).choices;
+  assert.deepEqual([title, question, options, others], ["Linen", asked.openChoice, asked.choiceOptions, []]);
+  assert.deepEqual((await memory.read({ id })).tags, ["a, b", "open-choice"]);
+});

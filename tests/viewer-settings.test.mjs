@@ -188,3 +188,23 @@ test("the memory's switches depend on each other, and apply to all folders or on
   const { enabled, autoDream } = (await other.config()).memory;
   assert.deepEqual([enabled, autoDream], [false, false]);
 });
+
+test("a field saves only itself, and a failed save is not closed over", async (t) => {
+  const place = await workspace(t);
+  place.configure(twoModels(await provider(t)));
+  const { page, dialog } = await openSettings(place);
+  await dialog.getByLabel("Name", { exact: true }).waitFor();
+  place.configure(twoModels("https://llm.example/v1"));
+  await dialog.getByLabel("Name", { exact: true }).fill("Boat shed");
+  await dialog.getByLabel("Base URL").fill("nope");
+  await sees(dialog, "Saved");
+  await page.keyboard.press("Escape");
+  await sees(dialog, "must be an http(s) URL");
+  const { shed } = (await place.memory.config()).providers;
+  assert.deepEqual(
+    [shed.provider, shed.baseUrl, shed.credentialStatus],
+    ["Boat shed", "https://llm.example/v1", "available"],
+  );
+  await page.keyboard.press("Escape");
+  await dialog.waitFor({ state: "detached" });
+});

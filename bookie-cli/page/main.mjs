@@ -29,7 +29,7 @@ function shown() {
   return entries.find((entry) => entry.id === current().memory) ?? entries[0];
 }
 
-const settings = () => openSettings(shown().id);
+const settings = () => openSettings(shown());
 const sidebar = new Sidebar(settings);
 const topBar = new TopBar(sidebar.expander);
 const main = h("main", { tabindex: -1 });

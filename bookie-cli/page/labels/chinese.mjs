@@ -49,6 +49,7 @@ export const chinese = {
   erase: "彻底删除",
   eraseTitle: "彻底删除这条笔记？",
   eraseText: "笔记内容将被永久删除，上一次整理也将无法撤销。如果以后可能需要恢复，请改用“遗忘”。",
+  versionsStay: "它的其他版本仍保留原文，请在“更正记录”中逐一删除。",
   erasedNote: "已删除的笔记",
   stillQuoted: "以下文件仍包含这段内容，请手动修改。",
   standingNotices: {
@@ -86,6 +87,7 @@ export const chinese = {
   projectMemory: "此文件夹的记忆",
   rootMemory: "所有文件夹共用的记忆",
   undoDream: "撤销这次整理",
+  newerDream: "已有更新的整理结果，请重新打开此页面查看。",
   undoHint: "相关日志会留待下一次整理。",
   status: "状态",
   phases: { dreaming: "整理中", failed: "失败", scheduled: "已排期", ready: "就绪", idle: "空闲" },
@@ -120,7 +122,8 @@ export const chinese = {
   nothing: "无。",
   bytes: (count) => `${count.toLocaleString("zh")} 字节`,
   settingsPages: { providers: "服务商", roles: "模型角色", consent: "授权", memory: "记忆" },
-  providersHint: "Bookie 只在整理记忆和生成会话标题时调用模型。修改会自动保存。",
+  providersHint:
+    "Bookie 只在整理记忆和生成会话标题时调用模型。修改会自动保存。更改服务商名称、接口地址或模型 ID 后，需要重新授权。",
   addProvider: "添加服务商",
   newProvider: "新服务商",
   removeProvider: "移除服务商",

@@ -75,6 +75,7 @@ export const english = {
   eraseTitle: "Erase this note?",
   eraseText:
     "Its text is removed for good, and the last dream can no longer be undone. To keep a way back, forget it instead.",
+  versionsStay: "Its other versions keep their text: erase each under Corrections.",
   erasedNote: "Erased note",
   stillQuoted: "These files still repeat it. Edit them by hand.",
   standingNotices: names({
@@ -113,6 +114,7 @@ export const english = {
   projectMemory: "This folder’s memory",
   rootMemory: "Memory for all folders",
   undoDream: "Undo this dream",
+  newerDream: "There has been a newer dream. Open this screen again to see it.",
   undoHint: "Its journal entries then wait for the next.",
   status: "Status",
   phases: names({ dreaming: "Dreaming", failed: "Failed", scheduled: "Scheduled", ready: "Ready", idle: "Idle" }),
@@ -149,7 +151,8 @@ export const english = {
   nothing: "Nothing.",
   bytes: (/** @type {number} */ count) => counted(count, "byte", "bytes"),
   settingsPages: names({ providers: "Providers", roles: "Roles", consent: "Consent", memory: "Memory" }),
-  providersHint: "Bookie calls a model only to dream and to title sessions. Changes are saved as you make them.",
+  providersHint:
+    "Bookie calls a model only to dream and to title sessions. Changes are saved as you make them. A model needs your consent again once its provider’s name, its URL or its ID changes.",
   addProvider: "Add a provider",
   newProvider: "New provider",
   removeProvider: "Remove provider",

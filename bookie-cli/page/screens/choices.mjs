@@ -9,6 +9,8 @@ import { href, refresh } from "../route.mjs";
 
 /** @type {Set<string>} Left for later. That stores nothing, so they are back after a reload. */
 const postponed = new Set();
+/** @type {Map<string, string>} Unsent answers, which outlast the answering of another card. */
+const typed = new Map();
 
 /**
  * @param {string} memory
@@ -40,7 +42,16 @@ function card(memory, { id, title, at, question, options, recommendation, revisi
       class: "option",
     });
   });
-  const own = h("input", { required: true, maxlength: 240, placeholder: t.ownAnswer, "aria-label": t.ownAnswer });
+  const input = () => typed.set(id, own.value);
+  /** @type {HTMLInputElement} */
+  const own = h("input", {
+    value: typed.get(id),
+    input,
+    required: true,
+    maxlength: 240,
+    placeholder: t.ownAnswer,
+    "aria-label": t.ownAnswer,
+  });
   const later = button(t.later, () => fold(true), { class: "quiet" });
   const source = h("a", { class: "line", title, href: href({ memory, screen: "note", id }) }, title);
   return h(

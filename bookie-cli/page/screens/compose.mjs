@@ -1,5 +1,5 @@
 // A new note, or the correction of one. Nothing is stored before Save.
-/** @import { Sensitivity } from "../../page-types.d.ts" */
+/** @import { Recommendation, RememberRequest, Sensitivity, WholeRecord } from "../../page-types.d.ts" */
 /** @import { Route } from "../route.mjs" */
 import { ask } from "../api.mjs";
 import { button, field, form, intro, select, toggle } from "../controls.mjs";
@@ -16,6 +16,30 @@ addEventListener("beforeunload", (event) => {
 });
 
 /**
+ * @param {string} memory
+ * @param {string} id
+ * @returns {void}
+ */
+export function dropDraft(memory, id) {
+  drafts.delete(href({ memory, id }));
+}
+
+/**
+ * A note's own text, and the question that its correction must keep open. A save writes that below the text.
+ * @param {WholeRecord} note
+ * @returns {RememberRequest}
+ */
+function partsOf({ frontmatter, bodyText }) {
+  /** @typedef {{ open_choice?: string, choice_guidance?: { options: string[], recommendation?: Recommendation } }} Asked */
+  const asked = /** @type {Asked} */ (frontmatter.bookie);
+  const { open_choice: openChoice, choice_guidance: guidance } = asked;
+  const paragraphs = bodyText.replaceAll("\r\n", "\n").trim().split("\n\n");
+  const isOurs = (/** @type {string} */ it) => it.split("\n")[0] === `Open choice: ${openChoice}`;
+  const summary = paragraphs.filter((it, at) => at === 0 || !isOurs(it)).join("\n\n");
+  return { summary, openChoice, choiceOptions: guidance?.options, choiceRecommendation: guidance?.recommendation };
+}
+
+/**
  * @param {Route} route
  * @returns {Promise<HTMLElement>}
  */
@@ -25,13 +49,12 @@ export async function compose({ memory, id }) {
   if (kept) return kept;
 
   const old = id ? (await ask(memory, "note", { id })).record : undefined;
-  const text = h(
-    "textarea",
-    { rows: 10, required: true, placeholder: t.textHint, "data-focus": true },
-    old?.bodyText.trim(),
-  );
+  const { summary, ...choice } = old ? partsOf(old) : { summary: "" };
+  const text = h("textarea", { rows: 10, required: true, placeholder: t.textHint, "data-focus": true }, summary);
   // A title that was cut from the old text would repeat what is being corrected.
-  const isOwnTitle = old && !old.bodyText.replace(/\s+/g, " ").includes(old.title.replace(/…$/, ""));
+  const firstLine = summary.split("\n")[0].replace(/^#+ /, "").replace(/\s+/g, " ").trim();
+  const isOwnTitle =
+    old && !(old.title.endsWith("…") ? firstLine.startsWith(old.title.slice(0, -1)) : firstLine === old.title);
   const title = h("input", { value: isOwnTitle ? old.title : "", placeholder: t.titleHint });
   const tags = h("input", { value: old?.tags.join(", "), placeholder: t.tagsHint });
   const oldClass = old?.sensitivity.value ?? "internal";
@@ -50,7 +73,8 @@ export async function compose({ memory, id }) {
     const saved = await ask(memory, "remember", {
       summary: text.value,
       title: title.value,
-      tags: tags.value.split(/[,，]/),
+      ...choice,
+      tags: old && tags.value === tags.defaultValue ? old.tags : tags.value.split(/[,，]/),
       sensitivity: /** @type {Sensitivity} */ (audience.value),
       pinned: pin.querySelector("input")?.checked || (old ? false : undefined),
       replaces: id,

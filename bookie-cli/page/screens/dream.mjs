@@ -65,14 +65,20 @@ function diff({ root, hunks }) {
  * @returns {Promise<HTMLElement>}
  */
 export async function dream({ memory }) {
-  const { status, files } = await ask(memory, "dream", {});
+  const { status, files, configProblems } = await ask(memory, "dream", {});
   const problem = h("div");
-  const undo = button(t.undoDream, () => attempt(problem, () => ask(memory, "undoDream", {}).then(refresh)));
+  const undoShown = async () => {
+    if ((await ask(memory, "dream", {})).status.lastSuccessAt !== status.lastSuccessAt) throw new Error(t.newerDream);
+    await ask(memory, "undoDream", {});
+    refresh();
+  };
+  const undo = button(t.undoDream, () => attempt(problem, undoShown));
   return h(
     "div",
     { class: "stack" },
     intro(t.lastDream, t.dreamHint),
     dreamStatus(status),
+    configProblems.map((text) => notice("warn", text)),
     files.map(diff),
     files.length === 0 &&
       empty(status.canUndo ? t.dreamChangedNothing : t.noDream, t.entriesWaiting(status.pendingEntries)),

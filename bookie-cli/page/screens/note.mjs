@@ -7,6 +7,7 @@ import { h } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
 import { go, href } from "../route.mjs";
 import { isMemory } from "../sidebar.mjs";
+import { dropDraft } from "./compose.mjs";
 import { labelsOf } from "./timeline.mjs";
 
 /** @type {Controlled | undefined} The last forget or erase, whose result the next look at that note shows. */
@@ -50,16 +51,17 @@ function versionsOf(memory, { record, versions }) {
  * @param {HTMLElement} problem
  * @returns {(HTMLElement | false)[]}
  */
-function actionsOn(entry, { record, isErased }, problem) {
+function actionsOn(entry, { record, isErased, versions }, problem) {
   const [memory, id] = [entry.id, record.source.path];
   const change = (/** @type {() => Promise<Controlled>} */ work) =>
     attempt(problem, async () => {
       lastChange = await work();
+      dropDraft(memory, id);
       go({ memory, screen: "note", id: lastChange.path }, "replace");
     });
   const erase = async () => {
-    if (await confirm(t.eraseTitle, t.eraseText, t.erase))
-      await change(() => ask(memory, "forget", { id, erase: true }));
+    const warning = versions.length > 1 ? `${t.eraseText} ${t.versionsStay}` : t.eraseText;
+    if (await confirm(t.eraseTitle, warning, t.erase)) await change(() => ask(memory, "forget", { id, erase: true }));
   };
   const isNote = isMemory(entry) && record.type === "Activity" && !isErased;
   const isForgotten = record.standing === "forgotten";

@@ -29,7 +29,8 @@ export async function memory(settings) {
     await settings.save(async () => {
       await settings.edit([{ op: "set", path, value }], scope.value === "own");
       // This folder has a value of its own, which would hide the change.
-      if (settings.config.memory[name] !== value) await settings.edit([{ op: "remove", path }], true);
+      if (settings.isOfMemory && settings.config.memory[name] !== value)
+        await settings.edit([{ op: "remove", path }], true);
     });
     await update();
   };
@@ -56,14 +57,14 @@ export async function memory(settings) {
     const { dream, auxiliaryProblem } = await ask(settings.memory, "status", {});
     const problem =
       dreams && auxiliaryProblem && notice("warn", h("strong", {}, t.cannotDream), h("p", {}, auxiliaryProblem));
-    fill(status, dreamStatus(dream), problem);
+    fill(status, settings.isOfMemory && dreamStatus(dream), problem);
   };
   await update();
   return h(
     "div",
     { class: "stack" },
     switches,
-    h("div", { class: "pair" }, field(t.dreamDelay, delay), field(t.applyTo, scope)),
+    h("div", { class: "pair" }, field(t.dreamDelay, delay), settings.isOfMemory && field(t.applyTo, scope)),
     status,
   );
 }

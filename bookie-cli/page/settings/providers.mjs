@@ -1,5 +1,6 @@
 // Providers, each with its models. A field is saved when it is left.
-/** @import { Edit } from "../../page-types.d.ts" */
+/** @import { Edit, ProviderForm } from "../../page-types.d.ts" */
+/** @import { Attributes } from "../dom.mjs" */
 /** @import { Settings } from "./index.mjs" */
 import { ask } from "../api.mjs";
 import { button, confirm, field, select } from "../controls.mjs";
@@ -14,35 +15,39 @@ import { modelCards, modelsOf, removalOf } from "./models.mjs";
  */
 function providerForm(settings, id) {
   const stored = () => (id ? settings.config.providers[id] : undefined);
-  const save = () =>
+  const problem = h("div");
+  /** @type {(changed: ProviderForm) => void} */
+  const save = (changed) => {
+    if (!id && !(name.value.trim() && url.value.trim())) return;
     settings.save(async () => {
-      const [apiKey, apiKeyEnv] = source.value === "env" ? ["", variable.value] : [key.value, undefined];
+      const credential = source.value === "env" ? { apiKeyEnv: variable.value } : { apiKey: key.value };
       const isNew = !id;
-      const saved = await ask(settings.memory, "saveProvider", {
-        id,
-        name: name.value,
-        baseUrl: url.value,
-        apiKey,
-        apiKeyEnv,
-      });
+      const request = isNew ? { name: name.value, baseUrl: url.value, ...credential } : { id, ...changed };
+      const saved = await ask(settings.memory, "saveProvider", request);
       [id, settings.config] = [saved.id, saved.config];
-      if (key.value === apiKey) key.value = "";
+      if (key.value === request.apiKey) key.value = "";
       update();
       if (isNew) fill(models, modelCards(settings, id));
-    });
-  /** @returns {unknown} */
-  const change = () => (id || (name.value.trim() && url.value.trim())) && save();
-  const name = h("input", { value: stored()?.provider, change });
-  const url = h("input", { value: stored()?.baseUrl, inputmode: "url", spellcheck: "false", change });
-  const key = h("input", { type: "password", autocomplete: "off", change });
-  const variable = h("input", { value: stored()?.apiKeyEnv, spellcheck: "false", change });
+    }, problem);
+  };
+  /** @type {(name: keyof ProviderForm, attributes: Attributes) => HTMLInputElement} */
+  const input = (name, attributes) =>
+    h("input", { ...attributes, change: ({ target }) => save({ [name]: target.value }) });
+  // A built-in provider is known by its name.
+  const name = input("name", { value: stored()?.provider, readonly: stored()?.type === "builtin" });
+  const url = input("baseUrl", { value: stored()?.baseUrl, inputmode: "url", spellcheck: "false" });
+  const key = input("apiKey", { type: "password", autocomplete: "off" });
+  const variable = input("apiKeyEnv", { value: stored()?.apiKeyEnv, spellcheck: "false" });
   const usesVariable = stored()?.credentialSource === "env" && stored()?.apiKeyEnv;
   /** @type {[string, string][]} */
   const sources = [
     ["typed", t.typedKey],
     ["env", t.environmentVariable],
   ];
-  const source = select(sources, usesVariable ? "env" : "typed", { change: () => update() });
+  /** @type {HTMLSelectElement} */
+  const source = select(sources, usesVariable ? "env" : "typed", {
+    change: () => (source.value === "env" && variable.value ? save({ apiKeyEnv: variable.value }) : update()),
+  });
   const [keyField, variableField] = [field(t.apiKey, key), field(t.variableName, variable)];
   const [heading, keyState] = [h("h3", { class: "line" }), h("small", { class: "muted" })];
   const models = h("div", {}, id && modelCards(settings, id));
@@ -81,6 +86,7 @@ function providerForm(settings, id) {
       keyField,
       variableField,
     ),
+    problem,
     keyState,
     models,
   );

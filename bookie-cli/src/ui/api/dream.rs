@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bookie_core::{DreamChange, DreamStatus, Memory, Result};
+use bookie_core::{DreamChange, DreamStatus, Memory, MemoryStatus, Result};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
@@ -11,7 +11,9 @@ const CONTEXT_LINES: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct DreamView {
+    config_problems: Vec<String>,
     status: DreamStatus,
     files: Vec<FileDiff>,
 }
@@ -29,7 +31,8 @@ struct Line {
 }
 
 pub(super) fn view(memory: &Memory) -> Result<DreamView> {
-    Ok(DreamView { status: memory.status()?.dream, files: memory.last_dream()?.changes.iter().map(diff).collect() })
+    let MemoryStatus { dream: status, config_problems, .. } = memory.status()?;
+    Ok(DreamView { status, config_problems, files: memory.last_dream()?.changes.iter().map(diff).collect() })
 }
 
 fn diff(change: &DreamChange) -> FileDiff {

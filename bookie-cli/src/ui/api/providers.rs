@@ -7,14 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog;
 
+/// Only what was changed, so that another tab's changes stay.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Form {
     /// Missing for a new provider.
     id: Option<String>,
-    name: String,
-    base_url: String,
+    name: Option<String>,
+    base_url: Option<String>,
     /// Blank keeps the stored key.
+    #[serde(default)]
     api_key: String,
     /// When given, the key is read from this variable, and a stored one is removed.
     api_key_env: Option<String>,
@@ -29,16 +31,19 @@ pub(super) struct Saved {
 pub(super) fn save(memory: &Memory, form: Form) -> Result<Saved> {
     let providers = memory.config()?.providers;
     let id = form.id.unwrap_or_else(|| format!("provider-{}", &uuid::Uuid::new_v4().simple().to_string()[..8]));
-    let (old, base_url) = (providers.get(&id), form.base_url.trim());
+    let old = providers.get(&id);
     let set = |key: &str, value: &str| Edit::set(["providers", &id, key], value);
     let set_or_remove =
         |key: &str, value: &str| if value.is_empty() { Edit::remove(["providers", &id, key]) } else { set(key, value) };
 
     let mut edits = Vec::from_iter(old.is_none().then(|| set("type", ProviderKind::Custom.as_str())));
-    edits.extend([set("provider", form.name.trim()), set_or_remove("baseUrl", base_url)]);
-    // A shape that the old address does not explain was chosen by hand.
-    if old.is_none_or(|old| old.api.is_some() && old.api == old.base_url.as_deref().map(api_at)) {
-        edits.push(set("api", api_at(base_url).as_str()));
+    edits.extend(form.name.map(|name| set("provider", name.trim())));
+    if let Some(base_url) = form.base_url.as_deref().map(str::trim) {
+        edits.push(set_or_remove("baseUrl", base_url));
+        // A shape that the old address does not explain was chosen by hand.
+        if old.is_none_or(|old| old.api.is_some() && old.api == old.base_url.as_deref().map(api_at)) {
+            edits.push(set("api", api_at(base_url).as_str()));
+        }
     }
     match (form.api_key_env.as_deref().map(str::trim), form.api_key.trim()) {
         // A key that was pasted here by mistake would be shown from then on.
