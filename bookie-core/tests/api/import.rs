@@ -49,7 +49,7 @@ impl TestMemory {
     fn recalled(&self) -> Vec<WholeRecord> {
         let hits = self.memory.search(SearchRequest::new("").mode(SearchMode::Recent).limit(50_usize)).unwrap().results;
         let mut records: Vec<_> = hits.iter().map(|hit| self.memory.read(hit.info.uid.as_str()).unwrap()).collect();
-        records.retain(|record| !record.frontmatter["bookie"]["role"].as_str().is_some_and(|role| role != "answer"));
+        records.retain(|record| record.frontmatter["bookie"]["role"].as_str().is_none_or(|role| role == "answer"));
         records.sort_by_key(|record| (record.info.title.clone(), record.body_text.clone()));
         records
     }

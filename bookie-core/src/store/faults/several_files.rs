@@ -20,8 +20,7 @@ fn is_finished_by_a_second_run(prepare: fn(&World), run: fn(&World) -> Result<()
                 Fault::Kill => ended_with(KILLED, child(&world).env(CHILD_STEP, nth.to_string()).output().unwrap()),
                 _ => with_fault(fault, nth, || run(&world)).1.is_some(),
             };
-            println!("after {fault:?} at step {nth}");
-            run(&world).unwrap();
+            run(&world).unwrap_or_else(|error| panic!("after {fault:?} at step {nth}: {error}"));
             prove(&world);
             was_struck
         });
