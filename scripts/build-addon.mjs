@@ -1,6 +1,7 @@
 // Builds bookie-node/bookie.node with cargo alone, so that it works where development dependencies are not installed.
+// BOOKIE_PROFILE=dev leaves it unoptimised, which the install tests use.
 // With --dev it builds bookie.dev.node for the tests instead, and links bookie.node to that only if there is none.
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { copyFileSync, lstatSync, renameSync, symlinkSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
@@ -8,13 +9,21 @@ process.chdir(fileURLToPath(new URL("../bookie-node", import.meta.url)));
 const dev = process.argv.includes("--dev");
 
 // The whole workspace in development, so that the tests and the addon share one set of compiled dependencies.
-const scope = dev ? ["--workspace"] : ["--release"];
-const messages = execFileSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics", ...scope], {
+const scopes = { dev: ["--workspace", "--lib"], release: ["--release"] };
+const profile = process.env.BOOKIE_PROFILE || "release";
+if (!Object.hasOwn(scopes, profile)) throw new Error(`BOOKIE_PROFILE must be dev or release, not ${profile}`);
+const scope = dev ? ["--workspace"] : scopes[profile];
+const cargo = spawnSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics", ...scope], {
   encoding: "utf8",
   maxBuffer: Infinity,
   stdio: ["ignore", "pipe", "inherit"],
 });
-const [library] = messages
+if (cargo.error) {
+  console.error(`Building Bookie's addon needs Rust and a C compiler, but cargo did not start: ${cargo.error.message}`);
+}
+if (cargo.status !== 0) process.exit(1);
+
+const [library] = cargo.stdout
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line))

@@ -10,7 +10,12 @@ function addon() {
         return loaded;
     }
     catch (cause) {
-        const message = "cannot load Bookie's native addon; build it with `npm run build` in the bookie-node package";
+        // The system's own words mislead: for another processor's addon, Linux says that there is no such file.
+        const reason = cause.code === "MODULE_NOT_FOUND"
+            ? "it has not been built"
+            : `it was built for another system than this one (${process.platform}-${process.arch}), or is damaged`;
+        const remedy = "Install bookie-node from its Git URL, or run `npm run build` in a clone; both need Rust";
+        const message = `cannot load Bookie's native addon: ${reason}. ${remedy}`;
         throw new error_js_1.BookieError({ code: "io", message }, { cause });
     }
 }
