@@ -1,0 +1,7 @@
+import { Memory } from "bookie-node";
+
+const [summary, query] = process.argv.slice(2);
+const memory = await Memory.open({ folder: process.cwd() });
+await memory.remember({ summary });
+console.log((await memory.search({ query })).results[0].excerpt);
+memory.close();

@@ -1,0 +1,10 @@
+use bookie_core::{Memory, MemoryOptions};
+
+fn main() -> bookie_core::Result<()> {
+    let args: Vec<String> = std::env::args().collect();
+    Memory::open(MemoryOptions::folder("."))?.remember(args[1].as_str())?;
+
+    let found = Memory::open(MemoryOptions::folder("."))?.search(args[2].as_str())?;
+    println!("{}", found.results[0].excerpt);
+    Ok(())
+}
