@@ -23,7 +23,9 @@ after(() => rmSync(scratch, { recursive: true }));
 export const emptyFolder = () => mkdtempSync(join(scratch, "folder-"));
 
 // Without what `npm test` and the test runner add, and without a way to reach the checkout's addon.
-const inherited = Object.entries(process.env).filter(([name]) => !/^(BOOKIE_|NODE_TEST_|npm_command$)/.test(name));
+const inherited = Object.entries(process.env).filter(
+  ([name]) => !/^(BOOKIE_|NODE_TEST_|npm_command|npm_config_local_prefix)/.test(name),
+);
 
 /** A user who has Rust. Only the settings that make a build cheap are added. */
 export const withRust = {
