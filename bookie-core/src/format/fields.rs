@@ -1,5 +1,7 @@
 //! The field rules of profile 1.0, and whether a concept is a valid record of a given vault.
 
+use serde_json::Value;
+
 use super::concept::Concept;
 use super::diagnostic::{Diagnostic, DiagnosticCode};
 use super::digest::Digest;
@@ -8,6 +10,8 @@ use super::record::{RecordType, RelationKind, items};
 use super::schema::{self, Field, Rule, Violation, optional, required};
 use super::uid::Uid;
 use super::{grammar, path};
+
+pub(super) const PROFILE: &str = "1.0";
 
 const DATE: Rule = Rule::Format(grammar::is_date, "a date such as 2031-04-11");
 const TIMESTAMP: Rule = Rule::Format(grammar::is_timestamp, "a UTC time such as 2031-04-11T09:30:00Z");
@@ -38,7 +42,7 @@ const RELATION: Rule = open(&[
 ]);
 
 const BOOKIE: Rule = open(&[
-    required("profile", Rule::OneOf(&["1.0"])),
+    required("profile", Rule::OneOf(&[PROFILE])),
     required("uid", UID),
     optional("project", CONCEPT_PATH),
     optional("scope", Rule::OneOf(&["shared"])),
@@ -95,7 +99,21 @@ pub(crate) fn findings(concept: &Concept, file: &str, manifest: &Manifest) -> Ve
     found
 }
 
+/// A later profile has rules of its own, so nothing else is worth saying about its file.
+pub(super) fn newer_profile(pointer: &str, profile: Option<&Value>) -> Option<Violation> {
+    let numbers = |text: &str| {
+        let (major, minor) = text.split_once('.')?;
+        major.parse::<u16>().ok().zip(minor.parse::<u16>().ok())
+    };
+    let (major, minor) = numbers(profile?.as_str()?).filter(|&found| Some(found) > numbers(PROFILE))?;
+    let demand = format!("has version {major}.{minor}, and this Bookie reads version {PROFILE}; upgrade Bookie");
+    Some(Violation::new(pointer, "const", demand))
+}
+
 pub(crate) fn record_violations(concept: &Concept) -> Vec<Violation> {
+    if let Some(newer) = newer_profile("/bookie/profile", concept.bookie_value("profile")) {
+        return vec![newer];
+    }
     let mut found = schema::check(&concept.frontmatter, RECORD, false);
     if !concept.frontmatter.contains_key("usage_window") {
         let unbounded = items(concept.frontmatter.get("sources"))

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::diagnostic::{Diagnostic, DiagnosticCode};
 use super::digest::Digest;
+use super::fields::{PROFILE, newer_profile};
 use super::record::{RecordType, texts};
 use super::schema::{self, Field, Rule, Violation, required};
 use super::uid::Uid;
@@ -33,7 +34,7 @@ const POLICY: Rule = closed(&[
     required("attachment_max_bytes", Rule::IntegerFrom(1)),
 ]);
 const MANIFEST: &[Field] = &[
-    required("profile", Rule::OneOf(&["1.0"])),
+    required("profile", Rule::OneOf(&[PROFILE])),
     required("vault", closed(&[required("uid", VAULT_UID), required("title", Rule::FilledText)])),
     required("allowed_concept_types", set(&Rule::OneOf(&RecordType::NAMES), true)),
     required("policy", POLICY),
@@ -78,7 +79,8 @@ impl Manifest {
         })?;
         let root = yaml::parse(source, max_depth)
             .map_err(|fault| vec![syntax().because(fault.cause).at(source, fault.bytes)])?;
-        let violations = schema::check(&root, MANIFEST, true);
+        let violations = newer_profile("/profile", root.get("profile"))
+            .map_or_else(|| schema::check(&root, MANIFEST, true), |newer| vec![newer]);
         if !violations.is_empty() {
             return Err(Violation::locate(
                 violations,

@@ -1,6 +1,7 @@
 //! A few events about each agent session. It holds no transcript.
 
 use std::io;
+use std::path::Path;
 
 use serde_json::{Value, json};
 
@@ -33,6 +34,13 @@ pub(crate) fn check_id(id: &str) -> Result<()> {
         )));
     }
     crate::format::secrets::refuse("sessionId", id)
+}
+
+pub(super) fn refuse_newer(file: &Path, events: &[Value]) -> Result<()> {
+    match events.iter().filter_map(|event| event["version"].as_u64()).max() {
+        Some(version) if version > VERSION => Err(Error::newer(file, version, VERSION)),
+        _ => Ok(()),
+    }
 }
 
 impl Memory {
@@ -78,9 +86,7 @@ impl SessionLog<'_> {
             };
         let events = serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<Result<Vec<Value>, _>>();
         let events = events.map_err(|_| damaged("is damaged; restore it, or use a new session id"))?;
-        if events.iter().any(|event| event["version"].as_u64().is_some_and(|version| version > VERSION)) {
-            return Err(damaged("is from a newer Bookie; upgrade, or use a new session id"));
-        }
+        refuse_newer(&folder.join(&self.file[1..]), &events)?;
         Ok(events)
     }
 

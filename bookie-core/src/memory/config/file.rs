@@ -27,7 +27,7 @@ pub(super) struct ConfigFile {
 }
 
 impl ConfigFile {
-    /// A missing file reads as an empty one.
+    /// A missing file reads as one with only a version. One that was typed without a version has the first.
     pub(super) fn read(folder: &Path) -> Result<Self> {
         // Dotfile managers link to it, and a write must go to the real file.
         let path = folder.join(NAME).canonicalize().unwrap_or_else(|_| folder.join(NAME));
@@ -36,7 +36,10 @@ impl ConfigFile {
             .and_then(|(opened, metadata)| root::read_opened(&opened, &metadata, MAX_BYTES))
         {
             Ok(contents) => contents.bytes,
-            Err(ReadFailure::Missing) => return Ok(file),
+            Err(ReadFailure::Missing) => {
+                file.document["version"] = toml_edit::value(VERSION as i64);
+                return Ok(file);
+            }
             Err(ReadFailure::Io(cause)) => return Err(cause).during("read", &file.path),
             Err(_) => return Err(file.invalid("it is not a regular file of at most 1 MiB")),
         };
@@ -50,9 +53,7 @@ impl ConfigFile {
             file.invalid(format!("line {line}: {}{unseen}", error.message()))
         })?;
         match file.document.get("version").and_then(Item::as_integer) {
-            Some(version) if version > VERSION as i64 => {
-                Err(file.invalid(format!("it has version {version}, and this Bookie reads version {VERSION}")))
-            }
+            Some(version) if version > VERSION as i64 => Err(Error::newer(&file.path, version as u64, VERSION)),
             _ => Ok(file),
         }
     }

@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::files;
-use crate::Result;
 use crate::error::During;
 use crate::format::yaml::joined;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::store::root::Root;
+use crate::{Error, Result};
 
 pub(super) const FILE: &str = "imports.json";
+const VERSION: u64 = 1;
 
 /// A vault's record of what was forgotten, at one revision.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -35,7 +36,16 @@ pub(super) struct History {
 impl History {
     /// A damaged file reads as none, which at worst repeats a forget or a line.
     pub(super) fn read(memory_folder: &Path) -> Self {
-        serde_json::from_value(files::json(&memory_folder.join(FILE))).unwrap_or_default()
+        Self::read_unless_newer(memory_folder).unwrap_or_default()
+    }
+
+    pub(super) fn read_unless_newer(memory_folder: &Path) -> Result<Self> {
+        let file = memory_folder.join(FILE);
+        let value = files::json(&file);
+        match value["version"].as_u64() {
+            Some(version) if version > VERSION => Err(Error::newer(&file, version, VERSION)),
+            _ => Ok(serde_json::from_value(value).unwrap_or_default()),
+        }
     }
 
     /// Call this only once what it lists is on disk.
@@ -43,10 +53,10 @@ impl History {
         if self.forgets.is_empty() && self.lines.is_empty() {
             return Ok(());
         }
-        let mut all = Self::read(memory_folder);
+        let mut all = Self::read_unless_newer(memory_folder)?;
         all.forgets.extend(self.forgets.clone());
         all.lines.extend(self.lines.iter().cloned());
-        let text = format!("{}\n", joined(json!({ "version": 1 }), json!(all)));
+        let text = format!("{}\n", joined(json!({ "version": VERSION }), json!(all)));
         Root::open(memory_folder, true)
             .and_then(|root| publish::replace_file(&root, &format!("/{FILE}"), text.as_bytes()))
             .during("write", memory_folder.join(FILE))

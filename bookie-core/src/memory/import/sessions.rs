@@ -9,7 +9,7 @@ use super::here::Here;
 use super::{Skipped, files};
 use crate::error::During;
 use crate::format::secrets;
-use crate::memory::session_log::{FOLDER, MAX_BYTES};
+use crate::memory::session_log::{FOLDER, MAX_BYTES, refuse_newer};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
@@ -43,6 +43,7 @@ fn events_in(file: &Path) -> Result<Vec<Value>, Fault> {
     let mut events = events
         .filter(|events| events.iter().all(Value::is_object) && secrets::find(&bytes).is_none())
         .ok_or_else(|| Fault::new(format!("{} is not a sound session log", file.display())))?;
+    refuse_newer(file, &events).map_err(|error| Fault::new(error.to_string()))?;
     events.iter_mut().for_each(|event| event["seq"] = Value::Null);
     Ok(events)
 }
