@@ -28,6 +28,7 @@ mod producers;
 mod random_yaml;
 mod recall;
 mod refused_writes;
+mod released_home;
 mod replay;
 mod session_fixture;
 mod thirty_days;
