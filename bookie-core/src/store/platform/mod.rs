@@ -28,6 +28,7 @@ impl Inode {
 }
 
 /// What has happened below the watched folders since the last look.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only inotify reports changes"))]
 pub(crate) enum Changes {
     /// At most these files changed.
     Files(Vec<String>),

@@ -8,6 +8,7 @@ use std::{io, path::Path};
 use cap_std::fs::{Dir, Metadata, MetadataExt as _, OpenOptions};
 
 use super::Inode;
+use crate::store::step::Step;
 
 /// A folder listing carries no file index and no change time, so the creation and write times stand in for them.
 pub(crate) fn inode(metadata: &Metadata) -> Inode {
@@ -29,16 +30,18 @@ pub(crate) fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Re
 pub(crate) fn owner_only(_: &mut OpenOptions) {}
 
 pub(crate) fn create_folder(parent: &Dir, name: &str, _private: bool) -> io::Result<()> {
+    Step::MakeFolder.begin()?;
     parent.create_dir(name)
 }
 
 pub(crate) fn create_private_folders(path: &Path) -> io::Result<()> {
+    Step::MakeFolder.begin()?;
     std::fs::create_dir_all(path)
 }
 
 /// NTFS journals names by itself, and has no call for this.
 pub(crate) fn sync_folder(_: &Dir) -> io::Result<()> {
-    Ok(())
+    Step::SyncFolder.begin()
 }
 
 /// Fails with `AlreadyExists` instead of replacing `to`.
