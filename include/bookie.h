@@ -464,13 +464,13 @@ BookieStatus bookie_vault_draft(const BookieVault *vault,
                                 const BookieCancelToken *cancel,
                                 char **out);
 
-// Adds a relation and any inverse. `RelateRequest` in, `Related` out.
+// Adds a relation and any inverse. `RelateRequest` in, `RelationsChanged` out.
 BookieStatus bookie_vault_relate(const BookieVault *vault,
                                  const char *request,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Replaces one Decision with another. `SupersedeRequest` in, `Related` out.
+// Replaces one Decision with another. `SupersedeRequest` in, `RelationsChanged` out.
 BookieStatus bookie_vault_supersede(const BookieVault *vault,
                                     const char *request,
                                     const BookieCancelToken *cancel,

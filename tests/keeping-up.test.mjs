@@ -41,7 +41,7 @@ for (const [name, awkward] of Object.entries({ "half a surrogate pair": halfAPai
 
   test(`a model's text with ${name} ends the dream as a failure`, async (t) => {
     const { memory, session } = await open(t);
-    assert.equal((await session.dream(() => awkward, destination)).status, "failed");
+    assert.equal((await session.dream({}, () => awkward, destination)).status, "failed");
     match((await memory.status()).dream, { phase: "failed", pendingEntries: 1 }, "dream");
   });
 }
@@ -57,10 +57,10 @@ test("the host's own mistakes still reject", async (t) => {
 test("dream asks the model only when it is wanted and permitted", async (t) => {
   const { session } = await open(t);
   const complete = t.mock.fn(async () => dreamReply);
-  match(await session.dream(complete, destination, { onlyIfDue: true }), { status: "skipped" }, "early");
-  match(await session.dream(complete, { opaque: "another" }), { reason: { $regex: "not permitted" } }, "other");
+  match(await session.dream({ onlyIfDue: true }, complete, destination), { status: "skipped" }, "early");
+  match(await session.dream({}, complete, { opaque: "another" }), { reason: { $regex: "not permitted" } }, "other");
   assert.equal(complete.mock.callCount(), 0);
-  match(await session.dream(complete, destination), { status: "applied", consolidated: 1 }, "dream");
+  match(await session.dream({}, complete, destination), { status: "applied", consolidated: 1 }, "dream");
   const asked = { system: { $regex: "JSON" }, prompt: { $regex: "ferry timetable" } };
   match(complete.mock.calls, [{ arguments: [asked] }], "calls");
 });
@@ -69,7 +69,7 @@ test("a throw is the model's failure", async (t) => {
   const { memory, session } = await open(t);
   const complete = () => Promise.reject(new Error("timed out"));
   const cause = { $regex: "timed out" };
-  match(await session.dream(complete, destination), { status: "failed", reason: cause }, "dream");
+  match(await session.dream({}, complete, destination), { status: "failed", reason: cause }, "dream");
   match((await memory.status()).dream, { pendingEntries: 1, lastFailure: { message: cause } }, "status");
   match(await session.title({ message: "Fix it" }, complete, destination), { event: null, skipped: cause }, "title");
 });
@@ -81,7 +81,7 @@ test("a dream that is cancelled while the model works changes nothing", async (t
     controller.abort();
     return dreamReply;
   };
-  assert.equal((await session.dream(complete, destination, { signal: controller.signal })).status, "failed");
+  assert.equal((await session.dream({}, complete, destination, { signal: controller.signal })).status, "failed");
   match((await memory.status()).dream, { phase: "failed", pendingEntries: 1 }, "dream");
 });
 

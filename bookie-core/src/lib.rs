@@ -107,7 +107,7 @@ pub use vault::query::{Filters, Hit, MatchedField, SearchMode, SearchRequest, Se
 pub use vault::read::{RecordId, WholeRecord};
 pub use vault::receipt::{Receipt, RedactedReceipt, WriteOperation, WriteOutcome, Written};
 pub use vault::registrations::{RegisterStatus, Registered};
-pub use vault::relate::{RelateRequest, Related, SupersedeRequest};
+pub use vault::relate::{RelateRequest, RelationsChanged, SupersedeRequest};
 pub use vault::validate::{ValidateRequest, Validation};
 pub use vault::write::{AmendRequest, CreateRequest};
 pub use vault::{Vault, VaultOptions};

@@ -63,7 +63,7 @@ pub fn schemas() -> Value {
         }};
     }
     let mut all = definitions!(SchemaSettings::draft2020_12().for_serialize();
-        error::ErrorInfo, Saved, SearchResult, WholeRecord, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, Related, Validation,
+        error::ErrorInfo, Saved, SearchResult, WholeRecord, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, RelationsChanged, Validation,
         ToolOutput, Tool, Replay, SessionStatus, Registered, SyncProgress, LinkedHandoff, Handoffs, Review,
         Brief, Choices, Consent, ConsentAnswer, ResolvedModel, Config, Undone, LastDream, MemoryStatus, Journaled, Rewritten,
         Sessions, TitleEvent, PreparedRequest, Deliveries, Dreamed, Titled, Imported, Linked, Memories, RelatedMemory, Checkup,

@@ -221,7 +221,7 @@ pub unsafe extern "C" fn bookie_vault_draft(
     unsafe { call(vault, request, cancel, out, Vault::draft) }
 }
 
-/// Adds a relation and any inverse. `RelateRequest` in, `Related` out.
+/// Adds a relation and any inverse. `RelateRequest` in, `RelationsChanged` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_vault_relate(
     vault: *const BookieVault,
@@ -233,7 +233,7 @@ pub unsafe extern "C" fn bookie_vault_relate(
     unsafe { call(vault, request, cancel, out, Vault::relate) }
 }
 
-/// Replaces one Decision with another. `SupersedeRequest` in, `Related` out.
+/// Replaces one Decision with another. `SupersedeRequest` in, `RelationsChanged` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_vault_supersede(
     vault: *const BookieVault,

@@ -1,6 +1,6 @@
 import { type CallOptions } from "./call.js";
 import type { NativeVault } from "./native.js";
-import type { Related, WriteOptions, Written } from "./types.js";
+import type { RelationsChanged, WriteOptions, Written } from "./types.js";
 export type Queue = <Result>(absolutePath: string, work: () => Promise<Result>) => Promise<Result>;
 /** The second argument of a write to a vault's records. */
 export interface QueueOptions extends CallOptions {
@@ -15,6 +15,6 @@ export declare function writeOne(vault: NativeVault, operation: string, given: {
     options?: WriteOptions;
 }, options?: QueueOptions): Promise<Written>;
 /** Runs a write that works out for itself which files it changes. */
-export declare function writePlanned<Reply extends Related>(vault: NativeVault, operation: string, given: {
+export declare function writePlanned<Reply extends RelationsChanged>(vault: NativeVault, operation: string, given: {
     dryRun?: boolean;
 }, options?: QueueOptions): Promise<Reply>;

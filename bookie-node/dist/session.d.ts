@@ -36,8 +36,8 @@ export declare class Session {
     requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest>;
     /** Checks a dream's reply and writes it. */
     applyDream(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Dreamed>;
-    /** A whole dream: the request, `complete`, and the reply. When it is `skipped`, the model was not asked. */
-    dream(complete: Complete, destination: types.Destination, { signal, ...wanted }?: types.DreamRequest & CallOptions): Promise<types.Dreamed | {
+    /** A whole dream: the request, `complete`, and the reply. It is `skipped` when there was nothing to do. */
+    dream(wanted: types.DreamRequest, complete: Complete, destination: types.Destination, options?: CallOptions): Promise<types.Dreamed | {
         status: "skipped";
         consolidated: 0;
         reason: string | null;

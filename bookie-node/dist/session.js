@@ -97,12 +97,12 @@ class Session {
     applyDream(reply, destination, options) {
         return this.#apply("applyDream", reply, destination, options);
     }
-    /** A whole dream: the request, `complete`, and the reply. When it is `skipped`, the model was not asked. */
-    async dream(complete, destination, { signal, ...wanted } = {}) {
-        const { request, skipped } = await this.requestDream(wanted, destination, { signal });
+    /** A whole dream: the request, `complete`, and the reply. It is `skipped` when there was nothing to do. */
+    async dream(wanted, complete, destination, options) {
+        const { request, skipped, failed } = await this.requestDream(wanted, destination, options);
         if (!request)
-            return { status: "skipped", consolidated: 0, reason: skipped };
-        return this.applyDream(await (0, auxiliary_js_1.ask)(complete, request), destination, { signal });
+            return { status: failed ? "failed" : "skipped", consolidated: 0, reason: skipped };
+        return this.applyDream(await (0, auxiliary_js_1.ask)(complete, request), destination, options);
     }
     /** Asks this session's model for a title. Give the reply to `applyTitle`. Any string will do as the message. */
     requestTitle(request, destination, options) {

@@ -44,9 +44,9 @@ export declare class Vault {
     /** The record that `add` would write. */
     draft(request: types.AddRequest, options?: CallOptions): Promise<types.CreateRequest>;
     /** Adds a relation and any inverse. */
-    relate(request: types.RelateRequest, options?: QueueOptions): Promise<types.Related>;
+    relate(request: types.RelateRequest, options?: QueueOptions): Promise<types.RelationsChanged>;
     /** Replaces one Decision with another. */
-    supersede(request: types.SupersedeRequest, options?: QueueOptions): Promise<types.Related>;
+    supersede(request: types.SupersedeRequest, options?: QueueOptions): Promise<types.RelationsChanged>;
     /** The absolute path that a write to `path` would change. */
     writeTarget(request: {
         path: string;

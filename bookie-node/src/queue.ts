@@ -2,7 +2,7 @@ import { type CallOptions, call } from "./call.js";
 import { encode } from "./encode.js";
 import { BookieError, throwIfAborted } from "./error.js";
 import type { NativeVault } from "./native.js";
-import type { Related, WriteOptions, Written } from "./types.js";
+import type { RelationsChanged, WriteOptions, Written } from "./types.js";
 
 export type Queue = <Result>(absolutePath: string, work: () => Promise<Result>) => Promise<Result>;
 
@@ -67,7 +67,7 @@ export async function writeOne(
 }
 
 /** Runs a write that works out for itself which files it changes. */
-export async function writePlanned<Reply extends Related>(
+export async function writePlanned<Reply extends RelationsChanged>(
   vault: NativeVault,
   operation: string,
   given: { dryRun?: boolean },
@@ -78,7 +78,7 @@ export async function writePlanned<Reply extends Related>(
   const write = (): Promise<Reply> => authorised(vault, operation, request, options);
   if (!options.runExclusive) return write();
   const plan = async (): Promise<string[]> => {
-    const { changedPaths } = await call<Related>(vault, operation, { ...request, dryRun: true }, options);
+    const { changedPaths } = await call<RelationsChanged>(vault, operation, { ...request, dryRun: true }, options);
     return Promise.all(
       changedPaths.map((path) => call<string>(vault, "writeTarget", { path: path.slice(1) }, options)),
     );

@@ -142,15 +142,16 @@ export class Session {
     return this.#apply("applyDream", reply, destination, options);
   }
 
-  /** A whole dream: the request, `complete`, and the reply. When it is `skipped`, the model was not asked. */
+  /** A whole dream: the request, `complete`, and the reply. It is `skipped` when there was nothing to do. */
   async dream(
+    wanted: types.DreamRequest,
     complete: Complete,
     destination: types.Destination,
-    { signal, ...wanted }: types.DreamRequest & CallOptions = {},
+    options?: CallOptions,
   ): Promise<types.Dreamed | { status: "skipped"; consolidated: 0; reason: string | null }> {
-    const { request, skipped } = await this.requestDream(wanted, destination, { signal });
-    if (!request) return { status: "skipped", consolidated: 0, reason: skipped };
-    return this.applyDream(await ask(complete, request), destination, { signal });
+    const { request, skipped, failed } = await this.requestDream(wanted, destination, options);
+    if (!request) return { status: failed ? "failed" : "skipped", consolidated: 0, reason: skipped };
+    return this.applyDream(await ask(complete, request), destination, options);
   }
 
   /** Asks this session's model for a title. Give the reply to `applyTitle`. Any string will do as the message. */

@@ -2398,7 +2398,7 @@ export interface RelateRequest {
 /**
  * What a relation or a supersession changed.
  */
-export interface Related {
+export interface RelationsChanged {
   /**
    * The files that were written. Empty when it was so already.
    */

@@ -99,12 +99,12 @@ export class Vault {
   }
 
   /** Adds a relation and any inverse. */
-  relate(request: types.RelateRequest, options?: QueueOptions): Promise<types.Related> {
+  relate(request: types.RelateRequest, options?: QueueOptions): Promise<types.RelationsChanged> {
     return writePlanned(this.#native, "relate", request, options);
   }
 
   /** Replaces one Decision with another. */
-  supersede(request: types.SupersedeRequest, options?: QueueOptions): Promise<types.Related> {
+  supersede(request: types.SupersedeRequest, options?: QueueOptions): Promise<types.RelationsChanged> {
     return writePlanned(this.#native, "supersede", request, options);
   }
 

@@ -76,12 +76,18 @@ export class Auxiliary {
   /** Says what came of it. */
   async dream(ctx: ExtensionContext, onlyIfDue: boolean): Promise<{ didRun: boolean; outcome: string }> {
     this.#isDreaming = true;
-    const result = await this.#withModel(ctx, (session, complete, destination) =>
-      session.dream(complete, destination, { onlyIfDue }),
-    );
+    // One that fails before the model is asked may have recorded nothing, and would be due again at once.
+    let didRun = false;
+    const result = await this.#withModel(ctx, (session, complete, destination) => {
+      const ask: typeof complete = (request) => {
+        didRun = true;
+        return complete(request);
+      };
+      return session.dream({ onlyIfDue }, ask, destination);
+    });
     this.#isDreaming = false;
     const outcome = result?.status === "applied" ? `took in ${result.consolidated} journal entries` : result?.reason;
-    return { didRun: result !== undefined && result.status !== "skipped", outcome: outcome ?? this.problem ?? "" };
+    return { didRun: didRun && result !== undefined, outcome: outcome ?? this.problem ?? "" };
   }
 
   /** A busy agent sets the timer again when its run ends. */

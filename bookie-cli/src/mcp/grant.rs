@@ -43,7 +43,7 @@ impl Grant {
 
     pub(super) fn tools(&self) -> Vec<Tool> {
         let mut offered = if self.is_enabled() { self.session.tools() } else { Vec::new() };
-        offered.retain(|tool| !self.is_read_only || tools::is_read_only(tool.name));
+        offered.retain(|tool| !self.is_read_only || tools::is_read_only(&tool.name));
         offered.into_iter().map(tools::advertised).collect()
     }
 

@@ -35,7 +35,8 @@ pub(super) fn advertised(mut tool: bookie_core::Tool) -> Tool {
     if let Some(Value::Object(parameters)) = tool.input_schema.get_mut("properties") {
         parameters.retain(|name, _| name != DELIVERY_URL && name != TIMING);
     }
-    Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(annotations(tool.name))
+    let annotations = annotations(&tool.name);
+    Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(annotations)
 }
 
 pub(super) fn guidance(instructions: &str) -> String {

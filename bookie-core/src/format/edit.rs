@@ -45,6 +45,7 @@ impl PathStep {
 #[non_exhaustive]
 pub enum Edit {
     /// Replaces a value, or adds a key to a mapping that exists.
+    #[non_exhaustive]
     Set {
         /// Where.
         path: Vec<PathStep>,
@@ -52,6 +53,7 @@ pub enum Edit {
         value: Value,
     },
     /// Removes a value that exists.
+    #[non_exhaustive]
     Remove {
         /// Where.
         path: Vec<PathStep>,

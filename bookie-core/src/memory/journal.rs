@@ -69,7 +69,7 @@ pub struct Journaled {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub skipped_reason: Option<&'static str>,
     /// The fields in which a text was cut short.
-    pub cut: Vec<&'static str>,
+    pub cut: Vec<String>,
 }
 
 /// An entry without its time.
@@ -224,6 +224,7 @@ impl Memory {
             // The entry is safe. Without this note its dream is merely due early.
             let _ = self.note_append(lock);
         }
-        Ok(Journaled { path: page.path, date, skipped_reason: is_duplicate.then_some("duplicate"), cut: entry.cut })
+        let cut = entry.cut.into_iter().map(str::to_owned).collect();
+        Ok(Journaled { path: page.path, date, skipped_reason: is_duplicate.then_some("duplicate"), cut })
     }
 }

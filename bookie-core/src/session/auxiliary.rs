@@ -31,10 +31,8 @@ impl PreparedRequest {
     pub(super) fn failed(reason: String) -> Self {
         Self { failed: true, ..Self::skipped(reason) }
     }
-}
 
-impl From<ModelRequest> for PreparedRequest {
-    fn from(request: ModelRequest) -> Self {
+    pub(super) fn ready(request: ModelRequest) -> Self {
         Self { request: Some(request), skipped: None, failed: false }
     }
 }

@@ -81,7 +81,7 @@ impl Session {
     pub fn request_dream(&self, request: DreamRequest, destination: &Destination) -> PreparedRequest {
         let Some(memory) = self.memory() else { return PreparedRequest::skipped("only a memory dreams") };
         match self.start_dream(&memory, &request, destination) {
-            Ok(Ok(request)) => PreparedRequest::from(request),
+            Ok(Ok(request)) => PreparedRequest::ready(request),
             Ok(Err(reason)) => PreparedRequest::skipped(reason),
             Err(stop) => PreparedRequest::failed(self.fail_dream(&memory, None, stop)),
         }

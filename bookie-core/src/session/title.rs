@@ -60,7 +60,9 @@ impl Session {
                 escaped(excerpt::prefix_in_chars(&start, MAX_MESSAGE_CHARS))
             );
             let texts = [INSTRUCTIONS.to_owned(), prompt];
-            Ok(self.guard().release_request(ticket, &self.vaults()?, &Sources::default(), "title", texts)?.into())
+            self.guard()
+                .release_request(ticket, &self.vaults()?, &Sources::default(), "title", texts)
+                .map(PreparedRequest::ready)
         };
         prepare().unwrap_or_else(|stop| PreparedRequest::failed(self.fail_title(stop)))
     }

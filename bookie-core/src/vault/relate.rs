@@ -72,7 +72,7 @@ impl SupersedeRequest {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Related {
+pub struct RelationsChanged {
     /// The files that were written. Empty when it was so already.
     pub changed_paths: Vec<String>,
 }
@@ -82,7 +82,7 @@ impl Vault {
     ///
     /// # Errors
     /// As [`read`](Self::read) and [`amend`](Self::amend). After a failure, the same call finishes the work.
-    pub fn relate(&self, request: RelateRequest) -> Result<Related> {
+    pub fn relate(&self, request: RelateRequest) -> Result<RelationsChanged> {
         let (from, to) = (Selector::parse(&request.from)?, Selector::parse(&request.to)?);
         let (mut plan, lock, mut view) = Plan::start(self)?;
         let (from, to) = (view.open_as_owner(&from)?, view.open_as_owner(&to)?);
@@ -97,7 +97,7 @@ impl Vault {
                 }
             }
         }
-        Ok(Related { changed_paths: plan.carry_out(&lock, request.dry_run)? })
+        Ok(RelationsChanged { changed_paths: plan.carry_out(&lock, request.dry_run)? })
     }
 
     /// Marks a Decision as superseded and its replacement as accepted, and links the two. Whatever the old one had
@@ -105,7 +105,7 @@ impl Vault {
     ///
     /// # Errors
     /// As [`relate`](Self::relate); `conflict` when either Decision was already replaced by a third.
-    pub fn supersede(&self, request: SupersedeRequest) -> Result<Related> {
+    pub fn supersede(&self, request: SupersedeRequest) -> Result<RelationsChanged> {
         self.relate(RelateRequest::new(request.by, RelationKind::Supersedes, request.id).dry_run(request.dry_run))
     }
 }

@@ -45,7 +45,7 @@ fn each_permission_is_revoked_alone_and_from_another_thread() {
 fn a_session_without_capture_cannot_save() {
     let fx = TestMemory::new();
     let session = fx.session(reading());
-    assert_eq!(session.tools().iter().map(|tool| tool.name).collect::<Vec<_>>(), ["bookie_search", "bookie_read"]);
+    assert_eq!(session.tools().into_iter().map(|tool| tool.name).collect::<Vec<_>>(), ["bookie_search", "bookie_read"]);
     assert_refused(&session.ask("remember", json!({ "summary": "a crane" })), "saving is turned off");
     assert_eq!(fx.memory.vault_path(), None);
 }

@@ -108,7 +108,7 @@ fn every_part_can_be_written() {
     memory.restore(uid_in(&home.file("caterer")).as_str()).unwrap();
     memory.answer(AnswerRequest::new(&memory.choices().unwrap().choices[0].id, "June")).unwrap();
     assert_eq!([found(&memory, "room"), found(&memory, "caterer")], [["The room is 5"], ["The caterer is late"]]);
-    assert_eq!(memory.rename_session(RenameRequest::new("first", "Bind the atlas")).unwrap().seq, 2);
+    assert_eq!(memory.rename_session(RenameSessionRequest::new("first", "Bind the atlas")).unwrap().seq, 2);
 
     assert_eq!(memory.undo_dream().unwrap().pending_again, 1);
     log(&memory, "Dried the prints");
@@ -161,7 +161,7 @@ fn a_newer_file_is_refused_by_name_and_kept() {
         (Some(".bookie-recall-initialized"), save),
         (Some("dream-state.json"), |memory| memory.status().map(drop)),
         (Some("dream-backup.json"), |memory| memory.undo_dream().map(drop)),
-        (Some("sessions/"), |memory| memory.rename_session(RenameRequest::new("first", "Bind")).map(drop)),
+        (Some("sessions/"), |memory| memory.rename_session(RenameSessionRequest::new("first", "Bind")).map(drop)),
         (Some("imports.json"), |memory| import_line(&memory, "Thread is waxed")),
         (Some("config.toml"), configure),
         (None, configure),

@@ -1,7 +1,7 @@
 //! What a memory remembers about its dreams. Whether one is needed is not stored: it follows from the journal.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -17,8 +17,8 @@ use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
 use crate::{Error, Result};
 
-const STATE_FILE: &str = "/dream-state.json";
-pub(super) const BACKUP_FILE: &str = "/dream-backup.json";
+pub(crate) const STATE_FILE: &str = "/dream-state.json";
+pub(crate) const BACKUP_FILE: &str = "/dream-backup.json";
 const VERSION: u64 = 1;
 const MAX_BYTES: usize = 64 << 20;
 
@@ -57,22 +57,24 @@ pub(crate) struct DreamState {
     pub consolidated: Progress,
 }
 
-impl Memory {
-    /// A file that cannot be parsed reads as none, which at worst has old lines dreamed again.
-    pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>> {
-        let path = self.folder().join(&file[1..]);
-        let value: Value = match Root::open(&self.folder(), true)
-            .map_err(ReadFailure::from)
-            .and_then(|root| root.read(file, MAX_BYTES))
-        {
+/// A file that cannot be parsed reads as none, which at worst has old lines dreamed again.
+pub(crate) fn read_in<T: DeserializeOwned>(folder: &Path, file: &str) -> Result<Option<T>> {
+    let path = folder.join(&file[1..]);
+    let value: Value =
+        match Root::open(folder, true).map_err(ReadFailure::from).and_then(|root| root.read(file, MAX_BYTES)) {
             Ok(contents) => serde_json::from_slice(&contents.bytes).unwrap_or_default(),
             Err(ReadFailure::Io(cause)) => return Err(cause).during("read", path),
             Err(_) => Value::Null,
         };
-        match value["version"].as_u64() {
-            Some(version) if version > VERSION => Err(Error::newer(&path, version, VERSION)),
-            _ => Ok(serde_json::from_value(value).ok()),
-        }
+    match value["version"].as_u64() {
+        Some(version) if version > VERSION => Err(Error::newer(&path, version, VERSION)),
+        _ => Ok(serde_json::from_value(value).ok()),
+    }
+}
+
+impl Memory {
+    pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>> {
+        read_in(&self.folder(), file)
     }
 
     pub(super) fn write_state(&self, _: &WriteLock, file: &str, state: &impl Serialize) -> Result<()> {

@@ -42,7 +42,7 @@ impl Here {
         let folder = root.parent().unwrap_or(root);
         let manifest = stored::manifest_of(root)?;
         let mut here = Self { controls: SourceControls::read(root, &manifest.vault_uid)?, ..Self::default() };
-        here.controls.history = History::read(folder);
+        here.controls.history = History::read(folder)?;
         let listing = Listing::new(root, lock::is_transient, limits::ENTRIES, cancel)?;
         here.paths.extend(listing.refused.iter().map(|(path, _)| path.to_lowercase()));
         cancel.start_stage(listing.files.len());

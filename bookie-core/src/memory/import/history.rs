@@ -35,11 +35,7 @@ pub(super) struct History {
 
 impl History {
     /// A damaged file reads as none, which at worst repeats a forget or a line.
-    pub(super) fn read(memory_folder: &Path) -> Self {
-        Self::read_unless_newer(memory_folder).unwrap_or_default()
-    }
-
-    pub(super) fn read_unless_newer(memory_folder: &Path) -> Result<Self> {
+    pub(super) fn read(memory_folder: &Path) -> Result<Self> {
         let file = memory_folder.join(FILE);
         let value = files::json(&file);
         match value["version"].as_u64() {
@@ -53,7 +49,7 @@ impl History {
         if self.forgets.is_empty() && self.lines.is_empty() {
             return Ok(());
         }
-        let mut all = Self::read_unless_newer(memory_folder)?;
+        let mut all = Self::read(memory_folder)?;
         all.forgets.extend(self.forgets.clone());
         all.lines.extend(self.lines.iter().cloned());
         let text = format!("{}\n", joined(json!({ "version": VERSION }), json!(all)));

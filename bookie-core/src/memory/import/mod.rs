@@ -122,7 +122,7 @@ impl Memory {
 
     /// Takes in the memory whose folder in some home is `source`. It takes no lock of the source.
     ///
-    /// When nothing is skipped, only the undo of the source's last dream is lost by deleting it.
+    /// When nothing is skipped, only the source's settings and the undo of its last dream are lost by deleting it.
     pub(crate) fn merge(&self, source: &Path, dry_run: bool) -> Result<Imported> {
         self.take_in(stored::read_memory(source, self, true)?, dry_run)
     }
@@ -155,7 +155,7 @@ mod tests {
 
         std::fs::create_dir(folder.join("vault/.trash")).unwrap();
         let left =
-            ["config.toml", "vault/.trash/old.md", "vault/ideas.md", "vault/index.md"].map(|name| folder.join(name));
+            ["notes.txt", "vault/.trash/old.md", "vault/ideas.md", "vault/index.md"].map(|name| folder.join(name));
         left.iter().for_each(|file| std::fs::write(file, "By hand\n".repeat(5)).unwrap());
         let named = target.merge(folder, false).unwrap().skipped.into_iter().map(|skipped| skipped.file);
         assert_eq!(named.collect::<Vec<_>>(), left.map(|file| file.display().to_string()));

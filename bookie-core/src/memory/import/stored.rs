@@ -14,27 +14,28 @@ use crate::format::manifest::Manifest;
 use crate::format::recall_state::{MARKER_FILE, STATE_FILE};
 use crate::format::{limits, path};
 use crate::memory::Memory;
-use crate::memory::dream::state::DreamState;
+use crate::memory::dream::state::{self as dream_state, DreamState};
+use crate::memory::home::Place;
 use crate::store::{lock, publish};
 use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
 use crate::{Error, ErrorCode, Result};
 
-const DREAM_STATE: &str = "dream-state.json";
 const LEFT_BEHIND: &str = "it is no record and belongs to none; copy it by hand if you need it";
 
-/// With `names_all`, `skipped` also names what no import takes, such as settings and excluded files.
+/// With `names_all`, `skipped` also names what no import takes, such as excluded files.
 pub(super) fn read_memory(folder: &Path, into: &Memory, names_all: bool) -> Result<Haul> {
     let folder = &folder.canonicalize().during("open", folder)?;
     let root = folder.join(MEMORY_VAULT_FOLDER);
     let mut haul = read(&root, ImportSource::Memory, into, names_all)?;
     haul.keeps_projects = true;
-    haul.controls.history = History::read(folder);
-    let dreams: DreamState = serde_json::from_value(files::json(&folder.join(DREAM_STATE))).unwrap_or_default();
+    haul.controls.history = History::read(folder)?;
+    Place { folder: folder.clone() }.record()?;
+    let dreams: DreamState = dream_state::read_in(folder, dream_state::STATE_FILE)?.unwrap_or_default();
     haul.pages.iter_mut().for_each(|page| page.mark_dreamed(&dreams.consolidated));
     sessions::read(folder, &mut haul)?;
     if names_all {
-        let known =
-            [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, DREAM_STATE, "dream-backup.json", "sessions", history::FILE];
+        let [dreams, backup] = [dream_state::STATE_FILE, dream_state::BACKUP_FILE].map(|file| &file[1..]);
+        let known = [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, dreams, backup, "sessions", "config.toml", history::FILE];
         let mut rest = files::children(folder)?;
         rest.retain(|child| !known.contains(&files::name(child)) && !publish::is_temporary(files::name(child)));
         rest.extend(Some(root.join(".git")).filter(|git| git.exists()));
