@@ -170,6 +170,10 @@ const OPEN_KEYS: &str = "public pub publishable host cache primary foreign parti
 /// What may be told about a credential, as in `token_id`.
 const OPEN_FACTS: &str = "id address name hash digest sha fingerprint version commit path file url arn";
 
+pub(super) fn may_match(text: &[u8]) -> bool {
+    first_stem(text).is_some()
+}
+
 pub(super) fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
     let mut from = first_stem(text);
     std::iter::from_fn(move || {

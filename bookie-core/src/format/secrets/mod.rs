@@ -78,7 +78,26 @@ impl Scanner {
 
 /// The kind of the first secret among decoded keys and values, which escapes in the file could hide from [`find`].
 pub(crate) fn find_in_mapping(mapping: &Mapping) -> Option<&'static str> {
-    in_mapping(mapping, None)
+    // One search of them all rules out most records, at a fraction of the cost of one search each.
+    let mut texts = Vec::with_capacity(1_024);
+    gather_mapping(mapping, &mut texts);
+    (signatures::may_match(&texts) || assignments::may_match(&texts)).then(|| in_mapping(mapping, None))?
+}
+
+/// Appends each key and text and a NUL, which every rule takes as it does the start or end of a text.
+fn gather_mapping(mapping: &Mapping, texts: &mut Vec<u8>) {
+    fn gather(value: &Value, texts: &mut Vec<u8>) {
+        match value {
+            Value::String(text) => texts.extend(text.bytes().chain([0])),
+            Value::Array(items) => items.iter().for_each(|item| gather(item, texts)),
+            Value::Object(mapping) => gather_mapping(mapping, texts),
+            _ => {}
+        }
+    }
+    for (key, value) in mapping {
+        texts.extend(key.bytes().chain([0]));
+        gather(value, texts);
+    }
 }
 
 pub(crate) fn find_in_value(value: &Value) -> Option<&'static str> {

@@ -55,6 +55,10 @@ static SIGNATURES: LazyLock<Regex> = LazyLock::new(|| {
     RegexBuilder::new(&pattern).unicode(false).build().expect("the signature table is a valid pattern")
 });
 
+pub(super) fn may_match(text: &[u8]) -> bool {
+    SIGNATURES.is_match(text)
+}
+
 pub(super) fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
     let mut from = 0;
     let matches = std::iter::from_fn(move || {
