@@ -277,9 +277,9 @@ impl Catalog {
     }
 
     /// Gives a record from the cache its path.
-    pub(super) fn name(&mut self, id: u32, path: &Arc<str>) {
+    pub(super) fn name(&mut self, id: u32, path: Arc<str>) {
         if let Some(slot) = self.slots[id as usize].as_mut().filter(|slot| slot.doc.path.is_empty()) {
-            slot.doc.path = Arc::clone(path);
+            slot.doc.path = path;
         }
     }
 

@@ -13,7 +13,7 @@ use crate::format::manifest::Manifest;
 use crate::format::{limits, path};
 use crate::store::platform::{Changes, Watcher};
 use crate::store::root::{EntryKind, ReadFailure, Root, Stat};
-use crate::store::walk::{self, Visitor};
+use crate::store::walk::{self, Walk};
 use crate::store::{lock::is_transient, parallel, publish};
 use crate::{CancelToken, Result};
 
@@ -96,37 +96,47 @@ impl Index {
         if self.is_loaded && self.watcher.is_none() {
             self.watcher = Watcher::start(root.path());
         }
-        let mut sweep = Sweep { manifest: &self.manifest, watcher: &mut self.watcher, found: Listing::default() };
-        let mut list = || walk::walk(root, limits::ENTRIES, cancel, &mut sweep);
-        if self.is_loaded {
-            list()?;
+        let walk = Walk { root, max_entries: limits::ENTRIES, cancel, prunes: &|path| is_pruned(&self.manifest, path) };
+        // Watching before listing leaves no moment in which a change is missed by both.
+        let mut list = || walk.run(|folder| drop(self.watcher.take_if(|watcher| !watcher.add(folder))), Seen::of);
+        let listed = if self.is_loaded {
+            list()?
         } else {
             let (listed, cached) = parallel::beside(list, || self.cache.load());
-            listed?;
             self.catalog = cached;
-        }
-        let Listing { mut concepts, unreadable, leftovers } = sweep.found;
-        if concepts.len() > limits::CONCEPTS {
+            listed?
+        };
+        if listed.iter().filter(|seen| matches!(seen, Seen::Concept { .. })).count() > limits::CONCEPTS {
             return Err(walk::out_of_bounds(limits::CONCEPTS, "concepts"));
         }
 
         let mut is_listed = vec![false; self.catalog.slots.len()];
-        let mut strays = BTreeMap::from_iter(unreadable);
-        concepts.retain(|(key, (path, stamp))| {
-            if let Some(id) = self.catalog.id_at(*key) {
-                is_listed[id as usize] = true;
-                self.catalog.name(id, path);
-                return self.catalog.slot(id).is_none_or(|slot| !slot.is_settled || slot.stamp != *stamp);
+        let (mut changed, mut strays, mut leftovers) = (Vec::new(), BTreeMap::new(), Vec::new());
+        for seen in listed {
+            match seen {
+                Seen::Leftover(path) => leftovers.push(path),
+                Seen::Unreadable(path, stray) => drop(strays.insert(path, *stray)),
+                Seen::Concept { key, path, stamp } => match self.catalog.id_at(key) {
+                    Some(id) => {
+                        is_listed[id as usize] = true;
+                        if self.catalog.slot(id).is_none_or(|slot| !slot.is_settled || slot.stamp != stamp) {
+                            changed.push(Arc::clone(&path));
+                        }
+                        self.catalog.name(id, path);
+                    }
+                    None => match self.strays.remove(&path).filter(|stray| stray.settled_stamp == Some(stamp)) {
+                        Some(unchanged) => drop(strays.insert(path, unchanged)),
+                        None => changed.push(path),
+                    },
+                },
             }
-            let unchanged = self.strays.remove(path).filter(|stray| stray.settled_stamp == Some(*stamp));
-            unchanged.map(|stray| strays.insert(Arc::clone(path), stray)).is_none()
-        });
+        }
         for (id, _) in (0..).zip(is_listed).filter(|&(_, is_listed)| !is_listed) {
             self.must_purge |= self.catalog.slot(id).is_some();
             self.catalog.remove(id);
         }
         (self.strays, self.leftovers) = (strays, leftovers);
-        self.reread(concepts.into_iter().map(|(_, (path, _))| path).collect(), root, cancel)?;
+        self.reread(changed, root, cancel)?;
         self.is_loaded = true;
         Ok(())
     }
@@ -180,40 +190,24 @@ fn is_pruned(manifest: &Manifest, path: &str) -> bool {
     manifest.prunes(path) || manifest.evidence_roots.iter().any(|root| root == path)
 }
 
-#[derive(Default)]
-struct Listing {
-    concepts: Vec<(PathKey, (Arc<str>, u64))>,
-    unreadable: Vec<(Arc<str>, Stray)>,
-    leftovers: Vec<String>,
+/// An entry that matters to a sweep.
+enum Seen {
+    Concept { key: PathKey, path: Arc<str>, stamp: u64 },
+    Unreadable(Arc<str>, Box<Stray>),
+    Leftover(String),
 }
 
-struct Sweep<'a> {
-    manifest: &'a Manifest,
-    watcher: &'a mut Option<Watcher>,
-    found: Listing,
-}
-
-impl Visitor for Sweep<'_> {
-    fn prunes(&self, path: &str) -> bool {
-        is_pruned(self.manifest, path)
-    }
-
-    /// Watching before listing leaves no moment in which a change is missed by both.
-    fn entering(&mut self, folder: &str) {
-        self.watcher.take_if(|watcher| !watcher.add(folder));
-    }
-
-    fn visit(&mut self, path: &str, stat: Result<Stat, ReadFailure>) {
+impl Seen {
+    fn of(path: &str, stat: Result<Stat, ReadFailure>) -> Option<Self> {
         let failure = match stat {
-            _ if publish::is_temporary(path) => return self.found.leftovers.push(path.to_owned()),
+            _ if publish::is_temporary(path) => return Some(Self::Leftover(path.to_owned())),
             Ok(Stat { kind: EntryKind::File, stamp, .. }) if is_concept_name(path) => {
-                return self.found.concepts.push((PathKey::of(path), (path.into(), stamp)));
+                return Some(Self::Concept { key: PathKey::of(path), path: path.into(), stamp });
             }
             Ok(Stat { kind: EntryKind::Unsafe, .. }) if !is_transient(path) => ReadFailure::Unsafe,
-            Ok(_) | Err(ReadFailure::Missing) => return,
+            Ok(_) | Err(ReadFailure::Missing) => return None,
             Err(failure) => failure,
         };
-        let stray = Stray::unreadable(path, &failure);
-        self.found.unreadable.push((path.into(), stray));
+        Some(Self::Unreadable(path.into(), Stray::unreadable(path, &failure).into()))
     }
 }

@@ -2,23 +2,38 @@
 
 use std::thread;
 
-const MIN_SHARE: usize = 256;
+const MIN_FILES: usize = 256;
 const MAX_THREADS: usize = 8;
 
-/// Runs `work` on consecutive shares of `items` and returns the results in order.
-pub(crate) fn in_shares<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
-    if items.len() < 2 * MIN_SHARE {
+/// Runs `work` on consecutive shares of `files` and returns the results in order.
+pub(crate) fn in_shares<T: Sync, R: Send>(files: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    in_shares_of(MIN_FILES, files, work)
+}
+
+/// `fewest` items are worth a thread.
+pub(super) fn in_shares_of<T: Sync, R: Send>(fewest: usize, items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    if items.len() < 2 * fewest {
         return vec![work(items)];
     }
     let threads = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
-    let work = &work;
+    let size = items.len().div_ceil(threads).max(fewest);
+    let ((own, others), work) = (items.split_at(size), &work);
     thread::scope(|scope| {
-        let shares = items.chunks(items.len().div_ceil(threads).max(MIN_SHARE));
-        let running: Vec<_> =
-            shares.map(|share| (share, thread::Builder::new().spawn_scoped(scope, move || work(share)))).collect();
+        let spawned = |share| (share, thread::Builder::new().spawn_scoped(scope, move || work(share)));
+        let running: Vec<_> = others.chunks(size).map(spawned).collect();
         let finished = running.into_iter().map(|(share, thread)| thread.map_or_else(|_| work(share), finish));
-        finished.collect()
+        [work(own)].into_iter().chain(finished).collect()
     })
+}
+
+/// Both lists in order. The longer one grows in place, where collecting would copy both.
+pub(crate) fn joined<T>(mut first: Vec<T>, mut second: Vec<T>) -> Vec<T> {
+    if first.len() < second.len() {
+        second.splice(..0, first);
+        return second;
+    }
+    first.extend(second);
+    first
 }
 
 /// Runs `other` on a second thread while this one runs `main`.

@@ -115,10 +115,9 @@ impl Root {
 
     /// One segment at a time, because no-follow covers only the last one of a path.
     pub(crate) fn folder(&self, folder: &str) -> io::Result<Dir> {
-        folder
-            .split('/')
-            .filter(|name| !name.is_empty())
-            .try_fold(self.dir.try_clone()?, |dir, name| dir.open_dir_nofollow(name))
+        let mut names = folder.split('/').filter(|name| !name.is_empty());
+        let first = names.next().map_or_else(|| self.dir.try_clone(), |name| self.dir.open_dir_nofollow(name))?;
+        names.try_fold(first, |dir, name| dir.open_dir_nofollow(name))
     }
 
     pub(crate) fn stat(&self, file: &str) -> io::Result<Stat> {

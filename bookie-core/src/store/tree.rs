@@ -5,7 +5,7 @@ use git2::{Oid, Repository};
 use super::git::{self, Commit};
 use super::lock::is_transient;
 use super::root::{self, EntryKind, ReadFailure, Reader, Root, Stat};
-use super::walk::{self, Visitor};
+use super::walk::Walk;
 use crate::format::digest::Digest;
 use crate::{CancelToken, Result};
 
@@ -52,18 +52,17 @@ impl<'a> Tree<'a> {
 
     pub(crate) fn list(
         self,
-        prunes: &dyn Fn(&str) -> bool,
+        prunes: &(dyn Fn(&str) -> bool + Sync),
         max_entries: usize,
         cancel: &CancelToken,
     ) -> Result<Listing> {
         let prunes = &|path: &str| is_transient(path) || prunes(path);
-        let mut lister = Lister { prunes, listing: Listing::default() };
-        match self {
-            Self::Working(root) => walk::walk(root, max_entries, cancel, &mut lister)?,
-            Self::Commit(commit) => lister.listing = commit.list(prunes, max_entries, cancel)?,
-        }
-        lister.listing.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        Ok(lister.listing)
+        let mut listing = match self {
+            Self::Working(root) => list_working(&Walk { root, max_entries, cancel, prunes })?,
+            Self::Commit(commit) => commit.list(prunes, max_entries, cancel)?,
+        };
+        listing.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
+        Ok(listing)
     }
 
     pub(crate) fn reader(self) -> TreeReader<'a> {
@@ -74,25 +73,15 @@ impl<'a> Tree<'a> {
     }
 }
 
-struct Lister<'a> {
-    prunes: &'a dyn Fn(&str) -> bool,
-    listing: Listing,
-}
-
-impl Visitor for Lister<'_> {
-    fn prunes(&self, path: &str) -> bool {
-        (self.prunes)(path)
-    }
-
-    fn visit(&mut self, path: &str, stat: Result<Stat, ReadFailure>) {
-        let path = path.to_owned();
+fn list_working(walk: &Walk) -> Result<Listing> {
+    let mut listing = Listing::default();
+    for (path, stat) in walk.all()? {
         match stat {
-            Ok(Stat { kind, stamp, .. }) => {
-                self.listing.entries.push(Listed { path, kind, origin: Origin::Stamp(stamp) })
-            }
-            Err(failure) => self.listing.failures.push((path, failure)),
+            Ok(Stat { kind, stamp, .. }) => listing.entries.push(Listed { path, kind, origin: Origin::Stamp(stamp) }),
+            Err(failure) => listing.failures.push((path, failure)),
         }
     }
+    Ok(listing)
 }
 
 /// Reads for one thread.

@@ -6,7 +6,7 @@ use super::haul::Fault;
 use crate::error::During;
 use crate::format::concept::markdown_text;
 use crate::store::root::{self, EntryKind, ReadFailure, Root, Stat};
-use crate::store::walk::{self, Visitor};
+use crate::store::walk::Walk;
 use crate::{CancelToken, Error, ErrorCode, Result};
 
 const MAX_ENTRIES: usize = 500_000;
@@ -14,8 +14,6 @@ pub(super) const MAX_SOURCE_BYTES: usize = 256 << 20;
 
 /// What is below a folder, by paths that start with `/`.
 pub(super) struct Listing {
-    root: PathBuf,
-    prunes: fn(&str) -> bool,
     markdown_bytes: u64,
     /// Sorted.
     pub files: Vec<String>,
@@ -35,31 +33,24 @@ impl Listing {
     }
 
     pub(super) fn new(root: &Path, prunes: fn(&str) -> bool, max_entries: usize, cancel: &CancelToken) -> Result<Self> {
-        let mut listing =
-            Self { root: root.to_owned(), prunes, markdown_bytes: 0, files: Vec::new(), refused: Vec::new() };
-        walk::walk(&Root::open(root, true).during("open", root)?, max_entries, cancel, &mut listing)?;
-        listing.files.sort();
-        Ok(listing)
-    }
-}
-
-impl Visitor for Listing {
-    fn prunes(&self, path: &str) -> bool {
-        (self.prunes)(path)
-    }
-
-    fn visit(&mut self, path: &str, stat: Result<Stat, ReadFailure>) {
-        // Backups are often made of hard links.
-        let is_file = || below(&self.root, path).symlink_metadata().is_ok_and(|metadata| metadata.is_file());
-        match stat {
-            Ok(Stat { kind: EntryKind::Folder, .. }) => {}
-            Ok(stat) if stat.kind == EntryKind::File || is_file() => {
-                self.markdown_bytes += if is_markdown(path) { stat.size } else { 0 };
-                self.files.push(path.to_owned());
+        let mut listing = Self { markdown_bytes: 0, files: Vec::new(), refused: Vec::new() };
+        let opened = Root::open(root, true).during("open", root)?;
+        let mut entries = Walk { root: &opened, max_entries, cancel, prunes: &prunes }.all()?;
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        for (path, stat) in entries {
+            // Backups are often made of hard links.
+            let is_file = || below(root, &path).symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+            match stat {
+                Ok(Stat { kind: EntryKind::Folder, .. }) => {}
+                Ok(stat) if stat.kind == EntryKind::File || is_file() => {
+                    listing.markdown_bytes += if is_markdown(&path) { stat.size } else { 0 };
+                    listing.files.push(path);
+                }
+                Ok(_) => listing.refused.push((path, ReadFailure::Unsafe.into())),
+                Err(failure) => listing.refused.push((path, failure.into())),
             }
-            Ok(_) => self.refused.push((path.to_owned(), ReadFailure::Unsafe.into())),
-            Err(failure) => self.refused.push((path.to_owned(), failure.into())),
         }
+        Ok(listing)
     }
 }
 

@@ -186,14 +186,8 @@ impl<'a> Audit<'a> {
             Ok((records, found))
         });
         let (records, found): (Vec<_>, Vec<_>) = shares.into_iter().collect::<Result<_>>()?;
-        Ok((records.into_iter().reduce(joined).unwrap_or_default(), found.into_iter().flatten().collect()))
+        Ok((records.into_iter().reduce(parallel::joined).unwrap_or_default(), found.into_iter().flatten().collect()))
     }
-}
-
-/// Grows the first list in place, where collecting would copy both.
-fn joined<T>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
-    first.extend(second);
-    first
 }
 
 impl Facts {
