@@ -25,6 +25,7 @@ export type RecordInfo = Pick<core.WholeRecord, keyof core.WholeRecord & keyof c
 
 export interface NoteView {
   record: core.WholeRecord;
+  request: core.RememberRequest;
   file: string;
   isErased: boolean;
   body: MarkdownNode[];

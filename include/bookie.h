@@ -188,6 +188,9 @@ BookieStatus bookie_memory_sessions(const BookieMemory *memory, const BookieCanc
 // Reads the configuration. `Config` out.
 BookieStatus bookie_memory_config(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
+// This memory's settings, even when a provider or a model is configured wrongly. `Settings` out.
+BookieStatus bookie_memory_settings(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
 // Changes `config.toml`, and keeps its comments. `EditConfigRequest` in, `Config` out.
 BookieStatus bookie_memory_edit_config(const BookieMemory *memory,
                                        const char *request,
@@ -476,7 +479,7 @@ BookieStatus bookie_vault_supersede(const BookieVault *vault,
                                     const BookieCancelToken *cancel,
                                     char **out);
 
-// The absolute path that a write would change, for a host that queues writes. `{"path": "a.md"}` in, a JSON string out.
+// The absolute path that a write would change, for a host that queues writes. `WriteTargetRequest` in, a JSON string out.
 BookieStatus bookie_vault_write_target(const BookieVault *vault,
                                        const char *request,
                                        const BookieCancelToken *cancel,

@@ -1,6 +1,6 @@
 // Consent in the real Pi, judged by the requests that each model received.
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { root } from "./support/native.mjs";
@@ -92,6 +92,27 @@ describe("consent in Pi", { concurrency: 2 }, () => {
     await pi.close();
     assert.equal(host.main.requests.length, 3);
     assertNoMemory(host.main.last);
+  });
+
+  test("a mistake under a model leaves the memory on", async (t) => {
+    const { host, memory } = await allowedHost(t);
+    appendFileSync((await memory.config()).path, '\n[provider_models.x]\nprovider = "nope"\nid = "a"\n');
+    const pi = await host.rpc();
+    host.main.script(search());
+    await pi.prompt(question);
+    await pi.close();
+    assert.ok(sent(toolResults(host.main.last).at(-1)));
+  });
+
+  test("the auxiliary model that Pi chose is withdrawn by its role", async (t) => {
+    const { host, memory } = await hostWithNote(t);
+    await memory.allow({ destination: host.destination("main") });
+    const pi = await host.rpc();
+    await pi.prompt("/bookie aux mock/aux");
+    assert.match(await pi.prompt("/bookie dream --undo"), /takes nothing, or undo/);
+    await pi.close();
+    assert.equal((await memory.config()).consent.destinations.length, 2);
+    assert.equal((await memory.allow({ role: "auxiliary", revoke: true })).destinations.length, 1);
   });
 
   test("neither `local off` nor `aux` takes back a no", async (t) => {

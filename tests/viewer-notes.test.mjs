@@ -349,6 +349,16 @@ test("the first page of an indexed memory reads few of its notes", async (t) => 
   assert.ok(reads > 40 && reads < 500, `${reads} read calls`);
 });
 
+test("a correction starts from all of a note that asks in its own words", async (t) => {
+  const { memory, open } = await workspace(t);
+  const summary = "We need a venue.\n\nOpen choice: Which venue?\nThe library is free.";
+  await memory.remember({ title: "Venue", summary });
+  const page = await open();
+  await link(page.locator("main"), "Venue").click();
+  await button(page, "Correct").click();
+  assert.equal(await page.getByLabel("Text").inputValue(), summary);
+});
+
 test("a correction keeps the note's question, options, title and tags", async (t) => {
   const { memory, open } = await workspace(t);
   const asked = { openChoice: "Which sail cloth?", choiceOptions: ["Cotton", "Linen"] };

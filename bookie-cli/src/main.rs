@@ -4,7 +4,6 @@ mod catalog;
 mod commands;
 mod dreaming;
 mod failure;
-mod folders;
 mod input;
 mod local_time;
 mod mcp;

@@ -1,11 +1,12 @@
-//! What the C and Node bindings share: JSON in, JSON out, and no panic past the boundary. Not a stable interface.
+//! What the bindings and the viewer share: JSON in, JSON out, and no panic past the boundary. Not a stable interface.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use schemars::generate::SchemaSettings;
-use serde::{Serialize, de::DeserializeOwned};
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
+use crate::format::concept::{Concept, Rules};
 use crate::format::{excerpt, secrets};
 use crate::*;
 
@@ -41,6 +42,38 @@ pub fn encode(value: &impl Serialize) -> Result<String> {
         .map_err(|cause| Error::new(ErrorCode::Internal, format!("cannot write the result as JSON: {cause}")))
 }
 
+/// Runs a typed operation on a JSON request.
+pub fn answer<Request: DeserializeOwned, Reply: Serialize>(
+    request: &str,
+    operation: impl FnOnce(Request) -> Result<Reply>,
+) -> Result<String> {
+    encode(&operation(decode(request)?)?)
+}
+
+/// What is malformed becomes an empty name, to which no session is ever granted.
+pub fn destination(json: &str) -> Destination {
+    decode(json).unwrap_or_else(|_| Destination::opaque(""))
+}
+
+/// Reads a permission's plain name.
+pub fn permission(name: &str) -> Result<Permission> {
+    name.parse().map_err(|_| Error::input("the permission must be disclosure or capture"))
+}
+
+/// A file that a write would change.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WriteTargetRequest {
+    /// Relative to the vault, with no leading slash.
+    pub path: String,
+}
+
+/// A note's own text and its open question, as a correction of it starts from them.
+pub fn as_request(record: &WholeRecord) -> Result<RememberRequest> {
+    let concept = Concept::parse(record.source_text.clone().into_bytes(), &record.info.source.path, Rules::LENIENT);
+    Ok(memory::note::request_of(&concept.map_err(|finding| Error::from(*finding))?))
+}
+
 /// Turns a panic into an `internal` error.
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     // The panic's own text is left out: it may quote a note.
@@ -65,11 +98,11 @@ pub fn schemas() -> Value {
     let mut all = definitions!(SchemaSettings::draft2020_12().for_serialize();
         error::ErrorInfo, Saved, SearchResult, WholeRecord, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, RelationsChanged, Validation,
         ToolOutput, Tool, Replay, SessionStatus, Registered, SyncProgress, LinkedHandoff, Handoffs, Review,
-        Brief, Choices, Consent, ConsentAnswer, ResolvedModel, Config, Undone, LastDream, MemoryStatus, Journaled, Rewritten,
+        Brief, Choices, Settings, Consent, ConsentAnswer, ResolvedModel, Config, Undone, LastDream, MemoryStatus, Journaled, Rewritten,
         Sessions, TitleEvent, PreparedRequest, Deliveries, Dreamed, Titled, Imported, Linked, Memories, RelatedMemory, Checkup,
     );
     all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
-        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureEvidenceRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest,
+        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureEvidenceRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest, WriteTargetRequest,
         SessionOptions, Destination, Permission, ResumeRequest, ReplayRequest, ProducerRecord, ProducerAuthority, SyncReferencesRequest,
         LinkHandoffRequest, HandoffsRequest, ReviewHandoffRequest,
         AnswerRequest, AllowRequest, ConsentRequest, ResolveModelRequest, EditConfigRequest, JournalRequest, RewriteRequest,

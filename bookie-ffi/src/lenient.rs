@@ -5,9 +5,8 @@ use serde::de::{IgnoredAny, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-/// No session is ever granted to an empty name.
 pub(crate) fn destination(json: &[u8]) -> Destination {
-    str::from_utf8(json).ok().and_then(|json| wire::decode(json).ok()).unwrap_or_else(|| Destination::opaque(""))
+    wire::destination(str::from_utf8(json).unwrap_or_default())
 }
 
 /// An object stays text, for the core to parse within its own limit.

@@ -227,6 +227,17 @@ pub unsafe extern "C" fn bookie_memory_config(
     unsafe { run(memory, cancel, out, Memory::config) }
 }
 
+/// This memory's settings, even when a provider or a model is configured wrongly. `Settings` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_settings(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { run(memory, cancel, out, Memory::settings) }
+}
+
 /// Changes `config.toml`, and keeps its comments. `EditConfigRequest` in, `Config` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_edit_config(

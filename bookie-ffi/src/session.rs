@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use bookie_core::{BriefRequest, CancelToken, Error, ErrorCode, FinishedReply, Session, TitleRequest};
+use bookie_core::{BriefRequest, CancelToken, FinishedReply, Session, TitleRequest, wire};
 
 use crate::boundary::{Handle, bytes, call, decode, disclose, free, inspect, open_from, required, run};
 use crate::{BookieCancelToken, BookieMemory, BookieStatus, BookieVault, lenient};
@@ -262,11 +262,10 @@ pub unsafe extern "C" fn bookie_session_revoke_only(
     permission: *const c_char,
     out: *mut *mut c_char,
 ) -> BookieStatus {
-    let unknown = |_| Error::new(ErrorCode::InvalidInput, "the permission must be disclosure or capture");
     // SAFETY: the header's contract.
     unsafe {
         run(session, std::ptr::null(), out, |session| {
-            session.revoke_only(String::from_utf8_lossy(bytes(permission)).parse().map_err(unknown)?);
+            session.revoke_only(wire::permission(&String::from_utf8_lossy(bytes(permission)))?);
             Ok(())
         })
     }

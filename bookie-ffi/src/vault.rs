@@ -6,7 +6,6 @@ use bookie_core::{
     CancelToken, CheckpointMetadataRequest, ForgetRequest, InitOptions, RecordId, SearchRequest, Vault, VaultOptions,
     checkpoint_metadata,
 };
-use serde::Deserialize;
 
 use crate::boundary::{Handle, call, compute, free, inspect, open};
 use crate::{BookieCancelToken, BookieStatus};
@@ -245,13 +244,7 @@ pub unsafe extern "C" fn bookie_vault_supersede(
     unsafe { call(vault, request, cancel, out, Vault::supersede) }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Target {
-    path: String,
-}
-
-/// The absolute path that a write would change, for a host that queues writes. `{"path": "a.md"}` in, a JSON string out.
+/// The absolute path that a write would change, for a host that queues writes. `WriteTargetRequest` in, a JSON string out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_vault_write_target(
     vault: *const BookieVault,
@@ -260,7 +253,11 @@ pub unsafe extern "C" fn bookie_vault_write_target(
     out: *mut *mut c_char,
 ) -> BookieStatus {
     // SAFETY: the header's contract.
-    unsafe { call(vault, request, cancel, out, |vault, Target { path }| vault.write_target(&path)) }
+    unsafe {
+        call(vault, request, cancel, out, |vault, bookie_core::wire::WriteTargetRequest { path }| {
+            vault.write_target(&path)
+        })
+    }
 }
 
 /// Makes a checkpoint's UID and times. `CheckpointMetadataRequest` in, `CheckpointMetadata` out.

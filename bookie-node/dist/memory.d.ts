@@ -42,6 +42,8 @@ export declare class Memory {
     sessions(options?: CallOptions): Promise<types.Sessions>;
     /** Reads the configuration. */
     config(options?: CallOptions): Promise<types.Config>;
+    /** This memory's settings, even when a provider or a model is configured wrongly. */
+    settings(options?: CallOptions): Promise<types.Settings>;
     /** Changes `config.toml`, and keeps its comments. */
     editConfig(request: types.EditConfigRequest, options?: CallOptions): Promise<types.Config>;
     /** A configured model, with its key. */

@@ -82,6 +82,10 @@ class Memory {
     config(options) {
         return (0, call_js_1.call)(this.#native, "config", {}, options);
     }
+    /** This memory's settings, even when a provider or a model is configured wrongly. */
+    settings(options) {
+        return (0, call_js_1.call)(this.#native, "settings", {}, options);
+    }
     /** Changes `config.toml`, and keeps its comments. */
     editConfig(request, options) {
         return (0, call_js_1.call)(this.#native, "editConfig", request, options);

@@ -48,9 +48,7 @@ export declare class Vault {
     /** Replaces one Decision with another. */
     supersede(request: types.SupersedeRequest, options?: QueueOptions): Promise<types.RelationsChanged>;
     /** The absolute path that a write to `path` would change. */
-    writeTarget(request: {
-        path: string;
-    }, options?: CallOptions): Promise<string>;
+    writeTarget(request: types.WriteTargetRequest, options?: CallOptions): Promise<string>;
     /** Exports the working tree or a commit as canonical JSONL. Every check has passed once this resolves. */
     export(request?: types.ExportRequest, options?: CallOptions): Promise<Export>;
     /** Links a finished result to a task of the selected plan. */

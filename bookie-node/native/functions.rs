@@ -4,7 +4,7 @@ use bookie_core::{CheckpointMetadataRequest, Limits, ProducerRecord, compat, wir
 use napi_derive::napi;
 use serde::Deserialize;
 
-use crate::job::{answer, guard};
+use crate::job::guard;
 
 #[derive(Deserialize)]
 struct LoadRequest {
@@ -15,13 +15,13 @@ struct LoadRequest {
 /// A checkpoint's UID and times, as JSON.
 #[napi]
 pub fn checkpoint_metadata(request: String) -> napi::Result<String> {
-    guard(|| answer(&request, |request: CheckpointMetadataRequest| bookie_core::checkpoint_metadata(request)))
+    guard(|| wire::answer(&request, |request: CheckpointMetadataRequest| bookie_core::checkpoint_metadata(request)))
 }
 
 /// The parts of a Markdown file, as JSON.
 #[napi]
 pub fn load_concept(bytes: &[u8], request: String) -> napi::Result<String> {
-    guard(|| answer(&request, |LoadRequest { file, limits }| compat::load_concept(bytes, &file, &limits)))
+    guard(|| wire::answer(&request, |LoadRequest { file, limits }| compat::load_concept(bytes, &file, &limits)))
 }
 
 /// `sha256:` and the hash of `bytes`.

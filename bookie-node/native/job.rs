@@ -4,7 +4,6 @@ use bookie_core::{CancelToken, Error, ErrorCode, Result, wire};
 use napi::bindgen_prelude::{AsyncTask, ToNapiValue, TypeName};
 use napi::{Env, Task};
 use napi_derive::napi;
-use serde::{Serialize, de::DeserializeOwned};
 
 /// Stops one call. napi's own `AbortSignal` support takes over `onabort` and cannot stop work that has begun.
 #[napi]
@@ -54,14 +53,6 @@ impl<T: ToNapiValue + TypeName + Send + 'static> Task for Job<T> {
 /// Turns an error or a panic into the exception that `src/error.ts` reads.
 pub(crate) fn guard<T>(work: impl FnOnce() -> Result<T>) -> napi::Result<T> {
     wire::catch_panic(work).map_err(|error| napi::Error::from_reason(wire::encode(&error).unwrap_or_default()))
-}
-
-/// Runs a typed operation on a JSON request.
-pub(crate) fn answer<Request: DeserializeOwned, Reply: Serialize>(
-    request: &str,
-    operation: impl FnOnce(Request) -> Result<Reply>,
-) -> Result<String> {
-    wire::encode(&operation(wire::decode(request)?)?)
 }
 
 pub(crate) fn unknown(operation: &str) -> Error {

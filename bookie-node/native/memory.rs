@@ -1,5 +1,6 @@
 //! The operations of [`Memory`].
 
+use bookie_core::wire::answer;
 use bookie_core::{
     ForgetRequest, Memory, MemoryOptions, RecordId, RememberRequest, ResolveModelRequest, RewriteRequest,
     SearchRequest, wire,
@@ -7,7 +8,7 @@ use bookie_core::{
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 
-use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+use crate::job::{Job, NativeCancelToken, guard, unknown};
 use crate::session::NativeSession;
 
 /// An open memory.
@@ -57,6 +58,7 @@ impl NativeMemory {
             "renameSession" => answer(&request, |request| memory.rename_session(request)),
             "sessions" => wire::encode(&memory.sessions()?),
             "config" => wire::encode(&memory.config()?),
+            "settings" => wire::encode(&memory.settings()?),
             "editConfig" => answer(&request, |request| memory.edit_config(request)),
             "resolveModel" => answer(&request, |request: ResolveModelRequest| memory.resolve_model(request)),
             "auxiliaryModel" => wire::encode(&memory.auxiliary_model()?),

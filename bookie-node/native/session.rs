@@ -1,13 +1,12 @@
 //! The operations of [`Session`].
 
-use bookie_core::{
-    BriefRequest, Destination, Error, ErrorCode, FinishedReply, ReplayRequest, Session, TitleRequest, wire,
-};
+use bookie_core::wire::answer;
+use bookie_core::{BriefRequest, FinishedReply, ReplayRequest, Session, TitleRequest, wire};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 use serde::Deserialize;
 
-use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+use crate::job::{Job, NativeCancelToken, guard, unknown};
 
 #[derive(Deserialize)]
 struct ToolCall {
@@ -20,11 +19,6 @@ struct ToolCall {
 #[napi]
 pub struct NativeSession {
     pub(crate) session: Session,
-}
-
-/// No session is ever granted to an empty name.
-fn destination_in(json: &str) -> Destination {
-    wire::decode(json).unwrap_or_else(|_| Destination::opaque(""))
 }
 
 #[napi]
@@ -52,7 +46,7 @@ impl NativeSession {
     ) -> AsyncTask<Job<String>> {
         let session = self.session.with_cancel(&cancel.token);
         Job::spawn(move || {
-            let to = &destination_in(&destination);
+            let to = &wire::destination(&destination);
             match operation.as_str() {
                 "call" => answer(&request, |ToolCall { name, arguments }| Ok(session.call(&name, arguments, to))),
                 "resume" => answer(&request, |request| Ok(session.resume(request, to))),
@@ -77,7 +71,7 @@ impl NativeSession {
     ) -> AsyncTask<Job<String>> {
         let session = self.session.with_cancel(&cancel.token);
         Job::spawn(move || {
-            let to = &destination_in(&destination);
+            let to = &wire::destination(&destination);
             match operation.as_str() {
                 "brief" => answer(&request, |mut request: BriefRequest| {
                     request.prompt = message;
@@ -105,7 +99,7 @@ impl NativeSession {
         cancel: &NativeCancelToken,
     ) -> AsyncTask<Job<String>> {
         let session = self.session.with_cancel(&cancel.token);
-        Job::spawn(move || wire::encode(&session.replay(ReplayRequest::new(texts), &destination_in(&destination))))
+        Job::spawn(move || wire::encode(&session.replay(ReplayRequest::new(texts), &wire::destination(&destination))))
     }
 
     /// The named property, as JSON. None of them needs the disk.
@@ -122,10 +116,9 @@ impl NativeSession {
     /// Ends one permission, or both.
     #[napi]
     pub fn revoke(&self, only: Option<String>) -> napi::Result<()> {
-        let unnamed = |_| Error::new(ErrorCode::InvalidInput, "the permission must be disclosure or capture");
         guard(|| {
             match only {
-                Some(name) => self.session.revoke_only(name.parse().map_err(unnamed)?),
+                Some(name) => self.session.revoke_only(wire::permission(&name)?),
                 None => self.session.revoke(),
             }
             Ok(())

@@ -1,19 +1,13 @@
 //! The operations of [`Vault`].
 
+use bookie_core::wire::answer;
 use bookie_core::{ForgetRequest, RecordId, SearchRequest, Vault, VaultOptions, compat, wire};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
-use serde::Deserialize;
 
 use crate::export::NativeExport;
-use crate::job::{Job, NativeCancelToken, answer, guard, unknown};
+use crate::job::{Job, NativeCancelToken, guard, unknown};
 use crate::session::NativeSession;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Target {
-    path: String,
-}
 
 /// An open vault.
 #[napi]
@@ -68,7 +62,7 @@ impl NativeVault {
             "draft" => answer(&request, |request| vault.draft(request)),
             "relate" => answer(&request, |request| vault.relate(request)),
             "supersede" => answer(&request, |request| vault.supersede(request)),
-            "writeTarget" => answer(&request, |Target { path }| vault.write_target(&path)),
+            "writeTarget" => answer(&request, |wire::WriteTargetRequest { path }| vault.write_target(&path)),
             "linkHandoff" => answer(&request, |request| vault.link_handoff(request)),
             "handoffs" => answer(&request, |request| vault.handoffs(request)),
             "reviewHandoff" => answer(&request, |request| vault.review_handoff(request)),

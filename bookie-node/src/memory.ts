@@ -102,6 +102,11 @@ export class Memory {
     return call(this.#native, "config", {}, options);
   }
 
+  /** This memory's settings, even when a provider or a model is configured wrongly. */
+  settings(options?: CallOptions): Promise<types.Settings> {
+    return call(this.#native, "settings", {}, options);
+  }
+
   /** Changes `config.toml`, and keeps its comments. */
   editConfig(request: types.EditConfigRequest, options?: CallOptions): Promise<types.Config> {
     return call(this.#native, "editConfig", request, options);

@@ -324,7 +324,7 @@ export interface AddRequest {
   /**
    * Such as `human:ID`. Default: `process:bookie`.
    */
-  by?: string | null;
+  author?: string | null;
   /**
    * The UID or path of the Decision, Activity or Evidence that it replaces.
    */
@@ -413,6 +413,10 @@ export interface WriteOptions {
    * Skips the secret scan, and gives full details for an excluded record.
    */
   unchecked?: boolean;
+  /**
+   * Makes the missing folders of a new record or copy. A refused write removes them again. Set by a draft.
+   */
+  createFolders?: boolean;
   /**
    * Set by a prepared checkpoint. The write is refused if the root, the folder or the manifest has changed since.
    */
@@ -1026,6 +1030,10 @@ export interface Consent {
    * The digests of the destinations that may see `local` text too.
    */
   local: string[];
+  /**
+   * So far the owner has answered only for the auxiliary role.
+   */
+  auxiliaryOnly: boolean;
 }
 /**
  * What one model may see.
@@ -1039,6 +1047,10 @@ export interface ConsentAnswer {
    * The classes to open its session with. Empty unless it is allowed.
    */
   classes: Sensitivity[];
+  /**
+   * The owner has yet to say whether agents get memory at all. Allowing the auxiliary role does not say so.
+   */
+  isUnanswered: boolean;
 }
 /**
  * Asks what a model may see.
@@ -1542,6 +1554,10 @@ export interface Handoffs {
    * By map, then in the map's order.
    */
   readyForReview: Handoff[];
+  /**
+   * The plans of the map that the request named, as that map names them.
+   */
+  plans: string[];
 }
 /**
  * Which handoffs to list.
@@ -3142,4 +3158,13 @@ export interface WholeRecord {
    * The whole file.
    */
   sourceText: string;
+}
+/**
+ * A file that a write would change.
+ */
+export interface WriteTargetRequest {
+  /**
+   * Relative to the vault, with no leading slash.
+   */
+  path: string;
 }

@@ -109,7 +109,7 @@ export class Vault {
   }
 
   /** The absolute path that a write to `path` would change. */
-  writeTarget(request: { path: string }, options?: CallOptions): Promise<string> {
+  writeTarget(request: types.WriteTargetRequest, options?: CallOptions): Promise<string> {
     return call(this.#native, "writeTarget", request, options);
   }
 

@@ -1,6 +1,6 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Destination, Memory, type Session } from "./bookie.ts";
-import { permittedClasses } from "./consent.ts";
+import { isTrusted, permittedClasses } from "./consent.ts";
 import { destinationOf, UNKNOWN } from "./destination.ts";
 
 const CONVERSATION_ENTRY = "bookie-conversation-v1";
@@ -99,15 +99,14 @@ export class Access {
     const generation = this.#generation;
     const known = await destinationOf(ctx, ctx.model);
     const destination = known ?? UNKNOWN;
-    const isTrusted = ctx.isProjectTrusted?.() ?? true;
-    const memory = isTrusted && this.#isMemoryOn ? await this.memory(ctx) : undefined;
+    const memory = isTrusted(ctx) && this.#isMemoryOn ? await this.memory(ctx) : undefined;
     // Another process may have turned the folder's memory off.
-    const isEnabled = memory && (await memory.config()).memory.enabled;
+    const isEnabled = memory && (await memory.settings()).enabled;
     const classes = isEnabled ? await permittedClasses(this.#pi, ctx, memory, known) : [];
 
     const held = this.#grant;
     const isSame = (left: unknown, right: unknown): boolean => JSON.stringify(left) === JSON.stringify(right);
-    const isSamePermission = held?.isManual ? isTrusted : isSame(held?.classes, classes);
+    const isSamePermission = held?.isManual ? isTrusted(ctx) : isSame(held?.classes, classes);
     if (held && isSame(held.destination, destination) && isSamePermission && held.session.status().disclosure)
       return held;
     // A grant that was made or ended while this waited is not this call's to judge.

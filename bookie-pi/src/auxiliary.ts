@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Access } from "./access.ts";
 import type { Complete, Destination, Memory, Session } from "./bookie.ts";
+import { isTrusted } from "./consent.ts";
 import { destinationOf, type Model, nameOf } from "./destination.ts";
 import { causeOf, oneLine } from "./display.ts";
 
@@ -23,10 +24,17 @@ export async function auxiliaryModel(ctx: ExtensionContext, memory: Memory): Pro
 /** Makes one of Pi's models the auxiliary one, and allows it. Its key stays with Pi. */
 export async function chooseAuxiliary(ctx: ExtensionContext, memory: Memory, model: Model): Promise<void> {
   const destination = await destinationOf(ctx, model);
-  if (!destination) throw new Error(`Pi cannot tell where ${nameOf(model)} sends its requests; pick another model`);
+  if (!destination || "opaque" in destination)
+    throw new Error(`Pi cannot tell where ${nameOf(model)} sends its requests; pick another model`);
+  const provider = {
+    type: "builtin",
+    provider: model.provider,
+    hostApi: destination.api,
+    baseUrl: destination.baseUrl,
+  };
   await memory.editConfig({
     edits: [
-      { op: "set", path: ["providers", "pi"], value: { type: "builtin", provider: model.provider } },
+      { op: "set", path: ["providers", "pi"], value: provider },
       { op: "set", path: ["provider_models", "pi_auxiliary"], value: { provider: "pi", id: model.id } },
       { op: "set", path: ["available_models", "pi_auxiliary"], value: { model: "pi_auxiliary" } },
       { op: "set", path: ["model_profile", "roles", "auxiliary"], value: "pi_auxiliary" },
@@ -103,7 +111,7 @@ export class Auxiliary {
   ): Promise<Result | undefined> {
     const stopped = this.#work.signal;
     try {
-      if (!(ctx.isProjectTrusted?.() ?? true)) throw new Error("Pi does not trust this folder");
+      if (!isTrusted(ctx)) throw new Error("Pi does not trust this folder");
       const memory = await this.#access.memory(ctx);
       const model = await auxiliaryModel(ctx, memory);
       const destination = await destinationOf(ctx, model);
@@ -118,8 +126,11 @@ export class Auxiliary {
         const signal = AbortSignal.any([stopped, AbortSignal.timeout(MODEL_TIMEOUT_MS)]);
         const messages = [{ role: "user" as const, content: prompt, timestamp: Date.now() }];
         const reply = await ctx.modelRegistry.complete(model, { systemPrompt: system, messages }, { signal });
-        if (reply.stopReason !== "stop")
-          throw new Error(reply.errorMessage ?? `it stopped early (${reply.stopReason})`);
+        if (reply.stopReason !== "stop") {
+          // What is thrown is stored, and a provider's own words may hold a URL or a key.
+          this.problem = reply.errorMessage;
+          throw new Error(`it stopped early (${reply.stopReason})`);
+        }
         return reply.content.map((part) => (part.type === "text" ? part.text : "")).join("");
       };
       this.problem = undefined;

@@ -9,6 +9,11 @@ const QUESTION =
 const ANY_MODEL = "Yes, with any model I select";
 const NO = "No";
 
+/** A host with no notion of trust, such as omp, trusts every folder. */
+export function isTrusted(ctx: ExtensionContext): boolean {
+  return ctx.isProjectTrusted?.() ?? true;
+}
+
 /** The classes that the model in use may see. None means that it gets no memory. */
 export async function permittedClasses(
   pi: ExtensionAPI,
@@ -16,15 +21,14 @@ export async function permittedClasses(
   memory: Memory,
   destination: Destination | undefined,
 ): Promise<Sensitivity[]> {
-  const { status, classes } = await memory.consent({ destination, headless: !ctx.hasUI });
+  const { status, classes, isUnanswered } = await memory.consent({ destination, headless: !ctx.hasUI });
   // A lease does not widen an answer such as "this model only".
-  const isLeased = status === "unasked" && destination && hasLease(pi, ctx) && (await wasNeverAsked(memory));
+  const isLeased = status === "unasked" && destination && isUnanswered && hasLease(pi, ctx);
   return isLeased ? ["internal"] : classes;
 }
 
 export async function wasNeverAsked(memory: Memory): Promise<boolean> {
-  const { consent } = await memory.config();
-  return !(consent.anyModel || consent.declined || consent.destinations.length > 0);
+  return (await memory.consent({})).isUnanswered;
 }
 
 /** Asks, and stores the answer. Dismissing the question stores nothing. */

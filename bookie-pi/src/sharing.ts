@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { RelatedMemory } from "./bookie.ts";
+import { isTrusted } from "./consent.ts";
 import { onePath, tell } from "./display.ts";
 import type { Extension } from "./extension.ts";
 
@@ -8,7 +9,7 @@ const SEPARATE = "Keep them separate";
 
 /** Whether a person is there to be asked or told, in a folder that Pi trusts. */
 export function isAttended(ctx: ExtensionContext): boolean {
-  return ctx.hasUI && (ctx.isProjectTrusted?.() ?? true);
+  return ctx.hasUI && isTrusted(ctx);
 }
 
 /** Links this folder if the owner has said yes for its repository. */

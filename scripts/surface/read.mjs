@@ -52,7 +52,7 @@ function declarations(file) {
     if (!name) continue;
     // A union of names may grow, so each is a line.
     const parts = block.split(/^export type \w+ = "/.test(block) ? /(?<==)| \| |;/ : "\n").map((part) => part.trim());
-    const lines = parts.filter((part) => /\w/.test(part) && !/private|^constructor\((native|raw)/.test(part));
+    const lines = parts.filter((part) => /\w/.test(part) && !/^#?private\b|^constructor\((native|raw)/.test(part));
     found.set(name, [
       ...(found.get(name) ?? []),
       ...lines.map((line) => `${name}: ${line.replace(/^export (declare )?/, "")}`),

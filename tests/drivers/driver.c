@@ -62,6 +62,7 @@ static BookieStatus answer(const char *operation, Slot *slot, BookieCancelToken 
     ASK(memory, "undoDream", bookie_memory_undo_dream);
     CALL(memory, "renameSession", bookie_memory_rename_session);
     ASK(memory, "sessions", bookie_memory_sessions);
+    ASK(memory, "settings", bookie_memory_settings);
     ASK(memory, "config", bookie_memory_config);
     CALL(memory, "editConfig", bookie_memory_edit_config);
     CALL(memory, "resolveModel", bookie_memory_resolve_model);

@@ -38,6 +38,7 @@ impl Handles {
             "memory.undoDream" => encode(&memory().undo_dream()?),
             "memory.renameSession" => encode(&memory().rename_session(decode(json)?)?),
             "memory.sessions" => encode(&memory().sessions()?),
+            "memory.settings" => encode(&memory().settings()?),
             "memory.config" => encode(&memory().config()?),
             "memory.editConfig" => encode(&memory().edit_config(decode(json)?)?),
             "memory.resolveModel" => encode(&memory().resolve_model(decode::<ResolveModelRequest>(json)?)?),

@@ -1,5 +1,5 @@
 // A new note, or the correction of one. Nothing is stored before Save.
-/** @import { Recommendation, RememberRequest, Sensitivity, WholeRecord } from "../../page-types.d.ts" */
+/** @import { Sensitivity } from "../../page-types.d.ts" */
 /** @import { Route } from "../route.mjs" */
 import { ask } from "../api.mjs";
 import { button, field, form, intro, select, toggle } from "../controls.mjs";
@@ -25,21 +25,6 @@ export function dropDraft(memory, id) {
 }
 
 /**
- * A note's own text, and the question that its correction must keep open. A save writes that below the text.
- * @param {WholeRecord} note
- * @returns {RememberRequest}
- */
-function partsOf({ frontmatter, bodyText }) {
-  /** @typedef {{ open_choice?: string, choice_guidance?: { options: string[], recommendation?: Recommendation } }} Asked */
-  const asked = /** @type {Asked} */ (frontmatter.bookie);
-  const { open_choice: openChoice, choice_guidance: guidance } = asked;
-  const paragraphs = bodyText.replaceAll("\r\n", "\n").trim().split("\n\n");
-  const isOurs = (/** @type {string} */ it) => it.split("\n")[0] === `Open choice: ${openChoice}`;
-  const summary = paragraphs.filter((it, at) => at === 0 || !isOurs(it)).join("\n\n");
-  return { summary, openChoice, choiceOptions: guidance?.options, choiceRecommendation: guidance?.recommendation };
-}
-
-/**
  * @param {Route} route
  * @returns {Promise<HTMLElement>}
  */
@@ -48,8 +33,10 @@ export async function compose({ memory, id }) {
   const kept = drafts.get(key);
   if (kept) return kept;
 
-  const old = id ? (await ask(memory, "note", { id })).record : undefined;
-  const { summary, ...choice } = old ? partsOf(old) : { summary: "" };
+  const view = id ? await ask(memory, "note", { id }) : undefined;
+  const old = view?.record;
+  // A correction keeps its note's question open.
+  const { summary, openChoice, choiceOptions, choiceRecommendation } = view?.request ?? { summary: "" };
   const text = h("textarea", { rows: 10, required: true, placeholder: t.textHint, "data-focus": true }, summary);
   // A title that was cut from the old text would repeat what is being corrected.
   const firstLine = summary.split("\n")[0].replace(/^#+ /, "").replace(/\s+/g, " ").trim();
@@ -73,7 +60,9 @@ export async function compose({ memory, id }) {
     const saved = await ask(memory, "remember", {
       summary: text.value,
       title: title.value,
-      ...choice,
+      openChoice,
+      choiceOptions,
+      choiceRecommendation,
       tags: old && tags.value === tags.defaultValue ? old.tags : tags.value.split(/[,，]/),
       sensitivity: /** @type {Sensitivity} */ (audience.value),
       pinned: pin.querySelector("input")?.checked || (old ? false : undefined),

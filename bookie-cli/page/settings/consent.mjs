@@ -16,7 +16,7 @@ const LEVELS = { none: [{ revoke: true }], internal: [{}, { local: false }], loc
  */
 export async function consent(settings) {
   const { memory } = settings;
-  const { destinations } = settings.config;
+  const { destinations, availableModels, roles } = settings.config;
   const summary = h("div", { class: "stack tight" });
   const allow = async (/** @type {AllowRequest[]} */ requests) => {
     await settings.save(async () => {
@@ -29,7 +29,9 @@ export async function consent(settings) {
     return { name, label: toggle(t[name], { change }, t[`${name}Hint`]) };
   });
   const menus = Object.entries(destinations).map(([id, destination]) => {
-    const change = () => allow(LEVELS[menu.value].map((request) => ({ ...request, destination })));
+    /** @type {AllowRequest} By its role, so that this is not taken for the answer to an agent's first question. */
+    const model = availableModels[roles.auxiliary ?? ""]?.model === id ? { role: "auxiliary" } : { destination };
+    const change = () => allow(LEVELS[menu.value].map((request) => ({ ...request, ...model })));
     const menu = select(
       Object.keys(LEVELS).map((level) => [level, t.levels[level]]),
       undefined,
@@ -39,8 +41,7 @@ export async function consent(settings) {
   });
   const update = async () => {
     const stored = settings.config.consent;
-    /** @type {HTMLInputElement} */ for (const { name, label } of switches)
-      Object.assign(label.control ?? {}, { checked: Boolean(stored[name]) });
+    for (const { name, label } of switches) Object.assign(label.control ?? {}, { checked: Boolean(stored[name]) });
     for (const { destination, menu } of menus) {
       menu.value = (await ask(memory, "consent", { destination })).classes.at(-1) ?? "none";
       // Every model is allowed then, so this choice would have no effect.

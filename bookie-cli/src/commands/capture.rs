@@ -8,7 +8,6 @@ use clap::Args;
 use super::records::Details;
 use super::requests::describe;
 use crate::failure::Outcome;
-use crate::folders::NewFolders;
 use crate::output::Output;
 use crate::target::Target;
 
@@ -49,12 +48,9 @@ impl Capture {
         let name = self.file.file_name().unwrap_or_default().to_string_lossy();
         let copy = self.to.unwrap_or_else(|| format!("references/files/{name}"));
 
-        // Git keeps no empty folder, so a clone may lack the evidence root too.
-        let mut folders = NewFolders::default();
-        folders.make_above(&vault, &draft.path)?;
-        folders.make_above(&vault, &copy)?;
-        let request =
-            CaptureEvidenceRequest::new(self.file, copy, draft.path, draft.frontmatter).body_text(draft.body_text);
+        let request = CaptureEvidenceRequest::new(self.file, copy, draft.path, draft.frontmatter)
+            .body_text(draft.body_text)
+            .options(draft.options);
         output.result(&vault.capture_evidence(request)?, describe)
     }
 }

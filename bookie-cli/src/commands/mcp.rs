@@ -31,8 +31,7 @@ impl Mcp {
             (Opened::Memory(_), ..) => return Err(Failure::usage("--project and --class need --vault ROOT")),
             (Opened::Vault(_), None, _) => return Err(Failure::usage("--vault needs --project ID")),
             (Opened::Vault(vault), Some(project), class) => {
-                let classes = class.as_deref().map_or(VAULT_CLASSES.to_vec(), |class| vec![class]);
-                Grant::of_vault(&vault, project, &classes, self.read_only)?
+                Grant::of_vault(&vault, project, class.as_deref(), self.read_only)?
             }
         };
         Ok(mcp::serve(grant, !(self.no_dream || self.read_only))?)

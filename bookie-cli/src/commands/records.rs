@@ -22,7 +22,7 @@ pub(super) struct Details {
     class: Option<String>,
     /// Its author, such as human:ID [default: process:bookie]
     #[arg(long, value_name = "ACTOR")]
-    by: Option<String>,
+    author: Option<String>,
     /// The Decision, Activity or Evidence that it replaces
     #[arg(long, value_name = "ID")]
     supersedes: Option<String>,
@@ -34,7 +34,7 @@ impl Details {
         request.body_text = self.body.map(text_or_stdin).transpose()?;
         request.project = self.project;
         request.sensitivity = self.class;
-        request.by = self.by;
+        request.author = self.author;
         request.supersedes = self.supersedes;
         Ok(request)
     }

@@ -21,16 +21,12 @@ pub(crate) struct Grant {
 impl Grant {
     pub(crate) fn of_memory(memory: Memory, is_read_only: bool) -> Result<Self> {
         // A broken configuration is named now, while the user is looking.
-        memory.config()?;
+        memory.settings()?;
         Ok(Self { session: memory_session(&memory, is_read_only)?, memory: Some(memory), is_read_only })
     }
 
-    pub(crate) fn of_vault(vault: &Vault, project: String, classes: &[&str], is_read_only: bool) -> Result<Self> {
-        Ok(Self {
-            session: vault.session(options(classes, is_read_only).project(project))?,
-            memory: None,
-            is_read_only,
-        })
+    pub(crate) fn of_vault(vault: &Vault, project: String, class: Option<&str>, is_read_only: bool) -> Result<Self> {
+        Ok(Self { session: vault.session(options(class, is_read_only).project(project))?, memory: None, is_read_only })
     }
 
     pub(super) fn memory(&self) -> Option<&Memory> {
@@ -72,9 +68,9 @@ impl Grant {
     fn is_enabled(&self) -> bool {
         self.memory().is_none_or(|memory| {
             memory
-                .config()
+                .settings()
                 .inspect_err(|cause| tell(&format!("error: {cause}")))
-                .is_ok_and(|config| config.memory.enabled)
+                .is_ok_and(|settings| settings.enabled)
         })
     }
 }
@@ -83,14 +79,14 @@ fn destination() -> Destination {
     Destination::opaque("bookie mcp")
 }
 
-fn options(classes: &[&str], is_read_only: bool) -> SessionOptions {
-    let capture = Capture::default().summaries(!is_read_only);
-    SessionOptions::new(&destination()).classes(classes.iter().copied()).capture(capture)
+fn options(class: Option<&str>, is_read_only: bool) -> SessionOptions {
+    let options = SessionOptions::new(&destination()).capture(Capture::default().summaries(!is_read_only));
+    if let Some(class) = class { options.classes([class]) } else { options }
 }
 
 /// The class is named, so that no stored mark can add `local`.
 fn memory_session(memory: &Memory, is_read_only: bool) -> Result<Session> {
-    memory.session(options(&["internal"], is_read_only))
+    memory.session(options(Some("internal"), is_read_only))
 }
 
 /// The model gets a fixed text. The cause is for the owner, who finds it in the client's log.

@@ -32,7 +32,8 @@ fn new_passes_on_its_options() {
     let project = sandbox.add(&["project", "Fair"]);
     sandbox.bookie(&["new", "task", "Print"]).assert().code(1).stderr(contains("several Projects"));
 
-    let options = ["--project", &project, "--state", "ready", "--class", "public", "--by", "human:me", "--body", "-"];
+    let options =
+        ["--project", &project, "--state", "ready", "--class", "public", "--author", "human:me", "--body", "-"];
     let added = sandbox.bookie(&["new", "task", "Print"]).args(options).write_stdin("On A3.\n").assert();
     added.success().stdout(starts_with("TSK-").and(contains("\nwrote /projects/fair/tasks/print.md\n")));
     let record = sandbox.record("/projects/fair/tasks/print.md");

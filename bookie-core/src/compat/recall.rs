@@ -12,7 +12,7 @@ use crate::guard::refusal::{Refusal, Stop};
 use crate::session::bundle::{Bundle, ContextRequest, ContextSelector};
 use crate::session::selected_export;
 use crate::vault::controls::Controls;
-use crate::vault::forget::version_of;
+use crate::vault::controls::version_of;
 use crate::vault::read::Selector;
 use crate::vault::view::View;
 use crate::{Error, ErrorCode, ProducerRecord, Result, Standing, Vault};

@@ -123,6 +123,11 @@ impl Concept {
         secrets::find(&self.source).or_else(decoded)
     }
 
+    /// Whether there is a secret in the file, or in its `path`.
+    pub(crate) fn has_secret_at(&self, path: &str) -> bool {
+        self.secret().or_else(|| secrets::find(path)).is_some()
+    }
+
     /// Where the field at `pointer` is written.
     pub(crate) fn span_of(&self, pointer: &str) -> Option<Range<usize>> {
         yaml::spans(self.yaml(), [pointer])

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use regex::Regex;
 
+use super::grammar::is_among;
 use super::{excerpt, secrets};
 
 const MAX_URL_CHARS: usize = 2_048;
@@ -25,18 +26,17 @@ pub(crate) fn is_recordable(url: &str) -> bool {
     let Some(rest) = url.strip_prefix("https://").filter(|_| url.len() <= MAX_URL_CHARS) else { return false };
     let (host, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let labels: Vec<&str> = host.split('.').collect();
-    let is_one_of = |list: &str, word: &str| list.split(' ').any(|listed| word.eq_ignore_ascii_case(listed));
     let is_label = |label: &&str| {
         (1..=63).contains(&label.len())
             && label.trim_matches('-') == *label
             && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     };
     let is_top_label = |top: &&str| {
-        top.len() >= 2 && top.bytes().all(|byte| byte.is_ascii_alphabetic()) && !is_one_of(PRIVATE_TOP_LABELS, top)
+        top.len() >= 2 && top.bytes().all(|byte| byte.is_ascii_alphabetic()) && !is_among(top, PRIVATE_TOP_LABELS)
     };
     let looks_private = |part: &str| {
         let is_token = |run: &str| run.len() >= 24 && run.contains(|c: char| c.is_ascii_digit());
-        is_one_of(PRIVATE_WORDS, part)
+        is_among(part, PRIVATE_WORDS)
             || HEX_OR_UUID.is_match(part)
             || part.split(|c: char| !c.is_ascii_alphanumeric()).any(is_token)
     };

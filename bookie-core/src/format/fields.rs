@@ -11,7 +11,7 @@ use super::schema::{self, Field, Rule, Violation, optional, required};
 use super::uid::Uid;
 use super::{grammar, path};
 
-pub(super) const PROFILE: &str = "1.0";
+pub(crate) const PROFILE: &str = "1.0";
 
 const DATE: Rule = Rule::Format(grammar::is_date, "a date such as 2031-04-11");
 const TIMESTAMP: Rule = Rule::Format(grammar::is_timestamp, "a UTC time such as 2031-04-11T09:30:00Z");

@@ -55,8 +55,18 @@ pub(crate) fn is_media_type(text: &str) -> bool {
     text.split_once('/').is_some_and(|(kind, subtype)| is_name(kind) && is_name(subtype))
 }
 
+/// Whether `word` is in the space-separated `list`, in any case.
+pub(super) fn is_among(word: &str, list: &str) -> bool {
+    list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// For each `%`, whether two hex digits follow it.
+pub(super) fn escapes(text: &str) -> impl Iterator<Item = bool> {
+    text.split('%').skip(1).map(|rest| rest.len() >= 2 && rest.bytes().take(2).all(|byte| byte.is_ascii_hexdigit()))
+}
+
 pub(crate) fn has_sound_escapes(text: &str) -> bool {
-    text.split('%').skip(1).all(|rest| rest.len() >= 2 && rest.bytes().take(2).all(|byte| byte.is_ascii_hexdigit()))
+    escapes(text).all(|is_sound| is_sound)
 }
 
 /// An absolute http(s) URI. The `url` crate repairs what browsers repair, so the spelling is checked first.

@@ -149,10 +149,9 @@ fn exclusions<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<GlobSet, gl
 }
 
 fn is_evidence_root(folder: &str) -> bool {
-    let is_escape = |rest: &str| rest.len() >= 2 && rest.bytes().take(2).all(|byte| byte.is_ascii_hexdigit());
     folder.split('/').all(|segment| !matches!(segment, "" | "." | ".."))
         && !folder.contains(|c: char| c.is_control() || "\\*?[]{}!:".contains(c))
-        && !folder.split('%').skip(1).any(is_escape)
+        && !super::grammar::escapes(folder).any(|is_sound| is_sound)
 }
 
 fn is_exclusion(pattern: &str) -> bool {

@@ -24,8 +24,11 @@ pub(crate) fn title(reply: &str) -> Option<String> {
     let line = without_reasoning(reply).lines().map(str::trim).find(|line| !line.is_empty())?;
     let line = line.split("<think>").next()?;
     let is_quote = |c| "\"'`“”‘’".contains(c);
-    let bare =
-        line.trim().trim_start_matches(is_quote).trim_end_matches(|c| is_quote(c) || ".!?。！？".contains(c)).trim();
+    let without_stop = |text| str::trim_end_matches(str::trim(text), |c| ".!?。！？".contains(c));
+    let bare = without_stop(line);
+    // A title may end in a quoted name.
+    let is_wrapped = bare.starts_with(is_quote) && bare.ends_with(is_quote);
+    let bare = if is_wrapped { without_stop(bare.trim_matches(is_quote)) } else { bare };
     let title = excerpt::prefix_in_chars(bare, MAX_TITLE_CHARS).replace(char::is_control, " ");
     Some(title.trim().to_owned()).filter(|title| !title.is_empty() && secrets::find(line).is_none())
 }

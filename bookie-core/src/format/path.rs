@@ -58,7 +58,8 @@ pub(crate) fn slug(title: &str) -> String {
             break;
         }
     }
-    slug
+    // With its dashes and an ending, "SK Hynix earnings" would read as an API key, and hide its record.
+    if super::secrets::find(format!("{slug}-{}", "0".repeat(20))).is_some() { slug.replace('-', "") } else { slug }
 }
 
 #[cfg(test)]

@@ -56,6 +56,12 @@ impl WorkMap {
         Ok([&body[..self.bytes.start], &json, &body[self.bytes.end..]].concat())
     }
 
+    /// Each plan by its path, which says more to a person, or else by its UID.
+    pub(crate) fn plans(&self) -> impl Iterator<Item = &str> {
+        let documents = items(self.graph.get("plans")).map(|plan| &plan["document"]);
+        documents.map(|plan| plan["path"].as_str().unwrap_or_else(|| name_of(plan))).filter(|name| !name.is_empty())
+    }
+
     /// The places in `tasks` of a plan's tasks, or of all tasks. `None` for a plan that the map does not have.
     pub(crate) fn tasks_of(&self, plan: Option<&str>) -> Option<Vec<usize>> {
         let plan = plan

@@ -13,7 +13,7 @@ use crate::format::record::{RecordType, RelationKind};
 use crate::format::secrets;
 use crate::format::uid::Uid;
 
-/// Stands for a path. The cache holds no paths, because a private note's file name has words of its title.
+/// Stands for a path. The cache holds no paths but those of Projects, because a private note's file name has words of its title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct PathKey(#[serde(with = "serde_bytes")] [u8; 16]);
 
@@ -173,7 +173,7 @@ impl Doc {
             is_delivery: concept.bookie_text("delivered_url").is_some(),
             is_pinned: concept.is_pinned(),
             is_verified: concept.frontmatter.contains_key("verified"),
-            has_secret: concept.secret().or_else(|| secrets::find(path)).is_some(),
+            has_secret: concept.has_secret_at(path),
         };
         Some(Self { path: path.into(), facets: facets.into(), entry: entry.into() })
     }
@@ -182,7 +182,9 @@ impl Doc {
     pub(super) fn for_cache(mut self) -> Self {
         if self.facets.is_excluded() {
             let (entry, facets) = (Arc::make_mut(&mut self.entry), Arc::make_mut(&mut self.facets));
-            (entry.title, entry.tags, facets.project, facets.state) = Default::default();
+            (entry.title, entry.tags, facets.project) = Default::default();
+            // Its standing depends on this one state.
+            facets.state.take_if(|state| state != "superseded");
         } else if self.facets.has_secret {
             let entry = Arc::make_mut(&mut self.entry);
             for text in entry.tags.iter_mut().chain([&mut entry.title]) {

@@ -229,12 +229,14 @@ impl Catalog {
         limit: usize,
     ) -> Ranking {
         let scorer = Scorer::new(self, query, self.admitted_groups(admits), hints);
-        let scores = scorer.own_scores();
-        let mut best = scorer.best_of(&scores, if hints.uses_sittings { limit.max(SEEDS) } else { limit });
+        let mut scores = scorer.own_scores();
         if hints.uses_sittings {
-            best = scorer.in_sittings(&best, &scores);
-            scorer.keep_best(&mut best, limit);
+            // The seeds do not depend on `limit`, so every page is cut from one order.
+            for (id, score) in scorer.in_sittings(&scorer.best_of(&scores, SEEDS), &scores) {
+                scores[id as usize] = score;
+            }
         }
+        let best = scorer.best_of(&scores, limit);
         let top = best.into_iter().filter_map(|(id, score)| {
             let (doc, standing) = self.get(id)?;
             Some(Scored {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Memory;
 use super::home::Place;
+use super::locate::end_of_links;
 use crate::error::During;
 use crate::store::publish;
 use crate::vault::MEMORY_RECORD_FILE as RECORD_FILE;
@@ -83,14 +84,25 @@ impl Memory {
                 "If it was renamed, use Bookie there once. Otherwise take the notes over with `bookie link` on that path or `bookie import` on this one, or delete this.",
             )
         });
-        let links = Place::all_with_records(self.host())?.into_iter();
-        let unfinished = links.filter(|(place, record)| record.linked_to.is_some() && place.vault().exists()).map(
-            |(place, record)| {
-                let message = format!("Linking {} was interrupted.", record.folder.unwrap_or_default());
-                Problem::new(ProblemKind::Leftover, &place.vault(), message, "Run the same `bookie link` again.")
-            },
-        );
-        Ok(orphans.chain(unfinished).collect())
+        let all = Place::all_with_records(self.host())?;
+        let links = all.iter().filter_map(|(place, record)| {
+            let (target, folder) = (record.linked_to.as_ref()?, record.folder.as_deref().unwrap_or_default());
+            if place.vault().exists() {
+                let message = format!("Linking {folder} was interrupted.");
+                return Some(Problem::new(
+                    ProblemKind::Leftover,
+                    &place.vault(),
+                    message,
+                    "Run the same `bookie link` again.",
+                ));
+            }
+            (end_of_links(&all, target).is_none() && Path::new(folder).is_dir()).then(|| {
+                let message = format!("{folder} is linked to a memory that is gone.");
+                let remediation = "Put that memory back, or save a note in the folder to start a new one.";
+                Problem::new(ProblemKind::Orphan, &place.folder, message, remediation)
+            })
+        });
+        Ok(orphans.chain(links).collect())
     }
 }
 

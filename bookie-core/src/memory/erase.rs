@@ -12,7 +12,7 @@ use crate::error::During;
 use crate::format::concept::Concept;
 use crate::format::record::RecordType;
 use crate::format::{limits, path};
-use crate::index::entry::{Doc, RecordRole, text_key};
+use crate::index::entry::{Doc, RecordRole};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::read::{Opened, Selector};
@@ -94,7 +94,7 @@ fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened) ->
         generated_at: entry.generated_at,
     };
     let mut frontmatter = record.frontmatter();
-    frontmatter["bookie"]["erased"] = json!(format!("{:016x}", text_key(&Note::summary_of(concept))));
+    frontmatter["bookie"]["erased"] = json!(format!("{:016x}", Note::key_of(concept).unwrap_or_default()));
     let edges = concept.relations().map(|edge| match edge.target_uid {
         Some(uid) => edge.kind.edge(&edge.target, uid),
         None => json!({ "kind": edge.kind, "target": edge.target }),

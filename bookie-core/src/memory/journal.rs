@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Memory;
 use super::note::{Sensitivity, one_line};
-use super::pages::{Page, PageState};
+use super::pages::Page;
 use crate::format::digest::Digest;
 use crate::format::{excerpt, secrets};
 use crate::index::entry::{Doc, RecordRole};
@@ -19,8 +19,6 @@ const MAX_SUMMARY_CHARS: usize = 500;
 const MAX_ITEM_CHARS: usize = 240;
 const MAX_ITEMS: usize = 40;
 const MAX_REQUEST_BYTES: usize = 256 << 10;
-/// A day's file is left for the next well before the format's limit.
-pub(super) const FULL_DAY_BYTES: usize = 512 << 10;
 const VAGUE_SUMMARIES: [&str; 9] =
     ["done", "completed", "finished", "updated", "继续推进", "完成任务", "已处理", "处理完成", "做了一些修改"];
 
@@ -189,32 +187,20 @@ impl Memory {
     /// `invalid-input` for an empty or vague summary, `too-large`, `secret-detected`, `locked` and `io`.
     pub fn journal(&self, request: JournalRequest) -> Result<Journaled> {
         let entry = NewEntry::checked(&request, false)?;
-        let vault = self.vault_or_create()?;
-        let (lock, mut view) = vault.view_to_write()?;
-        self.append(&lock, &mut view, entry, Sensitivity::Internal)
+        self.saving(|lock, view| self.append(lock, view, &entry, Sensitivity::Internal))
     }
 
     pub(crate) fn append(
         &self,
         lock: &WriteLock,
         view: &mut View,
-        entry: NewEntry,
+        entry: &NewEntry,
         class: Sensitivity,
     ) -> Result<Journaled> {
         view.controls()?;
         let now = self.host().local(self.host().now());
         let date = now.date().to_string();
-        let mut part = 1;
-        // A day's file that cannot be added to must not block the entry, so the day goes on in another.
-        let (page, state) = loop {
-            let page = Page::day(&date, part, class);
-            match page.look(view)? {
-                PageState::Unusable => {}
-                PageState::Present(day) if day.concept.source().len() > FULL_DAY_BYTES => {}
-                state => break (page, state),
-            }
-            part += 1;
-        };
+        let (page, state) = Page::day_with_room(view, &date, class, 0)?;
         let old = state.opened().map_or_else(|| format!("# {date}\n\n"), |day| day.concept.body().to_owned());
         let is_duplicate = lines_of(&old).any(|line| squeezed(split_time(line).1) == squeezed(&entry.text));
         if !is_duplicate {
@@ -224,7 +210,7 @@ impl Memory {
             // The entry is safe. Without this note its dream is merely due early.
             let _ = self.note_append(lock);
         }
-        let cut = entry.cut.into_iter().map(str::to_owned).collect();
+        let cut = entry.cut.iter().map(|&field| field.to_owned()).collect();
         Ok(Journaled { path: page.path, date, skipped_reason: is_duplicate.then_some("duplicate"), cut })
     }
 }

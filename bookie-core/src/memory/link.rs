@@ -109,8 +109,9 @@ impl Memory {
     /// Merges `source`, turns it into a link, and deletes its files.
     fn absorb(&self, source: &Place, link: impl FnOnce() -> Result<()>) -> Result<usize> {
         let vault = source.open(self.host())?.with_cancel(&self.cancel);
+        // A dry run, so that nothing moves unless all of it can.
         whole(self.merge(&source.folder, true)?)?;
-        // Its writers are kept out only for what they saved during the first pass.
+        // The writing is done first, so that its writers are kept out only while it is read once more.
         let first = whole(self.merge(&source.folder, false)?)?;
         let lock = vault.lock()?;
         let second = whole(self.merge(&source.folder, false)?)?;

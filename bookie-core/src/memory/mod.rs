@@ -16,7 +16,9 @@ pub(crate) mod owner;
 pub(crate) mod pages;
 pub(crate) mod related;
 pub(crate) mod remember;
+mod repeat;
 pub(crate) mod session_log;
+mod state_file;
 pub(crate) mod titles;
 
 use std::path::PathBuf;
@@ -33,6 +35,7 @@ use self::owner::{Owner, OwnerRecord};
 use crate::format::record::RecordType;
 use crate::host::Host;
 use crate::index::entry::Facets;
+use crate::store::lock::WriteLock;
 use crate::vault::read::{Opened, Selector};
 use crate::vault::view::View;
 use crate::vault::{self, Vault};
@@ -257,6 +260,14 @@ impl Memory {
         let vault = self.vault()?;
         let selector = Selector::parse(id)?;
         vault.ok_or_else(|| selector.not_found())
+    }
+
+    /// Runs `save` under the lock. A link may move the vault while this waits, and the save then follows it.
+    fn saving<T>(&self, save: impl Fn(&WriteLock, &mut View) -> Result<T>) -> Result<T> {
+        let attempt = |vault: &Vault| vault.view_to_write().and_then(|(lock, mut view)| save(&lock, &mut view));
+        let vault = self.vault_or_create()?;
+        attempt(&vault)
+            .or_else(|error| if vault.root().exists() { Err(error) } else { attempt(&self.vault_or_create()?) })
     }
 
     pub(crate) fn vault_or_create(&self) -> Result<Vault> {

@@ -15,7 +15,7 @@ use crate::format::record::{RecordType, RelationKind};
 use crate::format::uid::Uid;
 use crate::format::{excerpt, path, secrets};
 use crate::host::Host;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, text_key};
 use crate::vault::read::Selector;
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::{Error, Result};
@@ -28,6 +28,7 @@ const LINK: &str = "Shared link: ";
 const CHOICE: &str = "Open choice: ";
 const ANSWERED: &str = "The user answered this choice.";
 const DERIVED_TITLE_CHARS: usize = 80;
+const SAVING_MILLIS: i64 = 60_000;
 
 named_enum! {
     /// Who may see a note.
@@ -192,15 +193,36 @@ impl Note {
         let answer = answer.map(|at| summary[at..].lines().take(3).collect::<Vec<_>>().join("\n"));
         let choice = question_of(concept).as_ref().map(choice_lines);
         let link = concept.bookie_text("delivered_url").map(|url| format!("{LINK}{url}"));
-        // Whole lines that are word for word ours, because someone may have written more beside or below them.
+        // Whole paragraphs that are word for word ours, because someone may have written more beside or below them.
         for added in [answer, choice, link].into_iter().flatten().map(|lines| format!("\n\n{lines}")) {
-            let ends_line = |end: usize| end == summary.len() || summary[end..].starts_with('\n');
-            if let Some(at) = summary.rfind(&added).filter(|at| ends_line(at + added.len())) {
+            let ends_paragraph = |end: usize| end == summary.len() || summary[end..].starts_with("\n\n");
+            if let Some(at) = summary.rfind(&added).filter(|at| ends_paragraph(at + added.len())) {
                 summary.replace_range(at..at + added.len(), "");
             }
         }
         summary
     }
+
+    /// What its text is known by once it is erased. The same words with another link are another note.
+    pub(crate) fn key(summary: &str, url: Option<&str>) -> u64 {
+        text_key(&url.map_or_else(|| summary.to_owned(), |url| format!("{summary}\n\n{LINK}{url}")))
+    }
+
+    /// `None` for a record without text.
+    pub(crate) fn key_of(concept: &Concept) -> Option<u64> {
+        let summary = Some(Self::summary_of(concept)).filter(|summary| !summary.is_empty());
+        concept.erased_key().or_else(|| Some(Self::key(&summary?, concept.bookie_text("delivered_url"))))
+    }
+}
+
+/// The summary and the question that a stored note was saved with.
+pub(crate) fn request_of(concept: &Concept) -> RememberRequest {
+    let mut request = RememberRequest::new(Note::summary_of(concept));
+    if let Some(Question { text, guidance }) = question_of(concept) {
+        (request.open_choice, request.choice_options, request.choice_recommendation) =
+            (Some(text), guidance.options, guidance.recommendation);
+    }
+    request
 }
 
 fn choice_lines(Question { text, guidance }: &Question) -> String {
@@ -289,6 +311,11 @@ impl Draft<'_> {
         }
         Concept::compose(&frontmatter, &format!("{}\n", note.body()))
     }
+}
+
+/// Whether a note's time is merely when it was saved. Any other was given to it on purpose.
+pub(super) fn is_undated(at: i64, generated_at: i64) -> bool {
+    (generated_at - at).abs() < SAVING_MILLIS
 }
 
 /// Text without what a copy from Windows or a pipe adds to it.

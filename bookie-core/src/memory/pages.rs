@@ -22,6 +22,8 @@ use crate::{Error, ErrorCode, Result, Standing};
 
 /// A journal cuts a long item short, so a quote is looked for by its start.
 const QUOTE_BYTES: usize = 200;
+/// A day's file is left for the next well before the format's limit.
+const FULL_DAY_BYTES: usize = 512 << 10;
 
 pub(crate) struct Page {
     pub path: String,
@@ -62,10 +64,24 @@ impl Page {
         Self::named("MEMORY", "Memory", RecordRole::Memory, class)
     }
 
-    /// A day's files count from 1.
-    pub(crate) fn day(date: &str, part: usize, class: Sensitivity) -> Self {
-        let stem = if part == 1 { format!("daily/{date}") } else { format!("daily/{date}-{part}") };
-        Self::named(&stem, date, RecordRole::Journal, class)
+    /// A day's file that cannot be added to must not block an entry, so the day goes on in another.
+    pub(crate) fn day_with_room(
+        view: &mut View,
+        date: &str,
+        class: Sensitivity,
+        bytes: usize,
+    ) -> Result<(Self, PageState)> {
+        let (mut stem, mut part) = (format!("daily/{date}"), 1);
+        loop {
+            let page = Self::named(&stem, date, RecordRole::Journal, class);
+            match page.look(view)? {
+                PageState::Unusable => {}
+                PageState::Present(day) if day.concept.source().len() + bytes > FULL_DAY_BYTES => {}
+                state => return Ok((page, state)),
+            }
+            part += 1;
+            stem = format!("daily/{date}-{part}");
+        }
     }
 
     pub(crate) fn look(&self, view: &mut View) -> Result<PageState> {

@@ -65,7 +65,10 @@ impl Memory {
             self.link(LinkRequest::new(&related.folder))?;
         }
         let other = Self::of(Owner::folder(related.folder.as_ref())?, self.host().clone());
-        let mut record = other.sound_record()?;
+        let sound = other.sound_record()?;
+        // A link or a rename may be writing the record too.
+        let _lock = other.locator().lock()?;
+        let mut record = other.place().record()?.unwrap_or(sound);
         record.shared_with_related = Some(share);
         other.place().write_record(&record)?;
         Ok(RelatedMemory { share: Some(share), ..related })

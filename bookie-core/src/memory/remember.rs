@@ -2,23 +2,20 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::json;
 
 use super::Memory;
-use super::note::{Draft, MAX_TAGS, MAX_TITLE_BYTES, Note, RememberRequest, Sensitivity, plain_text};
+use super::note::{Draft, MAX_TITLE_BYTES, Note, RememberRequest, Sensitivity};
 use crate::error::During;
-use crate::format::edit::{self, Edit};
 use crate::format::grammar::timestamp_text;
 use crate::format::record::RecordType;
-use crate::format::uid::Uid;
 use crate::format::{excerpt, path};
 use crate::host::Host;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, Facets, Target};
+use crate::index::entry::{Doc, Facets};
 use crate::index::rank::{Hints, Query};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
-use crate::vault::read::{Opened, Selector};
+use crate::vault::read::Opened;
 use crate::vault::search::Scope;
 use crate::vault::view::View;
 use crate::{Error, ErrorCode, Result};
@@ -30,7 +27,7 @@ const SUBJECT_BYTES: usize = 160;
 named_enum! {
     /// What a save did.
     pub enum SaveStatus {
-        /// A new note was written.
+        /// The note was written, or has become the correction that was asked for.
         Saved = "saved",
         /// A current note says the same. Any new tags or pin were added to it.
         AlreadySaved = "already saved",
@@ -78,14 +75,14 @@ impl Memory {
     /// names no current note; `locked`; `io`. In each case nothing is saved.
     pub fn remember(&self, request: impl Into<RememberRequest>) -> Result<Saved> {
         let note = Note::checked(request.into(), None, self.host())?;
-        let vault = match &note.replaces {
-            Some(replaced) => self.vault()?.ok_or_else(|| replaced.not_found())?,
-            None => self.vault_or_create()?,
-        };
-        let (lock, mut view) = vault.view_to_write()?;
-        let replaced = note.replaces.as_ref().map(|selector| view.open_as_owner(selector)).transpose()?;
-        let mut writer = Writer { _lock: &lock, view: &mut view, host: self.host(), scope: &|_, _| true };
-        Ok(writer.save(&note, replaced.as_ref())?.0)
+        if let (Some(replaced), None) = (&note.replaces, self.vault()?) {
+            return Err(replaced.not_found());
+        }
+        self.saving(|lock, view| {
+            let replaced = note.replaces.as_ref().map(|selector| view.open_as_owner(selector)).transpose()?;
+            let mut writer = Writer { _lock: lock, view, host: self.host(), scope: &|_, _| true };
+            Ok(writer.save(&note, replaced.as_ref())?.0)
+        })
     }
 }
 
@@ -109,25 +106,27 @@ impl Writer<'_, '_> {
         let uid = loop {
             let uid = draft.uid(&self.view.manifest.vault_uid, attempt);
             if let Some(existing) = self.same_note(uid, &draft)? {
-                self.add_labels(&existing, note)?;
-                let path = existing.doc.path.to_string();
-                return Ok((
-                    Saved { status: SaveStatus::AlreadySaved, uid: uid.to_string(), path, similar: Vec::new() },
-                    Vec::new(),
-                ));
+                return self.repeat(&existing, note, None);
             }
             if !self.view.catalog().is_retired(uid) && !self.view.holds_uid(uid) {
                 break uid;
             }
             attempt += 1;
         };
-        // Only now, so that repeating a correction is `already saved` and not a conflict.
-        replaced.map(check_replaceable).transpose()?;
-
         let now = self.host.now();
         let at = note.at.unwrap_or(now);
         let generated_at = now.as_millisecond().max(self.view.catalog().latest_generated_at() + 1);
         let similar = self.similar(&draft);
+        let twin = self.twin_among(&similar, &draft)?;
+        if let Some(twin) = twin.as_ref().filter(|twin| replaced.is_none() || twin.doc.entry.corrects.is_some()) {
+            return self.repeat(twin, note, None);
+        }
+        // Only now, so that repeating a correction is `already saved` and not a conflict.
+        replaced.map(check_replaceable).transpose()?;
+        if let Some((twin, old)) = twin.zip(replaced) {
+            return self.repeat(&twin, note, Some((&old.doc, generated_at)));
+        }
+
         // A file that was broken by hand may sit there, with a UID that can no longer be read.
         let path = self.view.root.free_path(&draft.path(uid, self.host.local(at).date()));
         let source = draft.source(uid, at.as_millisecond(), generated_at);
@@ -139,47 +138,6 @@ impl Writer<'_, '_> {
             .during("save the note", root.absolute(&path))?;
         let links = similar.iter().map(NoteLink::of).collect();
         Ok((Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar: links }, similar))
-    }
-
-    /// The note with this UID, if it is current and nobody has edited it into something else.
-    fn same_note(&mut self, uid: Uid, draft: &Draft) -> Result<Option<Opened>> {
-        let Some((doc, _)) = self
-            .view
-            .catalog()
-            .find(Target::Uid(uid))
-            .filter(|(doc, standing)| (self.scope)(&doc.facets, *standing))
-            .min_by_key(|(doc, _)| &doc.path)
-        else {
-            return Ok(None);
-        };
-        let opened = self.view.open(&Selector::Path(doc.path.to_string()), &|_, _| true)?;
-        Ok(opened.filter(|opened| {
-            opened.standing == Standing::Current
-                && opened.concept.class() == Some(draft.class.as_str())
-                && plain_text(opened.concept.body()) == draft.note.body()
-        }))
-    }
-
-    /// Tags and the pin are not part of a note's identity, and must not be lost on a repeated save.
-    fn add_labels(&self, existing: &Opened, note: &Note) -> Result<()> {
-        let Opened { doc, concept, .. } = existing;
-        let mut tags: Vec<&str> = concept.tags().collect();
-        tags.extend(note.tags.iter().map(String::as_str).filter(|&tag| !concept.tags().any(|known| known == tag)));
-        if tags.len() > MAX_TAGS.max(doc.entry.tags.len()) {
-            return Err(Error::too_large("the note's list of tags", MAX_TAGS, "tags"));
-        }
-        let retag = (tags.len() > doc.entry.tags.len()).then(|| Edit::set(["tags"], json!(tags)));
-        let repin = note
-            .pinned
-            .filter(|&pinned| pinned != doc.facets.is_pinned)
-            .map(|pinned| Edit::set(["bookie", "pinned"], pinned));
-        let edits: Vec<Edit> = retag.into_iter().chain(repin).collect();
-        if edits.is_empty() {
-            return Ok(());
-        }
-        let source = edit::apply(concept, &edits, None).map_err(Error::input)?;
-        let root = &self.view.root;
-        publish::replace_file(root, &doc.path, source.as_bytes()).during("update the note", root.absolute(&doc.path))
     }
 
     /// Counts shared terms and not their weight: the word that a correction changes is the rare one.

@@ -177,7 +177,7 @@ impl Bundle {
         let mut sealed = json!({
             "schemaVersion": 1,
             "representation": "bookie-context-excerpts/v1",
-            "scope": { "vaultUid": view.manifest.vault_uid, "project": crate::vault::forget::version_of(project), "classes": audience.classes },
+            "scope": { "vaultUid": view.manifest.vault_uid, "project": crate::vault::controls::version_of(project), "classes": audience.classes },
             "source": { "mode": mode, "commit": request.commit, "representation": representation },
             "request": request,
             "inputs": inputs,

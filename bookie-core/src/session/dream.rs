@@ -13,7 +13,7 @@ use crate::guard::Ticket;
 use crate::guard::prose::{ModelRequest, Sources, escaped, unescaped};
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::Evidence;
-use crate::index::entry::Facets;
+use crate::index::entry::{Facets, RecordRole};
 use crate::memory::dream::apply::RootChange;
 use crate::memory::dream::material::{Correction, Material};
 use crate::memory::note::one_line;
@@ -180,11 +180,10 @@ impl Session {
         let body = |state: &PageState| {
             state.opened().map(|page| page.concept.body().to_owned()).filter(|body| !body.trim().is_empty())
         };
-        let quoted = |note: &Opened| excerpt::prefix(&one_line(note.concept.body()), MAX_CORRECTION_BYTES).to_owned();
-        let corrections = material.corrections.iter().map(|Correction { old, new }| {
-            let old = old.as_ref().map(|old| format!("No longer true: {} ", quoted(old)));
-            format!("- {} {}Now: {}\n", self.date_of(&new.doc), old.unwrap_or_default(), quoted(new))
-        });
+        let corrections = material
+            .corrections
+            .iter()
+            .map(|correction| format!("- {} {}\n", self.date_of(&correction.new.doc), told(correction)));
         let journal: String = material.lines.iter().map(|line| format!("- {} {}\n", line.date(), line.text)).collect();
         let sections = [
             root.map(|root| section("root_memory", body(root).as_deref().unwrap_or("# Memory"))),
@@ -241,4 +240,18 @@ impl Session {
         }
         Ok(memory.apply_dream(&lock, &mut view, &run.material, project.as_deref(), root)?)
     }
+}
+
+/// Two long texts are quoted from shortly before they differ. An answer does not make its question's note untrue.
+fn told(Correction { old, new }: &Correction) -> String {
+    let text = |note: &Opened| one_line(note.concept.body());
+    let (old, new) = (old.as_ref().filter(|_| new.doc.facets.role != RecordRole::Answer).map(text), text(new));
+    let shared = old.iter().flat_map(|old| old.bytes().zip(new.bytes())).take_while(|(old, new)| old == new).count();
+    let excess = old.iter().map(String::len).fold(new.len(), usize::max).saturating_sub(MAX_CORRECTION_BYTES);
+    let start = new.ceil_char_boundary(shared.saturating_sub(MAX_CORRECTION_BYTES / 2).min(excess));
+    let quoted = |text: &str| {
+        format!("{}{}", if start > 0 { "…" } else { "" }, excerpt::prefix(&text[start..], MAX_CORRECTION_BYTES))
+    };
+    let old = old.map(|old| format!("No longer true: {} ", quoted(&old)));
+    format!("{}Now: {}", old.unwrap_or_default(), quoted(&new))
 }

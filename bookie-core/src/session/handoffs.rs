@@ -123,6 +123,8 @@ pub struct Handoff {
 pub struct Handoffs {
     /// By map, then in the map's order.
     pub ready_for_review: Vec<Handoff>,
+    /// The plans of the map that the request named, as that map names them.
+    pub plans: Vec<String>,
 }
 
 /// A handoff's text, as the host fetched it from the producer.
@@ -233,13 +235,15 @@ impl Vault {
             }
             maps.sort_by(|a, b| a.0.cmp(&b.0));
         }
+        let named = maps.iter().filter(|_| request.map.is_some());
+        let plans = named.flat_map(|(_, map)| map.plans()).map(str::to_owned).collect();
         let tasks = maps.iter().flat_map(|(path, map)| {
             map.tasks_of(request.plan.as_deref())
                 .into_iter()
                 .flatten()
                 .map(move |index| (path, &map.graph["tasks"][index]))
         });
-        Ok(Handoffs { ready_for_review: tasks.flat_map(|(path, task)| unjudged(path, task)).collect() })
+        Ok(Handoffs { plans, ready_for_review: tasks.flat_map(|(path, task)| unjudged(path, task)).collect() })
     }
 
     /// Gives back `text` if it is exactly what was linked. Changes nothing.

@@ -177,7 +177,8 @@ pub(crate) fn remove_leftovers(folder: &Dir) {
 
 /// Removes a temporary file that nobody has locked. A writer that does not hold the vault's lock locks its files.
 pub(crate) fn remove_if_dead(folder: &Dir, name: &str) {
-    if let Ok(file) = root::open_regular(folder, name.as_ref()).map(|(file, _)| file.into_std())
+    // Where a rename is a link and an unlink, a crash between them leaves this file with two names.
+    if let Ok(file) = root::open_any_file(folder, name.as_ref()).map(|(file, _)| file.into_std())
         && file.try_lock().is_ok()
     {
         let _ = folder.remove_file(name);

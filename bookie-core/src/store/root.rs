@@ -170,13 +170,16 @@ pub(crate) fn open_regular(dir: &Dir, name: &Path) -> Result<(File, Metadata), R
     open_unless(dir, name, |metadata| Stat::of(metadata).kind != EntryKind::File)
 }
 
+/// As [`open_regular`], but it may have other hard links.
+pub(super) fn open_any_file(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
+    open_unless(dir, name, |metadata| !metadata.is_file())
+}
+
 /// A file that the caller names, outside any vault. Only its last segment must not be a symlink.
 pub(crate) fn open_outside(path: &Path) -> Result<(File, Metadata), ReadFailure> {
     let path = std::path::absolute(path)?;
     let (folder, name) = path.parent().zip(path.file_name()).ok_or(ReadFailure::Unsafe)?;
-    open_unless(&Dir::open_ambient_dir(folder, cap_std::ambient_authority())?, name.as_ref(), |metadata| {
-        !metadata.is_file()
-    })
+    open_any_file(&Dir::open_ambient_dir(folder, cap_std::ambient_authority())?, name.as_ref())
 }
 
 /// The bytes of such a file, if it has one link and does not change while it is read.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Vault;
-use super::mutation::failed;
+use super::mutation::{WriteOptions, failed};
 use super::read::{Opened, Selector};
 use super::relate::Plan;
 use super::scaffold::{ACTOR, NewRecord};
@@ -44,7 +44,7 @@ pub struct AddRequest {
     /// Default: the class of the record it supersedes, else its Project's, else `internal`.
     pub sensitivity: Option<String>,
     /// Such as `human:ID`. Default: `process:bookie`.
-    pub by: Option<String>,
+    pub author: Option<String>,
     /// The UID or path of the Decision, Activity or Evidence that it replaces.
     pub supersedes: Option<String>,
     /// Only say which files would change.
@@ -62,7 +62,7 @@ impl AddRequest {
             project: None,
             state: None,
             sensitivity: None,
-            by: None,
+            author: None,
             supersedes: None,
             dry_run: false,
         }
@@ -95,7 +95,7 @@ impl Vault {
         }
         let (mut plan, lock, mut view) = Plan::start(self)?;
         let old = view.superseded(&request)?;
-        let begun = old.as_ref().map(|old| view.replacement_of(old, &request.title)).transpose()?.flatten();
+        let begun = old.as_ref().map(|old| view.replacement_of(old, &request)).transpose()?.flatten();
         let new = match begun {
             Some(begun) => begun,
             None => {
@@ -130,7 +130,7 @@ impl Vault {
     }
 
     /// The record that [`add`](Self::add) would write, to adjust and pass to `create`, `capture_evidence` or a
-    /// checkpoint. Writes nothing, so the folder of its path may not exist yet.
+    /// checkpoint. Writes nothing. The folder of its path may not exist yet, so its options have `create_folders`.
     pub fn draft(&self, request: AddRequest) -> Result<CreateRequest> {
         let mut view = self.view_of_files()?;
         let old = view.superseded(&request)?;
@@ -157,7 +157,7 @@ impl Vault {
             title,
             project: project.as_ref().map(|project| &*project.path),
             class: request.sensitivity.as_deref().or(inherited).or(Some("internal").filter(is_declared)),
-            actor: request.by.as_deref().unwrap_or(ACTOR),
+            actor: request.author.as_deref().unwrap_or(ACTOR),
             at: now.as_millisecond(),
             generated_at: now.as_millisecond(),
         };
@@ -183,11 +183,8 @@ impl Vault {
             RecordType::Evidence => format!("{folder}/evidence/{slug}.md"),
         };
         let wanted = if path::is_reserved(&wanted) { wanted.replace(".md", "-1.md") } else { wanted };
-        Ok(CreateRequest::new(
-            &view.root.free_path(&wanted)[1..],
-            frontmatter,
-            request.body_text.as_deref().unwrap_or_default(),
-        ))
+        let (path, body) = (view.root.free_path(&wanted), request.body_text.as_deref().unwrap_or_default());
+        Ok(CreateRequest::new(&path[1..], frontmatter, body).options(WriteOptions::default().create_folders(true)))
     }
 }
 
@@ -205,19 +202,23 @@ impl View<'_> {
     }
 
     /// The record that an earlier run of the same request wrote.
-    fn replacement_of(&mut self, old: &Opened, title: &str) -> Result<Option<Opened>> {
+    fn replacement_of(&mut self, old: &Opened, request: &AddRequest) -> Result<Option<Opened>> {
+        let title = request.title.trim();
         let peers = self
             .catalog()
             .select(|facets, _| facets.kind == old.doc.facets.kind && facets.owner == old.doc.facets.owner);
         // The catalog does not know the title of an excluded record.
-        let namesakes = peers.filter(|(doc, _)| doc.facets.is_excluded() || *doc.entry.title == *title.trim());
+        let namesakes = peers.filter(|(doc, _)| doc.facets.is_excluded() || *doc.entry.title == *title);
         for path in namesakes.map(|(doc, _)| doc.path.to_string()).collect::<Vec<_>>() {
             let found = self.open_as_owner(&Selector::Path(path))?;
             let replaces_it = found
                 .concept
                 .relations()
                 .any(|edge| edge.kind == RelationKind::Supersedes && *edge.target == *old.doc.path);
-            if replaces_it && found.concept.title() == title.trim() {
+            let says_the_same = found.concept.title() == title
+                && found.concept.body() == request.body_text.as_deref().unwrap_or_default()
+                && request.sensitivity.as_deref().is_none_or(|class| found.concept.class() == Some(class));
+            if replaces_it && says_the_same {
                 return Ok(Some(found));
             }
         }

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use crate::error::During;
 use crate::format::digest::Digest;
 use crate::format::limits;
-use crate::format::recall_state::{Disposition, MARKER_BYTES, MARKER_FILE, RecallState, STATE_FILE};
+use crate::format::recall_state::{Disposition, MARKER_BYTES, MARKER_FILE, RecallState, RecordVersion, STATE_FILE};
 use crate::format::uid::Uid;
 use crate::index::catalog::{Standing, Withdrawn};
+use crate::index::entry::Doc;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
@@ -126,5 +127,13 @@ impl Sidecar {
             (Some(_), None) => Err(invalid(MARKER_FILE, "is missing")),
             (None, Some(())) => Err(invalid(STATE_FILE, "is missing")),
         }
+    }
+}
+
+pub(crate) fn version_of(doc: &Doc) -> RecordVersion {
+    RecordVersion {
+        path: doc.path.to_string(),
+        uid: doc.entry.uid.to_string(),
+        source_hash: doc.entry.hash.to_string(),
     }
 }

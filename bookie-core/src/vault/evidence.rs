@@ -89,6 +89,8 @@ impl Vault {
             };
             // Refuse a bad record before copying what may be gigabytes.
             describe(mutation, Digest([0; 32]))?;
+            mutation.make_folders(&resource)?;
+            mutation.make_folders(&file)?;
             let source_size = request.source.metadata().map(|metadata| metadata.len()).ok();
             let may_be_copied = mutation.root.stat(&resource).is_ok_and(|stat| Some(stat.size) == source_size);
             if !may_be_copied {

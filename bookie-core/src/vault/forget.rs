@@ -5,9 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Vault;
+use super::controls::version_of;
 use super::read::{RecordId, Selector};
 use super::view::View;
-use crate::format::recall_state::{Control, ControlTarget, Disposition, RecordVersion};
+use crate::format::recall_state::{Control, ControlTarget, Disposition};
 use crate::format::record::RecordType;
 use crate::index::catalog::Standing;
 use crate::index::entry::Doc;
@@ -101,7 +102,7 @@ impl Vault {
         if opened.concept.erased_key().is_some() {
             return Err(Error::new(ErrorCode::Conflict, "the note was erased, so there is no text to restore"));
         }
-        if opened.standing != Standing::Forgotten {
+        if !controls.forgets(opened.doc.entry.uid) {
             return Ok(Controlled::new(ControlStatus::NotForgotten, &opened.doc));
         }
         let forgets_it = |row: &Control| {
@@ -140,13 +141,5 @@ impl View<'_> {
         };
         controls.update(lock, &self.root, |state| state.controls.push(control))?;
         Ok(Controlled::new(ControlStatus::Forgotten, doc))
-    }
-}
-
-pub(crate) fn version_of(doc: &Doc) -> RecordVersion {
-    RecordVersion {
-        path: doc.path.to_string(),
-        uid: doc.entry.uid.to_string(),
-        source_hash: doc.entry.hash.to_string(),
     }
 }

@@ -106,7 +106,8 @@ impl Vault {
 
     pub(crate) fn at(root: &Path, host: Host) -> Result<Self> {
         let root = root.canonicalize().map_err(|cause| unusable_root(root, &cause))?;
-        let is_managed = root.ends_with(MEMORY_VAULT_FOLDER) && root.with_file_name(MEMORY_RECORD_FILE).is_file();
+        let is_managed =
+            root.ends_with(MEMORY_VAULT_FOLDER) && is_memory_record(&root.with_file_name(MEMORY_RECORD_FILE), &host);
         let shared = Shared { root, host, is_managed, is_closed: AtomicBool::new(false), known: Mutex::default() };
         let vault = Self { shared: shared.into(), cancel: CancelToken::new() };
         vault.open_root()?;
@@ -173,4 +174,11 @@ impl std::fmt::Debug for Vault {
 
 pub(crate) fn closed() -> Error {
     Error::new(ErrorCode::Closed, "this handle was closed; open a new one")
+}
+
+/// Other programs keep a `memory.json` too. In the home, even a damaged one is ours.
+fn is_memory_record(file: &Path, host: &Host) -> bool {
+    let is_in_home = || host.home.canonicalize().is_ok_and(|home| file.starts_with(home));
+    let names_vault = |bytes: Vec<u8>| memchr::memmem::find(&bytes, b"\"VLT-").is_some();
+    file.is_file() && (is_in_home() || crate::store::root::read_outside(file, 64 << 10).is_ok_and(names_vault))
 }

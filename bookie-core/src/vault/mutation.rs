@@ -19,7 +19,7 @@ use crate::format::yaml::Mapping;
 use crate::format::{fields, limits, path, secrets};
 use crate::store::lock::WriteLock;
 use crate::store::platform;
-use crate::store::publish::Staged;
+use crate::store::publish::{self, Staged};
 use crate::store::root::Root;
 use crate::{Error, ErrorCode, Limits, Result};
 
@@ -36,6 +36,9 @@ pub struct WriteOptions {
     /// Skips the secret scan, and gives full details for an excluded record.
     #[serde(default)]
     pub unchecked: bool,
+    /// Makes the missing folders of a new record or copy. A refused write removes them again. Set by a draft.
+    #[serde(default)]
+    pub create_folders: bool,
     /// Set by a prepared checkpoint. The write is refused if the root, the folder or the manifest has changed since.
     pub basis: Option<String>,
     /// Lower limits.
@@ -56,6 +59,8 @@ pub(super) struct Mutation<'a> {
     pub may_be_excluded: bool,
     pub changed_paths: Vec<String>,
     basis: Option<String>,
+    /// Outermost first. `None` when none may be made.
+    new_folders: Option<Vec<String>>,
 }
 
 pub(super) fn refuse(code: DiagnosticCode, file: &str, cause: impl Into<std::borrow::Cow<'static, str>>) -> Error {
@@ -84,12 +89,18 @@ impl<'a> Mutation<'a> {
             may_be_excluded: true,
             changed_paths: Vec::new(),
             basis,
+            new_folders: options.create_folders.then(Vec::new),
         })
     }
 
     /// Runs `work`, and withholds from its result or its error what an excluded record must not reveal.
     pub(super) fn run(mut self, work: impl FnOnce(&mut Self) -> Result<Receipt>) -> Result<Written> {
         let result = work(&mut self);
+        for folder in self.new_folders.iter().flatten().rev().filter(|_| result.is_err()) {
+            let (parent, name) = path::split(folder);
+            // Fails, as it should, for a folder that now holds something.
+            let _ = self.root.folder(parent).and_then(|parent| parent.remove_dir(name));
+        }
         let is_redacted = self.is_checked && self.may_be_excluded;
         match result {
             Ok(receipt) => {
@@ -165,6 +176,18 @@ impl<'a> Mutation<'a> {
             folder.map_err(|_| refuse(MutationPath, file, "Its folder is missing, or is reached through a link."))?;
         let identities = (self.root.identity().ok(), platform::inode(&folder).identity);
         Ok(Digest::of(format!("{identities:?}{}{}", self.manifest.hash, self.root.path().display())).to_string())
+    }
+
+    /// Makes the folders above `file`, if the request allows it.
+    pub(super) fn make_folders(&mut self, file: &str) -> Result<()> {
+        let Some(made) = &mut self.new_folders else { return Ok(()) };
+        let is_missing =
+            |folder: &&str| self.root.stat(folder).is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound);
+        // A link is not missing. It is left for `basis_of` to refuse.
+        path::ancestors(file).filter(is_missing).try_for_each(|folder| {
+            made.push(folder.to_owned());
+            publish::create_folders(&self.root, folder).map_err(|cause| failed(file, &cause))
+        })
     }
 
     pub(super) fn check_free(&self, file: &str) -> Result<()> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::forget::version_of;
+use super::controls::version_of;
 use super::view::View;
 use crate::format::manifest::Classification;
 use crate::format::producer::ProducerRecord;

@@ -6,6 +6,7 @@ use jiff::Timestamp;
 use serde_json::json;
 
 use crate::format::concept::{Concept, Rules};
+use crate::format::fields::PROFILE;
 use crate::format::grammar::timestamp_text;
 use crate::format::manifest::VAULT_UID_PREFIX;
 use crate::format::recall_state::{MARKER_FILE, STATE_FILE};
@@ -31,7 +32,7 @@ impl NewVault<'_> {
     pub(crate) fn write(&self, root: &Root) -> io::Result<Uid> {
         let uid = Uid::random(VAULT_UID_PREFIX, self.now);
         let manifest = json!({
-            "profile": "1.0",
+            "profile": PROFILE,
             "vault": { "uid": uid.to_string(), "title": self.title },
             "allowed_concept_types": RecordType::NAMES,
             "policy": {
@@ -109,7 +110,7 @@ impl NewRecord<'_> {
     /// The fields that every record of this type needs, Evidence's own aside.
     pub(crate) fn frontmatter(&self) -> Mapping {
         let mut bookie = mapping(json!({
-            "profile": "1.0",
+            "profile": PROFILE,
             "uid": self.uid.to_string(),
             "project": self.project,
             "scope": (self.kind == RecordType::Research && self.project.is_none()).then_some("shared"),

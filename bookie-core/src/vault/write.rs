@@ -85,6 +85,7 @@ impl Vault {
             mutation.classify(&request.frontmatter);
             let file = mutation.record_path(&request.path)?;
             let concept = mutation.compose(&file, &request.frontmatter, &request.body_text)?;
+            mutation.make_folders(&file)?;
             mutation.check_free(&file)?;
             let (lock, view) = mutation.lock(&file, gate)?;
             mutation.check_free(&file)?;

@@ -186,3 +186,11 @@ fn a_brief_with_local_text_makes_the_session_save_as_local() {
     resumed.get("remember", json!({ "summary": "The patron likes tea", "openChoice": "Invite the patron?" }));
     assert_eq!(brief(&test.memory, "patron"), Brief::default());
 }
+
+#[test]
+fn pinned_notes_take_no_place_from_the_recalled_ones() {
+    let test = TestMemory::new();
+    (1..=5).for_each(|rule| drop(test.save(pinned(format!("Atlas margins, rule {rule}")))));
+    test.save("The binder asked us to leave wider margins on every sheet of the second atlas");
+    assert!(brief(&test.memory, "atlas margins").recalled().contains("binder"));
+}

@@ -183,3 +183,34 @@ fn consent_is_kept_by_digest_and_can_be_withdrawn() {
     assert_eq!(status(model(), false), ConsentStatus::Declined);
     assert_eq!(test.session(reading()).status().classes, ["internal"]);
 }
+
+#[test]
+fn allowing_the_auxiliary_role_leaves_the_first_question_open() {
+    let test = configured(MODELS);
+    let is_open_after = |request| {
+        test.memory.allow(request).unwrap();
+        test.memory.consent(ConsentRequest::default()).unwrap().is_unanswered
+    };
+    let auxiliary = || AllowRequest::default().role(Role::Auxiliary);
+    let requests = [
+        auxiliary(),
+        AllowRequest::default().headless(true),
+        AllowRequest::default().destination(model()),
+        auxiliary(),
+    ];
+    assert_eq!(requests.map(is_open_after), [true, true, false, false]);
+}
+
+#[test]
+fn a_role_names_the_destination_that_its_host_uses() {
+    let hosted = MODELS
+        .replace("\"custom\"", "\"builtin\"")
+        .replace("api = \"openai-completions\"", "hostApi = \"mill-stream\"");
+    let test = configured(&hosted);
+    let destination = Destination::endpoint("Mill", "tiny-1", "mill-stream", "https://mill.example/v1");
+    test.memory.allow(AllowRequest::default().destination(destination)).unwrap();
+    assert!(
+        test.memory.allow(AllowRequest::default().role(Role::Auxiliary).revoke(true)).unwrap().destinations.is_empty()
+    );
+    assert_eq!(test.memory.resolve_model(Role::Auxiliary).unwrap().api, None);
+}

@@ -138,3 +138,17 @@ fn one_open_choice_line_beside_one_link_sets_the_question() {
         test.assert_valid();
     }
 }
+
+#[test]
+fn erasing_one_delivery_spares_the_same_words_with_another_link() {
+    let (here, there) = (TestMemory::new(), TestMemory::new());
+    for (test, url) in [(&here, URL), (&there, "https://maps.example.org/tides")] {
+        let session = test.session(saving());
+        stage(&session, url);
+        assert_eq!(finish(&session, url), [url]);
+    }
+    let id = there.memory.search("atlas").unwrap().results.remove(0).info.uid;
+    there.memory.forget(ForgetRequest::new(id).erase(true)).unwrap();
+    here.memory.import(ImportRequest::new(there.home())).unwrap();
+    assert_eq!(here.find("atlas").len(), 1);
+}

@@ -234,3 +234,25 @@ fn damaged_dream_state_loses_no_entry() {
     log(&test.memory, "Cut the paper");
     assert_eq!(Dream::start(&test.reopen()).finish(), 2);
 }
+
+#[test]
+fn a_first_dream_may_find_nothing_worth_keeping() {
+    let test = TestMemory::new();
+    log(&test.memory, "Mixed the ink");
+    assert_eq!(assert_applied(Dream::start(&test.memory).write("# Project Memory")), 1);
+}
+
+#[test]
+fn a_long_correction_is_told_from_where_it_differs_and_an_answer_denies_nothing() {
+    let test = dirty_memory();
+    let text = |size: &str| format!("{}Sheets are {size}", "海图的纸张。".repeat(80));
+    let old = test.memory.remember(text("A2")).unwrap().uid;
+    test.save(RememberRequest::new(text("A3")).replaces(old));
+    let asked = test.memory.remember(RememberRequest::new("Two binders quoted").open_choice("Which binder?")).unwrap();
+    test.memory.answer(AnswerRequest::new(asked.uid, "Elm")).unwrap();
+
+    let dream = Dream::start(&test.memory);
+    let (sheets, binder) = dream.section("corrections").split_once('\n').unwrap();
+    assert!(sheets.contains("Sheets are A2 Now:") && sheets.ends_with("Sheets are A3"), "{sheets}");
+    assert!(binder.contains("Elm") && !binder.contains("No longer true"), "{binder}");
+}

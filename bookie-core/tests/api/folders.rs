@@ -241,3 +241,52 @@ fn a_link_outlives_a_rewritten_record_and_never_takes_a_third_memory_along() {
     disk.open("main").doctor(DoctorRequest::default().fix(true)).unwrap();
     assert_eq!(disk.notes("side"), ["Glaze is celadon"]);
 }
+
+#[test]
+fn a_link_keeps_what_only_resembles_something_in_the_other_memory() {
+    let disk = Disk::new();
+    let (kiln, shed) = (disk.open("kiln"), disk.open("shed"));
+    kiln.forget(ForgetRequest::new(kiln.remember("Fire at cone six").unwrap().uid).erase(true)).unwrap();
+    shed.remember("Fire at cone six").unwrap();
+    kiln.rewrite("## Glaze\n- Stir first\n\n## Wheel\n- Wipe after").unwrap();
+    shed.rewrite("## Slip\n- Stir first\n\n## Wheel\n- Wipe after").unwrap();
+
+    disk.link("shed", "kiln").unwrap();
+    assert_eq!(disk.notes("kiln"), ["Fire at cone six"]);
+    let text = kiln.read(crate::upkeep_fixture::MEMORY_FILE).unwrap().body_text;
+    assert!(text.contains("## Slip\n- Stir first") && text.matches("Wipe after").count() == 1, "{text}");
+    assert_eq!(kiln.remember("Fire at cone six").unwrap().status, SaveStatus::AlreadySaved);
+}
+
+#[test]
+fn saves_follow_a_link_that_is_in_progress() {
+    let disk = Disk::new();
+    disk.save("kiln", "Fire at cone six");
+    disk.save("shed", "Sweep the floor");
+    let shed = disk.open("shed");
+    let saved = std::thread::scope(|threads| {
+        let link = threads.spawn(|| disk.link("shed", "kiln").unwrap());
+        let saves = (0..).map(|shelf| {
+            std::thread::sleep(std::time::Duration::from_millis(2));
+            shed.remember(format!("Shelf {shelf} is full")).unwrap().uid
+        });
+        saves.take_while(|_| !link.is_finished()).collect::<Vec<_>>()
+    });
+    let kiln = disk.open("kiln");
+    assert!(saved.into_iter().all(|uid| kiln.read(uid).is_ok()));
+}
+
+#[test]
+fn the_doctor_names_a_link_to_a_deleted_memory() {
+    let disk = Disk::new();
+    disk.save("kiln", "Fire at cone six");
+    let vault = PathBuf::from(disk.link("shed", "kiln").unwrap().vault_path);
+    fs::remove_dir_all(vault.parent().unwrap()).unwrap();
+    let kinds = || -> Vec<_> {
+        let checkup = disk.open("shed").doctor(DoctorRequest::default()).unwrap();
+        checkup.problems.into_iter().map(|problem| problem.kind).collect()
+    };
+    assert_eq!(kinds(), [ProblemKind::Orphan]);
+    disk.save("shed", "Sweep the floor");
+    assert_eq!(kinds(), []);
+}

@@ -44,6 +44,7 @@ fn a_result_is_linked_once_to_a_task_of_the_plan() {
         [0, 1].map(|_| link(&fx, "sole", "done").unwrap().status),
         [LinkHandoffStatus::Linked, LinkHandoffStatus::AlreadyLinked]
     );
+    assert_eq!(fx.vault.handoffs(HandoffsRequest::default().map(MAP)).unwrap().plans, ["plan"]);
     link(&fx, "named", "done too").unwrap();
     assert_eq!(code(link(&fx, "sole", "other")), ErrorCode::Conflict);
     assert_eq!(code(link(&fx, "unclear", "done")), ErrorCode::InvalidInput);

@@ -117,3 +117,18 @@ fn only_the_last_word_of_a_partial_query_may_be_unfinished() {
     assert_eq!(["l", "LIGHTH", "deploymen", "the lig", "lighth ", "lighth zzz"].map(count), [1, 1, 1, 1, 0, 0]);
     assert_eq!(fx.find("lighth").len(), 0);
 }
+
+#[test]
+fn ranked_pages_of_one_sitting_show_each_match_once() {
+    let (fx, mut rng) = (TestMemory::new(), fastrand::Rng::with_seed(1));
+    for number in 0..90 {
+        let words: Vec<_> = (0..3).map(|_| ["tide", "crane", "map", "lamp", "ink", "rope"][rng.usize(..6)]).collect();
+        fx.save(format!("{} {number}{}", words.join(" "), if rng.bool() { "?" } else { "" }));
+    }
+    let uids = |offset, limit| {
+        let found = fx.memory.search(SearchRequest::new("tide crane").offset(offset).limit(limit)).unwrap();
+        found.results.into_iter().map(|hit| hit.info.uid)
+    };
+    let paged: Vec<_> = (0..10).flat_map(|page| uids(5 * page, 5)).collect();
+    assert_eq!((paged.len(), &paged), (50, &uids(0, 50).collect()));
+}

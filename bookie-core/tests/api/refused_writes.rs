@@ -49,7 +49,8 @@ fn bad_paths_and_unsafe_entries_are_refused() {
         (MutationBounds, &[&long, &deep]),
     ];
     for (expected, path) in rows.into_iter().flat_map(|(code, paths)| paths.iter().map(move |path| (code, *path))) {
-        let create = refusal(&fx, |vault| vault.create(fx.draft(RecordType::Task, path)));
+        let create =
+            refusal(&fx, |vault| vault.create(fx.draft(RecordType::Task, path).options(WriteOptions::default())));
         let amend = refusal(&fx, |vault| vault.amend(fx.amendment(TASK).path(path).body_text("New")));
         let capture = refusal(&fx, |vault| vault.capture_evidence(fx.capture("new", b"a").path(path)));
         assert_eq!([create, amend, capture], [expected; 3], "{path}");

@@ -24,6 +24,7 @@ fn a_reply_is_cleaned_into_a_title_or_dropped() {
         ("pondering</think>Price the jam", Some("Price the jam")),
         ("\n \"Price the jam!\"\nA second line", Some("Price the jam")),
         ("“果酱定价。”", Some("果酱定价")),
+        ("Rename `jam`.", Some("Rename `jam`")),
         (&long, Some(&long[3..])),
         ("<think>still going", None),
         ("\"...\"", None),

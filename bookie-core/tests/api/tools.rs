@@ -129,3 +129,36 @@ fn a_verdict_goes_to_the_owner_only() {
     assert_eq!(session.get("validate", Value::Null), valid);
     assert!(!session.status().last_validation.unwrap().valid);
 }
+
+#[test]
+fn saving_again_with_replaces_makes_the_first_save_the_correction() {
+    let test = TestMemory::new();
+    let old = test.memory.remember(RememberRequest::new("The atlas is printed on A2 sheets").pinned(true)).unwrap().uid;
+    let session = test.session(saving());
+    let summary = "The atlas is printed on A3 sheets";
+    let first = session.get("remember", json!({ "summary": summary }));
+    assert_eq!(first["similar"][0]["uid"], old);
+    for status in ["saved", "already saved"] {
+        let again = session.get("remember", json!({ "summary": summary, "replaces": old }));
+        assert_eq!(again, json!({ "status": status, "uid": first["uid"] }));
+    }
+    assert_eq!(test.find("atlas"), [summary]);
+    assert!(crate::upkeep_fixture::standing(&test.memory).contains(summary));
+    test.assert_valid();
+}
+
+#[test]
+fn a_forgotten_note_that_asked_is_not_saved_again_without_its_question() {
+    let test = TestMemory::new();
+    let asked = test.memory.remember(RememberRequest::new("Two binders quoted").open_choice("Which binder?")).unwrap();
+    test.memory.forget(asked.uid).unwrap();
+    assert_refused(&test.session(saving()).ask("remember", json!({ "summary": "Two binders quoted" })), "forg");
+}
+
+#[test]
+fn an_empty_string_stands_for_a_parameter_that_was_left_out() {
+    let test = TestMemory::new();
+    test.save("Sheets are A2");
+    let found = test.session(saving()).get("search", json!({ "query": "sheets", "mode": "", "type": "", "limit": "" }));
+    assert_eq!(found["results"][0]["excerpt"], "Sheets are A2");
+}

@@ -139,3 +139,62 @@ fn a_managed_memory_is_valid_and_exports_what_may_leave() {
         assert_eq!((&line["schema_version"], &line["source_commit"]), (&json!("working-tree/1.0"), &json!(null)));
     }
 }
+
+#[test]
+fn a_draft_brings_its_folder_unless_the_write_is_refused() {
+    let fx = TestVault::new();
+    let draft = fx.vault.draft(AddRequest::new(Task, "Ink")).unwrap();
+    let mut twin = draft.clone().path("more/tasks/twin.md");
+    fx.vault.create(draft).unwrap();
+    assert!(fx.file(TASK).exists());
+
+    assert!(fx.vault.create(twin.clone()).is_err() && !fx.file("more").exists());
+    twin.frontmatter = fx.draft(Task, "").frontmatter;
+    assert!(fx.vault.create(twin.options(WriteOptions::default())).is_err() && !fx.file("more").exists());
+}
+
+#[test]
+fn a_second_replacement_with_other_text_is_not_taken_for_a_retry() {
+    let fx = TestVault::filled();
+    for (kind, old) in [(Decision, DECISION), (Activity, ACTIVITY)] {
+        let add = |body: &str| fx.vault.add(replacing(kind, "Cotton", old).body_text(body));
+        assert_eq!(add("Cheap").unwrap().uid, add("Cheap").unwrap().uid);
+        assert_eq!(code(add("Strong")), ErrorCode::Conflict);
+    }
+}
+
+#[test]
+fn a_private_decision_is_known_to_be_superseded() {
+    let fx = TestVault::new();
+    let old = fx.vault.add(AddRequest::new(Decision, "Linen").sensitivity("private")).unwrap().path;
+    fx.vault.add(replacing(Decision, "Cotton", &old)).unwrap();
+    assert_eq!(fx.vault.read(&old).unwrap().standing, Standing::Corrected);
+}
+
+#[test]
+fn a_title_does_not_become_a_secret_in_its_file_name() {
+    let (fx, notes) = (TestVault::new(), TestMemory::new());
+    let path = fx.add(Task, "SK Hynix quarterly earnings review");
+    notes.save("SK Hynix earnings");
+    assert!(exported(&fx.open(&notes.memory.vault_path().unwrap()).unwrap(), ExportRequest::default()).is_ok());
+
+    fs::rename(fx.file(&path), fx.file("sk-hynix-quarterly-earnings.md")).unwrap();
+    assert_eq!(codes(&fx.findings(ValidateRequest::default().secrets(true))), [DiagnosticCode::WriteSecret]);
+}
+
+#[test]
+fn another_programs_memory_file_does_not_soften_a_vaults_rules() {
+    let fx = TestVault::filled();
+    fs::write(fx.outside("repo/notes/memory.json"), "{}").unwrap();
+    fx.append(TASK, "[gone](/gone.md)");
+    assert!(!fx.open(fx.vault.root()).unwrap().validate(ValidateRequest::default()).unwrap().valid);
+}
+
+#[test]
+fn a_forgotten_record_is_restored_after_a_move_to_another_project() {
+    let fx = TestVault::filled();
+    fx.vault.forget(TASK).unwrap();
+    fx.set(TASK, "bookie.project", fx.add(Project, "Globe")).unwrap();
+    assert_eq!(fx.vault.restore(TASK).unwrap().status, ControlStatus::Restored);
+    assert!(exported(&fx.vault, ExportRequest::default()).unwrap().contains(TASK));
+}

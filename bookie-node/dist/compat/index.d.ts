@@ -8,5 +8,5 @@ export * from "./recall.js";
 export * from "./search.js";
 export type { Common, Signals } from "./signals.js";
 export * from "./validate.js";
-export type { Amendment, Capture, Creation, MutationFailure, MutationOptions, MutationResult, MutationSuccess, PolicyResult, RedactedSuccess, } from "./write.js";
+export type { Amendment, Creation, EvidenceCapture, MutationFailure, MutationOptions, MutationResult, MutationSuccess, PolicyResult, RedactedSuccess, } from "./write.js";
 export { amendConcept, amendConceptWithPolicy, captureEvidence, captureEvidenceWithPolicy, createConcept, createConceptWithPolicy, } from "./write.js";

@@ -4,7 +4,7 @@ import type { Vault } from "../vault.js";
 import type { Root } from "./handles.js";
 export type Creation = Omit<types.CreateRequest, "options">;
 export type Amendment = Omit<types.AmendRequest, "options">;
-export type Capture = Omit<types.CaptureEvidenceRequest, "options">;
+export type EvidenceCapture = Omit<types.CaptureEvidenceRequest, "options">;
 export interface MutationOptions extends QueueOptions, types.Limits {
 }
 export interface MutationFailure {
@@ -32,11 +32,11 @@ export declare const createConcept: Write<Creation, MutationResult>;
 /** Changes a record, with no secret scan. */
 export declare const amendConcept: Write<Amendment, MutationResult>;
 /** Copies a file into the vault and writes its record, with no secret scan. */
-export declare const captureEvidence: Write<Capture, MutationResult>;
+export declare const captureEvidence: Write<EvidenceCapture, MutationResult>;
 /** As `createConcept`, but scanned for secrets, and redacted for an excluded record. */
 export declare const createConceptWithPolicy: Write<Creation, PolicyResult>;
 /** As `amendConcept`, but scanned for secrets, and redacted for an excluded record. */
 export declare const amendConceptWithPolicy: Write<Amendment, PolicyResult>;
 /** As `captureEvidence`, but scanned for secrets, and redacted for an excluded record. */
-export declare const captureEvidenceWithPolicy: Write<Capture, PolicyResult>;
+export declare const captureEvidenceWithPolicy: Write<EvidenceCapture, PolicyResult>;
 export {};

@@ -19,8 +19,8 @@ export type { Common, Signals } from "./signals.js";
 export * from "./validate.js";
 export type {
   Amendment,
-  Capture,
   Creation,
+  EvidenceCapture,
   MutationFailure,
   MutationOptions,
   MutationResult,

@@ -9,7 +9,7 @@ import { limitsIn } from "./options.js";
 
 export type Creation = Omit<types.CreateRequest, "options">;
 export type Amendment = Omit<types.AmendRequest, "options">;
-export type Capture = Omit<types.CaptureEvidenceRequest, "options">;
+export type EvidenceCapture = Omit<types.CaptureEvidenceRequest, "options">;
 
 export interface MutationOptions extends QueueOptions, types.Limits {}
 
@@ -77,7 +77,7 @@ function writer<Request>(operation: types.WriteOperation, unchecked: true): Writ
 function writer(
   operation: types.WriteOperation,
   unchecked: boolean,
-): Write<Creation & Amendment & Capture, PolicyResult> {
+): Write<Creation & Amendment & EvidenceCapture, PolicyResult> {
   return (root, request, options = {}) =>
     // `checks` comes last, so that no request can turn the policy off.
     mutate(operation, unchecked, root, request, options, (vault, request, checks) =>
@@ -90,11 +90,11 @@ export const createConcept: Write<Creation, MutationResult> = writer("create", t
 /** Changes a record, with no secret scan. */
 export const amendConcept: Write<Amendment, MutationResult> = writer("amend", true);
 /** Copies a file into the vault and writes its record, with no secret scan. */
-export const captureEvidence: Write<Capture, MutationResult> = writer("capture-evidence", true);
+export const captureEvidence: Write<EvidenceCapture, MutationResult> = writer("capture-evidence", true);
 
 /** As `createConcept`, but scanned for secrets, and redacted for an excluded record. */
 export const createConceptWithPolicy: Write<Creation, PolicyResult> = writer("create", false);
 /** As `amendConcept`, but scanned for secrets, and redacted for an excluded record. */
 export const amendConceptWithPolicy: Write<Amendment, PolicyResult> = writer("amend", false);
 /** As `captureEvidence`, but scanned for secrets, and redacted for an excluded record. */
-export const captureEvidenceWithPolicy: Write<Capture, PolicyResult> = writer("capture-evidence", false);
+export const captureEvidenceWithPolicy: Write<EvidenceCapture, PolicyResult> = writer("capture-evidence", false);

@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Grant } from "../access.ts";
 import { type BundleManifest, type Session, type SessionOptions, Vault } from "../bookie.ts";
 import type { Extension } from "../extension.ts";
 import { writeCallbacks } from "../tools.ts";
+import { typedPath } from "./typed-path.ts";
 
 const BUNDLE_ENTRY = "bookie-bundle-v1";
 const RESTRICTED_ENTRY = "bookie-shown-restricted-v1";
@@ -14,7 +14,7 @@ type Scope = Pick<SessionOptions, "destination" | "project" | "classes" | "captu
 /** Asks for a vault's folder, and opens it. */
 export async function askVault(ctx: ExtensionContext): Promise<Vault | undefined> {
   const root = await ctx.ui.input("Which vault? Give the folder that holds bookie.yaml, or nothing for this folder");
-  return root === undefined ? undefined : Vault.open({ root: resolve(ctx.cwd, root.trim()) });
+  return root === undefined ? undefined : Vault.open({ root: typedPath(ctx.cwd, root) });
 }
 
 function entries(ctx: ExtensionContext, type: string): unknown[] {

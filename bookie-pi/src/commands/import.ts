@@ -1,8 +1,8 @@
-import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import * as host from "@earendil-works/pi-coding-agent";
 import { BookieError, type Imported, type Memory } from "../bookie.ts";
 import { causeOf, oneLine, onePath } from "../display.ts";
+import { typedPath } from "./typed-path.ts";
 
 const MAX_SKIPPED_SHOWN = 20;
 
@@ -29,9 +29,7 @@ export async function importOffer(memory: Memory): Promise<string | undefined> {
 
 /** Imports `typed`, a path as the user gave it, or else pi-bookie's memory. Gives the report. */
 export async function runImport(memory: Memory, cwd: string, typed: string): Promise<string> {
-  // No shell has seen it.
-  const path = resolve(cwd, typed.replace(/^~(?=\/|$)/, homedir));
-  const imported = await (typed ? memory.import({ path }) : fromPiBookie(memory, false));
+  const imported = await (typed ? memory.import({ path: typedPath(cwd, typed) }) : fromPiBookie(memory, false));
   if (!imported) return "This folder has no memory of pi-bookie. /bookie import PATH takes other sources.";
   const { added, alreadyPresent, journalEntries, forgotten, erased, skipped } = imported;
   const more = skipped.length - MAX_SKIPPED_SHOWN;

@@ -1,12 +1,13 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.ts";
 import type { Hit, Memory, RelatedMemory } from "../bookie.ts";
-import { askConsent, wasNeverAsked } from "../consent.ts";
+import { askConsent, isTrusted, wasNeverAsked } from "../consent.ts";
 import { destinationOf, nameOf } from "../destination.ts";
 import { causeOf, oneLine, onePath, pick, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
 import { importOffer, runImport } from "./import.ts";
 
+const UNTRUSTED = "Pi does not trust this folder";
 const OWN_ANSWER = Symbol("own answer");
 const LATER = Symbol("later");
 
@@ -44,7 +45,9 @@ async function status({ extension, ctx, memory }: Call): Promise<string> {
   return [
     grant
       ? `Bookie is on${grant.isManual ? ", with a vault that you chose" : ""}. This model sees: ${grant.classes.join(", ")}.`
-      : `Bookie is ${off}. /bookie on changes that.`,
+      : isTrusted(ctx)
+        ? `Bookie is ${off}. /bookie on changes that.`
+        : `Bookie is off, because ${UNTRUSTED}.`,
     `Notes: ${state.notes}. Open choices: ${state.openChoices}. Kept in: ${state.vaultPath ?? "nothing saved yet"}`,
     `Dream: ${phase}, with ${pendingEntries} entries waiting. Auxiliary model: ${auxiliary}`,
     ...new Set(problems.filter((problem) => problem && problem !== auxiliary).map((problem) => `Problem: ${problem}`)),
@@ -87,12 +90,13 @@ async function answer({ ctx, memory }: Call): Promise<string | undefined> {
 }
 
 async function setEnabled(memory: Memory, value: boolean): Promise<void> {
-  if ((await memory.status()).settings.enabled === value) return;
+  if ((await memory.settings()).enabled === value) return;
   await memory.editConfig({ thisMemory: true, edits: [{ op: "set", path: ["memory", "enabled"], value }] });
 }
 
 async function on(call: Call): Promise<string> {
   const { extension, ctx, memory } = call;
+  if (!isTrusted(ctx)) throw new Error(UNTRUSTED);
   await setEnabled(memory, true);
   extension.access.switchMemory(true);
   if (!(await extension.access.current(ctx))) await askConsent(ctx, memory);
@@ -108,6 +112,7 @@ async function off({ extension, memory }: Call): Promise<string> {
 }
 
 async function local({ ctx, memory, argument }: Call): Promise<string | undefined> {
+  if (argument && argument !== "off") throw new Error("/bookie local takes nothing, or off");
   const model = ctx.model;
   const destination = await destinationOf(ctx, model);
   if (!model || !destination) throw new Error("Pi cannot tell where this model runs, so it cannot be marked as local");
@@ -140,6 +145,7 @@ async function aux({ extension, ctx, memory, argument }: Call): Promise<string |
 async function dream({ extension, ctx, memory, argument }: Call): Promise<string> {
   if (argument === "undo")
     return `Undone. ${(await memory.undoDream()).pendingAgain} journal entries are waiting again.`;
+  if (argument) throw new Error("/bookie dream takes nothing, or undo");
   return `Dream: ${(await extension.auxiliary.dream(ctx, false)).outcome}`;
 }
 

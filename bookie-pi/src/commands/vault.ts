@@ -1,5 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Vault } from "../bookie.ts";
+import { isTrusted } from "../consent.ts";
 import { listArtifacts, PRODUCER } from "../daddy/artifacts.ts";
 import { ownerOf } from "../daddy/bus.ts";
 import { destinationOf, nameOf } from "../destination.ts";
@@ -21,7 +22,7 @@ async function askProject(ctx: ExtensionContext, vault: Vault): Promise<string |
 }
 
 async function grantVault(ctx: ExtensionContext, chosen: ChosenVault): Promise<string | undefined> {
-  if (!(ctx.isProjectTrusted?.() ?? true)) throw new Error("Pi does not trust this folder, so no vault can be granted");
+  if (!isTrusted(ctx)) throw new Error("Pi does not trust this folder, so no vault can be granted");
   const model = ctx.model;
   const destination = await destinationOf(ctx, model);
   if (!model || !destination) throw new Error("Pi cannot tell where this model's requests go; select another model");

@@ -1,25 +1,13 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Vault } from "../bookie.ts";
-import { fieldsOf } from "../daddy/bus.ts";
 import type { Work } from "../daddy/work.ts";
 import { oneLine, pick, plain, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
 import { askVault } from "./chosen-vault.ts";
 
 const FENCE_TAG = "bookie-work-map-v1";
-const GRAPH = /^ *(?:```|~~~).*bookie-work-map-v1.*\r?\n([\s\S]*?)^ *(?:```|~~~)/m;
 /** At most 20 lines of 100 characters, so that a page fits a terminal. */
 const PAGE = /(?:[^\n]{1,100}\n?|\n){1,20}/gu;
 const NEXT = "Next page";
-
-/** The names to offer. The core checks the map, here and at each link. */
-async function plansOf(vault: Vault, map: string): Promise<string[]> {
-  await vault.handoffs({ map });
-  const { plans } = JSON.parse(GRAPH.exec((await vault.read({ id: map })).bodyText)?.[1] ?? "{}");
-  const documents = (Array.isArray(plans) ? plans : []).map((plan) => fieldsOf(plan).document);
-  const names = documents.map((document) => fieldsOf(document).path ?? fieldsOf(document).uid ?? document);
-  return names.filter((name) => typeof name === "string");
-}
 
 async function select(work: Work, ctx: ExtensionContext): Promise<string | undefined> {
   const vault = await askVault(ctx);
@@ -35,7 +23,7 @@ async function select(work: Work, ctx: ExtensionContext): Promise<string | undef
     const hit = await pick(ctx, "Which work map?", results, ({ title, source }) => `${title} (${source.path})`);
     if (!hit) return undefined;
     const map = hit.source.path;
-    const plans = await plansOf(vault, map);
+    const { plans } = await vault.handoffs({ map });
     if (plans.length === 0) throw new Error("that work map has no plan");
     const plan = await pick(ctx, "Which plan?", plans, String);
     if (!plan) return undefined;

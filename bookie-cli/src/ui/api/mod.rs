@@ -5,9 +5,9 @@ mod note;
 mod preview;
 mod providers;
 
+use bookie_core::wire::answer;
 use bookie_core::{Error, ErrorCode, ForgetRequest, RecordId, RememberRequest, Result, SearchRequest, wire};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::shelf::Shelf;
@@ -54,11 +54,4 @@ pub(super) fn operate(shelf: &Shelf, operation: &str, body: &str) -> Result<Stri
         "testModel" => answer(request, |request| providers::test(settings, request)),
         _ => Err(Error::new(ErrorCode::NotFound, "the viewer has no such operation")),
     }
-}
-
-fn answer<Request: DeserializeOwned, Reply: Serialize>(
-    request: &str,
-    operation: impl FnOnce(Request) -> Result<Reply>,
-) -> Result<String> {
-    wire::encode(&operation(wire::decode(request)?)?)
 }

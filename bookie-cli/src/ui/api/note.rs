@@ -1,6 +1,9 @@
 //! One note with its other versions, and the handoffs that wait.
 
-use bookie_core::{Handoff, HandoffsRequest, RecordId, RecordInfo, Result, Standing, Vault, VaultOptions, WholeRecord};
+use bookie_core::{
+    Handoff, HandoffsRequest, RecordId, RecordInfo, RememberRequest, Result, Standing, Vault, VaultOptions,
+    WholeRecord, wire,
+};
 use serde::Serialize;
 
 use crate::target::Opened;
@@ -13,6 +16,8 @@ const MAX_VERSIONS: usize = 50;
 #[serde(rename_all = "camelCase")]
 pub(super) struct NoteView {
     record: WholeRecord,
+    /// What a correction starts from.
+    request: RememberRequest,
     file: String,
     is_erased: bool,
     body: Vec<Node>,
@@ -44,6 +49,7 @@ pub(super) fn view(opened: &Opened, id: RecordId) -> Result<NoteView> {
             .join(&record.info.source.path[1..])
             .to_string_lossy()
             .into_owned(),
+        request: wire::as_request(&record)?,
         is_erased: record.frontmatter["bookie"].get("erased").is_some(),
         body: markdown::render(&record.body_text),
         record,

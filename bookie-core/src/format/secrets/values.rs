@@ -1,9 +1,6 @@
 //! What a value looks like, whatever its label says.
 
-/// Whether `word` is in the space-separated `list`, in any case.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
-    list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
-}
+pub(super) use crate::format::grammar::is_among;
 
 pub(super) fn has_digit(value: &str) -> bool {
     value.bytes().any(|byte| byte.is_ascii_digit())

@@ -26,6 +26,14 @@ pub struct Consent {
     pub destinations: Vec<String>,
     /// The digests of the destinations that may see `local` text too.
     pub local: Vec<String>,
+    /// So far the owner has answered only for the auxiliary role.
+    pub auxiliary_only: bool,
+}
+
+impl Consent {
+    fn is_unanswered(&self) -> bool {
+        !(self.any_model || self.declined) && (self.auxiliary_only || self.destinations.is_empty())
+    }
 }
 
 /// A change to the stored answers. What is left out stays as it is.
@@ -74,18 +82,22 @@ named_enum! {
 
 /// What one model may see.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ConsentAnswer {
     /// What the host should do.
     pub status: ConsentStatus,
     /// The classes to open its session with. Empty unless it is allowed.
     pub classes: Vec<Sensitivity>,
+    /// The owner has yet to say whether agents get memory at all. Allowing the auxiliary role does not say so.
+    pub is_unanswered: bool,
 }
 
 impl Memory {
     /// Stores the owner's answer in the home's `config.toml`, for every memory. A destination is stored as a digest.
     /// Sessions that are open are not changed.
     pub fn allow(&self, request: AllowRequest) -> Result<Consent> {
+        let is_for_auxiliary = request.role == Some(Role::Auxiliary) && request.destination.is_none();
         let configured =
             request.role.map(|role| self.model(role.into(), false)).transpose()?.map(|model| model.destination);
         let digest = request
@@ -118,6 +130,8 @@ impl Memory {
             new.any_model = request.any_model.unwrap_or(new.any_model);
             new.headless = request.headless.unwrap_or(new.headless);
             new.declined &= request.revoke || !(new.any_model || digest.is_some());
+            let is_still_unanswered = old.is_unanswered() && (is_for_auxiliary || digest.is_none() || request.revoke);
+            new.auxiliary_only = is_still_unanswered && !new.any_model && !new.destinations.is_empty();
             let (before, after) = (json!(old), json!(new));
             let changed = after.as_object().into_iter().flatten().filter(|&(key, value)| before[key] != *value);
             changed.into_iter().try_for_each(|(key, value)| file.apply(&Edit::set([SECTION, key], value.clone())))?;
@@ -140,7 +154,7 @@ impl Memory {
             }
             () => (ConsentStatus::Unasked, Vec::new()),
         };
-        Ok(ConsentAnswer { status, classes })
+        Ok(ConsentAnswer { status, classes, is_unanswered: consent.is_unanswered() })
     }
 
     /// The configured auxiliary model, if it has a key and the owner has allowed it.

@@ -163,7 +163,11 @@ impl Memory {
         Models::read(&file, &mut Vec::new())?.check(&file)?.resolve(request, needs_key, &file)
     }
 
-    pub(crate) fn settings(&self) -> Result<Settings> {
+    /// This memory's settings. Unlike [`config`](Self::config), it works despite a mistake under a provider or a model.
+    ///
+    /// # Errors
+    /// `invalid-state`, naming the file and the key or line.
+    pub fn settings(&self) -> Result<Settings> {
         // Finds the memory's own file, which a rename or a link may have moved.
         self.vault()?;
         self.settings_over(&ConfigFile::read(&self.host().home)?, &mut Vec::new())

@@ -77,6 +77,8 @@ struct StoredProvider {
     kind: ProviderKind,
     provider: String,
     api: Option<Api>,
+    /// Any name, because a host knows more shapes than Bookie does.
+    host_api: Option<String>,
     base_url: Option<String>,
     api_key_env: Option<String>,
     api_key: Option<String>,
@@ -100,7 +102,16 @@ impl StoredProvider {
             "google" => Some((Api::GoogleGenerativeAi, "https://generativelanguage.googleapis.com/v1beta")),
             _ => None,
         };
-        Some((self.api.or(known.map(|known| known.0))?, self.base_url().or(known.map(|known| known.1))?))
+        let api = self.host_api.as_ref().map_or(self.api.or(known.map(|known| known.0)), |name| name.parse().ok());
+        Some((api?, self.base_url().or(known.map(|known| known.1))?))
+    }
+
+    fn destination(&self, model: &str) -> Destination {
+        let known = self.endpoint().map(|(api, url)| (api.as_str(), url));
+        match self.host_api.as_deref().zip(self.base_url()).or(known) {
+            Some((api, url)) => Destination::endpoint(&self.provider, model, api, url),
+            None => Destination::opaque(format!("{} {model} {}", self.provider, self.base_url().unwrap_or("built in"))),
+        }
     }
 }
 
@@ -277,6 +288,14 @@ impl Models {
                 format!("providers.{id}.api"),
                 "a custom provider needs it, and a built-in one takes none",
             )?;
+            demand(
+                provider
+                    .host_api
+                    .as_ref()
+                    .is_none_or(|api| !is_custom && !api.trim().is_empty() && provider.base_url.is_some()),
+                format!("providers.{id}.hostApi"),
+                "it names an API, and is for a built-in provider with a baseUrl",
+            )?;
             let is_url = |url| Destination::endpoint("-", "-", "-", url).digest().is_ok();
             let cause = "it must be an http(s) URL with no user name, query or fragment";
             demand(provider.base_url().map_or(!is_custom, is_url), format!("providers.{id}.baseUrl"), cause)?;
@@ -373,15 +392,7 @@ impl Models {
             api_key,
             context_window: model.context_window.unwrap_or(DEFAULT_CONTEXT_WINDOW),
             max_tokens: model.max_tokens,
-            destination: match endpoint {
-                Some((api, url)) => Destination::endpoint(&provider.provider, &model.id, api.as_str(), url),
-                None => Destination::opaque(format!(
-                    "{} {} {}",
-                    provider.provider,
-                    model.id,
-                    provider.base_url().unwrap_or("built in")
-                )),
-            },
+            destination: provider.destination(&model.id),
         })
     }
 }

@@ -9,8 +9,8 @@ use super::material::{MAX_MEMORY_BYTES, Material};
 use super::state::{BACKUP_FILE, Progress};
 use crate::format::secrets;
 use crate::index::rank::Query;
-use crate::memory::Memory;
 use crate::memory::pages::{Page, PageState};
+use crate::memory::{Memory, state_file};
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
 use crate::{Error, ErrorCode, Result, Sensitivity};
@@ -88,7 +88,7 @@ fn checked_change(name: &str, old: &PageState, new: &str) -> Result<Before> {
         2 * kept < before.len() && (before.len() >= SMALL_MEMORY_TERMS || 2 * after.len() < before.len());
     // Facts that are worded alike share their words, so the length is looked at too.
     let lost_most_text = kept < before.len() && 3 * new.len() < body.len();
-    if after.is_empty() || lost_most_words || lost_most_text {
+    if (after.is_empty() && !before.is_empty()) || lost_most_words || lost_most_text {
         return Err(Error::new(
             ErrorCode::Denied,
             format!("the model's {name} is empty or drops most of what the memory held"),
@@ -139,7 +139,7 @@ impl Memory {
             root_write.as_mut().zip(root).map(|((_, view), root)| unedited(page, view, root.seen)).transpose()?;
 
         // In this order, a crash loses nothing: at worst the same lines are dreamed again.
-        self.write_state(lock, BACKUP_FILE, &backup)?;
+        state_file::write(lock, &self.folder(), BACKUP_FILE, &backup)?;
         if let Some(change) = &backup.project {
             page.write(lock, view, self.host(), current.opened(), &change.dreamed)?;
         }

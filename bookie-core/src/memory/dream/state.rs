@@ -1,26 +1,21 @@
 //! What a memory remembers about its dreams. Whether one is needed is not stored: it follows from the journal.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::apply::Backup;
+use crate::Result;
 use crate::error::During;
-use crate::format::yaml::joined;
-use crate::memory::Memory;
 use crate::memory::journal::JournalLine;
+use crate::memory::{Memory, state_file};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
-use crate::store::root::{ReadFailure, Root};
-use crate::{Error, Result};
 
 pub(crate) const STATE_FILE: &str = "/dream-state.json";
 pub(crate) const BACKUP_FILE: &str = "/dream-backup.json";
-const VERSION: u64 = 1;
-const MAX_BYTES: usize = 64 << 20;
 
 /// How far dreams have read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -57,31 +52,9 @@ pub(crate) struct DreamState {
     pub consolidated: Progress,
 }
 
-/// A file that cannot be parsed reads as none, which at worst has old lines dreamed again.
-pub(crate) fn read_in<T: DeserializeOwned>(folder: &Path, file: &str) -> Result<Option<T>> {
-    let path = folder.join(&file[1..]);
-    let value: Value =
-        match Root::open(folder, true).map_err(ReadFailure::from).and_then(|root| root.read(file, MAX_BYTES)) {
-            Ok(contents) => serde_json::from_slice(&contents.bytes).unwrap_or_default(),
-            Err(ReadFailure::Io(cause)) => return Err(cause).during("read", path),
-            Err(_) => Value::Null,
-        };
-    match value["version"].as_u64() {
-        Some(version) if version > VERSION => Err(Error::newer(&path, version, VERSION)),
-        _ => Ok(serde_json::from_value(value).ok()),
-    }
-}
-
 impl Memory {
     pub(super) fn read_state<T: DeserializeOwned>(&self, file: &str) -> Result<Option<T>> {
-        read_in(&self.folder(), file)
-    }
-
-    pub(super) fn write_state(&self, _: &WriteLock, file: &str, state: &impl Serialize) -> Result<()> {
-        let text = format!("{:#}\n", joined(serde_json::json!({ "version": VERSION }), serde_json::json!(state)));
-        Root::open(&self.folder(), true)
-            .and_then(|root| publish::replace_file(&root, file, text.as_bytes()))
-            .during("write", self.folder().join(&file[1..]))
+        state_file::read(&self.folder(), file)
     }
 
     pub(crate) fn damaged_dream_files(&self) -> Result<Vec<PathBuf>> {
@@ -112,7 +85,7 @@ impl Memory {
     pub(crate) fn update_dream_state(&self, lock: &WriteLock, change: impl FnOnce(&mut DreamState, i64)) -> Result<()> {
         let mut state = self.dream_state()?;
         change(&mut state, self.host().now().as_millisecond());
-        self.write_state(lock, STATE_FILE, &state)
+        state_file::write(lock, &self.folder(), STATE_FILE, &state)
     }
 
     pub(crate) fn note_append(&self, lock: &WriteLock) -> Result<()> {

@@ -18,7 +18,7 @@ use crate::format::uid::Uid;
 use crate::memory::home::PROJECT_PATH;
 use crate::store::lock::WriteLock;
 use crate::store::root::ReadFailure;
-use crate::vault::forget::version_of;
+use crate::vault::controls::version_of;
 use crate::vault::view::View;
 use crate::{Error, ErrorCode, Result};
 

@@ -110,6 +110,8 @@ pub(super) struct Haul {
     pub excluded_classes: Vec<String>,
     /// Otherwise every record joins the memory's Project, which is the one that its sessions read.
     pub keeps_projects: bool,
+    /// The source is deleted afterwards, so what only resembles something here must come too.
+    pub is_final: bool,
     pub records: Vec<Incoming>,
     pub pages: Vec<SourcePage>,
     pub controls: SourceControls,
@@ -124,6 +126,7 @@ impl Haul {
             vault: None,
             excluded_classes: Vec::new(),
             keeps_projects: false,
+            is_final: false,
             records: Vec::new(),
             pages: Vec::new(),
             controls: SourceControls::default(),

@@ -4,18 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
-use super::files;
-use crate::error::During;
-use crate::format::yaml::joined;
+use crate::Result;
+use crate::memory::state_file;
 use crate::store::lock::WriteLock;
-use crate::store::publish;
-use crate::store::root::Root;
-use crate::{Error, Result};
 
-pub(super) const FILE: &str = "imports.json";
-const VERSION: u64 = 1;
+pub(super) const FILE: &str = "/imports.json";
 
 /// A vault's record of what was forgotten, at one revision.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -36,25 +30,17 @@ pub(super) struct History {
 impl History {
     /// A damaged file reads as none, which at worst repeats a forget or a line.
     pub(super) fn read(memory_folder: &Path) -> Result<Self> {
-        let file = memory_folder.join(FILE);
-        let value = files::json(&file);
-        match value["version"].as_u64() {
-            Some(version) if version > VERSION => Err(Error::newer(&file, version, VERSION)),
-            _ => Ok(serde_json::from_value(value).unwrap_or_default()),
-        }
+        Ok(state_file::read(memory_folder, FILE)?.unwrap_or_default())
     }
 
     /// Call this only once what it lists is on disk.
-    pub(super) fn append(&self, _: &WriteLock, memory_folder: &Path) -> Result<()> {
+    pub(super) fn append(&self, lock: &WriteLock, memory_folder: &Path) -> Result<()> {
         if self.forgets.is_empty() && self.lines.is_empty() {
             return Ok(());
         }
         let mut all = Self::read(memory_folder)?;
         all.forgets.extend(self.forgets.clone());
         all.lines.extend(self.lines.iter().cloned());
-        let text = format!("{}\n", joined(json!({ "version": VERSION }), json!(all)));
-        Root::open(memory_folder, true)
-            .and_then(|root| publish::replace_file(&root, &format!("/{FILE}"), text.as_bytes()))
-            .during("write", memory_folder.join(FILE))
+        state_file::write(lock, memory_folder, FILE, &all)
     }
 }

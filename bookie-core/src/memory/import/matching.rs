@@ -113,6 +113,7 @@ impl<'a> Matches<'a> {
                 // Where the source has the tombstone too, its owner has saved the text anew.
                 None => tombstone
                     .filter(|tombstone| !tombstone.text_key.is_some_and(|key| erased_there.contains(&key)))
+                    .filter(|_| !haul.is_final)
                     .or_else(|| matches.claim_twin(theirs)),
             };
             match found.map_or_else(|| matches.new_place(record), |ours| Ok(Place::present(ours))) {

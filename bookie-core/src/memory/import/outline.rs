@@ -8,11 +8,8 @@ use crate::format::digest::Digest;
 use crate::format::record::{RecordType, Relation, RelationKind};
 use crate::format::uid::Uid;
 use crate::format::{fields, jsonl};
-use crate::index::entry::text_key;
-use crate::memory::note::{Note, Sensitivity, plain_text};
+use crate::memory::note::{Note, Sensitivity, is_undated, plain_text};
 
-/// A note that was written this long before or after its own time was given that time on purpose.
-const SAVING_MILLIS: i64 = 60_000;
 /// The `bookie` fields that two copies of one note need not share, or that are compared by themselves.
 const INCIDENTAL: [&str; 8] =
     ["uid", "occurred_at", "session_id", "project", "sensitivity", "pinned", "relations", "supports"];
@@ -24,7 +21,7 @@ pub(super) struct Outline {
     pub class: Sensitivity,
     /// Of the text and every field that is not incidental.
     pub fingerprint: Digest,
-    /// The [`text_key`] of a note's summary, or of the one that it had before it was erased.
+    /// See [`Note::key_of`].
     pub text_key: Option<u64>,
     pub is_erased: bool,
     pub at: i64,
@@ -51,16 +48,14 @@ impl Outline {
         if kind == RecordType::Evidence {
             fields.remove("resource");
         }
-        let erased = concept.bookie_text("erased").and_then(|key| u64::from_str_radix(key, 16).ok());
-        let summary = (kind == RecordType::Activity).then(|| Note::summary_of(concept)).filter(|text| !text.is_empty());
         Some(Self {
             uid: concept.uid()?,
             path: path.to_owned(),
             kind,
             class: class_named(concept.class()),
             fingerprint: Digest::of(jsonl::canonical(&json!([fields, plain_text(concept.body())]))),
-            text_key: erased.or(summary.as_deref().map(text_key)),
-            is_erased: erased.is_some(),
+            text_key: Note::key_of(concept).filter(|_| kind == RecordType::Activity),
+            is_erased: concept.erased_key().is_some(),
             at: concept.dated_millis()?,
             generated_at: concept.generated_millis()?,
             tags: concept.tags().map(str::to_owned).collect(),
@@ -71,7 +66,7 @@ impl Outline {
 
     /// The same words about two days are two notes.
     pub(super) fn may_share_time_with(&self, other: &Self) -> bool {
-        self.at == other.at || [self, other].iter().all(|note| (note.generated_at - note.at).abs() < SAVING_MILLIS)
+        self.at == other.at || [self, other].iter().all(|note| is_undated(note.at, note.generated_at))
     }
 
     pub(super) fn correction(&self) -> Option<&Relation> {

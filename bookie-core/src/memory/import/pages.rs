@@ -18,9 +18,9 @@ use crate::format::{grammar, limits, secrets};
 use crate::index::entry::text_key;
 use crate::memory::Memory;
 use crate::memory::dream::state::Progress;
-use crate::memory::journal::{FULL_DAY_BYTES, line_key, split_time, squeezed};
+use crate::memory::journal::{line_key, split_time, squeezed};
 use crate::memory::note::Sensitivity;
-use crate::memory::pages::{Page, PageState};
+use crate::memory::pages::Page;
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
 
@@ -32,6 +32,8 @@ const MAX_BODY_BYTES: usize = limits::CONCEPT_BYTES - (16 << 10);
 struct Line {
     text: String,
     number: usize,
+    /// The nearest heading below the page's own that is not after it, if there is one.
+    section: String,
     follows_gap: bool,
     is_dreamed: bool,
 }
@@ -56,7 +58,11 @@ fn lines_in(body: &str, first_number: usize) -> Vec<Line> {
         match lines.last_mut().filter(|_| is_in_code) {
             Some(block) => block.text.extend(["\n", text]),
             None if text.trim().is_empty() => {}
-            None => lines.push(Line { text: text.to_owned(), number, follows_gap, is_dreamed: false }),
+            None => {
+                let above = lines.last().map_or("", |line| &line.section);
+                let section = if text.starts_with("##") { text.trim() } else { above }.to_owned();
+                lines.push(Line { text: text.to_owned(), number, section, follows_gap, is_dreamed: false });
+            }
         }
         is_in_code ^= text.trim_start().starts_with("```");
         follows_gap = text.trim().is_empty();
@@ -107,9 +113,11 @@ impl SourcePage {
     }
 
     /// As in the journal itself, an entry's time does not make it another entry.
-    fn key(&self, line: &Line, narrowness: u8) -> String {
+    /// Dreams move lines about, so a line's section counts only when the source will be gone.
+    fn key(&self, line: &Line, narrowness: u8, haul: &Haul) -> String {
         line_key(&match &self.day {
             Some(day) => format!("{narrowness} {day} {}", squeezed(split_time(line.bare()).1)),
+            None if haul.is_final => format!("{narrowness} {}\n{}", line.section, line.text.trim()),
             None => format!("{narrowness} {}", line.text.trim()),
         })
     }
@@ -136,7 +144,7 @@ impl NewLines {
             // A line that is narrower here does not come in again as a wider one.
             let own = narrowness(page.class);
             for line in &page.lines {
-                known.extend((if line.is_heading() { own } else { 0 }..=own).map(|class| page.key(line, class)));
+                known.extend((if line.is_heading() { own } else { 0 }..=own).map(|class| page.key(line, class, haul)));
             }
         }
         let erased: HashSet<u64> =
@@ -144,7 +152,7 @@ impl NewLines {
         let is_erased =
             |line: &Line| erased.contains(&text_key(split_time(line.bare()).1.trim_start_matches("Summary: ")));
         for page in &haul.pages {
-            let key = |line: &Line| page.key(line, narrowness(page.class));
+            let key = |line: &Line| page.key(line, narrowness(page.class), haul);
             let (mut lines, mut keys, mut heading) = (Vec::new(), Vec::new(), None);
             for line in &page.lines {
                 if let Some(secret) = secrets::find(&line.text) {
@@ -208,10 +216,14 @@ impl Addition {
 
     /// A day's entries go in by their time, and the lines of `MEMORY.md` at its end.
     fn merged(&self, old: &str) -> String {
-        let present: HashSet<&str> = old.lines().map(str::trim).collect();
+        let old_lines = lines_in(old, 1);
+        let present: HashSet<(&str, &str)> =
+            old_lines.iter().flat_map(|line| ["", &line.section].map(|section| (section, line.text.trim()))).collect();
+        let is_present = |line: &Line| {
+            present.contains(&(if self.day.is_none() { line.section.as_str() } else { "" }, line.text.trim()))
+        };
         // Another import may have run since the plan was made.
-        let mut new =
-            self.lines.iter().filter(|line| line.is_heading() || !present.contains(line.text.trim())).peekable();
+        let mut new = self.lines.iter().filter(|line| line.is_heading() || !is_present(line)).peekable();
         let mut body = String::new();
         for line in old.lines() {
             if let (Some(time), true) = (split_time(bare(line)).0, self.day.is_some()) {
@@ -233,16 +245,8 @@ impl Addition {
         let (page, state, first) = match &self.day {
             None => (Page::memory(self.class), Page::memory(self.class).usable(view)?, String::new()),
             Some(day) => {
-                let (mut part, added) = (1, self.merged("").len());
-                loop {
-                    let page = Page::day(day, part, self.class);
-                    match page.look(view)? {
-                        PageState::Unusable => {}
-                        PageState::Present(old) if old.concept.source().len() + added > FULL_DAY_BYTES => {}
-                        state => break (page, state, format!("# {day}\n\n")),
-                    }
-                    part += 1;
-                }
+                let (page, state) = Page::day_with_room(view, day, self.class, self.merged("").len())?;
+                (page, state, format!("# {day}\n\n"))
             }
         };
         let old = state.opened().map_or(first.as_str(), |old| old.concept.body());

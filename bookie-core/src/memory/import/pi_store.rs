@@ -24,7 +24,7 @@ pub(super) fn is_ledger_vault(vault: &Path) -> bool {
 pub(super) fn store_in(folder: &Path) -> Option<PathBuf> {
     let has = |name| folder.join(name).exists();
     let is_ledger = |child: &PathBuf| files::name(child).starts_with("ledger-") && child.join("binding").is_file();
-    let signs = [folder.ends_with("agent"), has("auth.json"), has("settings.json"), has("sessions")];
+    let signs = [has("auth.json"), has("settings.json"), folder.ends_with("agent") || has("sessions")];
     if has(STORE) || folder.ends_with(".pi/agent") || signs.into_iter().filter(|&sign| sign).count() > 1 {
         return Some(folder.join(STORE));
     }

@@ -13,29 +13,30 @@ use crate::format::diagnostic::DiagnosticCode;
 use crate::format::manifest::Manifest;
 use crate::format::recall_state::{MARKER_FILE, STATE_FILE};
 use crate::format::{limits, path};
-use crate::memory::Memory;
 use crate::memory::dream::state::{self as dream_state, DreamState};
 use crate::memory::home::Place;
+use crate::memory::{Memory, state_file};
 use crate::store::{lock, publish};
 use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
 use crate::{Error, ErrorCode, Result};
 
 const LEFT_BEHIND: &str = "it is no record and belongs to none; copy it by hand if you need it";
 
-/// With `names_all`, `skipped` also names what no import takes, such as excluded files.
-pub(super) fn read_memory(folder: &Path, into: &Memory, names_all: bool) -> Result<Haul> {
+/// When the source is about to be deleted, `skipped` also names what no import takes, such as excluded files.
+pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Result<Haul> {
     let folder = &folder.canonicalize().during("open", folder)?;
     let root = folder.join(MEMORY_VAULT_FOLDER);
-    let mut haul = read(&root, ImportSource::Memory, into, names_all)?;
-    haul.keeps_projects = true;
+    let mut haul = read(&root, ImportSource::Memory, into, is_final)?;
+    (haul.keeps_projects, haul.is_final) = (true, is_final);
     haul.controls.history = History::read(folder)?;
     Place { folder: folder.clone() }.record()?;
-    let dreams: DreamState = dream_state::read_in(folder, dream_state::STATE_FILE)?.unwrap_or_default();
+    let dreams: DreamState = state_file::read(folder, dream_state::STATE_FILE)?.unwrap_or_default();
     haul.pages.iter_mut().for_each(|page| page.mark_dreamed(&dreams.consolidated));
     sessions::read(folder, &mut haul)?;
-    if names_all {
-        let [dreams, backup] = [dream_state::STATE_FILE, dream_state::BACKUP_FILE].map(|file| &file[1..]);
-        let known = [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, dreams, backup, "sessions", "config.toml", history::FILE];
+    if is_final {
+        let [dreams, backup, imports] =
+            [dream_state::STATE_FILE, dream_state::BACKUP_FILE, history::FILE].map(|file| &file[1..]);
+        let known = [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, dreams, backup, "sessions", "config.toml", imports];
         let mut rest = files::children(folder)?;
         rest.retain(|child| !known.contains(&files::name(child)) && !publish::is_temporary(files::name(child)));
         rest.extend(Some(root.join(".git")).filter(|git| git.exists()));
@@ -77,7 +78,7 @@ pub(super) fn concept_at(file: &Path) -> Result<Concept, Fault> {
     }
 }
 
-fn read(root: &Path, source: ImportSource, into: &Memory, names_all: bool) -> Result<Haul> {
+fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Result<Haul> {
     if into.vault()?.is_some_and(|own| own.root() == root) {
         return Err(Error::input(format!("{} is this memory itself; give another, or one file", root.display())));
     }
@@ -88,7 +89,7 @@ fn read(root: &Path, source: ImportSource, into: &Memory, names_all: bool) -> Re
     haul.controls = SourceControls::read(root, &manifest.vault_uid)?;
 
     let listing = Listing::of_source(root, lock::is_transient, cancel)?;
-    let is_named = |path: &str| names_all || !is_excluded(path, &manifest);
+    let is_named = |path: &str| is_final || !is_excluded(path, &manifest);
     for (path, fault) in listing.refused.into_iter().filter(|(path, _)| is_named(path)) {
         haul.skip(&files::below(root, &path), fault);
     }
@@ -109,7 +110,7 @@ fn read(root: &Path, source: ImportSource, into: &Memory, names_all: bool) -> Re
         let file = files::below(root, path);
         let is_written_in =
             || files::text(&file, limits::CONCEPT_BYTES).map_or(true, |text| text.trim_end().lines().count() > 4);
-        if path != path::ROOT_INDEX || (names_all && is_written_in()) {
+        if path != path::ROOT_INDEX || (is_final && is_written_in()) {
             haul.skip(&file, Fault::new(LEFT_BEHIND));
         }
     }

@@ -87,7 +87,7 @@ fn create_all<'a>(view: &View, files: impl Iterator<Item = &'a NewFile>) -> Resu
 
 fn amend(view: &mut View, gain: &Gain) -> Result<()> {
     let opened = view.open(&Selector::Path(gain.path.clone()), &|_, _| true)?;
-    let Some(concept) = opened.map(|opened| opened.concept).filter(|note| note.bookie_value("erased").is_none()) else {
+    let Some(concept) = opened.map(|opened| opened.concept).filter(|note| note.erased_key().is_none()) else {
         return Ok(());
     };
     let mut edits = Vec::new();

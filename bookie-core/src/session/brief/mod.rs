@@ -200,8 +200,7 @@ impl Session {
         let is_note = |facets: &Facets, standing| {
             !facets.role.is_page() && facets.kind != RecordType::Project && self.is_current(facets, standing)
         };
-        let (mut found, weighted) = relevance::matching(view.catalog(), prompt, &is_note);
-        found.retain(|found| !shown.iter().any(|note| note.path == found.doc.path));
+        let (mut found, weighted) = relevance::matching(view.catalog(), prompt, &is_note, shown);
         found.sort_by(|a, b| crate::index::rank::newest_first(&b.doc, &a.doc));
         let (mut reader, mut shortened) = (view.root.reader(), 0);
         let lines = found.into_iter().filter_map(|found| {

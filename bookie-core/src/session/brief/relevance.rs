@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::index::catalog::Catalog;
+use crate::index::entry::Doc;
 use crate::index::rank::{Hints, Query, Scored};
 use crate::index::words;
 use crate::vault::search::Scope;
@@ -20,8 +21,8 @@ static SMALL_TALK: LazyLock<Query> = LazyLock::new(|| {
     )
 });
 
-/// The notes, best first, and the question weighted for finding their excerpts.
-pub(super) fn matching(catalog: &Catalog, prompt: &str, scope: Scope) -> (Vec<Scored>, Query) {
+/// The notes that are not `shown` already, best first, and the question weighted for finding their excerpts.
+pub(super) fn matching(catalog: &Catalog, prompt: &str, scope: Scope, shown: &[Doc]) -> (Vec<Scored>, Query) {
     let mut whole = Query::parse(prompt);
     whole.0.retain(|(term, weight)| *weight >= 1.0 && !words::has_particle(term));
     let is_topic = |(term, _): &&(String, f32)| !SMALL_TALK.0.iter().any(|(common, _)| common == term);
@@ -33,8 +34,8 @@ pub(super) fn matching(catalog: &Catalog, prompt: &str, scope: Scope) -> (Vec<Sc
         4..=16 => (&topic, 2),
         _ => (&topic, 3),
     };
-    let mut ranking = catalog.rank(query, scope, Hints::default(), CANDIDATES);
-    ranking.top.retain(|found| found.shared_terms >= needed);
+    let mut ranking = catalog.rank(query, scope, Hints::default(), CANDIDATES + shown.len());
+    ranking.top.retain(|found| found.shared_terms >= needed && !shown.iter().any(|note| note.path == found.doc.path));
     let best = ranking.top.first().map_or(0.0, |found| found.score);
     // A plan that came without its delivery would read as still to do.
     ranking.top.retain(|found| 2.0 * found.score >= best || found.doc.facets.is_delivery);

@@ -76,6 +76,8 @@ impl Session {
         let is_empty = arguments.is_null() || arguments == "";
         let mut arguments = if is_empty { Mapping::new() } else { object(arguments).ok_or(Refusal::Arguments)? };
         drop_nulls(&mut arguments, 1);
+        // Models also send `""` for what they leave out. Where that is the call's subject, its own refusal says more.
+        arguments.retain(|name, value| value != "" || ["summary", "id", "query"].contains(&name.as_str()));
         if let Some(named) = arguments.remove("vault") {
             let named = named.as_str().and_then(|path| self.model_path(path).canonicalize().ok());
             if named.is_none() || named.as_deref() != self.vault()?.as_ref().map(|vault| vault.root()) {

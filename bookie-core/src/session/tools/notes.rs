@@ -13,7 +13,7 @@ use crate::format::yaml::mapping;
 use crate::guard::Ticket;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Draft, Evidence};
-use crate::index::entry::{Doc, text_key};
+use crate::index::entry::{Doc, Facets, RecordRole, text_key};
 use crate::memory::choices::question_of;
 use crate::memory::journal::NewEntry;
 use crate::memory::note::{Note, Purpose};
@@ -137,12 +137,14 @@ impl Session {
         let replaced = replaces
             .map(|selector| audience.open(&mut view, &selector)?.ok_or(Stop::from(Refusal::NotFound)))
             .transpose()?;
-        let keys = [text_key(&note.summary), text_key(&note.body())];
-        if view
-            .catalog()
-            .select(|facets, standing| standing == Standing::Forgotten && audience.admits(facets))
-            .any(|(doc, _)| keys.contains(&doc.entry.body_key))
-        {
+        let is_forgotten = |facets: &Facets, standing| standing == Standing::Forgotten && audience.admits(facets);
+        let keys = [text_key(&note.summary), Note::key(&note.summary, note.url.as_deref()), text_key(&note.body())];
+        // The index knows these by their whole text, of which the question is a part.
+        let asking = view.open_all(&|facets, standing| {
+            matches!(facets.role, RecordRole::Choice | RecordRole::Answer) && is_forgotten(facets, standing)
+        })?;
+        let forgotten = view.catalog().select(is_forgotten).map(|(doc, _)| doc.entry.body_key);
+        if forgotten.chain(asking.iter().filter_map(|old| Note::key_of(&old.concept))).any(|key| keys.contains(&key)) {
             return Err(Refusal::Forgotten.into());
         }
         // Only the owner closes a question, so a model's correction of its note keeps it open.
@@ -171,7 +173,7 @@ impl Session {
         let vault = memory.vault_or_create()?;
         let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
         let written = memory
-            .append(&lock, &mut view, entry, self.class_to_save().unwrap_or(Sensitivity::Internal))
+            .append(&lock, &mut view, &entry, self.class_to_save().unwrap_or(Sensitivity::Internal))
             .map_err(Stop::or(Refusal::Uncertain))?;
         // Not the path, which can depend on a hidden file of the same day.
         let status = if written.skipped_reason.is_some() { "already saved" } else { "saved" };

@@ -98,9 +98,6 @@ impl Session {
 
     pub(super) fn search(&self, _: Ticket, arguments: SearchRecords) -> Outcome {
         let SearchRecords { query, limit, mode, kind, project, status, state, sensitivity, tag } = arguments;
-        // Models send `""` for a filter that they leave out.
-        let [project, status, state, sensitivity, tag] =
-            [project, status, state, sensitivity, tag].map(|value| value.filter(|value| !value.is_empty()));
         let request = SearchRequest {
             limit,
             mode: mode.map(|mode| match mode {

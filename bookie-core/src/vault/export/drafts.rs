@@ -30,7 +30,7 @@ impl<'a> Drafts<'a> {
         Ok(Self { format, max_bytes, written: Mutex::new(Ok((Spool::new()?, ByPath::default()))) })
     }
 
-    /// Text that may not leave is not written even here.
+    /// Excluded, unclassified and secret-bearing records are not written even here.
     pub(super) fn add(&self, SoundRecord { facts, concept, links, manifest }: SoundRecord) {
         if self.format.own_refusal(facts, &concept, manifest).is_some() {
             return;

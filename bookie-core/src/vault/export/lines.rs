@@ -10,7 +10,7 @@ use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::format::manifest::{Classification, Manifest};
 use crate::format::mentions::PrivateNames;
-use crate::format::{jsonl, limits, secrets};
+use crate::format::{fields, jsonl, limits};
 use crate::store::root::ReadFailure;
 use crate::store::tree::{Tree, TreeReader};
 use crate::vault::controls::Controls;
@@ -64,16 +64,16 @@ impl LineFormat {
         if manifest.classify(concept.class()) != Classification::Declared {
             return Some(Refusal::Unclassified);
         }
-        let has_secret = || concept.secret().or_else(|| secrets::find(&record.path)).is_some();
-        (self.secret_policy == SecretPolicy::RejectDetected && has_secret()).then_some(Refusal::Secret)
+        (self.secret_policy == SecretPolicy::RejectDetected && concept.has_secret_at(&record.path))
+            .then_some(Refusal::Secret)
     }
 
     pub(super) fn line(&self, record: &Facts, concept: Concept) -> Vec<u8> {
-        let mut fields = json!({
+        let mut line = json!({
             "body_markdown": concept.body(),
             "frontmatter": null,
             "path": record.path,
-            "profile": "1.0",
+            "profile": fields::PROFILE,
             "schema_version": self.schema_version(),
             "source_commit": self.source_commit,
             "source_hash": record.hash.to_string(),
@@ -81,8 +81,8 @@ impl LineFormat {
             "type": concept.text("type"),
             "uid": concept.bookie_text("uid"),
         });
-        fields["frontmatter"] = Value::Object(concept.frontmatter);
-        let mut line = jsonl::canonical(&fields);
+        line["frontmatter"] = Value::Object(concept.frontmatter);
+        let mut line = jsonl::canonical(&line);
         line.push(b'\n');
         line
     }
@@ -106,10 +106,7 @@ impl<'a> LineWriter<'a> {
         let manifest =
             audit.manifest.clone().ok_or_else(|| Error::new(ErrorCode::InvalidVault, "the vault has no manifest"))?;
         let controls = controls(&manifest.vault_uid)?;
-        let left_out = audit
-            .records
-            .iter()
-            .filter(|record| record.is_excluded || record.uid.is_some_and(|uid| controls.forgets(uid)));
+        let left_out = audit.records.iter().filter(|record| is_left_out(record, &controls));
         let names = left_out.flat_map(|record| {
             [record.uid.map(|uid| uid.to_string()), Some(record.path.clone()), record.resource.clone()]
         });
@@ -119,11 +116,7 @@ impl<'a> LineWriter<'a> {
     }
 
     pub(crate) fn includes(&self, record: &Facts) -> bool {
-        !record.is_excluded && !self.is_forgotten(record)
-    }
-
-    fn is_forgotten(&self, record: &Facts) -> bool {
-        record.uid.is_some_and(|uid| self.controls.forgets(uid))
+        !is_left_out(record, &self.controls)
     }
 
     pub(crate) fn read(&self, reader: &mut TreeReader, record: &Facts) -> Result<Concept> {
@@ -147,7 +140,7 @@ impl<'a> LineWriter<'a> {
                 concept.frontmatter.get_mut("bookie").and_then(|bookie| bookie.get_mut("relations"))
         {
             let target = |edge: &Value| self.audit.record(edge.get("target")?.as_str()?);
-            edges.retain(|edge| !target(edge).is_some_and(|target| self.is_forgotten(target)));
+            edges.retain(|edge| !target(edge).is_some_and(|target| is_forgotten(target, &self.controls)));
         }
         let mention = self.private.occur_in(&record.path, &concept).then_some(Refusal::Mention);
         let refusal = mention.max(self.format.own_refusal(record, &concept, &self.manifest));
@@ -158,4 +151,12 @@ impl<'a> LineWriter<'a> {
     pub(super) fn may_mention_private(&self, line: &[u8], links: &[String]) -> bool {
         self.private.in_text(line) || links.iter().any(|link| self.private.in_text(link))
     }
+}
+
+fn is_left_out(record: &Facts, controls: &Controls) -> bool {
+    record.is_excluded || is_forgotten(record, controls)
+}
+
+fn is_forgotten(record: &Facts, controls: &Controls) -> bool {
+    record.uid.is_some_and(|uid| controls.forgets(uid))
 }

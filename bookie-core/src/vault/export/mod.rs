@@ -17,7 +17,7 @@ use self::lines::{LineFormat, LineWriter};
 use self::spool::{Span, Spool};
 use super::Vault;
 use super::controls::Sidecar;
-use super::validate::audit::{Audit, Checks};
+use super::validate::audit::Checks;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::store::git::{Commit, Repo};
@@ -193,21 +193,6 @@ impl Vault {
             output_hash: Digest(hasher.finalize().into()).to_string(),
         };
         Ok(Export { summary, spool, lines })
-    }
-
-    /// The audit of a tree that has no errors.
-    pub(crate) fn audit_valid<'a>(&self, tree: Tree<'a>, checks: &Checks) -> Result<Audit<'a>> {
-        let mut audit = Audit::run(tree, checks, None)?;
-        let mut report = audit.report(checks);
-        if report.is_valid() {
-            return Ok(audit);
-        }
-        report.diagnostics.retain(Diagnostic::is_error);
-        Err(self.invalid(report.diagnostics).for_reason(if report.is_complete {
-            "invalid-vault"
-        } else {
-            "incomplete"
-        }))
     }
 }
 

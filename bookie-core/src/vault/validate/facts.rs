@@ -10,6 +10,7 @@ use crate::format::links::{self, TooDeep};
 use crate::format::manifest::Manifest;
 use crate::format::record::{RecordType, Relation, items};
 use crate::format::schema::Violation;
+use crate::format::secrets::Secret;
 use crate::format::uid::Uid;
 use crate::format::{fields, limits, path, secrets};
 use crate::store::root::EntryKind;
@@ -78,6 +79,11 @@ impl FileCheck<'_> {
         if self.checks.secrets {
             let text = String::from_utf8_lossy(&bytes);
             self.findings.extend(secrets::find(&*text).map(|secret| secret.diagnostic(self.file, &text)));
+            let in_name = |secret: Secret| {
+                secrets::finding(secret.kind, self.file)
+                    .because(format!("Its path looks like {}; rename it.", secret.kind))
+            };
+            self.findings.extend(secrets::find(self.file).map(in_name));
         }
         let has_secret = !self.findings.is_empty();
         if path::is_reserved(self.file) && self.file != path::ROOT_INDEX {

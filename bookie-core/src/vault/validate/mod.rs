@@ -94,4 +94,19 @@ impl Vault {
             on_record: None,
         })
     }
+
+    /// The audit of a tree that has no errors.
+    pub(crate) fn audit_valid<'a>(&self, tree: Tree<'a>, checks: &Checks) -> Result<Audit<'a>> {
+        let mut audit = Audit::run(tree, checks, None)?;
+        let mut report = audit.report(checks);
+        if report.is_valid() {
+            return Ok(audit);
+        }
+        report.diagnostics.retain(Diagnostic::is_error);
+        Err(self.invalid(report.diagnostics).for_reason(if report.is_complete {
+            "invalid-vault"
+        } else {
+            "incomplete"
+        }))
+    }
 }

@@ -172,3 +172,12 @@ fn fields_keep_their_meaning_or_the_file_is_named() {
     assert!(first.info.pinned && first.info.at.starts_with("2024-03-0"));
     assert_eq!(first.frontmatter["properties"]["zip"], "01234");
 }
+
+#[test]
+fn a_folder_of_notes_is_not_pis_for_its_name_and_a_subfolder() {
+    let test = TestMemory::new();
+    let folder = test.scratch.path().join("agent");
+    std::fs::create_dir_all(folder.join("sessions")).unwrap();
+    std::fs::write(folder.join("sessions/monday.md"), "Sheets are A2").unwrap();
+    assert_eq!(test.memory.import(ImportRequest::new(folder)).unwrap().added, 1);
+}
