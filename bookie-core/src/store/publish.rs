@@ -187,6 +187,9 @@ pub(crate) fn remove_if_dead(folder: &Dir, name: &str) {
 
 /// Creates whatever is missing of `folder`, durably.
 pub(crate) fn create_folders(root: &Root, folder: &str) -> io::Result<()> {
+    if root.folder(folder).is_ok() {
+        return Ok(());
+    }
     let mut dir = root.folder("")?;
     for name in folder.split('/').filter(|name| !name.is_empty()) {
         dir = match dir.open_dir_nofollow(name) {

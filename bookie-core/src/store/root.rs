@@ -113,8 +113,12 @@ impl Root {
         Ok(platform::inode(&self.dir.dir_metadata()?).identity)
     }
 
-    /// One segment at a time, because no-follow covers only the last one of a path.
     pub(crate) fn folder(&self, folder: &str) -> io::Result<Dir> {
+        let below = Some(folder.trim_start_matches('/')).filter(|below| !below.is_empty() && !below.contains(".."));
+        if let Some(dir) = below.and_then(|below| platform::open_folder_at_once(&self.dir, below)) {
+            return Ok(dir);
+        }
+        // One segment at a time, because no-follow covers only the last one of a path.
         let mut names = folder.split('/').filter(|name| !name.is_empty());
         let first = names.next().map_or_else(|| self.dir.try_clone(), |name| self.dir.open_dir_nofollow(name))?;
         names.try_fold(first, |dir, name| dir.open_dir_nofollow(name))

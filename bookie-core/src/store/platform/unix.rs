@@ -32,6 +32,19 @@ pub(crate) fn uptime() -> Option<Duration> {
     clock_gettime(clock).try_into().ok()
 }
 
+/// A folder below `dir`, if one system call can open it without following any link.
+#[cfg(target_os = "linux")]
+pub(crate) fn open_folder_at_once(dir: &Dir, folder: &str) -> Option<Dir> {
+    use rustix::fs::{Mode, OFlags, ResolveFlags, openat2};
+    let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::CLOEXEC;
+    openat2(dir, folder, flags, Mode::empty(), ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS).ok().map(Dir::from)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn open_folder_at_once(_: &Dir, _: &str) -> Option<Dir> {
+    None
+}
+
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(buffer, offset)
 }

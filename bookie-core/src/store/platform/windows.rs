@@ -22,6 +22,10 @@ pub(crate) fn uptime() -> Option<Duration> {
     None
 }
 
+pub(crate) fn open_folder_at_once(_: &Dir, _: &str) -> Option<Dir> {
+    None
+}
+
 pub(crate) fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     file.seek(SeekFrom::Start(offset))?;
     file.read_exact(buffer)
