@@ -131,7 +131,7 @@ impl Memory {
             purpose: Purpose::Answer { question: question.text, answer: text },
             ..Note::default()
         };
-        let mut writer = Writer { _lock: &lock, view: &mut view, host: self.host(), scope: &|_, _| true };
+        let mut writer = Writer { lock: &lock, view: &mut view, host: self.host(), scope: &|_, _| true };
         let saved = writer.save(&note, Some(&asked)).map_err(|error| match error.code() {
             ErrorCode::Conflict => Error::new(
                 ErrorCode::Conflict,

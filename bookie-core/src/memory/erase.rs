@@ -18,25 +18,32 @@ use crate::store::publish;
 use crate::vault::read::{Opened, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::vault::view::View;
-use crate::{ControlStatus, Controlled, Error, Result, Vault};
+use crate::{ControlStatus, Controlled, Error, Result, Standing, Vault};
 
 const TOMBSTONE_TITLE: &str = "Erased note";
 
 impl Memory {
-    /// An answer repeats the note of its question, so the two are erased together.
+    /// An answer repeats the note of its question, and a correction the copy that it superseded, so they are erased together.
     pub(super) fn erase(&self, id: &str) -> Result<Controlled> {
         let vault = self.vault_with(id)?;
         let mut view = vault.view()?;
-        let doc = view.open_as_owner(&Selector::parse(id)?)?.doc;
+        let Opened { doc, concept, .. } = view.open_as_owner(&Selector::parse(id)?)?;
         if doc.facets.kind != RecordType::Activity {
             return Err(Error::input("only a note can be erased; edit or delete this record's file instead"));
         }
+        let mut copies =
+            view.open_all(&|facets, standing| standing == Standing::Superseded && facets.kind == RecordType::Activity)?;
+        copies.retain(|copy| copy.doc.path != doc.path && Note::key_of(&copy.concept) == Note::key_of(&concept));
         let question = doc.entry.corrects.iter().filter(|_| doc.facets.role == RecordRole::Answer);
         let answers = view.catalog().corrections_of(&doc).filter(|newer| {
             doc.facets.role == RecordRole::Choice
                 && (newer.facets.role == RecordRole::Answer || *newer.entry.title == *TOMBSTONE_TITLE)
         });
-        let twins = question.flat_map(|target| view.catalog().find(**target)).map(|found| found.0).chain(answers);
+        let twins = question
+            .flat_map(|target| view.catalog().find(**target))
+            .map(|found| found.0)
+            .chain(answers)
+            .chain(copies.iter().map(|copy| &copy.doc));
         let twins: Vec<_> = twins.map(|twin| Selector::Path(twin.path.to_string())).collect();
         drop(view);
         // The purge also makes the next index list every temporary file, which taking the lock then removes.

@@ -27,7 +27,7 @@ const SUBJECT_BYTES: usize = 160;
 named_enum! {
     /// What a save did.
     pub enum SaveStatus {
-        /// The note was written, or has become the correction that was asked for.
+        /// A new note was written.
         Saved = "saved",
         /// A current note says the same. Any new tags or pin were added to it.
         AlreadySaved = "already saved",
@@ -80,14 +80,14 @@ impl Memory {
         }
         self.saving(|lock, view| {
             let replaced = note.replaces.as_ref().map(|selector| view.open_as_owner(selector)).transpose()?;
-            let mut writer = Writer { _lock: lock, view, host: self.host(), scope: &|_, _| true };
+            let mut writer = Writer { lock, view, host: self.host(), scope: &|_, _| true };
             Ok(writer.save(&note, replaced.as_ref())?.0)
         })
     }
 }
 
 pub(crate) struct Writer<'a, 'v> {
-    pub _lock: &'a WriteLock,
+    pub lock: &'a WriteLock,
     pub view: &'a mut View<'v>,
     pub host: &'a Host,
     /// The notes that the caller may know of.
@@ -102,31 +102,40 @@ impl Writer<'_, '_> {
         let class = note.class.or(inherited).unwrap_or(Sensitivity::Internal);
         let draft = Draft { note, class, replaced: replaced.map(|old| &old.doc) };
 
-        let mut attempt = 0;
+        let first_try = self.first_try(&draft)?;
+        let mut similar = self.similar(&draft);
+        similar.retain(|doc| first_try.as_ref().is_none_or(|first| first.path != doc.path));
+        similar.truncate(MAX_SIMILAR);
+        let saved = self.write_once(&draft, replaced, &similar)?;
+        if let Some(first) = first_try {
+            // The correction is safe. Without this its text is merely recalled twice.
+            let _ = self.view.supersede(self.lock, &first, &saved.path);
+        }
+        similar.truncate(saved.similar.len());
+        Ok((saved, similar))
+    }
+
+    fn write_once(&mut self, draft: &Draft, replaced: Option<&Opened>, similar: &[Doc]) -> Result<Saved> {
+        let (note, mut attempt) = (draft.note, 0);
         let uid = loop {
             let uid = draft.uid(&self.view.manifest.vault_uid, attempt);
-            if let Some(existing) = self.same_note(uid, &draft)? {
-                return self.repeat(&existing, note, None);
+            if let Some(existing) = self.same_note(uid, draft)? {
+                return self.repeat(&existing, note);
             }
             if !self.view.catalog().is_retired(uid) && !self.view.holds_uid(uid) {
                 break uid;
             }
             attempt += 1;
         };
-        let now = self.host.now();
-        let at = note.at.unwrap_or(now);
-        let generated_at = now.as_millisecond().max(self.view.catalog().latest_generated_at() + 1);
-        let similar = self.similar(&draft);
-        let twin = self.twin_among(&similar, &draft)?;
-        if let Some(twin) = twin.as_ref().filter(|twin| replaced.is_none() || twin.doc.entry.corrects.is_some()) {
-            return self.repeat(twin, note, None);
+        if let Some(twin) = self.twin_among(similar, draft)? {
+            return self.repeat(&twin, note);
         }
         // Only now, so that repeating a correction is `already saved` and not a conflict.
         replaced.map(check_replaceable).transpose()?;
-        if let Some((twin, old)) = twin.zip(replaced) {
-            return self.repeat(&twin, note, Some((&old.doc, generated_at)));
-        }
 
+        let now = self.host.now();
+        let at = note.at.unwrap_or(now);
+        let generated_at = now.as_millisecond().max(self.view.catalog().latest_generated_at() + 1);
         // A file that was broken by hand may sit there, with a UID that can no longer be read.
         let path = self.view.root.free_path(&draft.path(uid, self.host.local(at).date()));
         let source = draft.source(uid, at.as_millisecond(), generated_at);
@@ -136,8 +145,8 @@ impl Writer<'_, '_> {
         publish::create_folders(root, path::split(&path).0)
             .and_then(|()| publish::create_file(root, &path, source.as_bytes()))
             .during("save the note", root.absolute(&path))?;
-        let links = similar.iter().map(NoteLink::of).collect();
-        Ok((Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar: links }, similar))
+        let similar = similar.iter().map(NoteLink::of).collect();
+        Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar })
     }
 
     /// Counts shared terms and not their weight: the word that a correction changes is the rare one.
@@ -150,11 +159,11 @@ impl Writer<'_, '_> {
         };
         let subject = Query::parse(excerpt::prefix(&draft.note.summary, SUBJECT_BYTES));
         let query = self.view.catalog().telling_terms(subject, admits);
-        let ranking = self.view.catalog().rank(&query, admits, Hints::default(), MAX_SIMILAR + 1);
+        let ranking = self.view.catalog().rank(&query, admits, Hints::default(), MAX_SIMILAR + 2);
         let is_replaced = |doc: &Doc| draft.replaced.is_some_and(|old| old.entry.uid == doc.entry.uid);
         let close =
             ranking.top.iter().filter(|found| 2 * found.shared_terms >= query.0.len() && !is_replaced(&found.doc));
-        close.take(MAX_SIMILAR).map(|found| found.doc.clone()).collect()
+        close.map(|found| found.doc.clone()).collect()
     }
 }
 

@@ -1,13 +1,13 @@
-//! Recognises a note that is saved a second time, and gives it what the second save adds.
+//! Recognises a note that is saved a second time, so that it is recalled once.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::note::{Draft, MAX_TAGS, Note, Purpose, is_undated, plain_text};
+use super::home::PROJECT_PATH;
+use super::note::{Draft, MAX_TAGS, Note, Purpose, Sensitivity, is_undated, plain_text};
 use super::remember::{SaveStatus, Saved, Writer};
 use crate::error::During;
 use crate::format::edit::{self, Edit};
-use crate::format::grammar::timestamp_text;
-use crate::format::record::{RelationKind, items};
+use crate::format::record::RecordType;
 use crate::format::uid::Uid;
 use crate::index::entry::{Doc, RecordRole, Target, text_key};
 use crate::store::publish;
@@ -23,30 +23,49 @@ impl Writer<'_, '_> {
         first.map_or(Ok(None), |doc| self.saying(&doc, draft))
     }
 
-    /// The same note under another UID: it came from another memory, or was first saved without `replaces`.
+    /// The same note under another UID, as it has when it came from another memory.
     pub(super) fn twin_among(&mut self, similar: &[Doc], draft: &Draft) -> Result<Option<Opened>> {
-        let Draft { note, replaced, .. } = draft;
-        let (key, catalog) = (text_key(&note.body()), self.view.catalog());
-        let twin = similar.iter().find(|Doc { entry, facets, .. }| {
-            let has_role = match note.purpose {
-                Purpose::Plain => facets.role == RecordRole::None,
-                Purpose::Choice(_) => facets.role == RecordRole::Choice,
-                Purpose::Answer { .. } => false,
-            };
-            let has_time = match note.at {
-                Some(at) => at.as_millisecond() == entry.at,
-                None => entry.corrects.is_some() || is_undated(entry.at, entry.generated_at),
-            };
-            let corrects_no_other = replaced
-                .zip(entry.corrects.as_deref())
-                .is_none_or(|(old, target)| catalog.find(*target).any(|(doc, _)| doc.path == old.path));
-            (entry.body_key, &*entry.title, facets.is_delivery) == (key, &note.title, note.url.is_some())
-                && facets.project.as_deref() == Some(super::home::PROJECT_PATH)
-                && has_role
-                && has_time
-                && corrects_no_other
+        let (note, body, catalog) = (draft.note, text_key(&draft.note.body()), self.view.catalog());
+        let twin = similar.iter().find(|doc| {
+            let corrects_the_same = draft.replaced.is_none_or(|old| {
+                doc.entry.corrects.iter().flat_map(|target| catalog.find(**target)).any(|(doc, _)| doc.path == old.path)
+            });
+            doc.entry.body_key == body
+                && has_role_of(doc, note)
+                && has_title_and_time_of(doc, note)
+                && corrects_the_same
         });
         twin.map_or(Ok(None), |twin| self.saying(twin, draft))
+    }
+
+    /// What the same request saved before it was given `replaces`, if the correction has all that this has.
+    pub(super) fn first_try(&mut self, draft: &Draft) -> Result<Option<Doc>> {
+        let note = draft.note;
+        let Some(old) = draft.replaced.filter(|_| !matches!(note.purpose, Purpose::Answer { .. })) else {
+            return Ok(None);
+        };
+        // A correction can have a narrower class, and inherit a question.
+        let classes = [draft.class, Sensitivity::Internal].map(|class| Some(class.as_str()));
+        let plain = Note { purpose: Purpose::Plain, ..note.clone() };
+        let notes = [note, &plain].map(|note| (note, text_key(&note.body())));
+        let decides_pin = note.pinned.is_some() || old.facets.is_pinned;
+        let keeps_tag = |tag: &str| tag == Purpose::CHOICE_TAG || note.tags.iter().any(|own| own == tag);
+        let current = self.view.catalog().select(|facets, standing| {
+            standing == Standing::Current
+                && classes.contains(&facets.class.as_deref())
+                && (self.scope)(facets, standing)
+        });
+        let copies = current.filter_map(|(doc, _)| {
+            let (note, _) = notes.iter().find(|(note, body)| doc.entry.body_key == *body && has_role_of(doc, note))?;
+            let adds_nothing = doc.entry.corrects.is_none()
+                && (decides_pin || !doc.facets.is_pinned)
+                && doc.entry.tags.iter().all(|tag| keeps_tag(tag));
+            (adds_nothing && has_title_and_time_of(doc, note) && doc.path != old.path)
+                .then(|| (doc.path.clone(), note.body()))
+        });
+        let Some((path, body)) = copies.min() else { return Ok(None) };
+        let opened = self.view.open(&Selector::Path(path.to_string()), &|_, _| true)?;
+        Ok(opened.filter(|opened| plain_text(opened.concept.body()) == body).map(|opened| opened.doc))
     }
 
     fn saying(&mut self, doc: &Doc, draft: &Draft) -> Result<Option<Opened>> {
@@ -58,42 +77,41 @@ impl Writer<'_, '_> {
         }))
     }
 
-    /// Adds new tags, the pin, and the note that it `corrects` as of the given time.
-    pub(super) fn repeat(
-        &self,
-        Opened { doc, concept, .. }: &Opened,
-        note: &Note,
-        corrects: Option<(&Doc, i64)>,
-    ) -> Result<(Saved, Vec<Doc>)> {
+    /// Tags and the pin are not part of a note's identity, and must not be lost on a repeated save.
+    pub(super) fn repeat(&self, Opened { doc, concept, .. }: &Opened, note: &Note) -> Result<Saved> {
         let mut tags: Vec<&str> = concept.tags().collect();
         tags.extend(note.tags.iter().map(String::as_str).filter(|&tag| !concept.tags().any(|known| known == tag)));
         if tags.len() > MAX_TAGS.max(doc.entry.tags.len()) {
             return Err(Error::too_large("the note's list of tags", MAX_TAGS, "tags"));
         }
         let retag = (tags.len() > doc.entry.tags.len()).then(|| Edit::set(["tags"], json!(tags)));
-        let pinned = note.pinned.or(corrects.and_then(|(old, _)| old.facets.is_pinned.then_some(true)));
-        let repin = pinned
+        let repin = note
+            .pinned
             .filter(|&pinned| pinned != doc.facets.is_pinned)
             .map(|pinned| Edit::set(["bookie", "pinned"], pinned));
-        let mut edits: Vec<Edit> = retag.into_iter().chain(repin).collect();
-        if let Some((old, now)) = corrects {
-            let edge = RelationKind::Supersedes.edge(&old.path, old.entry.uid);
-            let edges: Value = items(concept.bookie_value("relations")).cloned().chain([edge]).collect();
-            // A dream is told of the corrections that are newer than the last it heard of.
-            edits.extend([
-                Edit::set(["bookie", "relations"], edges),
-                Edit::set(["generated", "at"], timestamp_text(now)),
-            ]);
-        }
+        let edits: Vec<Edit> = retag.into_iter().chain(repin).collect();
         if !edits.is_empty() {
             let (source, root) = (edit::apply(concept, &edits, None).map_err(Error::input)?, &self.view.root);
             publish::replace_file(root, &doc.path, source.as_bytes())
                 .during("update the note", root.absolute(&doc.path))?;
         }
-        let status = if corrects.is_some() { SaveStatus::Saved } else { SaveStatus::AlreadySaved };
-        Ok((
-            Saved { status, uid: doc.entry.uid.to_string(), path: doc.path.to_string(), similar: Vec::new() },
-            Vec::new(),
-        ))
+        let (uid, path) = (doc.entry.uid.to_string(), doc.path.to_string());
+        Ok(Saved { status: SaveStatus::AlreadySaved, uid, path, similar: Vec::new() })
     }
+}
+
+fn has_role_of(Doc { facets, .. }: &Doc, note: &Note) -> bool {
+    let role = match note.purpose {
+        Purpose::Plain => RecordRole::None,
+        Purpose::Choice(_) => RecordRole::Choice,
+        Purpose::Answer { .. } => RecordRole::Answer,
+    };
+    (facets.kind, facets.project.as_deref()) == (RecordType::Activity, Some(PROJECT_PATH))
+        && (facets.role, facets.is_delivery) == (role, note.url.is_some())
+}
+
+/// The same words about two days are two notes.
+fn has_title_and_time_of(Doc { entry, .. }: &Doc, note: &Note) -> bool {
+    *entry.title == note.title
+        && note.at.map_or_else(|| is_undated(entry.at, entry.generated_at), |at| at.as_millisecond() == entry.at)
 }

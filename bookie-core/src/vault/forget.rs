@@ -8,7 +8,7 @@ use super::Vault;
 use super::controls::version_of;
 use super::read::{RecordId, Selector};
 use super::view::View;
-use crate::format::recall_state::{Control, ControlTarget, Disposition};
+use crate::format::recall_state::{Control, ControlTarget, Disposition, RecordVersion};
 use crate::format::record::RecordType;
 use crate::index::catalog::Standing;
 use crate::index::entry::Doc;
@@ -115,10 +115,22 @@ impl Vault {
 
 impl View<'_> {
     pub(crate) fn forget(&self, lock: &WriteLock, doc: &Doc, standing: Standing) -> Result<Controlled> {
-        let controls = self.controls()?;
+        self.controls()?;
         if standing == Standing::Forgotten {
             return Ok(Controlled::new(ControlStatus::AlreadyForgotten, doc));
         }
+        self.add_control(lock, doc, None)?;
+        Ok(Controlled::new(ControlStatus::Forgotten, doc))
+    }
+
+    /// Takes `doc` out of recall in favour of the record at `path`, which may have been written just now.
+    pub(crate) fn supersede(&mut self, lock: &WriteLock, doc: &Doc, path: &str) -> Result<()> {
+        self.reread(vec![path.into()])?;
+        let replacement = self.open_as_owner(&Selector::Path(path.to_owned()))?;
+        self.add_control(lock, doc, Some(version_of(&replacement.doc)))
+    }
+
+    fn add_control(&self, lock: &WriteLock, doc: &Doc, replacement: Option<RecordVersion>) -> Result<()> {
         let Some(project_path) = doc.facets.project.as_deref().filter(|_| doc.facets.kind != RecordType::Project)
         else {
             return Err(Error::input(
@@ -135,11 +147,10 @@ impl View<'_> {
         })?;
         let control = Control {
             target: ControlTarget::Concept { uid: doc.entry.uid.to_string() },
-            disposition: Disposition::Suppressed,
-            replacement: None,
+            disposition: if replacement.is_some() { Disposition::Superseded } else { Disposition::Suppressed },
+            replacement,
             project: version_of(project),
         };
-        controls.update(lock, &self.root, |state| state.controls.push(control))?;
-        Ok(Controlled::new(ControlStatus::Forgotten, doc))
+        self.controls()?.update(lock, &self.root, |state| state.controls.push(control)).map(drop)
     }
 }

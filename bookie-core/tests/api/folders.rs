@@ -7,7 +7,7 @@ use bookie_core::*;
 use tempfile::TempDir;
 
 use crate::fixture::{code, holds, snapshot};
-use crate::upkeep_fixture::log;
+use crate::upkeep_fixture::{MEMORY_FILE, log};
 use crate::vault_fixture::git;
 
 struct Disk(TempDir);
@@ -244,18 +244,32 @@ fn a_link_outlives_a_rewritten_record_and_never_takes_a_third_memory_along() {
 
 #[test]
 fn a_link_keeps_what_only_resembles_something_in_the_other_memory() {
+    for (from, to) in [("shed", "kiln"), ("kiln", "shed")] {
+        let disk = Disk::new();
+        let (kiln, shed) = (disk.open("kiln"), disk.open("shed"));
+        kiln.forget(ForgetRequest::new(kiln.remember("Fire at cone six").unwrap().uid).erase(true)).unwrap();
+        shed.remember("Fire at cone six").unwrap();
+        kiln.rewrite("## Glaze\n### Rules\n- Stir first\n\n## Wheel\n- Wipe after").unwrap();
+        shed.rewrite("## Slip\n### Rules\n- Stir first\n\n## Wheel\n- Wipe after").unwrap();
+
+        disk.link(from, to).unwrap();
+        assert_eq!(disk.notes("kiln"), ["Fire at cone six"]);
+        let text = kiln.read(MEMORY_FILE).unwrap().body_text;
+        let counts = ["Glaze\n### Rules\n- Stir", "Slip\n### Rules\n- Stir", "Wipe"].map(|it| text.matches(it).count());
+        assert_eq!(counts, [1; 3], "{text}");
+        assert_eq!(kiln.remember("Fire at cone six").unwrap().status, SaveStatus::AlreadySaved);
+    }
+}
+
+#[test]
+fn a_link_does_not_bring_back_a_line_that_was_removed_after_an_import() {
     let disk = Disk::new();
     let (kiln, shed) = (disk.open("kiln"), disk.open("shed"));
-    kiln.forget(ForgetRequest::new(kiln.remember("Fire at cone six").unwrap().uid).erase(true)).unwrap();
-    shed.remember("Fire at cone six").unwrap();
-    kiln.rewrite("## Glaze\n- Stir first\n\n## Wheel\n- Wipe after").unwrap();
-    shed.rewrite("## Slip\n- Stir first\n\n## Wheel\n- Wipe after").unwrap();
-
+    shed.rewrite("## Firing\n- Cone four").unwrap();
+    kiln.import(ImportRequest::new(shed.vault_path().unwrap().parent().unwrap())).unwrap();
+    kiln.rewrite("## Firing\n- Cone six").unwrap();
     disk.link("shed", "kiln").unwrap();
-    assert_eq!(disk.notes("kiln"), ["Fire at cone six"]);
-    let text = kiln.read(crate::upkeep_fixture::MEMORY_FILE).unwrap().body_text;
-    assert!(text.contains("## Slip\n- Stir first") && text.matches("Wipe after").count() == 1, "{text}");
-    assert_eq!(kiln.remember("Fire at cone six").unwrap().status, SaveStatus::AlreadySaved);
+    assert_eq!(kiln.read(MEMORY_FILE).unwrap().body_text.trim(), "## Firing\n- Cone six");
 }
 
 #[test]

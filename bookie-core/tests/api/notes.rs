@@ -188,3 +188,11 @@ fn words_that_most_notes_have_do_not_make_a_note_similar() {
     let similar = fx.memory.remember(format!("{filler}: the harbour ferry leaves at noon")).unwrap().similar;
     assert_eq!(similar.into_iter().map(|note| note.uid).collect::<Vec<_>>(), [ferry.uid]);
 }
+
+#[test]
+fn an_undated_note_is_not_taken_for_a_dated_correction() {
+    let fx = TestMemory::new();
+    let old = fx.memory.remember("The backup is due").unwrap().uid;
+    fx.save(RememberRequest::new("The backup was run").at("2020-01-01").replaces(old));
+    assert_eq!(fx.memory.remember("The backup was run").unwrap().status, SaveStatus::Saved);
+}

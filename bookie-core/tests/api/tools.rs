@@ -131,20 +131,24 @@ fn a_verdict_goes_to_the_owner_only() {
 }
 
 #[test]
-fn saving_again_with_replaces_makes_the_first_save_the_correction() {
-    let test = TestMemory::new();
-    let old = test.memory.remember(RememberRequest::new("The atlas is printed on A2 sheets").pinned(true)).unwrap().uid;
-    let session = test.session(saving());
-    let summary = "The atlas is printed on A3 sheets";
-    let first = session.get("remember", json!({ "summary": summary }));
-    assert_eq!(first["similar"][0]["uid"], old);
-    for status in ["saved", "already saved"] {
-        let again = session.get("remember", json!({ "summary": summary, "replaces": old }));
-        assert_eq!(again, json!({ "status": status, "uid": first["uid"] }));
+fn saving_again_with_replaces_supersedes_the_first_save() {
+    let old = RememberRequest::new("The atlas is printed on A2 sheets");
+    for old in [old.clone(), old.clone().sensitivity(Sensitivity::Local), old.open_choice("Which paper?")] {
+        let test = TestMemory::new();
+        let old = test.memory.remember(old).unwrap().uid;
+        let session = test.session(crate::upkeep_fixture::seeing_local());
+        let summary = "The atlas is printed on A3 sheets";
+        let first = session.get("remember", json!({ "summary": summary }));
+        assert_eq!(first["similar"][0]["uid"], old);
+        let [second, third] = [(); 2].map(|()| session.get("remember", json!({ "summary": summary, "replaces": old })));
+        assert_eq!(second, json!({ "status": "saved", "uid": third["uid"] }));
+        assert_eq!(third["status"], "already saved");
+        assert!(matches!(&test.find("atlas")[..], [only] if only.starts_with(summary)));
+        test.assert_valid();
+
+        test.memory.forget(ForgetRequest::new(second["uid"].as_str().unwrap()).erase(true)).unwrap();
+        assert!(!crate::fixture::holds(&test.home(), "A3 sheets"));
     }
-    assert_eq!(test.find("atlas"), [summary]);
-    assert!(crate::upkeep_fixture::standing(&test.memory).contains(summary));
-    test.assert_valid();
 }
 
 #[test]

@@ -105,6 +105,8 @@ impl<'a> Matches<'a> {
             let tombstone = theirs.text_key.and_then(|key| tombstones.get(&key).copied());
             let found = match here.with_uid(theirs.uid) {
                 Some(same) => Some(same),
+                None if haul.is_final && theirs.is_erased => tombstone,
+                None if haul.is_final => matches.claim_twin(theirs),
                 None if theirs.is_erased => tombstone.or_else(|| {
                     let copies = same_text.get(&theirs.text_key?)?;
                     matches.erased.extend(copies.iter().map(|copy| copy.uid));
@@ -113,7 +115,6 @@ impl<'a> Matches<'a> {
                 // Where the source has the tombstone too, its owner has saved the text anew.
                 None => tombstone
                     .filter(|tombstone| !tombstone.text_key.is_some_and(|key| erased_there.contains(&key)))
-                    .filter(|_| !haul.is_final)
                     .or_else(|| matches.claim_twin(theirs)),
             };
             match found.map_or_else(|| matches.new_place(record), |ours| Ok(Place::present(ours))) {

@@ -32,7 +32,7 @@ const MAX_BODY_BYTES: usize = limits::CONCEPT_BYTES - (16 << 10);
 struct Line {
     text: String,
     number: usize,
-    /// The nearest heading below the page's own that is not after it, if there is one.
+    /// The headings that it is or stands under, without the page's own, a line each.
     section: String,
     follows_gap: bool,
     is_dreamed: bool,
@@ -44,8 +44,14 @@ impl Line {
     }
 
     fn is_heading(&self) -> bool {
-        self.text.trim_start_matches('#').starts_with(' ') && self.text.starts_with('#')
+        level(&self.text) > 0
     }
+}
+
+/// 0 for a line that is no heading.
+fn level(line: &str) -> usize {
+    let rest = line.trim_start_matches('#');
+    if rest.starts_with(' ') { line.len() - rest.len() } else { 0 }
 }
 
 fn bare(line: &str) -> &str {
@@ -60,7 +66,11 @@ fn lines_in(body: &str, first_number: usize) -> Vec<Line> {
             None if text.trim().is_empty() => {}
             None => {
                 let above = lines.last().map_or("", |line| &line.section);
-                let section = if text.starts_with("##") { text.trim() } else { above }.to_owned();
+                let outer = above.lines().filter(|heading| level(heading) < level(text));
+                let section = match level(text) {
+                    0 | 1 => above.to_owned(),
+                    _ => outer.chain([text.trim()]).collect::<Vec<_>>().join("\n"),
+                };
                 lines.push(Line { text: text.to_owned(), number, section, follows_gap, is_dreamed: false });
             }
         }
@@ -114,10 +124,10 @@ impl SourcePage {
 
     /// As in the journal itself, an entry's time does not make it another entry.
     /// Dreams move lines about, so a line's section counts only when the source will be gone.
-    fn key(&self, line: &Line, narrowness: u8, haul: &Haul) -> String {
+    fn key(&self, line: &Line, narrowness: u8, by_section: bool) -> String {
         line_key(&match &self.day {
             Some(day) => format!("{narrowness} {day} {}", squeezed(split_time(line.bare()).1)),
-            None if haul.is_final => format!("{narrowness} {}\n{}", line.section, line.text.trim()),
+            None if by_section => format!("{narrowness} {}\n{}", line.section, line.text.trim()),
             None => format!("{narrowness} {}", line.text.trim()),
         })
     }
@@ -144,7 +154,9 @@ impl NewLines {
             // A line that is narrower here does not come in again as a wider one.
             let own = narrowness(page.class);
             for line in &page.lines {
-                known.extend((if line.is_heading() { own } else { 0 }..=own).map(|class| page.key(line, class, haul)));
+                known.extend(
+                    (if line.is_heading() { own } else { 0 }..=own).map(|class| page.key(line, class, haul.is_final)),
+                );
             }
         }
         let erased: HashSet<u64> =
@@ -152,8 +164,10 @@ impl NewLines {
         let is_erased =
             |line: &Line| erased.contains(&text_key(split_time(line.bare()).1.trim_start_matches("Summary: ")));
         for page in &haul.pages {
-            let key = |line: &Line| page.key(line, narrowness(page.class), haul);
-            let (mut lines, mut keys, mut heading) = (Vec::new(), Vec::new(), None);
+            let key = |line: &Line| page.key(line, narrowness(page.class), haul.is_final);
+            let came_before =
+                |line: &Line| here.controls.history.lines.contains(&page.key(line, narrowness(page.class), false));
+            let (mut lines, mut keys, mut headings) = (Vec::new(), Vec::new(), Vec::<&Line>::new());
             for line in &page.lines {
                 if let Some(secret) = secrets::find(&line.text) {
                     skipped.push(page.origin.skipped(Fault { line: Some(line.number), ..Fault::secret(secret.kind) }));
@@ -161,13 +175,13 @@ impl NewLines {
                 }
                 keys.push(key(line));
                 if line.is_heading() {
-                    heading = None;
+                    headings.retain(|outer| level(&outer.text) < level(&line.text));
                 }
-                if !known.contains(&key(line)) && !is_erased(line) {
-                    lines.extend(heading.take().into_iter().chain([line]).cloned());
-                } else if line.is_heading() && page.day.is_none() && line.text.starts_with("##") {
+                if !known.contains(&key(line)) && !came_before(line) && !is_erased(line) {
+                    lines.extend(headings.drain(..).chain([line]).cloned());
+                } else if page.day.is_none() && level(&line.text) > 1 {
                     // Said again only above a new line of its section.
-                    heading = Some(line);
+                    headings.push(line);
                 }
             }
             let addition = Addition { day: page.day.clone(), class: page.class, lines };

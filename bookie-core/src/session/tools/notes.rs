@@ -156,7 +156,7 @@ impl Session {
         note.class = self.class_to_save();
         note.session_id.clone_from(&self.shared.session_id);
         let scope = &|facets: &_, standing| audience.may_see(facets, standing);
-        Writer { _lock: &lock, view: &mut view, host: memory.host(), scope }
+        Writer { lock: &lock, view: &mut view, host: memory.host(), scope }
             .save(&note, replaced.as_ref())
             .map_err(failed_write)
     }

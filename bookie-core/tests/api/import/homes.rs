@@ -141,3 +141,30 @@ fn the_memory_is_picked_by_folder_then_by_name_and_never_by_guess() {
     assert_eq!(b.texts(), ["Garden", "Same folder"]);
     assert_eq!(code(b.memory.import(ImportRequest::new(b.home()))), ErrorCode::InvalidInput);
 }
+
+#[test]
+fn homes_agree_after_each_made_a_shared_note_into_a_correction() {
+    let room = |number: u8| RememberRequest::new(format!("The workshop room is {number}"));
+    // What each home saves again, which note that replaces, and what is recalled in the end.
+    for (ours, theirs, expected) in
+        [((7, 0), (4, 2), vec![4, 5, 7]), ((7, 0), (7, 1), vec![7, 7]), ((7, 0), (7, 0), vec![5, 7])]
+    {
+        let (here, there) = laptops();
+        let sync = || {
+            for (into, from) in [(&there, &here), (&here, &there)] {
+                assert_eq!(into.memory.import(ImportRequest::new(from.home())).unwrap().skipped, []);
+            }
+        };
+        let uids = [4, 5, 7].map(|number| here.memory.remember(room(number)).unwrap().uid);
+        sync();
+        for (test, (number, old)) in [(&here, ours), (&there, theirs)] {
+            test.save(room(number).replaces(uids[old].clone()));
+        }
+        sync();
+        for test in [&here, &there] {
+            let mut found = test.find("workshop");
+            found.sort();
+            assert_eq!(found, expected.iter().map(|&number| room(number).summary).collect::<Vec<_>>());
+        }
+    }
+}
