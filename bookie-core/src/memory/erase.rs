@@ -33,7 +33,8 @@ impl Memory {
         }
         let mut copies =
             view.open_all(&|facets, standing| standing == Standing::Superseded && facets.kind == RecordType::Activity)?;
-        copies.retain(|copy| copy.doc.path != doc.path && Note::key_of(&copy.concept) == Note::key_of(&concept));
+        let key = Note::key_of(&concept);
+        copies.retain(|copy| copy.doc.path != doc.path && key.is_some() && Note::key_of(&copy.concept) == key);
         let question = doc.entry.corrects.iter().filter(|_| doc.facets.role == RecordRole::Answer);
         let answers = view.catalog().corrections_of(&doc).filter(|newer| {
             doc.facets.role == RecordRole::Choice

@@ -88,3 +88,21 @@ fn a_question_and_its_answer_are_erased_together_even_in_a_moved_home() {
         assert!(!holds(&home, "walrus") && !format!("{:?}", snapshot(&home)).contains("walrus"));
     }
 }
+
+#[test]
+fn a_note_without_a_body_is_no_copy_of_another_without_one() {
+    let fx = TestMemory::new();
+    let old = fx.memory.remember("The atlas is on A2").unwrap();
+    let superseded = fx.memory.remember("The atlas is on A3").unwrap();
+    fx.save(RememberRequest::new("The atlas is on A3").replaces(old.uid));
+    let other = fx.memory.remember("The ferry leaves at noon").unwrap();
+    for note in [&superseded, &other] {
+        let read = fx.memory.read(note.uid.as_str()).unwrap();
+        fs::write(fx.file(&note.path), read.source_text.strip_suffix(&read.body_text).unwrap()).unwrap();
+    }
+    let before = fx.memory.read(superseded.uid.as_str()).unwrap();
+    assert_eq!(before.standing, Standing::Superseded);
+
+    erase(&fx, &other.uid);
+    assert_eq!(fx.memory.read(superseded.uid.as_str()).unwrap().source_text, before.source_text);
+}
