@@ -64,17 +64,19 @@ impl Writer<'_, '_> {
                 .then(|| (doc.path.clone(), note.body()))
         });
         let Some((path, body)) = copies.min() else { return Ok(None) };
-        let opened = self.view.open(&Selector::Path(path.to_string()), &|_, _| true)?;
-        Ok(opened.filter(|opened| plain_text(opened.concept.body()) == body).map(|opened| opened.doc))
+        Ok(self.open_with_body(&path, &body)?.map(|opened| opened.doc))
     }
 
     fn saying(&mut self, doc: &Doc, draft: &Draft) -> Result<Option<Opened>> {
-        let opened = self.view.open(&Selector::Path(doc.path.to_string()), &|_, _| true)?;
+        let opened = self.open_with_body(&doc.path, &draft.note.body())?;
         Ok(opened.filter(|opened| {
-            opened.standing == Standing::Current
-                && opened.concept.class() == Some(draft.class.as_str())
-                && plain_text(opened.concept.body()) == draft.note.body()
+            opened.standing == Standing::Current && opened.concept.class() == Some(draft.class.as_str())
         }))
+    }
+
+    fn open_with_body(&mut self, path: &str, body: &str) -> Result<Option<Opened>> {
+        let opened = self.view.open(&Selector::Path(path.to_owned()), &|_, _| true)?;
+        Ok(opened.filter(|opened| plain_text(opened.concept.body()) == body))
     }
 
     /// Tags and the pin are not part of a note's identity, and must not be lost on a repeated save.

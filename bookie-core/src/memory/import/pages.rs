@@ -164,25 +164,27 @@ impl NewLines {
         let is_erased =
             |line: &Line| erased.contains(&text_key(split_time(line.bare()).1.trim_start_matches("Summary: ")));
         for page in &haul.pages {
-            let key = |line: &Line| page.key(line, narrowness(page.class), haul.is_final);
+            let class = narrowness(page.class);
+            // Earlier imports stored their keys without a section, and `known` answers for those unless this one is final.
             let came_before =
-                |line: &Line| here.controls.history.lines.contains(&page.key(line, narrowness(page.class), false));
+                |line: &Line| haul.is_final && here.controls.history.lines.contains(&page.key(line, class, false));
             let (mut lines, mut keys, mut headings) = (Vec::new(), Vec::new(), Vec::<&Line>::new());
             for line in &page.lines {
                 if let Some(secret) = secrets::find(&line.text) {
                     skipped.push(page.origin.skipped(Fault { line: Some(line.number), ..Fault::secret(secret.kind) }));
                     continue;
                 }
-                keys.push(key(line));
+                let key = page.key(line, class, haul.is_final);
                 if line.is_heading() {
                     headings.retain(|outer| level(&outer.text) < level(&line.text));
                 }
-                if !known.contains(&key(line)) && !came_before(line) && !is_erased(line) {
+                if !known.contains(&key) && !came_before(line) && !is_erased(line) {
                     lines.extend(headings.drain(..).chain([line]).cloned());
                 } else if page.day.is_none() && level(&line.text) > 1 {
                     // Said again only above a new line of its section.
                     headings.push(line);
                 }
+                keys.push(key);
             }
             let addition = Addition { day: page.day.clone(), class: page.class, lines };
             if !addition.lines.is_empty() {
