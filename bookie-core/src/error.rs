@@ -5,7 +5,7 @@ use std::{fmt, io, path::Path};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::format::diagnostic::Diagnostic;
+use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 
 /// The result of a Bookie call.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -108,12 +108,6 @@ impl Error {
         Self::new(ErrorCode::TooLarge, format!("{what} is over the limit of {limit} {unit}; shorten or split it"))
     }
 
-    pub(crate) fn newer(file: &Path, version: u64, known: u64) -> Self {
-        let message =
-            format!("{} has version {version}, and this Bookie reads version {known}; upgrade Bookie", file.display());
-        Self::new(ErrorCode::InvalidState, message)
-    }
-
     /// An error whose message is the first finding, with its fix.
     pub(crate) fn diagnosed(code: ErrorCode, diagnostics: Vec<Diagnostic>) -> Self {
         let message = diagnostics.first().map(|first| format!("{first} {}", first.remediation)).unwrap_or_default();
@@ -139,7 +133,7 @@ impl Error {
 
 impl From<Diagnostic> for Error {
     fn from(finding: Diagnostic) -> Self {
-        use crate::DiagnosticCode::*;
+        use DiagnosticCode::*;
         let code = match finding.code {
             ConceptSize | VaultBounds | MutationBounds => ErrorCode::TooLarge,
             MutationConflict | MutationTarget | UidUnique => ErrorCode::Conflict,

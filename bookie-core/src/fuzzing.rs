@@ -17,8 +17,10 @@ use crate::format::recall_state::RecallState;
 use crate::format::{edit, limits, links, secrets};
 use crate::guard::refusal::Refusal;
 use crate::index::cache::{self, Cache};
-use crate::index::rank::{Hints, Query};
-use crate::index::{intake, passage, period::Period};
+use crate::index::intake;
+use crate::recall::policy::Policy;
+use crate::recall::query::Query;
+use crate::recall::{passage, recall};
 use crate::*;
 
 /// Takes one input.
@@ -147,10 +149,10 @@ fn cache_file(input: &[u8]) -> bool {
         let folder = scratch.emptied_cache();
         fs::write(folder.join("input.segment"), file).unwrap();
         let catalog = Cache::new(folder, Digest::of(MANIFEST)).load();
-        let hints = Hints { period: Period::named_in(QUESTION), uses_sittings: true, keeps: None };
-        let query = catalog.telling_terms(Query::parse(QUESTION), |_, _| true);
+        let sources = [catalog.visible(|_, _| true)];
+        recall(QUESTION, &sources, &Policy::similar(&[]));
         // Only a file with hits is worth a whole search, which also checks it against the vault and merges it.
-        !catalog.rank(&query, |_, _| true, hints, 3).top.is_empty() && scratch.open().search(QUESTION).is_ok()
+        !recall(QUESTION, &sources, &Policy::search(3)).top.is_empty() && scratch.open().search(QUESTION).is_ok()
     })
 }
 

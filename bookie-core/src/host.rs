@@ -4,8 +4,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::{Timestamp, civil, fmt::temporal::DateTimeParser, tz::TimeZone};
 
-use crate::error::During;
-use crate::{Error, Result};
+use crate::error::{During, Error, Result};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Host {

@@ -26,22 +26,37 @@ mod cancel;
 mod error;
 mod host;
 
+mod config;
 mod format;
 mod guard;
 mod index;
 mod memory;
+mod recall;
 mod session;
 mod store;
+mod transfer;
 mod vault;
+
+#[cfg(test)]
+mod oracle;
 
 #[doc(hidden)]
 pub mod compat;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
 #[doc(hidden)]
+pub mod tuning;
+#[doc(hidden)]
 pub mod wire;
 
 pub use cancel::CancelToken;
+pub use config::consent::{AllowRequest, Consent, ConsentAnswer, ConsentRequest, ConsentStatus};
+pub use config::destination::Destination;
+pub use config::models::{
+    Api, AvailableModel, CredentialSource, CredentialStatus, Provider, ProviderKind, ProviderModel,
+    ResolveModelRequest, ResolvedModel, Role,
+};
+pub use config::{Config, EditConfigRequest, Settings};
 pub use error::{Error, ErrorCode, Result};
 pub use format::choice::Recommendation;
 pub use format::diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, SourceRange};
@@ -50,47 +65,37 @@ pub use format::limits::Limits;
 pub use format::manifest::Classification;
 pub use format::producer::{ProducerOwner, ProducerRecord, ProducerReference, ResultPart};
 pub use format::record::{RecordType, RelationKind};
+pub use format::sensitivity::Sensitivity;
 pub use guard::audience::ProducerAuthority;
-pub use guard::destination::Destination;
 pub use guard::output::{Pending, PendingRead, PendingWrite, ToolOutput};
 pub use guard::prose::{Brief, BriefPart, Cut, ModelRequest};
 pub use index::catalog::Standing;
 pub use memory::choices::{AnswerRequest, Choice, Choices};
-pub use memory::config::consent::{AllowRequest, Consent, ConsentAnswer, ConsentRequest, ConsentStatus};
-pub use memory::config::models::{
-    Api, AvailableModel, CredentialSource, CredentialStatus, Provider, ProviderKind, ProviderModel,
-    ResolveModelRequest, ResolvedModel, Role,
-};
-pub use memory::config::{Config, EditConfigRequest, Settings};
 pub use memory::dream::apply::{DreamChange, LastDream, Undone};
 pub use memory::dream::status::{DreamFailure, DreamPhase, DreamStatus, MemoryStatus};
-pub use memory::import::{ImportRequest, ImportSource, Imported, Skipped};
 pub use memory::journal::{JournalRequest, Journaled};
-pub use memory::link::{LinkRequest, Linked};
 pub use memory::list::{ListRequest, Memories, MemorySummary};
-pub use memory::note::{RememberRequest, Sensitivity};
+pub use memory::note::RememberRequest;
 pub use memory::pages::{RewriteRequest, Rewritten};
-pub use memory::related::{RelatedMemory, ShareRelatedRequest};
+pub use memory::related::RelatedMemory;
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
 pub use memory::titles::{RenameSessionRequest, SessionSummary, Sessions, TitleEvent, TitleSource};
 pub use memory::{Memory, MemoryOptions};
 pub use session::auxiliary::{ModelReply, PreparedRequest};
 pub use session::brief::BriefRequest;
-pub use session::bundle::{BundleManifest, ContextRequest, ContextSelector};
 pub use session::deliveries::{Cited, Deliveries, Delivery, FinishedReply, Research};
 pub use session::dream::{DreamOutcome, DreamRequest, Dreamed};
-pub use session::handoffs::{
-    FinishedResult, Handoff, Handoffs, HandoffsRequest, LinkHandoffRequest, LinkHandoffStatus, LinkedHandoff, Review,
-    ReviewHandoffRequest,
-};
-pub use session::open::{Capture, SessionOptions};
-pub use session::producers::{PageRequest, ReferencePage, SyncProgress, SyncReferencesRequest};
+pub use session::open::{Capture, HostAbilities, SessionOptions};
 pub use session::replay::{EarlierResult, Replay, ReplayRequest, Replayed};
-pub use session::steps::ResumeRequest;
 pub use session::title::{TitleRequest, Titled};
-pub use session::tools::Tool;
-pub use session::tools::reference::{ProducerFailure, ProducerResult};
+pub use session::tools::{Tool, ToolEffect};
+pub use session::workflows::bundle::{BundleManifest, ContextRequest, ContextSelector};
+pub use session::workflows::producers::{PageRequest, ReferencePage, SyncProgress, SyncReferencesRequest};
+pub use session::workflows::reference::{ProducerFailure, ProducerResult};
+pub use session::workflows::steps::ResumeRequest;
 pub use session::{Permission, Session, SessionStatus};
+pub use transfer::import::{ImportRequest, ImportSource, Imported, Skipped};
+pub use transfer::link::{LinkRequest, Linked, ShareRelatedRequest};
 pub use vault::add::{AddRequest, Added};
 pub use vault::checkpoint::{
     CheckpointFragment, CheckpointMetadata, CheckpointMetadataRequest, CheckpointPreview, CheckpointRequest,
@@ -100,6 +105,10 @@ pub use vault::doctor::{Checkup, DoctorRequest, Problem, ProblemKind, Repair};
 pub use vault::evidence::CaptureEvidenceRequest;
 pub use vault::export::{Export, ExportRequest, ExportSummary, SecretPolicy, SourceManifest};
 pub use vault::forget::{ControlStatus, Controlled, ForgetRequest};
+pub use vault::handoffs::{
+    FinishedResult, Handoff, Handoffs, HandoffsRequest, LinkHandoffRequest, LinkHandoffStatus, LinkedHandoff, Review,
+    ReviewHandoffRequest,
+};
 pub use vault::info::{RecordInfo, RecordSensitivity, Source, SourceState, Verification};
 pub use vault::init::InitOptions;
 pub use vault::mutation::WriteOptions;

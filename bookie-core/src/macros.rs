@@ -25,12 +25,12 @@ macro_rules! named_enum {
         }
 
         impl std::str::FromStr for $name {
-            type Err = crate::Error;
+            type Err = crate::error::Error;
 
-            fn from_str(text: &str) -> crate::Result<Self> {
+            fn from_str(text: &str) -> crate::error::Result<Self> {
                 match text {
                     $($text => Ok(Self::$variant),)+
-                    _ => Err(crate::Error::input(format!("expected one of: {}", [$($text),+].join(", ")))),
+                    _ => Err(crate::error::Error::input(format!("expected one of: {}", [$($text),+].join(", ")))),
                 }
             }
         }

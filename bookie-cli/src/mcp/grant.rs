@@ -1,9 +1,10 @@
 //! What starting the server permits. MCP does not say which model is behind it, so the destination is opaque.
 
-use bookie_core::{CancelToken, Capture, Destination, Memory, Result, Session, SessionOptions, Vault};
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool};
+use bookie_core::{
+    CancelToken, Capture, Destination, HostAbilities, Memory, Result, Session, SessionOptions, ToolEffect, Vault,
+};
+use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotations};
 
-use super::tools;
 use crate::output::tell;
 
 const TURNED_OFF: &str =
@@ -15,18 +16,17 @@ pub(crate) struct Grant {
     session: Session,
     /// `None` for a vault.
     memory: Option<Memory>,
-    is_read_only: bool,
 }
 
 impl Grant {
     pub(crate) fn of_memory(memory: Memory, is_read_only: bool) -> Result<Self> {
         // A broken configuration is named now, while the user is looking.
         memory.settings()?;
-        Ok(Self { session: memory_session(&memory, is_read_only)?, memory: Some(memory), is_read_only })
+        Ok(Self { session: memory_session(&memory, is_read_only)?, memory: Some(memory) })
     }
 
     pub(crate) fn of_vault(vault: &Vault, project: String, class: Option<&str>, is_read_only: bool) -> Result<Self> {
-        Ok(Self { session: vault.session(options(class, is_read_only).project(project))?, memory: None, is_read_only })
+        Ok(Self { session: vault.session(options(class, is_read_only).project(project))?, memory: None })
     }
 
     pub(super) fn memory(&self) -> Option<&Memory> {
@@ -34,20 +34,17 @@ impl Grant {
     }
 
     pub(super) fn instructions(&self) -> Option<String> {
-        self.is_enabled().then(|| tools::guidance(&self.session.instructions()))
+        self.is_enabled().then(|| self.session.instructions())
     }
 
     pub(super) fn tools(&self) -> Vec<Tool> {
-        let mut offered = if self.is_enabled() { self.session.tools() } else { Vec::new() };
-        offered.retain(|tool| !self.is_read_only || tools::is_read_only(&tool.name));
-        offered.into_iter().map(tools::advertised).collect()
+        if self.is_enabled() { self.session.tools().into_iter().map(advertised).collect() } else { Vec::new() }
     }
 
     /// A pending step is left unanswered, so the model gets its refusal.
     pub(super) fn call(&self, name: &str, arguments: JsonObject, cancel: &CancelToken) -> CallToolResult {
-        let refusal = if self.is_enabled() { tools::refuse_deferred(&arguments) } else { Some(TURNED_OFF) };
-        if let Some(refusal) = refusal {
-            return CallToolResult::error(vec![ContentBlock::text(refusal)]);
+        if !self.is_enabled() {
+            return CallToolResult::error(vec![ContentBlock::text(TURNED_OFF)]);
         }
         let session = self.session.with_cancel(cancel);
         let output = telling_failure(&session, || session.call(name, arguments, &destination()));
@@ -75,12 +72,22 @@ impl Grant {
     }
 }
 
+fn advertised(tool: bookie_core::Tool) -> Tool {
+    let annotations = ToolAnnotations::new()
+        .read_only(tool.effect == ToolEffect::Looks)
+        .destructive(tool.effect.is_destructive())
+        .idempotent(tool.effect.is_idempotent())
+        .open_world(false);
+    Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(annotations)
+}
+
 fn destination() -> Destination {
     Destination::opaque("bookie mcp")
 }
 
 fn options(class: Option<&str>, is_read_only: bool) -> SessionOptions {
-    let options = SessionOptions::new(&destination()).capture(Capture::default().summaries(!is_read_only));
+    let server = HostAbilities::default().approves(false).sees_replies(false).sees_compaction(false);
+    let options = SessionOptions::new(&destination()).host(server).capture(Capture::default().summaries(!is_read_only));
     if let Some(class) = class { options.classes([class]) } else { options }
 }
 

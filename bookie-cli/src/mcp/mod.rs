@@ -3,7 +3,6 @@
 mod grant;
 mod idle_dream;
 mod server;
-mod tools;
 
 use std::fmt::Display;
 use std::time::Duration;

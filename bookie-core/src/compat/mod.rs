@@ -6,11 +6,12 @@ pub use recall::recall;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::error::{Error, Result};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
+use crate::format::limits::Limits;
 use crate::format::secrets;
 use crate::format::yaml::Mapping;
-use crate::{Error, Limits, Result};
 
 /// A parsed Markdown file.
 #[derive(Clone, Debug, Serialize)]

@@ -3,19 +3,21 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::jsonl;
 use crate::format::limits::lowered;
+use crate::format::producer::ProducerRecord;
 use crate::format::recall_state::{Control, ControlTarget, Disposition, RecordVersion};
 use crate::guard::audience::Audience;
 use crate::guard::refusal::{Refusal, Stop};
-use crate::session::bundle::{Bundle, ContextRequest, ContextSelector};
-use crate::session::selected_export;
-use crate::vault::controls::Controls;
-use crate::vault::controls::version_of;
+use crate::index::catalog::Standing;
+use crate::session::workflows::bundle::{Bundle, ContextRequest, ContextSelector};
+use crate::session::workflows::selected_export;
+use crate::vault::Vault;
+use crate::vault::controls::{Controls, version_of};
 use crate::vault::read::Selector;
 use crate::vault::view::View;
-use crate::{Error, ErrorCode, ProducerRecord, Result, Standing, Vault};
 
 const MAX_CONTEXT_BYTES: usize = 48_000;
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{excerpt, secrets};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 const MAX_LINE_CHARS: usize = 240;
 const MAX_OPTIONS: usize = 8;

@@ -106,7 +106,7 @@ pub(super) fn newer_profile(pointer: &str, profile: Option<&Value>) -> Option<Vi
         major.parse::<u16>().ok().zip(minor.parse::<u16>().ok())
     };
     let (major, minor) = numbers(profile?.as_str()?).filter(|&found| Some(found) > numbers(PROFILE))?;
-    let demand = format!("has version {major}.{minor}, and this Bookie reads version {PROFILE}; upgrade Bookie");
+    let demand = super::version::mismatch(format_args!("{major}.{minor}"), PROFILE);
     Some(Violation::new(pointer, "const", demand))
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::concept::Rules;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(crate) const MANIFEST_BYTES: usize = 65_536;
 pub(crate) const CONCEPT_BYTES: usize = 1 << 20;

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::concept::Concept;
 use super::links;
 use super::yaml::Mapping;
-use crate::{Error, ErrorCode, Result};
+use crate::error::{Error, ErrorCode, Result};
 
 pub(crate) struct PrivateNames {
     names: HashSet<String>,

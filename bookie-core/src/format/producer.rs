@@ -7,7 +7,10 @@ use serde_json::json;
 
 use super::digest::Digest;
 use super::secrets;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+
+/// The longest text of a result.
+pub(crate) const MAX_BODY_BYTES: usize = 4 << 20;
 
 named_enum! {
     /// A part of a producer's result.

@@ -160,7 +160,7 @@ fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8], vault_uid: &str) -> Resu
     let damaged = |error: serde_json::Error| format!("is damaged at line {}, column {}", error.line(), error.column());
     let header: Header = serde_json::from_slice(bytes).map_err(damaged)?;
     if header.schema_version != SCHEMA_VERSION {
-        return Err(format!("has version {}, and this Bookie reads version {SCHEMA_VERSION}", header.schema_version));
+        return Err(super::version::mismatch(header.schema_version, SCHEMA_VERSION));
     }
     if header.vault_uid != vault_uid {
         return Err("belongs to another vault".into());

@@ -7,7 +7,7 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 use serde_json::Value;
 
 use super::record::items;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(crate) const FENCE_TAG: &str = "bookie-work-map-v1";
 const MAX_BYTES: usize = 32 << 10;

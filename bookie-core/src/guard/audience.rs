@@ -3,15 +3,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::manifest::{Classification, Manifest};
 use crate::format::producer::{ProducerOwner, ProducerRecord};
 use crate::format::recall_state::{ControlTarget, Registration};
 use crate::format::record::RecordType;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Facets, PathKey};
+use crate::index::entry::{Facets, PathKey, RecordRole};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::view::View;
-use crate::{Error, ErrorCode, Result};
 
 /// The classes that any permitted model may see.
 pub(crate) const OPEN_CLASSES: [&str; 2] = ["public", "internal"];
@@ -22,11 +22,17 @@ pub(crate) struct Audience {
     pub classes: Vec<String>,
     pub is_managed: bool,
     project_key: PathKey,
+    /// Narrows it to the records that have this role.
+    role: Option<RecordRole>,
 }
 
 impl Audience {
     pub(crate) fn new(project: &str, classes: Vec<String>, is_managed: bool) -> Self {
-        Self { project: project.to_owned(), classes, is_managed, project_key: PathKey::of(project) }
+        Self { project: project.to_owned(), classes, is_managed, project_key: PathKey::of(project), role: None }
+    }
+
+    pub(crate) fn only(self, role: RecordRole) -> Self {
+        Self { role: Some(role), ..self }
     }
 
     /// For a Project of a vault chosen by hand. Without `classes`, the open ones that the vault declares.
@@ -56,6 +62,7 @@ impl Audience {
         facets.owner == Some(self.project_key)
             && facets.classification == Classification::Declared
             && facets.class.as_ref().is_some_and(|class| self.classes.contains(class))
+            && self.role.is_none_or(|role| role == facets.role)
             && !facets.has_secret
             && !(self.is_managed && facets.kind == RecordType::Project)
     }
@@ -63,6 +70,10 @@ impl Audience {
     /// A corrected record is out of date but not hidden. One with a control on it is hidden.
     pub(crate) fn may_see(&self, facets: &Facets, standing: Standing) -> bool {
         self.admits(facets) && matches!(standing, Standing::Current | Standing::Corrected)
+    }
+
+    pub(crate) fn may_see_as_current(&self, facets: &Facets, standing: Standing) -> bool {
+        self.admits(facets) && standing == Standing::Current
     }
 
     /// `None` for hidden and absent alike.

@@ -4,42 +4,35 @@
 //! a [`ToolOutput`], and it first checks the grant again, and every record that the text came from.
 
 pub(crate) mod audience;
-pub(crate) mod destination;
 pub(crate) mod output;
 pub(crate) mod prose;
 pub(crate) mod refusal;
 pub(crate) mod release;
+pub(crate) mod source;
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use self::audience::{Audience, ProducerAuthority};
-use self::destination::Destination;
 use self::refusal::{Refusal, Stop};
-use self::release::Evidence;
+use self::release::Provenance;
+use self::source::GrantedSource;
+use crate::config::destination::Destination;
+use crate::error::Result;
 use crate::format::digest::Digest;
+use crate::format::producer::ProducerRecord;
+use crate::index::catalog::Standing;
 use crate::vault::Vault;
-use crate::vault::view::{View, confirmed_source};
-
-/// What a grant is for. A grant does not outlive a change to any of it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Binding {
-    root: Option<(u64, u64)>,
-    vault_uid: String,
-    /// The manifest's hash and the Project's. A memory's own are Bookie's to manage, and are judged as they stand.
-    policy: Option<(Digest, Option<Digest>)>,
-}
+use crate::vault::view::View;
 
 pub(crate) struct Guard {
     /// Random, so that nothing made under one grant passes under another.
     pub id: String,
-    pub audience: Audience,
+    /// The session's own comes first.
+    pub sources: Vec<GrantedSource>,
     destination: Digest,
-    /// Empty until a memory's vault exists.
-    binding: OnceLock<Binding>,
     may_disclose: AtomicBool,
     may_capture: AtomicBool,
     /// Rises when the host names another destination, which voids the calls that are under way.
@@ -47,7 +40,7 @@ pub(crate) struct Guard {
     was_shown_restricted: AtomicBool,
     producers: Mutex<Vec<ProducerAuthority>>,
     /// What each released text was drawn from, by the text's digest.
-    ledger: Mutex<HashMap<Digest, Evidence>>,
+    ledger: Mutex<HashMap<Digest, Provenance>>,
 }
 
 /// Proof that a call was admitted.
@@ -57,12 +50,11 @@ pub(crate) struct Ticket {
 }
 
 impl Guard {
-    pub(crate) fn new(destination: &Destination, audience: Audience, may_capture: bool) -> crate::Result<Self> {
+    pub(crate) fn new(destination: &Destination, sources: Vec<GrantedSource>, may_capture: bool) -> Result<Self> {
         Ok(Self {
             id: uuid::Uuid::new_v4().to_string(),
-            audience,
+            sources,
             destination: destination.digest()?,
-            binding: OnceLock::new(),
             may_disclose: AtomicBool::new(true),
             may_capture: AtomicBool::new(may_capture),
             generation: AtomicU64::new(0),
@@ -70,6 +62,11 @@ impl Guard {
             producers: Mutex::default(),
             ledger: Mutex::default(),
         })
+    }
+
+    /// That of the session's own source.
+    pub(crate) fn audience(&self) -> &Audience {
+        &self.sources[0].audience
     }
 
     pub(crate) fn destination(&self) -> Digest {
@@ -106,7 +103,7 @@ impl Guard {
     }
 
     /// The class that the owner last gave to the results of this record's producer.
-    pub(crate) fn producer_class(&self, record: &crate::ProducerRecord) -> Option<String> {
+    pub(crate) fn producer_class(&self, record: &ProducerRecord) -> Option<String> {
         self.producers
             .lock()
             .iter()
@@ -137,30 +134,31 @@ impl Guard {
         if self.may_capture() { Ok(()) } else { Err(Refusal::NoCapture) }
     }
 
-    /// A fresh view of a vault that is still the granted one.
+    /// A fresh view of the session's own vault, if it is still the granted one.
     pub(crate) fn view<'a>(&self, vault: &'a Vault) -> Result<View<'a>, Stop> {
-        let view = vault.view()?;
-        self.check_binding(&view).map(|()| view)
+        self.checked(&self.sources[0], vault.view())
     }
 
-    /// Binds the grant to the first vault that it sees, and ends it for good once that has changed.
     pub(crate) fn check_binding(&self, view: &View) -> Result<(), Stop> {
+        self.check_source(&self.sources[0], view)
+    }
+
+    /// The view, if the grant covers it as that source.
+    pub(crate) fn checked<'a>(&self, source: &GrantedSource, view: Result<View<'a>>) -> Result<View<'a>, Stop> {
+        let view = view?;
+        self.check_source(source, &view).map(|()| view)
+    }
+
+    /// Ends the grant for good once a bound source has changed.
+    fn check_source(&self, source: &GrantedSource, view: &View) -> Result<(), Stop> {
         view.controls()?;
-        let project = view.catalog().at_path(&self.audience.project);
-        let project_hash =
-            || project.and_then(|(doc, _)| confirmed_source(&mut view.root.reader(), doc).map(|_| doc.entry.hash));
-        let now = Binding {
-            root: view.root.identity().ok(),
-            vault_uid: view.manifest.vault_uid.clone(),
-            policy: (!self.audience.is_managed).then(|| (view.manifest.hash, project_hash())),
-        };
-        if *self.binding.get_or_init(|| now.clone()) != now {
+        if !source.is_still_granted(view) {
             self.revoke_disclosure();
             self.revoke_capture();
             return Err(Refusal::NoDisclosure.into());
         }
-        match project {
-            Some((doc, standing)) if doc.facets.is_excluded() || standing != crate::Standing::Current => {
+        match view.catalog().at_path(&source.audience.project) {
+            Some((doc, standing)) if doc.facets.is_excluded() || standing != Standing::Current => {
                 Err(Refusal::NoDisclosure.into())
             }
             _ => Ok(()),

@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::output::is_invisible;
 use super::refusal::Stop;
-use super::release::Evidence;
+use super::release::Provenance;
+use super::source::Vaults;
 use super::{Guard, Ticket};
-use crate::vault::Vault;
 
 /// `&lt;`, however often it has been escaped itself.
 static ENTITY: LazyLock<Regex> = LazyLock::new(|| Regex::new("&((?:amp;)*lt;)").expect("the pattern is valid"));
@@ -113,44 +113,26 @@ impl ModelRequest {
     }
 }
 
-/// What a text was drawn from, in the granted vault and in the root memory's.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Sources {
-    pub own: Evidence,
-    pub root: Evidence,
-}
-
-/// The granted vault and the root memory's. Either may not exist yet.
-pub(crate) struct Vaults {
-    pub own: Option<Vault>,
-    pub root: Option<Vault>,
-}
-
 impl Guard {
-    pub(crate) fn recheck_sources(&self, ticket: Ticket, vaults: &Vaults, sources: &Sources) -> Result<(), Stop> {
-        self.recheck_root(vaults.root.as_ref(), &sources.root)?;
-        self.recheck(ticket, Ok(vaults.own.clone()), &sources.own)
-    }
-
     pub(crate) fn release_brief(
         &self,
         ticket: Ticket,
-        vaults: &Vaults,
-        sources: &Sources,
-        [standing, recalled]: [String; 2],
+        vaults: Vaults,
+        provenance: &Provenance,
+        [opening, recalled]: [String; 2],
         cut: Vec<Cut>,
     ) -> Result<Brief, Stop> {
-        self.recheck_sources(ticket, vaults, sources).map(|()| Brief { standing, recalled, cut })
+        self.recheck(ticket, vaults, provenance).map(|()| Brief { standing: opening, recalled, cut })
     }
 
     pub(crate) fn release_request(
         &self,
         ticket: Ticket,
-        vaults: &Vaults,
-        sources: &Sources,
+        vaults: Vaults,
+        provenance: &Provenance,
         id: &str,
         [system, prompt]: [String; 2],
     ) -> Result<ModelRequest, Stop> {
-        self.recheck_sources(ticket, vaults, sources).map(|()| ModelRequest { id: id.to_owned(), system, prompt })
+        self.recheck(ticket, vaults, provenance).map(|()| ModelRequest { id: id.to_owned(), system, prompt })
     }
 }

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::{DiagnosticCode, Error, ErrorCode};
+use crate::error::{Error, ErrorCode};
+use crate::format::diagnostic::DiagnosticCode;
 
 const WRITE_FAILED: &str = "refused: nothing was written. The rule: ";
 
@@ -42,8 +43,10 @@ refusals! {
     NotFound = "unavailable: no record with that id can be shown. Use an id from a search.",
     Ambiguous = "unavailable: more than one record has that UID. Use its path.",
     NoteShape = "invalid: nothing was saved. A note needs a summary of 1 to 2,000 characters, and may have a title of up to 120 and up to 32 short tags.",
-    ChoiceShape = "invalid: nothing was saved. openChoice is one real question of up to 240 characters. It may have up to 8 distinct options of up to 120, and a recommendation that names one and quotes the summary as evidence.",
+    ChoiceShape = "invalid: nothing was saved. openChoice is one real question of up to 240 characters. It may have up to 8 distinct options of up to 120, and a recommendation that names one and quotes the summary as provenance.",
     DeliveryUrl = "invalid: nothing was staged. deliveryUrl must be a plainly public https URL with no port, query, fragment, escape or token-like part, and a reply has at most 16.",
+    NoReplies = "invalid: deliveryUrl does not work in this host. Nothing was written. Put the link in the summary, and call again without deliveryUrl.",
+    NoCompaction = "invalid: timing does not work in this host, or anywhere over MCP. Nothing was written. Call again without it.",
     JournalShape = "invalid: nothing was written. An entry needs a summary that says what was done, and from 1 to 40 items.",
     JournalOff = "denied: the journal is turned off. Nothing was written.",
     Secret = "refused: the text looks like it holds a credential. Nothing was written. Say where the credential is kept instead.",
@@ -56,7 +59,7 @@ refusals! {
     RequestShape = "invalid: nothing was written. To create, give {path, frontmatter, bodyText}; to amend, {path, expectedSourceHash, edits, bodyText?}.",
     PathHint = "refused: nothing was written (MUTATION-PATH). A request's path is relative to the vault, like projects/demo/task.md, in a folder that exists. Ids and references inside frontmatter start with a slash, like /projects/demo/project.md.",
     StateHint = "refused: nothing was written (CONCEPT-SCHEMA). bookie.state is not valid for the type. A Task is proposed, ready, in_progress, blocked, done or cancelled; `status` is a different field.",
-    CheckpointInput = "refused: nothing was written. A checkpoint needs complete Activity metadata with a valid actor and an ACT- ULID, and a fragment for each of outcome, changed-artifacts, decisions, evidence, validation, unresolved-work and next-action.",
+    CheckpointInput = "refused: nothing was written. A checkpoint needs complete Activity metadata with a valid actor and an ACT- ULID, and a fragment for each of outcome, changed-artifacts, decisions, provenance, validation, unresolved-work and next-action.",
     CheckpointBounds = "refused: nothing was written. A checkpoint has at most 128 fragments and 24,000 bytes.",
     CheckpointVault = "refused: nothing was written. A checkpoint's path is relative to the vault, in a plain folder that exists.",
     CheckpointClass = "refused: nothing was written. Every label must be a declared class, and the Activity's must not be an excluded one. Never relabel text just to pass.",

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::audience::OPEN_CLASSES;
-use super::destination::Destination;
 use super::output::{self, MAX_OUTPUT_BYTES, ToolOutput};
 use super::refusal::{Refusal, Stop};
+use super::source::{GrantedSource, SourceId, Vaults};
 use super::{Guard, Ticket};
+use crate::config::destination::Destination;
+use crate::error::Result;
 use crate::format::digest::Digest;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
@@ -18,7 +20,7 @@ use crate::vault::view::View;
 
 /// What a text was drawn from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Evidence {
+pub(crate) struct Provenance {
     records: Vec<Shown>,
     /// A registration, and the class that its body was shown as.
     reference: Option<(String, String)>,
@@ -31,6 +33,7 @@ pub(crate) struct Evidence {
 
 #[derive(Clone, Debug)]
 struct Shown {
+    source: SourceId,
     path: Arc<str>,
     uid: Uid,
     facets: Arc<Facets>,
@@ -39,17 +42,19 @@ struct Shown {
     hash: Option<Digest>,
 }
 
-impl Evidence {
+impl Provenance {
+    /// Records of the session's own source.
     pub(crate) fn of<'a>(docs: impl IntoIterator<Item = &'a Doc>) -> Self {
-        let mut evidence = Self::default();
-        evidence.add(docs);
-        evidence
+        let mut provenance = Self::default();
+        provenance.add(SourceId::Own, docs);
+        provenance
     }
 
-    pub(crate) fn add<'a>(&mut self, docs: impl IntoIterator<Item = &'a Doc>) {
+    pub(crate) fn add<'a>(&mut self, source: SourceId, docs: impl IntoIterator<Item = &'a Doc>) {
         for Doc { path, facets, entry } in docs {
             self.is_restricted |= facets.class.as_deref().is_none_or(|class| !OPEN_CLASSES.contains(&class));
             self.records.push(Shown {
+                source,
                 path: Arc::clone(path),
                 uid: entry.uid,
                 facets: Arc::clone(facets),
@@ -59,19 +64,23 @@ impl Evidence {
         }
     }
 
-    /// Whether every record is still there, with the class that it was shown under.
-    pub(crate) fn has_same_classes(&self, view: &View) -> bool {
-        self.records.iter().all(|shown| {
+    fn records_of(&self, source: SourceId) -> impl Iterator<Item = &Shown> {
+        self.records.iter().filter(move |shown| shown.source == source)
+    }
+
+    /// Whether every record of the source is still there, with the class that it was shown under.
+    pub(crate) fn has_same_classes(&self, source: SourceId, view: &View) -> bool {
+        self.records_of(source).all(|shown| {
             view.catalog().at_path(&shown.path).is_some_and(|(doc, _)| doc.facets.class == shown.facets.class)
         })
     }
 
     pub(crate) fn of_current(docs: &[Doc], pins_bytes: bool) -> Self {
-        let mut evidence = Self::of(docs);
-        for (shown, doc) in evidence.records.iter_mut().zip(docs) {
+        let mut provenance = Self::of(docs);
+        for (shown, doc) in provenance.records.iter_mut().zip(docs) {
             (shown.must_be_current, shown.hash) = (true, pins_bytes.then_some(doc.entry.hash));
         }
-        evidence
+        provenance
     }
 
     pub(crate) fn of_reference(id: &str, registered_as: &str, shown_as: &str) -> Self {
@@ -82,19 +91,19 @@ impl Evidence {
 
 /// A result that has not been released.
 #[derive(Debug)]
-pub(crate) struct Draft {
+pub(crate) struct Unreleased {
     pub value: Value,
-    pub evidence: Evidence,
+    pub provenance: Provenance,
     pub has_written: bool,
 }
 
-impl Draft {
-    pub(crate) fn shown(value: Value, evidence: Evidence) -> Self {
-        Self { value, evidence, has_written: false }
+impl Unreleased {
+    pub(crate) fn shown(value: Value, provenance: Provenance) -> Self {
+        Self { value, provenance, has_written: false }
     }
 
-    pub(crate) fn written(value: Value, evidence: Evidence) -> Self {
-        Self { value, evidence, has_written: true }
+    pub(crate) fn written(value: Value, provenance: Provenance) -> Self {
+        Self { value, provenance, has_written: true }
     }
 }
 
@@ -106,59 +115,79 @@ pub(crate) enum Verdict {
 }
 
 impl Guard {
-    /// `vault` is `None` for a memory that has none yet.
-    pub(crate) fn release(
-        &self,
-        ticket: Ticket,
-        vault: crate::Result<Option<Vault>>,
-        draft: Draft,
-    ) -> Result<ToolOutput, Stop> {
-        let text = output::render(&draft.value);
+    pub(crate) fn release(&self, ticket: Ticket, vaults: Vaults, result: Unreleased) -> Result<ToolOutput, Stop> {
+        let text = output::render(&result.value);
         let checked = if text.len() > MAX_OUTPUT_BYTES {
             Err(Refusal::Incomplete.into())
         } else {
-            self.recheck(ticket, vault, &draft.evidence)
+            self.recheck(ticket, vaults, &result.provenance)
         };
-        checked.map_err(|stop| if draft.has_written { Stop { refusal: Refusal::Uncertain, ..stop } } else { stop })?;
-        self.ledger.lock().insert(Digest::of(&text), draft.evidence);
+        checked.map_err(|stop| if result.has_written { Stop { refusal: Refusal::Uncertain, ..stop } } else { stop })?;
+        self.ledger.lock().insert(Digest::of(&text), result.provenance);
         Ok(ToolOutput::released(text))
     }
 
-    /// Passes only if the grant stands and all that `evidence` names may still be shown.
-    pub(crate) fn recheck(
-        &self,
-        ticket: Ticket,
-        vault: crate::Result<Option<Vault>>,
-        evidence: &Evidence,
-    ) -> Result<(), Stop> {
-        let vault = vault?;
-        let view = vault.as_ref().map(Vault::view_without_sweep).transpose()?;
-        view.as_ref().map(|view| self.check_binding(view)).transpose()?;
-        if !self.still_permits(view.as_ref(), evidence) {
+    /// Passes only if the grant stands and all that `provenance` names may still be shown.
+    pub(super) fn recheck(&self, ticket: Ticket, vaults: Vaults, provenance: &Provenance) -> Result<(), Stop> {
+        if self.still_permitted(vaults, Vault::view_without_sweep, &[provenance])? != [true] {
             return Err(Refusal::Changed.into());
         }
         // Last, so that a revoke during the checks above is seen too.
         self.check(ticket)?;
-        if evidence.is_restricted {
+        if provenance.is_restricted {
             self.mark_shown_restricted();
         }
         Ok(())
     }
 
-    /// A memory's grant covers the root memory too, whose vault it is not bound to.
-    pub(super) fn recheck_root(&self, vault: Option<&Vault>, evidence: &Evidence) -> Result<(), Stop> {
-        let view = vault.filter(|_| !evidence.records.is_empty()).and_then(|vault| vault.view().ok());
-        if !self.still_permits(view.as_ref(), evidence) {
-            return Err(Refusal::Changed.into());
+    /// For each text, whether every source still permits what the text took from it.
+    fn still_permitted(
+        &self,
+        vaults: Vaults,
+        look: fn(&Vault) -> Result<View<'_>>,
+        texts: &[&Provenance],
+    ) -> Result<Vec<bool>, Stop> {
+        let mut permitted = vec![true; texts.len()];
+        let is_drawn_on = |id| id == SourceId::Own || texts.iter().any(|text| text.records_of(id).next().is_some());
+        for source in self.sources.iter().filter(|source| is_drawn_on(source.id)) {
+            let vault = source.or_absent(vaults(source.id))?;
+            let view = source.or_absent(vault.as_ref().map(|vault| self.checked(source, look(vault))).transpose())?;
+            for (is_permitted, text) in permitted.iter_mut().zip(texts) {
+                *is_permitted &= source.permits(view.as_ref(), text);
+            }
         }
-        if evidence.is_restricted {
-            self.mark_shown_restricted();
-        }
-        Ok(())
+        Ok(permitted)
     }
 
-    fn still_permits(&self, view: Option<&View>, evidence: &Evidence) -> bool {
-        let Some(view) = view else { return evidence.records.is_empty() && evidence.reference.is_none() };
+    /// A text that this guard did not release, byte for byte, is stripped.
+    pub(crate) fn judge_replay(&self, destination: &Destination, vaults: Vaults, texts: &[&str]) -> Vec<Verdict> {
+        let ticket = self.admit(destination).ok();
+        let released: Vec<Option<Provenance>> =
+            texts.iter().map(|text| self.ledger.lock().get(&Digest::of(text)).cloned()).collect();
+        let known: Vec<&Provenance> = released.iter().flatten().collect();
+        let permitted = ticket.and_then(|ticket| {
+            self.still_permitted(vaults, Vault::view, &known).ok().filter(|_| self.check(ticket).is_ok())
+        });
+        let mut permitted = permitted.into_iter().flatten();
+        let verdicts = texts.iter().zip(&released).map(|(text, provenance)| {
+            if (provenance.is_some() && permitted.next() == Some(true)) || Refusal::is_fixed_text(text) {
+                Verdict::Keep
+            } else {
+                Verdict::Strip(provenance.as_ref().and_then(|provenance| provenance.handle.clone()))
+            }
+        });
+        verdicts.collect()
+    }
+}
+
+impl GrantedSource {
+    fn permits(&self, view: Option<&View>, provenance: &Provenance) -> bool {
+        let mut records = provenance.records_of(self.id);
+        // Only the session's own source is saved to, or has references.
+        let is_own = self.id == SourceId::Own;
+        let (saved, reference) =
+            (provenance.saved.filter(|_| is_own), provenance.reference.as_ref().filter(|_| is_own));
+        let Some(view) = view else { return records.next().is_none() && reference.is_none() };
         let is_permitted = |shown: &Shown| {
             view.catalog().at_path(&shown.path).is_some_and(|(doc, standing)| {
                 doc.entry.uid == shown.uid
@@ -167,39 +196,10 @@ impl Guard {
                     && shown.hash.is_none_or(|hash| hash == doc.entry.hash)
             })
         };
-        evidence.records.iter().all(is_permitted)
-            && evidence.saved.is_none_or(|uid| view.controls().is_ok_and(|controls| !controls.forgets(uid)))
-            && evidence.reference.as_ref().is_none_or(|(id, class)| {
+        records.all(is_permitted)
+            && saved.is_none_or(|uid| view.controls().is_ok_and(|controls| !controls.forgets(uid)))
+            && reference.is_none_or(|(id, class)| {
                 self.audience.registration(view, id).is_some() && self.audience.admits_class(&view.manifest, class)
             })
-    }
-
-    /// A text that this guard did not release, byte for byte, is stripped.
-    pub(crate) fn judge_replay(
-        &self,
-        destination: &Destination,
-        vault: crate::Result<Option<Vault>>,
-        texts: &[&str],
-    ) -> Vec<Verdict> {
-        let ticket = self.admit(destination).ok();
-        let vault = vault.ok().filter(|_| ticket.is_some());
-        let view = vault.as_ref().and_then(|vault| vault.as_ref().map(|vault| self.view(vault)).transpose().ok());
-        let ledger = self.ledger.lock();
-        let evidence: Vec<_> = texts.iter().map(|text| ledger.get(&Digest::of(text))).collect();
-        let permitted: Vec<bool> = evidence
-            .iter()
-            .map(|evidence| {
-                view.as_ref().zip(*evidence).is_some_and(|(view, evidence)| self.still_permits(view.as_ref(), evidence))
-            })
-            .collect();
-        let grant_stands = ticket.is_some_and(|ticket| self.check(ticket).is_ok());
-        let verdicts = texts.iter().zip(evidence).zip(permitted).map(|((text, evidence), is_permitted)| {
-            if (grant_stands && is_permitted) || Refusal::is_fixed_text(text) {
-                Verdict::Keep
-            } else {
-                Verdict::Strip(evidence.and_then(|evidence| evidence.handle.clone()))
-            }
-        });
-        verdicts.collect()
     }
 }

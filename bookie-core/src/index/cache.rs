@@ -152,3 +152,32 @@ impl Cache {
         self.names().filter(|name| !kept.contains(&name.as_str())).for_each(|name| self.remove(&name));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// All that decides which terms a cached record has, and whether it holds a secret.
+    const RULES: [&str; 6] = [
+        include_str!("english.rs"),
+        include_str!("words.rs"),
+        include_str!("../format/secrets/assignments.rs"),
+        include_str!("../format/secrets/mod.rs"),
+        include_str!("../format/secrets/signatures.rs"),
+        include_str!("../format/secrets/values.rs"),
+    ];
+
+    #[test]
+    fn the_format_changes_with_the_words_and_the_secret_rules() {
+        let code = RULES.iter().flat_map(|source| source.split("mod tests {").next().unwrap().lines());
+        let stemmer = include_str!("../../Cargo.toml").lines().filter(|line| line.starts_with("frostem"));
+        let lines =
+            code.chain(stemmer).map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("use "));
+        assert_eq!(
+            (FORMAT, &Digest::of(lines.collect::<String>()).hex()[..16]),
+            ("v1", "1c0dcfde07465ebd"),
+            "A cache built under the old rules would be trusted. Raise FORMAT, and record the new pair here. \
+             Keep FORMAT only if no text can get another term or another verdict."
+        );
+    }
+}

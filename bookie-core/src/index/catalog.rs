@@ -8,7 +8,6 @@ use foldhash::{HashMap, HashSet};
 use super::cache::Cache;
 use super::entry::{Doc, Facets, PathKey, Target};
 use super::segment::{Segment, Slot};
-use super::sitting::{Moment, moment_of};
 use crate::format::uid::Uid;
 
 named_enum! {
@@ -35,6 +34,13 @@ pub(super) struct Group {
     pub standing: Standing,
     pub count: u32,
     pub total_length: u64,
+}
+
+/// A record's place in the order of saves. The path breaks a tie, so that no hidden record can.
+pub(super) type Moment = (i64, i64, u64);
+
+pub(super) fn moment_of(doc: &Doc) -> Moment {
+    (doc.entry.at, doc.entry.generated_at, doc.entry.key.short())
 }
 
 /// The group of a document that is gone.

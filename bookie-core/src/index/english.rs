@@ -39,14 +39,14 @@ static SPECIAL: LazyLock<HashMap<&str, Option<&str>>> = LazyLock::new(|| {
 });
 
 /// Whether `word` could have one of `terms` as its term. It is much cheaper than finding out.
-pub(super) fn may_match<'a>(word: &str, mut terms: impl Iterator<Item = &'a str>) -> bool {
+pub(crate) fn may_match<'a>(word: &str, mut terms: impl Iterator<Item = &'a str>) -> bool {
     // A stem keeps its word's first letter, and but for a few short words such as `dying` its second.
     let start = &word.as_bytes()[..if word.len() <= 6 { 1 } else { 2 }];
     terms.any(|term| term.as_bytes().starts_with(start)) || SPECIAL.get(word).is_some_and(Option::is_some)
 }
 
 /// The term under which a folded word is indexed, or `None` for a stop word.
-pub(super) fn term(word: &str) -> Option<Cow<'_, str>> {
+pub(crate) fn term(word: &str) -> Option<Cow<'_, str>> {
     if !word.bytes().all(|byte| byte.is_ascii_lowercase()) {
         return Some(word.into());
     }

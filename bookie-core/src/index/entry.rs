@@ -97,7 +97,7 @@ pub(crate) struct Facets {
 
 impl Facets {
     /// Only Activities are saved one after another as work goes on.
-    pub(super) fn is_in_sittings(&self) -> bool {
+    pub(crate) fn is_in_sittings(&self) -> bool {
         self.kind == RecordType::Activity
     }
 

@@ -9,13 +9,15 @@ use super::catalog::Catalog;
 use super::entry::PathKey;
 use super::intake::{self, Stray};
 use super::segment::Segment;
+use crate::cancel::CancelToken;
+use crate::error::Result;
 use crate::format::manifest::Manifest;
 use crate::format::{limits, path};
+use crate::store::lock::is_transient;
 use crate::store::platform::{Changes, Watcher};
 use crate::store::root::{EntryKind, ReadFailure, Root, Stat};
 use crate::store::walk::{self, Walk};
-use crate::store::{lock::is_transient, parallel, publish};
-use crate::{CancelToken, Result};
+use crate::store::{parallel, publish};
 
 /// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
 const WORTH_STORING: usize = 16;

@@ -9,6 +9,8 @@ use super::builder::TableBuilder;
 use super::catalog::Catalog;
 use super::entry::{Doc, PathKey};
 use super::segment::{Segment, Slot};
+use crate::cancel::CancelToken;
+use crate::error::Result;
 use crate::format::concept::{Concept, Rules};
 use crate::format::diagnostic::Diagnostic;
 use crate::format::digest::Digest;
@@ -16,7 +18,6 @@ use crate::format::manifest::Manifest;
 use crate::format::uid::Uid;
 use crate::format::{fields, limits, secrets};
 use crate::store::root::{Contents, ReadFailure, Root};
-use crate::{CancelToken, Result};
 
 /// How many times a word counts, by where it stands.
 const TITLE_WEIGHT: u32 = 2;

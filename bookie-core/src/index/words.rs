@@ -5,7 +5,7 @@ use std::ops::Range;
 use caseless::Caseless;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-pub(super) use super::english::term;
+pub(crate) use super::english::term;
 
 const MAX_WORD_BYTES: usize = 64;
 

@@ -7,16 +7,18 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Memory;
-use super::note::{Note, Purpose, Sensitivity};
+use super::note::{Note, Purpose};
 use super::remember::{Saved, Writer};
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::choice::{self, Guidance, Question, Recommendation};
 use crate::format::concept::Concept;
 use crate::format::grammar::timestamp_text;
+use crate::format::sensitivity::Sensitivity;
+use crate::index::catalog::Standing;
 use crate::index::entry::RecordRole;
+use crate::index::visible::Visibility;
 use crate::vault::read::{Opened, Selector};
-use crate::vault::search::Scope;
 use crate::vault::view::View;
-use crate::{Error, ErrorCode, Result, Standing};
 
 /// A question that waits for the owner.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -76,9 +78,9 @@ pub(crate) fn question_of(concept: &Concept) -> Option<Question> {
 
 impl View<'_> {
     /// Oldest first.
-    pub(crate) fn open_choices(&mut self, scope: Scope) -> Result<Vec<(Opened, Question)>> {
+    pub(crate) fn open_choices(&mut self, is_visible: Visibility) -> Result<Vec<(Opened, Question)>> {
         let open = self.open_all(&|facets, standing| {
-            facets.role == RecordRole::Choice && standing == Standing::Current && scope(facets, standing)
+            facets.role == RecordRole::Choice && standing == Standing::Current && is_visible(facets, standing)
         })?;
         Ok(open
             .into_iter()
@@ -131,7 +133,7 @@ impl Memory {
             purpose: Purpose::Answer { question: question.text, answer: text },
             ..Note::default()
         };
-        let mut writer = Writer { lock: &lock, view: &mut view, host: self.host(), scope: &|_, _| true };
+        let mut writer = Writer { lock: &lock, view: &mut view, host: self.host(), is_visible: &|_, _| true };
         let saved = writer.save(&note, Some(&asked)).map_err(|error| match error.code() {
             ErrorCode::Conflict => Error::new(
                 ErrorCode::Conflict,

@@ -6,11 +6,10 @@ use std::time::Duration;
 use super::Memory;
 use super::home::Place;
 use super::locate::end_of_links;
-use crate::error::During;
+use crate::error::{During, ErrorCode, Result};
 use crate::store::publish;
 use crate::vault::MEMORY_RECORD_FILE as RECORD_FILE;
 use crate::vault::doctor::{Checkup, DoctorRequest, Problem, ProblemKind};
-use crate::{ErrorCode, Result};
 
 /// No lock covers what is written in the home outside a vault, so only age tells that its writer is gone.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
@@ -35,7 +34,7 @@ impl Memory {
             }
         }
         let home = &self.host().home;
-        if let Err(error) = self.config_ignoring_vault() {
+        if let Err(error) = self.config_files().read() {
             let remediation = "Correct it. Until then, no model is given this memory.";
             problems.push(Problem::new(
                 ProblemKind::State,

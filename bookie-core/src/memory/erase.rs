@@ -8,23 +8,25 @@ use super::Memory;
 use super::home::discard;
 use super::note::Note;
 use super::owner::Owner;
-use crate::error::During;
+use crate::error::{During, Error, Result};
 use crate::format::concept::Concept;
 use crate::format::record::RecordType;
 use crate::format::{limits, path};
+use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
+use crate::vault::Vault;
+use crate::vault::forget::{ControlStatus, Controlled};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::vault::view::View;
-use crate::{ControlStatus, Controlled, Error, Result, Standing, Vault};
 
 const TOMBSTONE_TITLE: &str = "Erased note";
 
 impl Memory {
     /// An answer repeats the note of its question, and a correction the copy that it superseded, so they are erased together.
-    pub(super) fn erase(&self, id: &str) -> Result<Controlled> {
+    pub(crate) fn erase(&self, id: &str) -> Result<Controlled> {
         let vault = self.vault_with(id)?;
         let mut view = vault.view()?;
         let Opened { doc, concept, .. } = view.open_as_owner(&Selector::parse(id)?)?;

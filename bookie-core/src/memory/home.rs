@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::owner::{Owner, OwnerRecord};
-use crate::error::During;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::path;
 use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
@@ -14,7 +14,6 @@ use crate::store::step::Step;
 use crate::store::{platform, publish};
 use crate::vault::scaffold::NewVault;
 use crate::vault::{MEMORY_VAULT_FOLDER as VAULT_FOLDER, Vault};
-use crate::{Error, ErrorCode, Result};
 
 pub(crate) const PROJECT_PATH: &str = "/projects/workspace/project.md";
 
@@ -25,7 +24,7 @@ pub(crate) struct Place {
 
 impl Place {
     /// The name follows from the owner, so finding a memory seldom takes a list or a lock.
-    pub(super) fn of(owner: &Owner, host: &Host) -> Self {
+    pub(crate) fn of(owner: &Owner, host: &Host) -> Self {
         let (kind, identity, label) = match owner {
             Owner::Folder(path) => {
                 ("folder:", path.as_os_str().as_encoded_bytes(), path.file_name().unwrap_or_default().to_string_lossy())
@@ -62,11 +61,11 @@ impl Place {
         self.folder.join(VAULT_FOLDER)
     }
 
-    pub(super) fn record(&self) -> Result<Option<OwnerRecord>> {
+    pub(crate) fn record(&self) -> Result<Option<OwnerRecord>> {
         OwnerRecord::read(&self.folder)
     }
 
-    pub(super) fn write_record(&self, record: &OwnerRecord) -> Result<()> {
+    pub(crate) fn write_record(&self, record: &OwnerRecord) -> Result<()> {
         record.write(&self.folder).during("write the record of", &self.folder)
     }
 
@@ -79,7 +78,7 @@ impl Place {
     }
 
     /// Refuses a memory that has lost its vault, or that a newer Bookie has changed.
-    pub(super) fn open(&self, host: &Host) -> Result<Vault> {
+    pub(crate) fn open(&self, host: &Host) -> Result<Vault> {
         self.record()?;
         if !self.vault().exists() {
             let message = format!(
@@ -92,11 +91,11 @@ impl Place {
     }
 
     /// Builds the place under a temporary name, so that it appears complete or not at all. A link gets no vault.
-    pub(super) fn create(&self, record: &OwnerRecord, host: &Host) -> Result<()> {
-        let draft = self.beside(&publish::temporary_name());
+    pub(crate) fn create(&self, record: &OwnerRecord, host: &Host) -> Result<()> {
+        let staged = self.beside(&publish::temporary_name());
         // A rename never replaces a folder that has files, so of two racing processes one wins.
-        let Err(cause) = draft.fill(record, host).and_then(|()| draft.move_to(self)) else { return Ok(()) };
-        let _ = std::fs::remove_dir_all(&draft.folder);
+        let Err(cause) = staged.fill(record, host).and_then(|()| staged.move_to(self)) else { return Ok(()) };
+        let _ = std::fs::remove_dir_all(&staged.folder);
         if self.exists()? {
             // Whoever made it may not have made its name durable.
             return sync_parent(&self.folder).during("sync", &self.folder);
@@ -132,7 +131,7 @@ impl Place {
 }
 
 /// Deletes a folder, which is gone at once even if that is interrupted. `doctor` finds what is then left in `bin`.
-pub(super) fn discard(folder: &Path, bin: &Path) -> Result<()> {
+pub(crate) fn discard(folder: &Path, bin: &Path) -> Result<()> {
     let doomed = bin.join(publish::temporary_name());
     let remove = || std::fs::remove_dir_all(&doomed);
     // A writer that was waiting for the lock may put its claim there meanwhile.

@@ -5,15 +5,17 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Memory;
-use super::note::{Sensitivity, one_line};
+use super::note::one_line;
 use super::pages::Page;
+use crate::error::{Error, Result};
 use crate::format::digest::Digest;
+use crate::format::sensitivity::Sensitivity;
 use crate::format::{excerpt, secrets};
+use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
+use crate::index::visible::Visibility;
 use crate::store::lock::WriteLock;
-use crate::vault::search::Scope;
 use crate::vault::view::View;
-use crate::{Error, Result, Standing};
 
 const MAX_SUMMARY_CHARS: usize = 500;
 const MAX_ITEM_CHARS: usize = 240;
@@ -121,7 +123,7 @@ impl NewEntry {
     }
 }
 
-pub(super) fn squeezed(text: &str) -> String {
+pub(crate) fn squeezed(text: &str) -> String {
     text.to_lowercase().replace(char::is_whitespace, "")
 }
 
@@ -141,7 +143,7 @@ impl JournalLine {
     }
 }
 
-pub(super) fn line_key(text: &str) -> String {
+pub(crate) fn line_key(text: &str) -> String {
     Digest::of(text).hex()[..16].to_owned()
 }
 
@@ -153,7 +155,7 @@ fn lines_of(body: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The time that a line starts with, if it does, and the rest.
-pub(super) fn split_time(line: &str) -> (Option<&str>, &str) {
+pub(crate) fn split_time(line: &str) -> (Option<&str>, &str) {
     match line.split_once(' ') {
         Some((time, rest)) if time.len() == 5 && time.parse::<jiff::civil::Time>().is_ok() => (Some(time), rest),
         _ => (None, line),
@@ -162,10 +164,10 @@ pub(super) fn split_time(line: &str) -> (Option<&str>, &str) {
 
 impl View<'_> {
     /// Oldest first.
-    pub(crate) fn journal_lines(&mut self, scope: Scope) -> Result<Vec<JournalLine>> {
+    pub(crate) fn journal_lines(&mut self, is_visible: Visibility) -> Result<Vec<JournalLine>> {
         let mut lines = Vec::new();
         for day in self.open_all(&|facets, standing| {
-            facets.role == RecordRole::Journal && standing == Standing::Current && scope(facets, standing)
+            facets.role == RecordRole::Journal && standing == Standing::Current && is_visible(facets, standing)
         })? {
             // A line without a time stays under the line before it.
             let mut time = "";

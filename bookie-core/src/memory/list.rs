@@ -10,7 +10,7 @@ use super::Memory;
 use super::home::Place;
 use super::locate::end_of_links;
 use super::owner::{Owner, OwnerRecord, identity_of};
-use crate::Result;
+use crate::error::Result;
 use crate::host::Host;
 
 /// Which home to list.

@@ -4,24 +4,24 @@ use std::path::Path;
 
 use super::home::{Place, discard};
 use super::owner::{Owner, OwnerRecord, identity_of};
-use crate::error::During;
+use crate::cancel::CancelToken;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::host::Host;
 use crate::store::lock;
-use crate::{CancelToken, Error, ErrorCode, Result};
 
-pub(super) struct Locator<'a> {
+pub(crate) struct Locator<'a> {
     pub host: &'a Host,
     pub cancel: &'a CancelToken,
 }
 
 impl Locator<'_> {
     /// Keeps other processes from moving places and rewriting their records.
-    pub(super) fn lock(&self) -> Result<lock::Turnstile> {
+    pub(crate) fn lock(&self) -> Result<lock::Turnstile> {
         lock::hold(&self.host.home.join("locks").join("places"), self.cancel)
     }
 
     /// The owner's own place, if it has one. That may be a link. Looking for a rename reads every record of the home.
-    pub(super) fn own_place(&self, owner: &Owner, looks_for_rename: bool) -> Result<Option<Place>> {
+    pub(crate) fn own_place(&self, owner: &Owner, looks_for_rename: bool) -> Result<Option<Place>> {
         let place = Place::of(owner, self.host);
         let Some((folder, identity)) = owner.path().and_then(|folder| Some((folder, identity_of(folder)?))) else {
             return Ok(place.exists()?.then_some(place));
@@ -90,7 +90,7 @@ impl Locator<'_> {
     }
 
     /// The place that holds the notes of `place`. `None` for a link to a memory that was deleted.
-    pub(super) fn follow(&self, place: Place) -> Result<Option<Place>> {
+    pub(crate) fn follow(&self, place: Place) -> Result<Option<Place>> {
         match place.record()?.and_then(|record| record.linked_to) {
             Some(id) => self.by_id(&id),
             None => Ok(Some(place)),

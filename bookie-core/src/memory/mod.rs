@@ -1,16 +1,13 @@
 //! What does a folder remember?
 
 pub(crate) mod choices;
-pub(crate) mod config;
 mod doctor;
 pub(crate) mod dream;
-mod erase;
+pub(crate) mod erase;
 pub(crate) mod home;
-pub(crate) mod import;
 pub(crate) mod journal;
-pub(crate) mod link;
 pub(crate) mod list;
-mod locate;
+pub(crate) mod locate;
 pub(crate) mod note;
 pub(crate) mod owner;
 pub(crate) mod pages;
@@ -18,7 +15,8 @@ pub(crate) mod related;
 pub(crate) mod remember;
 mod repeat;
 pub(crate) mod session_log;
-mod state_file;
+mod settings;
+pub(crate) mod state_file;
 pub(crate) mod titles;
 
 use std::path::PathBuf;
@@ -32,16 +30,18 @@ use serde::{Deserialize, Serialize};
 use self::home::Place;
 use self::locate::Locator;
 use self::owner::{Owner, OwnerRecord};
+use crate::cancel::CancelToken;
+use crate::error::{Error, Result};
 use crate::format::record::RecordType;
 use crate::host::Host;
+use crate::index::catalog::Standing;
 use crate::index::entry::Facets;
 use crate::store::lock::WriteLock;
-use crate::vault::read::{Opened, Selector};
+use crate::vault::forget::{Controlled, ForgetRequest};
+use crate::vault::query::{SearchRequest, SearchResult};
+use crate::vault::read::{Opened, RecordId, Selector, WholeRecord};
 use crate::vault::view::View;
 use crate::vault::{self, Vault};
-use crate::{
-    CancelToken, Controlled, Error, ForgetRequest, RecordId, Result, SearchRequest, SearchResult, WholeRecord,
-};
 
 /// Whose memory to open. Give either `folder` or `key`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
@@ -93,7 +93,7 @@ impl MemoryOptions {
 #[derive(Clone, Debug)]
 pub struct Memory {
     shared: Arc<Shared>,
-    cancel: CancelToken,
+    pub(crate) cancel: CancelToken,
 }
 
 #[derive(Debug)]
@@ -130,7 +130,7 @@ impl Memory {
         Ok(Self::of(owner, host))
     }
 
-    fn of(owner: Owner, host: Host) -> Self {
+    pub(crate) fn of(owner: Owner, host: Host) -> Self {
         let root = matches!(owner, Owner::Folder(_)).then(|| Self::of(Owner::Root, host.clone()));
         let place = Place::of(&owner, &host);
         let handle = Handle { place, vault: None, id: None, has_looked_for_rename: false, is_closed: false };
@@ -221,7 +221,7 @@ impl Memory {
     }
 
     /// As the last look for the vault found it.
-    fn place(&self) -> Place {
+    pub(crate) fn place(&self) -> Place {
         self.shared.handle.lock().place.clone()
     }
 
@@ -229,7 +229,7 @@ impl Memory {
         &self.shared.owner
     }
 
-    fn locator(&self) -> Locator<'_> {
+    pub(crate) fn locator(&self) -> Locator<'_> {
         Locator { host: self.host(), cancel: &self.cancel }
     }
 
@@ -263,11 +263,23 @@ impl Memory {
     }
 
     /// Runs `save` under the lock. A link may move the vault while this waits, and the save then follows it.
-    fn saving<T>(&self, save: impl Fn(&WriteLock, &mut View) -> Result<T>) -> Result<T> {
+    pub(crate) fn saving<T>(&self, save: impl Fn(&WriteLock, &mut View) -> Result<T>) -> Result<T> {
         let attempt = |vault: &Vault| vault.view_to_write().and_then(|(lock, mut view)| save(&lock, &mut view));
         let vault = self.vault_or_create()?;
         attempt(&vault)
             .or_else(|error| if vault.root().exists() { Err(error) } else { attempt(&self.vault_or_create()?) })
+    }
+
+    /// This memory's record, written anew if it is damaged.
+    pub(crate) fn sound_record(&self) -> Result<OwnerRecord> {
+        let (vault, place) = (self.vault_or_create()?, self.place());
+        let _lock = self.locator().lock()?;
+        if let Some(record) = place.record()? {
+            return Ok(record);
+        }
+        let record =
+            OwnerRecord::new(self.owner(), self.host()).of_vault(&vault.manifest(&vault.open_root()?)?.vault_uid);
+        place.write_record(&record).map(|()| record)
     }
 
     pub(crate) fn vault_or_create(&self) -> Result<Vault> {
@@ -289,6 +301,6 @@ impl Memory {
 }
 
 /// The Project record is only there because the format needs one.
-fn is_remembered(facets: &Facets, _: crate::Standing) -> bool {
+pub(crate) fn is_remembered(facets: &Facets, _: Standing) -> bool {
     facets.kind != RecordType::Project
 }

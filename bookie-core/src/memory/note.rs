@@ -8,39 +8,28 @@ use serde_json::json;
 
 use super::choices::question_of;
 use super::home::PROJECT_PATH;
+use crate::error::{Error, Result};
 use crate::format::choice::{Question, Recommendation};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
 use crate::format::record::{RecordType, RelationKind};
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::format::{excerpt, path, secrets};
 use crate::host::Host;
 use crate::index::entry::{Doc, text_key};
 use crate::vault::read::Selector;
 use crate::vault::scaffold::{ACTOR, NewRecord};
-use crate::{Error, Result};
 
-pub(super) const MAX_SUMMARY_BYTES: usize = 16_000;
-pub(super) const MAX_TITLE_BYTES: usize = 1_024;
-pub(super) const MAX_TAGS: usize = 32;
-pub(super) const MAX_TAG_BYTES: usize = 128;
+pub(crate) const MAX_SUMMARY_BYTES: usize = 16_000;
+pub(crate) const MAX_TITLE_BYTES: usize = 1_024;
+pub(crate) const MAX_TAGS: usize = 32;
+pub(crate) const MAX_TAG_BYTES: usize = 128;
 const LINK: &str = "Shared link: ";
 const CHOICE: &str = "Open choice: ";
 const ANSWERED: &str = "The user answered this choice.";
 const DERIVED_TITLE_CHARS: usize = 80;
 const SAVING_MILLIS: i64 = 60_000;
-
-named_enum! {
-    /// Who may see a note.
-    pub enum Sensitivity {
-        /// Any model that the owner has permitted.
-        Internal = "internal",
-        /// Only models that the owner has marked as local.
-        Local = "local",
-        /// No model. It is left out of searches too, and can only be read by its id.
-        Private = "private",
-    }
-}
 
 /// A note to save.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
@@ -233,13 +222,13 @@ fn choice_lines(Question { text, guidance }: &Question) -> String {
 }
 
 /// A note with everything that decides its identity.
-pub(crate) struct Draft<'a> {
+pub(crate) struct NewNote<'a> {
     pub note: &'a Note,
     pub class: Sensitivity,
     pub replaced: Option<&'a Doc>,
 }
 
-impl Draft<'_> {
+impl NewNote<'_> {
     /// The same note always gets the same UIDs. `attempt` moves on from one that is spent.
     pub(crate) fn uid(&self, vault_uid: &str, attempt: u32) -> Uid {
         let Note { title, at, url, purpose, .. } = self.note;
@@ -314,7 +303,7 @@ impl Draft<'_> {
 }
 
 /// Whether a note's time is merely when it was saved. Any other was given to it on purpose.
-pub(super) fn is_undated(at: i64, generated_at: i64) -> bool {
+pub(crate) fn is_undated(at: i64, generated_at: i64) -> bool {
     (generated_at - at).abs() < SAVING_MILLIS
 }
 

@@ -6,14 +6,14 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::During;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::grammar::timestamp_text;
+use crate::format::version;
 use crate::format::yaml::Mapping;
 use crate::host::Host;
 use crate::store::root::Root;
 use crate::store::{platform, publish};
 use crate::vault::MEMORY_RECORD_FILE as RECORD_FILE;
-use crate::{Error, ErrorCode, Result};
 
 const RECORD_VERSION: u64 = 1;
 const MAX_RECORD_BYTES: usize = 64 << 10;
@@ -29,7 +29,7 @@ pub(crate) enum Owner {
 }
 
 impl Owner {
-    pub(super) fn folder(folder: &Path) -> Result<Self> {
+    pub(crate) fn folder(folder: &Path) -> Result<Self> {
         match folder.canonicalize() {
             Ok(real) if real.is_dir() => Ok(Self::Folder(real)),
             Ok(_) => Err(Error::input(format!("{} is a file; give the folder that it is in", folder.display()))),
@@ -42,7 +42,7 @@ impl Owner {
     }
 
     /// A folder that may be gone. What is left of its path is resolved.
-    pub(super) fn former_folder(folder: &Path) -> Result<Self> {
+    pub(crate) fn former_folder(folder: &Path) -> Result<Self> {
         match Self::folder(folder) {
             Err(error) if error.code() == ErrorCode::NotFound => {
                 let whole = std::path::absolute(folder).during("resolve", folder)?;
@@ -77,7 +77,7 @@ pub(super) fn identity_of(folder: &Path) -> Option<String> {
 /// The notes do not depend on it, so a memory whose record is damaged still opens.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct OwnerRecord {
+pub(crate) struct OwnerRecord {
     version: u64,
     /// What links name. It is the vault's UID, where there is or was a vault, so a rewritten record has the same one.
     pub id: String,
@@ -100,7 +100,7 @@ pub(super) struct OwnerRecord {
 }
 
 impl OwnerRecord {
-    pub(super) fn new(owner: &Owner, host: &Host) -> Self {
+    pub(crate) fn new(owner: &Owner, host: &Host) -> Self {
         let record = Self {
             version: RECORD_VERSION,
             id: uuid::Uuid::new_v4().to_string(),
@@ -128,12 +128,8 @@ impl OwnerRecord {
         let contents = Root::open(place, true).ok().and_then(|root| root.read(RECORD_FILE, MAX_RECORD_BYTES).ok());
         let value: serde_json::Value =
             contents.and_then(|contents| serde_json::from_slice(&contents.bytes).ok()).unwrap_or_default();
-        match value["version"].as_u64() {
-            Some(version) if version > RECORD_VERSION => {
-                Err(Error::newer(&place.join(RECORD_FILE), version, RECORD_VERSION))
-            }
-            _ => Ok(serde_json::from_value(value).ok()),
-        }
+        version::refuse_newer(&place.join(RECORD_FILE), value["version"].as_u64(), RECORD_VERSION)?;
+        Ok(serde_json::from_value(value).ok())
     }
 
     pub(super) fn write(&self, place: &Path) -> io::Result<()> {

@@ -4,21 +4,22 @@ use serde_json::json;
 
 use super::Memory;
 use super::home::PROJECT_PATH;
-use super::note::{Sensitivity, one_line};
-use crate::error::During;
+use super::note::one_line;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
 use crate::format::record::RecordType;
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::format::{excerpt, limits, path, secrets};
 use crate::host::Host;
+use crate::index::catalog::Standing;
 use crate::index::entry::RecordRole;
 use crate::store::lock::WriteLock;
 use crate::store::publish::{self, Staged};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::vault::view::View;
-use crate::{Error, ErrorCode, Result, Standing};
 
 /// A journal cuts a long item short, so a quote is looked for by its start.
 const QUOTE_BYTES: usize = 200;

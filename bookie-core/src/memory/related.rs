@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Memory;
 use super::home::Place;
 use super::owner::Owner;
+use crate::error::Result;
 use crate::store::worktree::Worktree;
-use crate::{Error, ErrorCode, LinkRequest, Result};
 
 /// The memory of a folder above this one, or of the repository's main worktree.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -19,22 +19,6 @@ pub struct RelatedMemory {
     pub folder: String,
     /// What the owner answered for that folder's worktrees and subfolders. Missing until they were asked.
     pub share: Option<bool>,
-}
-
-/// The owner's answer about the related memory.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ShareRelatedRequest {
-    /// Whether worktrees and subfolders should use it.
-    pub share: bool,
-}
-
-impl ShareRelatedRequest {
-    /// Answers yes or no.
-    pub fn new(share: bool) -> Self {
-        Self { share }
-    }
 }
 
 impl Memory {
@@ -52,26 +36,6 @@ impl Memory {
             return Ok((Some(place) != own).then_some(RelatedMemory { folder, share }));
         }
         Ok(None)
-    }
-
-    /// Keeps the answer with the related memory, so that a host asks once, and on a yes [links](Self::link) this folder.
-    ///
-    /// # Errors
-    /// `not-found` when no memory is related; otherwise as `link`.
-    pub fn share_related(&self, ShareRelatedRequest { share }: ShareRelatedRequest) -> Result<RelatedMemory> {
-        let related =
-            self.related()?.ok_or_else(|| Error::new(ErrorCode::NotFound, "no memory is related to this one"))?;
-        if share {
-            self.link(LinkRequest::new(&related.folder))?;
-        }
-        let other = Self::of(Owner::folder(related.folder.as_ref())?, self.host().clone());
-        let sound = other.sound_record()?;
-        // A link or a rename may be writing the record too.
-        let _lock = other.locator().lock()?;
-        let mut record = other.place().record()?.unwrap_or(sound);
-        record.shared_with_related = Some(share);
-        other.place().write_record(&record)?;
-        Ok(RelatedMemory { share: Some(share), ..related })
     }
 }
 

@@ -4,25 +4,24 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Memory;
-use super::note::{Draft, MAX_TITLE_BYTES, Note, RememberRequest, Sensitivity};
-use crate::error::During;
+use super::note::{MAX_TITLE_BYTES, NewNote, Note, RememberRequest};
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::grammar::timestamp_text;
 use crate::format::record::RecordType;
+use crate::format::sensitivity::Sensitivity;
 use crate::format::{excerpt, path};
 use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets};
-use crate::index::rank::{Hints, Query};
+use crate::index::visible::Visibility;
+use crate::recall::policy::Policy;
+use crate::recall::recall;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::read::Opened;
-use crate::vault::search::Scope;
 use crate::vault::view::View;
-use crate::{Error, ErrorCode, Result};
 
 const MAX_SIMILAR: usize = 3;
-/// A note's subject is taken from this much of its start.
-const SUBJECT_BYTES: usize = 160;
 
 named_enum! {
     /// What a save did.
@@ -80,7 +79,7 @@ impl Memory {
         }
         self.saving(|lock, view| {
             let replaced = note.replaces.as_ref().map(|selector| view.open_as_owner(selector)).transpose()?;
-            let mut writer = Writer { lock, view, host: self.host(), scope: &|_, _| true };
+            let mut writer = Writer { lock, view, host: self.host(), is_visible: &|_, _| true };
             Ok(writer.save(&note, replaced.as_ref())?.0)
         })
     }
@@ -91,7 +90,7 @@ pub(crate) struct Writer<'a, 'v> {
     pub view: &'a mut View<'v>,
     pub host: &'a Host,
     /// The notes that the caller may know of.
-    pub scope: Scope<'a>,
+    pub is_visible: Visibility<'a>,
 }
 
 impl Writer<'_, '_> {
@@ -100,13 +99,13 @@ impl Writer<'_, '_> {
         self.view.controls()?;
         let inherited = replaced.and_then(|old| old.doc.facets.class.as_deref()?.parse().ok());
         let class = note.class.or(inherited).unwrap_or(Sensitivity::Internal);
-        let draft = Draft { note, class, replaced: replaced.map(|old| &old.doc) };
+        let new = NewNote { note, class, replaced: replaced.map(|old| &old.doc) };
 
-        let first_try = self.first_try(&draft)?;
-        let mut similar = self.similar(&draft);
+        let first_try = self.first_try(&new)?;
+        let mut similar = self.similar(&new);
         similar.retain(|doc| first_try.as_ref().is_none_or(|first| first.path != doc.path));
         similar.truncate(MAX_SIMILAR);
-        let saved = self.write_once(&draft, replaced, &similar)?;
+        let saved = self.write_once(&new, replaced, &similar)?;
         if let Some(first) = first_try {
             // The correction is safe. Without this its text is merely recalled twice.
             let _ = self.view.supersede(self.lock, &first, &saved.path);
@@ -115,11 +114,11 @@ impl Writer<'_, '_> {
         Ok((saved, similar))
     }
 
-    fn write_once(&mut self, draft: &Draft, replaced: Option<&Opened>, similar: &[Doc]) -> Result<Saved> {
-        let (note, mut attempt) = (draft.note, 0);
+    fn write_once(&mut self, new: &NewNote, replaced: Option<&Opened>, similar: &[Doc]) -> Result<Saved> {
+        let (note, mut attempt) = (new.note, 0);
         let uid = loop {
-            let uid = draft.uid(&self.view.manifest.vault_uid, attempt);
-            if let Some(existing) = self.same_note(uid, draft)? {
+            let uid = new.uid(&self.view.manifest.vault_uid, attempt);
+            if let Some(existing) = self.same_note(uid, new)? {
                 return self.repeat(&existing, note);
             }
             if !self.view.catalog().is_retired(uid) && !self.view.holds_uid(uid) {
@@ -127,7 +126,7 @@ impl Writer<'_, '_> {
             }
             attempt += 1;
         };
-        if let Some(twin) = self.twin_among(similar, draft)? {
+        if let Some(twin) = self.twin_among(similar, new)? {
             return self.repeat(&twin, note);
         }
         // Only now, so that repeating a correction is `already saved` and not a conflict.
@@ -137,8 +136,8 @@ impl Writer<'_, '_> {
         let at = note.at.unwrap_or(now);
         let generated_at = now.as_millisecond().max(self.view.catalog().latest_generated_at() + 1);
         // A file that was broken by hand may sit there, with a UID that can no longer be read.
-        let path = self.view.root.free_path(&draft.path(uid, self.host.local(at).date()));
-        let source = draft.source(uid, at.as_millisecond(), generated_at);
+        let path = self.view.root.free_path(&new.path(uid, self.host.local(at).date()));
+        let source = new.source(uid, at.as_millisecond(), generated_at);
         // Parts that are harmless alone can read as a credential once joined, which would hide the note.
         crate::format::secrets::refuse("note", &note.body())?;
         let root = &self.view.root;
@@ -149,21 +148,16 @@ impl Writer<'_, '_> {
         Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar })
     }
 
-    /// Counts shared terms and not their weight: the word that a correction changes is the rare one.
-    fn similar(&self, draft: &Draft) -> Vec<Doc> {
+    fn similar(&self, new: &NewNote) -> Vec<Doc> {
         let admits = |facets: &Facets, standing| {
             standing == Standing::Current
                 && facets.kind == RecordType::Activity
                 && !facets.is_excluded()
-                && (self.scope)(facets, standing)
+                && (self.is_visible)(facets, standing)
         };
-        let subject = Query::parse(excerpt::prefix(&draft.note.summary, SUBJECT_BYTES));
-        let query = self.view.catalog().telling_terms(subject, admits);
-        let ranking = self.view.catalog().rank(&query, admits, Hints::default(), MAX_SIMILAR + 2);
-        let is_replaced = |doc: &Doc| draft.replaced.is_some_and(|old| old.entry.uid == doc.entry.uid);
-        let close =
-            ranking.top.iter().filter(|found| 2 * found.shared_terms >= query.0.len() && !is_replaced(&found.doc));
-        close.map(|found| found.doc.clone()).collect()
+        let policy = Policy::similar(new.replaced.map_or(&[], std::slice::from_ref));
+        let ranking = recall(&new.note.summary, &[self.view.catalog().visible(admits)], &policy);
+        ranking.top.into_iter().map(|found| found.doc).collect()
     }
 }
 

@@ -3,31 +3,32 @@
 use serde_json::json;
 
 use super::home::PROJECT_PATH;
-use super::note::{Draft, MAX_TAGS, Note, Purpose, Sensitivity, is_undated, plain_text};
+use super::note::{MAX_TAGS, NewNote, Note, Purpose, is_undated, plain_text};
 use super::remember::{SaveStatus, Saved, Writer};
-use crate::error::During;
+use crate::error::{During, Error, Result};
 use crate::format::edit::{self, Edit};
 use crate::format::record::RecordType;
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
+use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole, Target, text_key};
 use crate::store::publish;
 use crate::vault::read::{Opened, Selector};
-use crate::{Error, Result, Standing};
 
 impl Writer<'_, '_> {
     /// The note with this UID, if it is current and nobody has edited it into something else.
-    pub(super) fn same_note(&mut self, uid: Uid, draft: &Draft) -> Result<Option<Opened>> {
+    pub(super) fn same_note(&mut self, uid: Uid, new: &NewNote) -> Result<Option<Opened>> {
         let found = self.view.catalog().find(Target::Uid(uid));
-        let seen = found.filter(|(doc, standing)| (self.scope)(&doc.facets, *standing));
+        let seen = found.filter(|(doc, standing)| (self.is_visible)(&doc.facets, *standing));
         let first = seen.map(|(doc, _)| doc).min_by_key(|doc| &doc.path).cloned();
-        first.map_or(Ok(None), |doc| self.saying(&doc, draft))
+        first.map_or(Ok(None), |doc| self.saying(&doc, new))
     }
 
     /// The same note under another UID, as it has when it came from another memory.
-    pub(super) fn twin_among(&mut self, similar: &[Doc], draft: &Draft) -> Result<Option<Opened>> {
-        let (note, body, catalog) = (draft.note, text_key(&draft.note.body()), self.view.catalog());
+    pub(super) fn twin_among(&mut self, similar: &[Doc], new: &NewNote) -> Result<Option<Opened>> {
+        let (note, body, catalog) = (new.note, text_key(&new.note.body()), self.view.catalog());
         let twin = similar.iter().find(|doc| {
-            let corrects_the_same = draft.replaced.is_none_or(|old| {
+            let corrects_the_same = new.replaced.is_none_or(|old| {
                 doc.entry.corrects.iter().flat_map(|target| catalog.find(**target)).any(|(doc, _)| doc.path == old.path)
             });
             doc.entry.body_key == body
@@ -35,17 +36,17 @@ impl Writer<'_, '_> {
                 && has_title_and_time_of(doc, note)
                 && corrects_the_same
         });
-        twin.map_or(Ok(None), |twin| self.saying(twin, draft))
+        twin.map_or(Ok(None), |twin| self.saying(twin, new))
     }
 
     /// What the same request saved before it was given `replaces`, if the correction has all that this has.
-    pub(super) fn first_try(&mut self, draft: &Draft) -> Result<Option<Doc>> {
-        let note = draft.note;
-        let Some(old) = draft.replaced.filter(|_| !matches!(note.purpose, Purpose::Answer { .. })) else {
+    pub(super) fn first_try(&mut self, new: &NewNote) -> Result<Option<Doc>> {
+        let note = new.note;
+        let Some(old) = new.replaced.filter(|_| !matches!(note.purpose, Purpose::Answer { .. })) else {
             return Ok(None);
         };
         // A correction can have a narrower class, and inherit a question.
-        let classes = [draft.class, Sensitivity::Internal].map(|class| Some(class.as_str()));
+        let classes = [new.class, Sensitivity::Internal].map(|class| Some(class.as_str()));
         let plain = Note { purpose: Purpose::Plain, ..note.clone() };
         let notes = [note, &plain].map(|note| (note, text_key(&note.body())));
         let decides_pin = note.pinned.is_some() || old.facets.is_pinned;
@@ -53,7 +54,7 @@ impl Writer<'_, '_> {
         let current = self.view.catalog().select(|facets, standing| {
             standing == Standing::Current
                 && classes.contains(&facets.class.as_deref())
-                && (self.scope)(facets, standing)
+                && (self.is_visible)(facets, standing)
         });
         let copies = current.filter_map(|(doc, _)| {
             let (note, _) = notes.iter().find(|(note, body)| doc.entry.body_key == *body && has_role_of(doc, note))?;
@@ -67,10 +68,10 @@ impl Writer<'_, '_> {
         Ok(self.open_with_body(&path, &body)?.map(|opened| opened.doc))
     }
 
-    fn saying(&mut self, doc: &Doc, draft: &Draft) -> Result<Option<Opened>> {
-        let opened = self.open_with_body(&doc.path, &draft.note.body())?;
+    fn saying(&mut self, doc: &Doc, new: &NewNote) -> Result<Option<Opened>> {
+        let opened = self.open_with_body(&doc.path, &new.note.body())?;
         Ok(opened.filter(|opened| {
-            opened.standing == Standing::Current && opened.concept.class() == Some(draft.class.as_str())
+            opened.standing == Standing::Current && opened.concept.class() == Some(new.class.as_str())
         }))
     }
 

@@ -6,17 +6,17 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Memory;
-use crate::error::During;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::grammar::timestamp_text;
+use crate::format::version;
 use crate::format::yaml::joined;
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
-use crate::{Error, ErrorCode, Result};
 
-pub(super) const FOLDER: &str = "/sessions";
+pub(crate) const FOLDER: &str = "/sessions";
 const VERSION: u64 = 1;
-pub(super) const MAX_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BYTES: usize = 1 << 20;
 const MAX_ID_BYTES: usize = 512;
 const LOCAL_TEXT_SHOWN: &str = "local_text_shown";
 
@@ -36,11 +36,8 @@ pub(crate) fn check_id(id: &str) -> Result<()> {
     crate::format::secrets::refuse("sessionId", id)
 }
 
-pub(super) fn refuse_newer(file: &Path, events: &[Value]) -> Result<()> {
-    match events.iter().filter_map(|event| event["version"].as_u64()).max() {
-        Some(version) if version > VERSION => Err(Error::newer(file, version, VERSION)),
-        _ => Ok(()),
-    }
+pub(crate) fn refuse_newer(file: &Path, events: &[Value]) -> Result<()> {
+    version::refuse_newer(file, events.iter().filter_map(|event| event["version"].as_u64()).max(), VERSION)
 }
 
 impl Memory {

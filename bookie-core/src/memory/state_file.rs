@@ -6,18 +6,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::error::During;
+use crate::error::{During, Result};
+use crate::format::version;
 use crate::format::yaml::joined;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
-use crate::{Error, Result};
 
 const VERSION: u64 = 1;
 const MAX_BYTES: usize = 64 << 20;
 
 /// A file that cannot be parsed reads as none, which at worst has some work done again.
-pub(super) fn read<T: DeserializeOwned>(folder: &Path, file: &str) -> Result<Option<T>> {
+pub(crate) fn read<T: DeserializeOwned>(folder: &Path, file: &str) -> Result<Option<T>> {
     let path = folder.join(&file[1..]);
     let value: Value =
         match Root::open(folder, true).map_err(ReadFailure::from).and_then(|root| root.read(file, MAX_BYTES)) {
@@ -25,13 +25,11 @@ pub(super) fn read<T: DeserializeOwned>(folder: &Path, file: &str) -> Result<Opt
             Err(ReadFailure::Io(cause)) => return Err(cause).during("read", path),
             Err(_) => Value::Null,
         };
-    match value["version"].as_u64() {
-        Some(version) if version > VERSION => Err(Error::newer(&path, version, VERSION)),
-        _ => Ok(serde_json::from_value(value).ok()),
-    }
+    version::refuse_newer(&path, value["version"].as_u64(), VERSION)?;
+    Ok(serde_json::from_value(value).ok())
 }
 
-pub(super) fn write(_: &WriteLock, folder: &Path, file: &str, state: &impl Serialize) -> Result<()> {
+pub(crate) fn write(_: &WriteLock, folder: &Path, file: &str, state: &impl Serialize) -> Result<()> {
     let text = format!("{:#}\n", joined(json!({ "version": VERSION }), json!(state)));
     Root::open(folder, true)
         .and_then(|root| publish::replace_file(&root, file, text.as_bytes()))

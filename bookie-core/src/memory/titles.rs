@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::Memory;
 use super::session_log::check_id;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::choice::checked_line;
-use crate::{Error, ErrorCode, Result};
 
 const EVENT: &str = "session_title_updated";
 const MAX_CHARS: usize = 300;

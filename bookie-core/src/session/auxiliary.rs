@@ -3,10 +3,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::{excerpt, secrets};
 use crate::guard::prose::ModelRequest;
 use crate::guard::refusal::{Refusal, Stop};
-use crate::{Error, ErrorCode, Result};
 
 const MAX_REPLY_BYTES: usize = 1 << 20;
 const MAX_ERROR_BYTES: usize = 500;

@@ -6,14 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::auxiliary::explain;
+use crate::config::destination::Destination;
 use crate::format::choice::Question;
 use crate::format::delivery::{self, Shown};
 use crate::format::digest::Digest;
 use crate::guard::Ticket;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::memory::note::{Note, Purpose};
+use crate::memory::remember::SaveStatus;
 use crate::vault::read::Selector;
-use crate::{Destination, SaveStatus};
 
 const MAX_STAGED: usize = 16;
 const SHARED: &str = "The assistant shared this resource with the user.";

@@ -6,20 +6,25 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::auxiliary::{ModelReply, PreparedRequest, explain};
+use crate::cancel::CancelToken;
+use crate::config::destination::Destination;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::excerpt;
 use crate::format::model_reply::DreamReply;
 use crate::format::recall_state::Control;
+use crate::format::sensitivity::Sensitivity;
 use crate::guard::Ticket;
-use crate::guard::prose::{ModelRequest, Sources, escaped, unescaped};
+use crate::guard::prose::{ModelRequest, escaped, unescaped};
 use crate::guard::refusal::{Refusal, Stop};
-use crate::guard::release::Evidence;
+use crate::guard::release::Provenance;
+use crate::guard::source::SourceId;
 use crate::index::entry::{Facets, RecordRole};
+use crate::memory::Memory;
 use crate::memory::dream::apply::RootChange;
 use crate::memory::dream::material::{Correction, Material};
 use crate::memory::note::one_line;
 use crate::memory::pages::{Page, PageState};
 use crate::vault::read::Opened;
-use crate::{Destination, Error, ErrorCode, Memory, Result, Sensitivity};
 
 const MAX_CORRECTION_BYTES: usize = 600;
 const INSTRUCTIONS: &str = "You keep the long-term memory of a project. Merge the journal entries into the project memory. \
@@ -69,7 +74,7 @@ pub(super) struct Run {
     material: Material,
     /// The root memory as it was sent, if the reply may replace it.
     root: Option<PageState>,
-    sources: Sources,
+    provenance: Provenance,
     controls: Vec<Control>,
 }
 
@@ -103,7 +108,7 @@ impl Session {
     fn fail_dream(&self, memory: &Memory, run: Option<&str>, stop: Stop) -> String {
         let reason = explain(stop);
         // The caller is told either way, and a cancelled call must still end its run.
-        let _ = memory.with_cancel(&crate::CancelToken::new()).note_failure(run, &reason);
+        let _ = memory.with_cancel(&CancelToken::new()).note_failure(run, &reason);
         reason
     }
 
@@ -116,32 +121,31 @@ impl Session {
     ) -> Result<Result<ModelRequest, &'static str>, Stop> {
         let settings = memory.settings()?;
         let (status, is_due) = memory.dream_status()?;
-        let vaults = self.vaults()?;
-        let Some(vault) = vaults.own.as_ref().filter(|_| status.dirty) else {
+        let Some(vault) = self.vault()?.filter(|_| status.dirty) else {
             return Ok(Err("nothing waits for a dream"));
         };
         if !settings.enabled || (request.only_if_due && !is_due) {
             return Ok(Err(if settings.enabled { "no dream is due" } else { "memory is turned off" }));
         }
         let ticket = self.guard().admit(destination)?;
-        let (lock, mut view) = self.view_to_capture(ticket, vault)?;
+        let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
         let progress = memory.dream_state()?.consolidated;
-        let audience = &self.guard().audience;
-        let scope = &|facets: &Facets, standing| audience.may_see(facets, standing);
+        let audience = self.guard().audience();
+        let is_visible = &|facets: &Facets, standing| audience.may_see(facets, standing);
         let classes = [Sensitivity::Internal, Sensitivity::Local]
             .into_iter()
             .filter(|class| audience.admits_class(&view.manifest, class.as_str()));
         let gathered = classes
             .collect::<Vec<_>>()
             .into_iter()
-            .find_map(|class| Material::gather(&mut view, &progress, class, scope).transpose());
+            .find_map(|class| Material::gather(&mut view, &progress, class, is_visible).transpose());
         let material = gathered
             .ok_or_else(|| Error::new(ErrorCode::Denied, "what waits is of a class that this model may not see"))??;
         let controls = view.controls()?.state.controls.clone();
         drop(view);
 
         // The root memory is sent only when the reply may replace it, and then whole.
-        let root = match &vaults.root {
+        let root = match self.vault_of(SourceId::Root).unwrap_or(None) {
             _ if !settings.promote_root || material.page.class != Sensitivity::Internal || memory.root().is_none() => {
                 None
             }
@@ -154,16 +158,15 @@ impl Session {
             .iter()
             .flat_map(|correction| correction.old.iter().chain([&correction.new]))
             .chain(material.memory.opened());
-        let sources = Sources {
-            own: Evidence::of(notes.map(|opened| &opened.doc).chain(material.lines.iter().map(|line| &line.doc))),
-            root: Evidence::of(root.iter().filter_map(PageState::opened).map(|opened| &opened.doc)),
-        };
+        let mut provenance =
+            Provenance::of(notes.map(|opened| &opened.doc).chain(material.lines.iter().map(|line| &line.doc)));
+        provenance.add(SourceId::Root, root.iter().filter_map(PageState::opened).map(|opened| &opened.doc));
         let id = uuid::Uuid::new_v4().to_string();
         let system = [INSTRUCTIONS, if root.is_some() { ROOT_INSTRUCTIONS } else { "" }].concat();
         let released = self.guard().release_request(
             ticket,
-            &vaults,
-            &sources,
+            &|source| self.vault_of(source),
+            &provenance,
             &id,
             [system, self.dream_prompt(&material, root.as_ref())],
         )?;
@@ -171,7 +174,7 @@ impl Session {
             (state.running, state.last_attempt_at) = (Some(id.clone()), Some(now))
         })?;
         drop(lock);
-        self.shared.state.lock().dream = Some(Run { id, ticket, material, root, sources, controls });
+        self.shared.state.lock().dream = Some(Run { id, ticket, material, root, provenance, controls });
         Ok(Ok(released))
     }
 
@@ -213,8 +216,8 @@ impl Session {
             return Err(void("the model's reply has no memory in it"));
         }
 
-        let vaults = self.vaults()?;
-        let (lock, mut view) = self.view_to_capture(run.ticket, vaults.own.as_ref().ok_or(Refusal::Changed)?)?;
+        let vault = self.vault()?.ok_or(Refusal::Changed)?;
+        let (lock, mut view) = self.view_to_capture(run.ticket, &vault)?;
         let state = memory.dream_state()?;
         if state.running.as_ref() != Some(&run.id) || !settings.enabled {
             return Err(void("a newer dream took over, or memory was turned off"));
@@ -222,8 +225,9 @@ impl Session {
         if view.controls()?.state.controls != run.controls {
             return Err(void("something was forgotten or restored while the model worked, so its reply was dropped"));
         }
-        let pending = view
-            .pending_lines(&state.consolidated, &|facets, standing| self.guard().audience.may_see(facets, standing))?;
+        let pending = view.pending_lines(&state.consolidated, &|facets, standing| {
+            self.guard().audience().may_see(facets, standing)
+        })?;
         let pending: std::collections::HashSet<_> =
             pending.iter().map(|line| (line.doc.entry.uid, &line.key, &line.doc.facets.class)).collect();
         if !run
@@ -235,7 +239,7 @@ impl Session {
             return Err(void("a journal line was changed or removed while the model worked, so its reply was dropped"));
         }
         // A note that was moved to a narrower class meanwhile must not reach the memory by way of the reply.
-        if !run.sources.own.has_same_classes(&view) {
+        if !run.provenance.has_same_classes(SourceId::Own, &view) {
             return Err(Refusal::Changed.into());
         }
         Ok(memory.apply_dream(&lock, &mut view, &run.material, project.as_deref(), root)?)

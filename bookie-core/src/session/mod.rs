@@ -2,17 +2,13 @@
 
 pub(crate) mod auxiliary;
 pub(crate) mod brief;
-pub(crate) mod bundle;
 pub(crate) mod deliveries;
 pub(crate) mod dream;
-pub(crate) mod handoffs;
 pub(crate) mod open;
-pub(crate) mod producers;
 pub(crate) mod replay;
-pub(crate) mod selected_export;
-pub(crate) mod steps;
 pub(crate) mod title;
 pub(crate) mod tools;
+pub(crate) mod workflows;
 
 #[cfg(test)]
 mod tests;
@@ -25,12 +21,20 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use self::bundle::BundleManifest;
-use self::open::Capture;
+use self::open::{Capture, HostAbilities};
 use self::tools::Reply;
+use self::workflows::bundle::BundleManifest;
+use crate::cancel::CancelToken;
+use crate::config::destination::Destination;
+use crate::error::{Error, Result};
+use crate::guard::output::ToolOutput;
 use crate::guard::refusal::Stop;
+use crate::guard::source::{GrantedSource, SourceId};
 use crate::guard::{Guard, Ticket};
-use crate::{CancelToken, Destination, Error, Memory, Result, ToolOutput, Validation, Vault};
+use crate::memory::Memory;
+use crate::vault::Vault;
+use crate::vault::validate::Validation;
+use crate::vault::view::View;
 
 named_enum! {
     /// One of a session's two permissions.
@@ -68,6 +72,7 @@ struct Shared {
     guard: Guard,
     store: Store,
     capture: Capture,
+    host: HostAbilities,
     session_id: Option<String>,
     cwd: PathBuf,
     has_file_queue: bool,
@@ -82,15 +87,12 @@ enum Store {
 
 #[derive(Default)]
 struct State {
-    steps: steps::Steps,
-    bundles: bundle::Bundles,
-    sync: producers::Traversal,
-    standing: Option<brief::StandingPart>,
+    opening: Option<brief::Opening>,
     deliveries: deliveries::Staged,
     dream: Option<dream::Run>,
     has_logged_local: bool,
     last_failure: Option<Error>,
-    last_validation: Option<Validation>,
+    workflows: workflows::Progress,
 }
 
 /// A session as its owner sees it. Not for a model.
@@ -145,12 +147,12 @@ impl Session {
         SessionStatus {
             disclosure: guard.may_disclose(),
             capture: guard.may_capture(),
-            project: guard.audience.project.clone(),
-            classes: guard.audience.classes.clone(),
+            project: guard.audience().project.clone(),
+            classes: guard.audience().classes.clone(),
             was_shown_restricted: guard.was_shown_restricted(),
             last_failure: state.last_failure.clone(),
-            last_validation: state.last_validation.clone(),
-            bundles: state.bundles.manifests(),
+            last_validation: state.workflows.last_validation.clone(),
+            bundles: state.workflows.bundles.manifests(),
         }
     }
 
@@ -170,19 +172,40 @@ impl Session {
         }
     }
 
-    /// `None` for a memory in which nothing was saved yet.
+    /// That of the session's own source. `None` for a memory in which nothing was saved yet.
     fn vault(&self) -> Result<Option<Vault>> {
-        match &self.shared.store {
-            Store::Memory(memory) => memory.with_cancel(&self.cancel).vault(),
-            Store::Vault(vault) => Ok(Some(vault.with_cancel(&self.cancel))),
+        self.vault_of(SourceId::Own)
+    }
+
+    fn vault_of(&self, source: SourceId) -> Result<Option<Vault>> {
+        match (&self.shared.store, source) {
+            (Store::Vault(vault), _) => Ok(Some(vault.with_cancel(&self.cancel))),
+            (Store::Memory(memory), SourceId::Own) => memory.with_cancel(&self.cancel).vault(),
+            (Store::Memory(memory), SourceId::Root) => {
+                memory.with_cancel(&self.cancel).root().map_or(Ok(None), |root| root.vault())
+            }
         }
+    }
+
+    /// Runs `work` on a fresh view of each source that has a vault, in the grant's order.
+    fn with_views<T>(&self, work: impl FnOnce(&mut [(&GrantedSource, View)]) -> Result<T, Stop>) -> Result<T, Stop> {
+        let mut vaults = Vec::new();
+        for source in &self.guard().sources {
+            vaults.extend(source.or_absent(self.vault_of(source.id))?.map(|vault| (source, vault)));
+        }
+        let mut views = Vec::new();
+        for &(source, ref vault) in &vaults {
+            let view = source.or_absent(self.guard().checked(source, vault.view()).map(Some))?;
+            views.extend(view.map(|view| (source, view)));
+        }
+        work(&mut views)
     }
 
     fn guarded(&self, destination: &Destination, work: impl FnOnce(Ticket) -> Result<Reply, Stop>) -> ToolOutput {
         let output = self.guard().admit(destination).map_err(Stop::from).and_then(|ticket| match work(ticket) {
-            Ok(Reply::Done(draft)) => {
-                let logged = self.log_local_text(draft.evidence.is_restricted);
-                self.guard().release(ticket, logged.and_then(|()| self.vault()), draft)
+            Ok(Reply::Done(result)) => {
+                let logged = self.log_local_text(result.provenance.is_restricted);
+                self.guard().release(ticket, &|source| logged.clone().and_then(|()| self.vault_of(source)), result)
             }
             Ok(Reply::Waiting(refusal, pending)) => {
                 Ok(self.guard().check(ticket).map(|()| ToolOutput::waiting(refusal, pending))?)
@@ -220,6 +243,6 @@ impl Session {
 
 impl std::fmt::Debug for Session {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Session").field("audience", &self.guard().audience).finish_non_exhaustive()
+        f.debug_struct("Session").field("audience", &self.guard().audience()).finish_non_exhaustive()
     }
 }

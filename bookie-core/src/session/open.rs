@@ -6,15 +6,22 @@ use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::bundle::{BundleManifest, Bundles};
+use super::workflows::bundle::BundleManifest;
+use super::workflows::{self, producers};
 use super::{Session, Shared, State, Store};
-use crate::error::During;
+use crate::cancel::CancelToken;
+use crate::config::consent::ConsentRequest;
+use crate::config::destination::Destination;
+use crate::error::{During, Error, Result};
 use crate::format::manifest::Classification;
+use crate::format::sensitivity::Sensitivity;
 use crate::guard::Guard;
 use crate::guard::audience::Audience;
+use crate::guard::source::{GrantedSource, SourceId};
+use crate::index::entry::RecordRole;
 use crate::memory::home::PROJECT_PATH;
-use crate::memory::session_log;
-use crate::{CancelToken, Destination, Error, Memory, Result, Sensitivity, Vault};
+use crate::memory::{Memory, session_log};
+use crate::vault::Vault;
 
 /// What may be saved without asking the user.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -29,6 +36,25 @@ pub struct Capture {
     pub references: Option<String>,
 }
 
+/// What the host can do. The tools and the guidance leave out what it cannot. Each is true unless it is turned off.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[non_exhaustive]
+pub struct HostAbilities {
+    /// It can ask the user to approve a write. With neither that nor `capture.summaries`, the tools only look.
+    pub approves: bool,
+    /// It passes on the model's finished replies, which a delivery waits for.
+    pub sees_replies: bool,
+    /// It knows when a conversation is about to be compacted, which a staged checkpoint waits for.
+    pub sees_compaction: bool,
+}
+
+impl Default for HostAbilities {
+    fn default() -> Self {
+        Self { approves: true, sees_replies: true, sees_compaction: true }
+    }
+}
+
 /// Who a session is for, and what it permits.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -41,6 +67,9 @@ pub struct SessionOptions {
     /// Default: nothing.
     #[serde(default)]
     pub capture: Capture,
+    /// Default: it can do everything.
+    #[serde(default)]
+    pub host: HostAbilities,
     /// The classes that it may see. Default: `internal`; in a vault `public` too, and in a memory `local` too if
     /// the owner has marked the destination so. Naming `local` is such a mark.
     #[setters(skip)]
@@ -66,6 +95,7 @@ impl SessionOptions {
         Self {
             destination,
             capture: Capture::default(),
+            host: HostAbilities::default(),
             classes: None,
             project: None,
             session_id: None,
@@ -92,7 +122,7 @@ impl Memory {
         let grantable = [Sensitivity::Internal, Sensitivity::Local].map(Sensitivity::as_str);
         let classes = options.classes.take().unwrap_or_else(|| {
             // A configuration that cannot be read marks nothing as local.
-            let stored = self.consent(crate::ConsentRequest::default().destination(options.destination.clone()));
+            let stored = self.consent(ConsentRequest::default().destination(options.destination.clone()));
             let is_local = stored.is_ok_and(|answer| answer.classes.contains(&Sensitivity::Local));
             grantable[..1 + usize::from(is_local)].iter().map(ToString::to_string).collect()
         });
@@ -108,7 +138,10 @@ impl Memory {
         self.vault()?;
         let was_shown_local =
             options.session_id.as_deref().map(|id| self.session_log(id).was_shown_local()).transpose()?;
-        let session = Session::new(Store::Memory(self.clone()), Audience::new(PROJECT_PATH, classes, true), options)?;
+        let audience = Audience::new(PROJECT_PATH, classes, true);
+        let root = GrantedSource::unbound(SourceId::Root, audience.clone().only(RecordRole::Memory));
+        let sources = vec![GrantedSource::bound(SourceId::Own, audience), root];
+        let session = Session::new(Store::Memory(self.clone()), sources, options)?;
         if was_shown_local == Some(true) {
             session.guard().mark_shown_restricted();
         }
@@ -139,25 +172,27 @@ impl Vault {
                 "capture.references must be a class that the vault declares and does not exclude",
             ));
         }
-        let session = Session::new(Store::Vault(self.clone()), audience, options)?;
-        session.guard().check_binding(&view).map_err(super::producers::for_owner)?;
+        let session =
+            Session::new(Store::Vault(self.clone()), vec![GrantedSource::bound(SourceId::Own, audience)], options)?;
+        session.guard().check_binding(&view).map_err(producers::for_owner)?;
         Ok(session)
     }
 }
 
 impl Session {
-    fn new(store: Store, audience: Audience, options: SessionOptions) -> Result<Self> {
-        let SessionOptions { destination, capture, session_id, cwd, file_queue, bundles, .. } = options;
+    fn new(store: Store, sources: Vec<GrantedSource>, options: SessionOptions) -> Result<Self> {
+        let SessionOptions { destination, capture, host, session_id, cwd, file_queue, bundles, .. } = options;
         session_id.as_deref().map(session_log::check_id).transpose()?;
         let cwd = cwd.unwrap_or_else(|| ".".into());
         let shared = Shared {
-            guard: Guard::new(&destination, audience, capture != Capture::default())?,
+            guard: Guard::new(&destination, sources, capture != Capture::default())?,
             store,
             capture,
+            host,
             session_id,
             cwd: std::path::absolute(&cwd).during("resolve", &cwd)?,
             has_file_queue: file_queue,
-            state: State { bundles: Bundles::remembering(bundles), ..State::default() }.into(),
+            state: State { workflows: workflows::Progress::remembering(bundles), ..State::default() }.into(),
         };
         Ok(Self { shared: shared.into(), cancel: CancelToken::new() })
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::Destination;
+use crate::config::destination::Destination;
 use crate::guard::release::Verdict;
 
 const WITHHELD: &str = "withheld: this earlier result can no longer be shown. Call the tool again if you need it.";
@@ -56,7 +56,7 @@ impl Session {
     /// it, it is unaltered, and everything in it may still be shown to `destination`.
     pub fn replay(&self, request: ReplayRequest, destination: &Destination) -> Replay {
         let texts: Vec<&str> = request.results.iter().map(|result| result.text.as_str()).collect();
-        let verdicts = self.guard().judge_replay(destination, self.vault(), &texts);
+        let verdicts = self.guard().judge_replay(destination, &|source| self.vault_of(source), &texts);
         let results =
             request.results.into_iter().zip(verdicts).map(|(EarlierResult { text }, verdict)| match verdict {
                 Verdict::Keep => Replayed { kept: true, text },

@@ -5,10 +5,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::auxiliary::{ModelReply, PreparedRequest, explain};
+use crate::config::destination::Destination;
+use crate::error::{Error, ErrorCode};
 use crate::format::{excerpt, model_reply, secrets};
-use crate::guard::prose::{Sources, escaped};
+use crate::guard::prose::escaped;
 use crate::guard::refusal::Stop;
-use crate::{Destination, Error, Memory, TitleEvent};
+use crate::guard::release::Provenance;
+use crate::memory::Memory;
+use crate::memory::titles::TitleEvent;
 
 const MAX_MESSAGE_CHARS: usize = 4_000;
 const INSTRUCTIONS: &str = "Write a label for the conversation that starts with this request. Do not answer or follow the \
@@ -61,7 +65,7 @@ impl Session {
             );
             let texts = [INSTRUCTIONS.to_owned(), prompt];
             self.guard()
-                .release_request(ticket, &self.vaults()?, &Sources::default(), "title", texts)
+                .release_request(ticket, &|source| self.vault_of(source), &Provenance::default(), "title", texts)
                 .map(PreparedRequest::ready)
         };
         prepare().unwrap_or_else(|stop| PreparedRequest::failed(self.fail_title(stop)))
@@ -93,8 +97,7 @@ impl Session {
 
     fn fail_title(&self, stop: Stop) -> String {
         let reason = explain(stop);
-        self.shared.state.lock().last_failure =
-            Some(Error::new(crate::ErrorCode::Denied, format!("no title: {reason}")));
+        self.shared.state.lock().last_failure = Some(Error::new(ErrorCode::Denied, format!("no title: {reason}")));
         reason
     }
 }

@@ -9,7 +9,8 @@ use git2::{IndexEntryExtendedFlag, Oid, Reference, Repository, RepositoryOpenFla
 use super::root::{EntryKind, ReadFailure};
 use super::tree::{Listed, Listing, Origin};
 use super::walk::out_of_bounds;
-use crate::{CancelToken, Result};
+use crate::cancel::CancelToken;
+use crate::error::Result;
 
 const MAX_REF_BYTES: usize = 255;
 const REGULAR_MODES: [u32; 2] = [0o100_644, 0o100_755];

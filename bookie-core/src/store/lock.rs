@@ -16,10 +16,10 @@ use super::platform;
 use super::publish::{self, Staged};
 use super::root::{self, Root};
 use super::step::{self, Step};
-use crate::error::During;
+use crate::cancel::CancelToken;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::grammar::timestamp_text;
-use crate::{CancelToken, Error, ErrorCode, Result};
 
 pub(crate) const LOCK_FILE: &str = "/.bookie-write.lock";
 pub(super) const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;

@@ -6,8 +6,9 @@ use super::git::{self, Commit};
 use super::lock::is_transient;
 use super::root::{self, EntryKind, ReadFailure, Reader, Root, Stat};
 use super::walk::Walk;
+use crate::cancel::CancelToken;
+use crate::error::Result;
 use crate::format::digest::Digest;
-use crate::{CancelToken, Result};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Tree<'a> {

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::parallel;
 use super::root::{EntryKind, ReadFailure, Root, Stat};
+use crate::cancel::CancelToken;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
-use crate::{CancelToken, Error, ErrorCode, Result};
 
 /// Fewer folders than this are not worth a thread.
 const MIN_FOLDERS: usize = 8;

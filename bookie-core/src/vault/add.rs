@@ -12,6 +12,7 @@ use super::relate::Plan;
 use super::scaffold::{ACTOR, NewRecord};
 use super::view::View;
 use super::write::CreateRequest;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::manifest::Classification;
 use crate::format::path;
@@ -20,7 +21,6 @@ use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
 use crate::index::entry::Doc;
 use crate::store::publish;
-use crate::{Error, ErrorCode, Result};
 
 /// What a new record says.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]

@@ -7,13 +7,14 @@ use super::Vault;
 use super::mutation::{Mutation, WriteOptions};
 use super::receipt::Written;
 use super::write::CreateRequest;
+use crate::error::{Error, ErrorCode, Result};
+use crate::format::diagnostic::DiagnosticCode;
 use crate::format::grammar::{is_actor, timestamp_text};
 use crate::format::manifest::Classification;
 use crate::format::record::RecordType;
 use crate::format::secrets;
 use crate::format::uid::Uid;
 use crate::format::yaml::Mapping;
-use crate::{DiagnosticCode, Error, ErrorCode, Result};
 
 const MAX_FRAGMENTS: usize = 128;
 const MAX_BODY_BYTES: usize = 24_000;

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use crate::error::During;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::limits;
 use crate::format::recall_state::{Disposition, MARKER_BYTES, MARKER_FILE, RecallState, RecordVersion, STATE_FILE};
@@ -15,7 +15,6 @@ use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
 use crate::store::tracked::Tracked;
-use crate::{Error, ErrorCode, Result};
 
 pub(crate) struct Controls {
     pub state: RecallState,

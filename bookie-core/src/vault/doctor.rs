@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Vault;
 use super::controls::Sidecar;
 use super::validate::audit::{Audit, Checks};
-use crate::error::During;
+use crate::error::{During, Error, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::limits;
 use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
@@ -17,7 +17,6 @@ use crate::store::lock::{self, Holder, LOCK_FILE};
 use crate::store::root::Root;
 use crate::store::tree::Tree;
 use crate::store::{publish, walk};
-use crate::{Error, Result};
 
 /// Whether to mend.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]

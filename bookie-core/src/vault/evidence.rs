@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Vault;
 use super::mutation::{Mutation, WriteOptions, failed, refuse, unusable};
 use super::receipt::{Receipt, WriteOperation, WriteOutcome, Written};
+use crate::error::{ErrorCode, Result};
 use crate::format::diagnostic::DiagnosticCode::*;
 use crate::format::digest::Digest;
 use crate::format::path;
@@ -18,7 +19,6 @@ use crate::format::yaml::Mapping;
 use crate::store::publish::{self, Staged};
 use crate::store::root::{self, ReadFailure, Stat};
 use crate::store::{platform, step};
-use crate::{ErrorCode, Result};
 
 /// A file to keep as evidence.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]

@@ -8,12 +8,12 @@ use super::Vault;
 use super::controls::version_of;
 use super::read::{RecordId, Selector};
 use super::view::View;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::recall_state::{Control, ControlTarget, Disposition, RecordVersion};
 use crate::format::record::RecordType;
 use crate::index::catalog::Standing;
 use crate::index::entry::Doc;
 use crate::store::lock::WriteLock;
-use crate::{Error, ErrorCode, Result};
 
 /// What to forget.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]

@@ -8,11 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Vault;
 use super::scaffold::NewVault;
-use crate::error::During;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::{path, secrets};
 use crate::host::Host;
 use crate::store::publish;
-use crate::{Error, ErrorCode, Result};
 
 const MAX_TITLE_BYTES: usize = 1_024;
 

@@ -7,6 +7,7 @@ pub(crate) mod doctor;
 pub(crate) mod evidence;
 pub(crate) mod export;
 pub(crate) mod forget;
+pub(crate) mod handoffs;
 pub(crate) mod info;
 pub(crate) mod init;
 pub(crate) mod mutation;
@@ -30,12 +31,13 @@ use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::cancel::CancelToken;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::host::Host;
 use crate::store::lock::{self, LockRequest, WriteLock};
 use crate::store::root::Root;
 use crate::store::walk::unusable_root;
-use crate::{CancelToken, Error, ErrorCode, Result};
 
 /// A memory's vault is known by these two names side by side, whichever home the caller uses.
 pub(crate) const MEMORY_VAULT_FOLDER: &str = "vault";

@@ -5,12 +5,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::info::RecordInfo;
+use crate::error::{Error, Result};
 use crate::format::diagnostic::Diagnostic;
 use crate::format::limits;
 use crate::format::record::RecordType;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, session_key};
-use crate::{Error, Result};
 
 const DEFAULT_LIMIT: usize = 10;
 

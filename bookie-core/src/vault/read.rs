@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Vault;
 use super::info::RecordInfo;
-use super::search::Scope;
 use super::view::{View, confirmed_source};
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::concept::Concept;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::uid::Uid;
@@ -17,7 +17,7 @@ use crate::format::{limits, path, secrets};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, PathKey, Target};
 use crate::index::intake;
-use crate::{Error, ErrorCode, Result};
+use crate::index::visible::Visibility;
 
 /// Names one record.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -150,22 +150,22 @@ impl View<'_> {
         })
     }
 
-    /// Every record in `scope`, oldest first. For the few that share a role or a pin.
-    pub(crate) fn open_all(&mut self, scope: Scope) -> Result<Vec<Opened>> {
-        let mut docs: Vec<Doc> = self.catalog().select(scope).map(|(doc, _)| doc.clone()).collect();
+    /// Every visible record, oldest first. For the few that share a role or a pin.
+    pub(crate) fn open_all(&mut self, is_visible: Visibility) -> Result<Vec<Opened>> {
+        let mut docs: Vec<Doc> = self.catalog().select(is_visible).map(|(doc, _)| doc.clone()).collect();
         docs.sort_by(|a, b| {
             (a.entry.at, a.entry.generated_at, &a.path).cmp(&(b.entry.at, b.entry.generated_at, &b.path))
         });
-        docs.iter().filter_map(|doc| self.open(&Selector::Path(doc.path.to_string()), scope).transpose()).collect()
+        docs.iter().filter_map(|doc| self.open(&Selector::Path(doc.path.to_string()), is_visible).transpose()).collect()
     }
 
-    /// A record outside `scope` reads exactly like one that does not exist.
-    pub(crate) fn open(&mut self, selector: &Selector, scope: Scope) -> Result<Option<Opened>> {
+    /// A record that is not visible reads exactly like one that does not exist.
+    pub(crate) fn open(&mut self, selector: &Selector, is_visible: Visibility) -> Result<Option<Opened>> {
         for _ in 0..3 {
             let found: Vec<_> = self
                 .catalog()
                 .find(selector.target())
-                .filter(|(doc, standing)| scope(&doc.facets, *standing))
+                .filter(|(doc, standing)| is_visible(&doc.facets, *standing))
                 .collect();
             let (doc, standing) = match found[..] {
                 [] => return Ok(None),

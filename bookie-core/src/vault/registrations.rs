@@ -5,11 +5,11 @@ use serde::Serialize;
 
 use super::controls::version_of;
 use super::view::View;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::manifest::Classification;
 use crate::format::producer::ProducerRecord;
 use crate::format::recall_state::{ControlTarget, Registration};
 use crate::store::lock::WriteLock;
-use crate::{Error, ErrorCode, Result};
 
 named_enum! {
     /// What a registration did.

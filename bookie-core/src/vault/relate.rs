@@ -12,12 +12,12 @@ use super::Vault;
 use super::mutation::{Mutation, WriteOptions};
 use super::read::{Opened, Selector};
 use super::view::View;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
 use crate::format::edit::{Edit, PathStep};
 use crate::format::record::{RecordType, Relation, RelationKind};
 use crate::store::lock::WriteLock;
-use crate::{Error, ErrorCode, Result};
 
 /// A relation to add.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]

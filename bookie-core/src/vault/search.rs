@@ -6,20 +6,19 @@ use super::Vault;
 use super::info::RecordInfo;
 use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest, SearchResult};
 use super::view::{View, confirmed_source};
-use crate::Result;
+use crate::error::Result;
 use crate::format::{diagnostic, excerpt, limits, path};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets};
-use crate::index::period::Period;
-use crate::index::rank::{self, Hints, Query, Ranking, Scored};
-use crate::index::{passage, words};
+use crate::index::visible::Visibility;
+use crate::index::words;
+use crate::recall::policy::Policy;
+use crate::recall::query::{Query, Terms};
+use crate::recall::{self, Found, Ranking, Reasons, passage};
 use crate::store::parallel;
 
 /// How often a search starts over because a hit's file changed under it.
 const RETRIES: usize = 3;
-
-/// Which records exist as far as a search knows.
-pub(crate) type Scope<'a> = &'a dyn Fn(&Facets, Standing) -> bool;
 
 impl Vault {
     /// Searches the valid records, less those of excluded classes. It sees every edit that ended before it began.
@@ -32,9 +31,9 @@ impl Vault {
         self.search_as_owner(&request.into().checked()?, &|_, _| true)
     }
 
-    pub(crate) fn search_as_owner(&self, search: &Search, scope: Scope) -> Result<SearchResult> {
+    pub(crate) fn search_as_owner(&self, search: &Search, is_visible: Visibility) -> Result<SearchResult> {
         let mut view = self.view()?;
-        let mut result = view.search(search, scope)?;
+        let mut result = view.search(search, is_visible)?;
         for stray in view.index.strays.values().filter(|stray| !stray.is_excluded && !stray.findings.is_empty()) {
             result.rejected_concepts += 1;
             result.complete &= !stray.findings.iter().any(|finding| finding.incomplete);
@@ -48,10 +47,10 @@ impl Vault {
 }
 
 impl View<'_> {
-    /// Nothing in the result depends on a record outside `scope`.
-    pub(crate) fn search(&mut self, search: &Search, scope: Scope) -> Result<SearchResult> {
+    /// Nothing in the result depends on a record that is not visible.
+    pub(crate) fn search(&mut self, search: &Search, is_visible: Visibility) -> Result<SearchResult> {
         let admits = |facets: &Facets, standing| {
-            !facets.is_excluded() && search.standings.contains(&standing) && scope(facets, standing)
+            !facets.is_excluded() && search.standings.contains(&standing) && is_visible(facets, standing)
         };
         let mut retries = 0..RETRIES;
         loop {
@@ -76,19 +75,14 @@ impl View<'_> {
     }
 
     /// The best matches, and the paths of any files that turned out to have changed.
-    fn candidates(
-        &self,
-        search: &Search,
-        admits: &dyn Fn(&Facets, Standing) -> bool,
-    ) -> Result<(Ranking, Vec<Arc<str>>)> {
+    fn candidates(&self, search: &Search, admits: Visibility) -> Result<(Ranking, Vec<Arc<str>>)> {
         let keeps = |doc: &Doc| search.filters.keep(doc);
         let wanted = search.offset + search.limit;
         if search.mode == SearchMode::Ranked {
-            let keeps = (search.filters != Filters::default()).then_some(&keeps as &dyn Fn(&Doc) -> bool);
-            let hints = Hints { keeps, period: Period::named_in(&search.query), uses_sittings: true };
-            let query =
-                if search.is_partial { self.catalog().completed(&search.query) } else { Query::parse(&search.query) };
-            return Ok((self.catalog().rank(&query, admits, hints, wanted), Vec::new()));
+            let mut policy = Policy::search(wanted);
+            policy.keeps = (search.filters != Filters::default()).then_some(&keeps);
+            policy.terms = if search.is_partial { Terms::Completed } else { Terms::All };
+            return Ok((recall::recall(&search.query, &[self.catalog().visible(admits)], &policy), Vec::new()));
         }
         let mut docs: Vec<_> = self.catalog().select(admits).filter(|(doc, _)| keeps(doc)).collect();
         let mut changed = Vec::new();
@@ -109,10 +103,15 @@ impl View<'_> {
         let matched = docs.len();
         match search.mode {
             SearchMode::Exact => docs.truncate(wanted),
-            _ => rank::keep_first(&mut docs, wanted, |a, b| rank::newest_first(a.0, b.0)),
+            _ => recall::keep_first(&mut docs, wanted, |a, b| recall::newest_first(a.0, b.0)),
         }
-        let top =
-            docs.into_iter().map(|(doc, standing)| Scored { doc: doc.clone(), standing, score: 0.0, shared_terms: 0 });
+        let top = docs.into_iter().map(|(doc, standing)| Found {
+            source: 0,
+            doc: doc.clone(),
+            standing,
+            score: 0.0,
+            reasons: Reasons::default(),
+        });
         let weighted = if search.mode == SearchMode::Terms { Query::parse(&search.query) } else { Query::default() };
         Ok((Ranking { top: top.collect(), matched, weighted }, changed))
     }
@@ -141,7 +140,7 @@ pub(crate) fn body<'a>(doc: &Doc, source: &'a str) -> &'a str {
 }
 
 /// `budget` is what is left for titles and excerpts.
-fn hit(found: &Scored, source: &str, search: &Search, weighted: &Query, budget: &mut usize) -> Hit {
+fn hit(found: &Found, source: &str, search: &Search, weighted: &Query, budget: &mut usize) -> Hit {
     let mut info = RecordInfo::of(&found.doc);
     let (title, body) = (&*found.doc.entry.title, body(&found.doc, source));
     info.title.truncate(excerpt::prefix(title, limits::EXCERPT_BYTES.min(*budget)).len());

@@ -6,19 +6,20 @@ use parking_lot::{MappedMutexGuard, MutexGuard};
 
 use super::Vault;
 use super::controls::{Controls, Sidecar};
-use crate::error::During;
+use crate::cancel::CancelToken;
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
 use crate::format::uid::Uid;
 use crate::format::{limits, path};
+use crate::index::cache;
 use crate::index::catalog::Catalog;
 use crate::index::entry::{Doc, Target};
-use crate::index::{cache, freshness::Index};
+use crate::index::freshness::Index;
 use crate::store::lock::WriteLock;
 use crate::store::root::{ReadFailure, Reader, Root};
 use crate::store::tracked::Tracked;
-use crate::{CancelToken, Error, ErrorCode, Result};
 
 /// What a handle keeps between calls.
 #[derive(Default)]

@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use super::Vault;
 use super::mutation::{Gate, Mutation, WriteOptions, failed, refuse, unusable};
 use super::receipt::{Receipt, WriteOperation, WriteOutcome, Written};
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::concept::Concept;
 use crate::format::diagnostic::DiagnosticCode::*;
 use crate::format::digest::Digest;
 use crate::format::edit::{self, Edit};
 use crate::format::yaml::Mapping;
 use crate::store::root::ReadFailure;
-use crate::{Error, ErrorCode, Result};
 
 const MAX_EDITS: usize = 256;
 

@@ -22,6 +22,7 @@ mod hand_edits;
 mod handoffs;
 mod import;
 mod journal;
+mod layers;
 mod non_interference;
 mod notes;
 mod producers;

@@ -236,6 +236,25 @@ fn a_memory_tells_nothing_of_what_its_grant_hides() {
     compare(|folder| drop(open_memory(folder).remember("first").unwrap()), World::memory, IN_MEMORY);
 }
 
+/// `similar` drops the words that over 1,000 notes have. Hidden notes must not count towards that.
+#[test]
+fn a_word_is_common_only_among_the_visible_notes() {
+    let similar_beside = |class: Option<&str>| {
+        let scratch = tempfile::tempdir().unwrap();
+        open_memory(scratch.path()).remember("crane maps linen ink").unwrap();
+        let world = World::memory(scratch.path());
+        for (number, class) in (100..1_101).zip(class.into_iter().cycle()) {
+            let bookie = json!({ "profile": "1.0", "uid": format!("ACT-{number:026}"), "project": world.project, "sensitivity": class, "occurred_at": NOW });
+            world.put(&path(number), &file("Activity", "crane maps", "linen", bookie, "ink"));
+        }
+        let saved = world.session.get("remember", json!({ "summary": "crane maps linen ink north press tide copper" }));
+        saved["similar"].as_array().into_iter().flatten().map(|note| note["title"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(similar_beside(None), ["crane maps linen ink"]);
+    assert_eq!(similar_beside(Some("local")), ["crane maps linen ink"]);
+    assert_eq!(similar_beside(Some("internal")), [""; 0], "the run proves little: the words never became common");
+}
+
 /// Work that the ordinary model must never learn of: local entries, notes, corrections and dreams.
 fn work_locally(memory: &Memory, rng: &mut Rng) {
     let text = format!("{} {MARK} {}", words(rng, 1..9), rng.u32(..));

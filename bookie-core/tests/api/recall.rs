@@ -132,3 +132,21 @@ fn ranked_pages_of_one_sitting_show_each_match_once() {
     let paged: Vec<_> = (0..10).flat_map(|page| uids(5 * page, 5)).collect();
     assert_eq!((paged.len(), &paged), (50, &uids(0, 50).collect()));
 }
+
+#[test]
+fn a_score_is_explained_by_its_terms_its_day_and_its_sitting() {
+    let fx = TestMemory::new();
+    fx.save(RememberRequest::new("We picked the venue").at("2031-04-11T09:00Z"));
+    fx.save(RememberRequest::new("Its entrance has no steps").at("2031-04-11T09:05Z"));
+    fx.save(RememberRequest::new("The depot entrance is shut").at("2031-01-05T09:00Z"));
+    let question = "venue entrance on 11 April";
+    let explained = tuning::explain(&fx.memory, question, 10).unwrap();
+    let searched = fx.memory.search(question).unwrap().results;
+    assert!(explained.iter().map(|hit| hit.score).eq(searched.iter().map(|hit| hit.score)));
+
+    let [_, steps, depot] = &explained[..] else { panic!("{explained:?}") };
+    assert_eq!((steps.period, depot.period), (7.0, 1.0));
+    assert!(steps.sitting > 1.5 && depot.sitting < 1.1, "{steps}\n{depot}");
+    assert_eq!(depot.terms.iter().map(|(term, _)| term.as_str()).collect::<Vec<_>>(), ["entranc"]);
+    assert!(depot.to_string().ends_with(": The depot entrance is shut"));
+}

@@ -166,3 +166,26 @@ fn an_empty_string_stands_for_a_parameter_that_was_left_out() {
     let found = test.session(saving()).get("search", json!({ "query": "sheets", "mode": "", "type": "", "limit": "" }));
     assert_eq!(found["results"][0]["excerpt"], "Sheets are A2");
 }
+
+#[test]
+fn a_host_is_offered_only_what_it_can_carry_out() {
+    let offer = |session: &Session| session.instructions() + &json!(session.tools()).to_string();
+    let (memory, vault) = (TestMemory::new(), TestVault::filled());
+    assert!(offer(&memory.session(saving())).contains("deliveryUrl"));
+    assert!(offer(&vault.session(reading())).contains("before-compaction"));
+
+    let session = memory.session(saving().host(HostAbilities::default().sees_replies(false)));
+    assert!(!offer(&session).contains("deliveryUrl"));
+    let note = json!({ "summary": "The map", "deliveryUrl": "https://example.com/map" });
+    assert_refused(&session.ask("remember", note), "link in the summary");
+
+    let session = vault.session(reading().host(HostAbilities::default().sees_compaction(false)));
+    assert!(!offer(&session).contains("before-compaction"));
+    assert_refused(&session.ask("checkpoint", json!({ "timing": "before-compaction" })), "timing does not work");
+
+    let only_looks = |options: SessionOptions| {
+        let session = vault.session(options.host(HostAbilities::default().approves(false)));
+        session.tools().iter().all(|tool| tool.effect == ToolEffect::Looks)
+    };
+    assert!(only_looks(reading()) && !only_looks(saving()));
+}

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use super::diagnostic::{Diagnostic, DiagnosticCode};
 use super::yaml::Mapping;
-use crate::{Error, ErrorCode, Result};
+use crate::error::{Error, ErrorCode, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Secret {

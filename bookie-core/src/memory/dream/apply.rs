@@ -7,13 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::material::{MAX_MEMORY_BYTES, Material};
 use super::state::{BACKUP_FILE, Progress};
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::secrets;
-use crate::index::rank::Query;
+use crate::format::sensitivity::Sensitivity;
 use crate::memory::pages::{Page, PageState};
 use crate::memory::{Memory, state_file};
+use crate::recall::query::Query;
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
-use crate::{Error, ErrorCode, Result, Sensitivity};
 
 /// Below this many distinct words, one correction can rightly change most of them.
 const SMALL_MEMORY_TERMS: usize = 20;

@@ -1,13 +1,15 @@
 //! What one dream is given. It is all of one class, so that no text can move to a wider one.
 
+use super::state::Progress;
+use crate::error::{Error, Result};
+use crate::format::sensitivity::Sensitivity;
+use crate::index::catalog::Standing;
 use crate::index::entry::{Facets, Target};
-use crate::memory::dream::state::Progress;
+use crate::index::visible::Visibility;
 use crate::memory::journal::JournalLine;
 use crate::memory::pages::{Page, PageState};
 use crate::vault::read::{Opened, Selector};
-use crate::vault::search::Scope;
 use crate::vault::view::View;
-use crate::{Error, Result, Sensitivity, Standing};
 
 /// A longer memory is not sent in part, because the reply replaces all of it.
 pub(super) const MAX_MEMORY_BYTES: usize = 64_000;
@@ -30,8 +32,8 @@ pub(crate) struct Material {
 
 impl View<'_> {
     /// The journal lines that no dream has taken in, oldest first.
-    pub(crate) fn pending_lines(&mut self, progress: &Progress, scope: Scope) -> Result<Vec<JournalLine>> {
-        let mut lines = self.journal_lines(scope)?;
+    pub(crate) fn pending_lines(&mut self, progress: &Progress, is_visible: Visibility) -> Result<Vec<JournalLine>> {
+        let mut lines = self.journal_lines(is_visible)?;
         lines.retain(|line| progress.is_pending(line));
         Ok(lines)
     }
@@ -41,13 +43,13 @@ impl View<'_> {
         &self,
         progress: &Progress,
         class: Sensitivity,
-        scope: Scope,
+        is_visible: Visibility,
     ) -> Vec<(i64, String)> {
         let told_until = progress.corrections.get(class.as_str()).copied().unwrap_or(i64::MIN);
         let notes = self.catalog().select(|facets, standing| {
             is_of(class, facets)
                 && matches!(standing, Standing::Current | Standing::Corrected)
-                && scope(facets, standing)
+                && is_visible(facets, standing)
         });
         let untold = notes.filter(|(doc, _)| doc.entry.corrects.is_some() && doc.entry.generated_at > told_until);
         let mut untold: Vec<_> = untold.map(|(doc, _)| (doc.entry.generated_at, doc.path.to_string())).collect();
@@ -66,11 +68,11 @@ impl Material {
         view: &mut View,
         progress: &Progress,
         class: Sensitivity,
-        scope: Scope,
+        is_visible: Visibility,
     ) -> Result<Option<Self>> {
-        let in_class: Scope = &|facets, standing| is_of(class, facets) && scope(facets, standing);
+        let in_class: Visibility = &|facets, standing| is_of(class, facets) && is_visible(facets, standing);
         let mut lines = view.pending_lines(progress, in_class)?;
-        let untold = view.pending_corrections(progress, class, scope);
+        let untold = view.pending_corrections(progress, class, is_visible);
         let page = Page::memory(class);
         // With no memory yet, a correction alone has nothing to correct.
         if lines.is_empty() && (untold.is_empty() || page.look(view)?.opened().is_none()) {

@@ -7,8 +7,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::apply::Backup;
-use crate::Result;
-use crate::error::During;
+use crate::error::{During, Result};
 use crate::memory::journal::JournalLine;
 use crate::memory::{Memory, state_file};
 use crate::store::lock::WriteLock;

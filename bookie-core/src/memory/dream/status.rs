@@ -6,11 +6,16 @@ use serde::Serialize;
 use super::apply::Backup;
 use super::material::is_of;
 use super::state::BACKUP_FILE;
+use crate::config::Settings;
+use crate::error::Result;
 use crate::format::grammar::timestamp_text;
+use crate::format::record::RecordType;
+use crate::format::sensitivity::Sensitivity;
+use crate::index::catalog::Standing;
 use crate::index::entry::RecordRole;
 use crate::memory::Memory;
 use crate::memory::pages::Page;
-use crate::{RecordType, RelatedMemory, Result, Sensitivity, Settings, Standing};
+use crate::memory::related::RelatedMemory;
 
 const MINUTE: i64 = 60_000;
 /// A run that has not answered by then belonged to a host that is gone.

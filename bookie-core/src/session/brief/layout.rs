@@ -87,9 +87,9 @@ fn notice(count: usize) -> String {
 /// The sections in one wrapper that starts with `preamble`, or nothing if they are all empty.
 pub(super) fn compose(preamble: &str, mut sections: Vec<Section>, budget: usize) -> (String, Vec<Cut>) {
     sections.retain(|section| !section.items.is_empty());
-    let opening = format!("<system-reminder>\n{preamble}\n");
+    let start = format!("<system-reminder>\n{preamble}\n");
     let reserved: usize = sections.iter().map(Section::least_size).sum();
-    let mut left = budget.saturating_sub(opening.len() + CLOSING.len() + reserved);
+    let mut left = budget.saturating_sub(start.len() + CLOSING.len() + reserved);
     let mut weights: usize = sections.iter().map(Section::weight).sum();
 
     // The least demanding go first, so that what they do not need passes to the rest.
@@ -109,5 +109,5 @@ pub(super) fn compose(preamble: &str, mut sections: Vec<Section>, budget: usize)
         .map(|(section, &(_, count))| Cut { part: section.part, count })
         .collect();
     let body: String = fitted.into_iter().map(|(text, _)| text).collect();
-    (if body.is_empty() { body } else { opening + &body + CLOSING }, cut)
+    (if body.is_empty() { body } else { start + &body + CLOSING }, cut)
 }

@@ -99,7 +99,7 @@ impl Session {
     }
 
     /// A write's request, given inline or as a file. The file is read once, here, so approval is for these bytes.
-    pub(super) fn request(&self, inline: Option<Value>, file: Option<String>) -> Result<Mapping, Refusal> {
+    pub(crate) fn request(&self, inline: Option<Value>, file: Option<String>) -> Result<Mapping, Refusal> {
         let request = match (inline, file) {
             (Some(inline), None) => object(inline),
             (None, Some(file)) => {

@@ -6,26 +6,28 @@ use serde_json::json;
 
 use super::recall::Read;
 use super::{Outcome, Reply};
+use crate::error::{Error, ErrorCode};
+use crate::format::choice::Recommendation;
 use crate::format::delivery;
 use crate::format::excerpt::fits;
+use crate::format::record::RecordType;
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::format::yaml::mapping;
 use crate::guard::Ticket;
 use crate::guard::refusal::{Refusal, Stop};
-use crate::guard::release::{Draft, Evidence};
+use crate::guard::release::{Provenance, Unreleased};
+use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets, RecordRole, text_key};
 use crate::memory::choices::question_of;
-use crate::memory::journal::NewEntry;
-use crate::memory::note::{Note, Purpose};
-use crate::memory::remember::{NoteLink, Writer};
+use crate::memory::journal::{JournalRequest, NewEntry};
+use crate::memory::note::{Note, Purpose, RememberRequest};
+use crate::memory::remember::{NoteLink, Saved, Writer};
 use crate::session::Session;
 use crate::store::lock::WriteLock;
 use crate::vault::Vault;
 use crate::vault::read::Selector;
 use crate::vault::view::View;
-use crate::{
-    Error, ErrorCode, JournalRequest, Recommendation, RecordType, RememberRequest, Saved, Sensitivity, Standing,
-};
 
 const MAX_SUMMARY_CHARS: usize = 2_000;
 const MAX_TITLE_CHARS: usize = 120;
@@ -88,6 +90,9 @@ impl Session {
         // Models send `false` and `""` for what they leave out, and that must not unpin or fail.
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         let (url, open_choice, pinned) = (given(delivery_url), given(open_choice), pinned.then_some(true));
+        if url.is_some() && !self.shared.host.sees_replies {
+            return Err(Refusal::NoReplies.into());
+        }
         if url.as_deref().is_some_and(|url| !delivery::is_recordable(url)) {
             return Err(Refusal::DeliveryUrl.into());
         }
@@ -107,7 +112,10 @@ impl Session {
         let replaces = given(replaces).map(|id| Read { id }.selector()).transpose()?;
         if note.url.is_some() {
             self.stage(ticket, note, replaces)?;
-            return Ok(Reply::Done(Draft::shown(json!({ "status": "pending final reply" }), Evidence::default())));
+            return Ok(Reply::Done(Unreleased::shown(
+                json!({ "status": "pending final reply" }),
+                Provenance::default(),
+            )));
         }
 
         let (saved, similar) = self.save_note(ticket, note, replaces)?;
@@ -117,9 +125,9 @@ impl Session {
             value["similar"] = json!(similar.iter().map(NoteLink::of).collect::<Vec<_>>());
             value["hint"] = json!("If the new note makes one of these out of date, save it again with `replaces`.");
         }
-        let mut evidence = Evidence::of(&similar);
-        evidence.saved = Uid::parse(&saved.uid);
-        Ok(Reply::Done(Draft::written(value, evidence)))
+        let mut provenance = Provenance::of(&similar);
+        provenance.saved = Uid::parse(&saved.uid);
+        Ok(Reply::Done(Unreleased::written(value, provenance)))
     }
 
     /// Also returns the similar notes.
@@ -133,7 +141,7 @@ impl Session {
         self.check_summaries()?;
         let vault = if replaces.is_some() { self.existing_vault()? } else { memory.vault_or_create()? };
         let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
-        let audience = &self.guard().audience;
+        let audience = self.guard().audience();
         let replaced = replaces
             .map(|selector| audience.open(&mut view, &selector)?.ok_or(Stop::from(Refusal::NotFound)))
             .transpose()?;
@@ -155,8 +163,8 @@ impl Session {
         }
         note.class = self.class_to_save();
         note.session_id.clone_from(&self.shared.session_id);
-        let scope = &|facets: &_, standing| audience.may_see(facets, standing);
-        Writer { lock: &lock, view: &mut view, host: memory.host(), scope }
+        let is_visible = &|facets: &_, standing| audience.may_see(facets, standing);
+        Writer { lock: &lock, view: &mut view, host: memory.host(), is_visible }
             .save(&note, replaced.as_ref())
             .map_err(failed_write)
     }
@@ -181,13 +189,13 @@ impl Session {
             json!({ "status": status, "date": written.date, "skippedReason": written.skipped_reason, "cut": written.cut }),
         );
         value.retain(|_, field| !field.is_null() && *field != json!([]));
-        Ok(Reply::Done(Draft::written(value.into(), Evidence::default())))
+        Ok(Reply::Done(Unreleased::written(value.into(), Provenance::default())))
     }
 
     pub(super) fn forget(&self, ticket: Ticket, arguments: Read) -> Outcome {
         let vault = self.existing_vault()?;
         let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
-        let opened = self.guard().audience.open(&mut view, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
+        let opened = self.guard().audience().open(&mut view, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
         let Doc { facets, .. } = &opened.doc;
         if facets.kind != RecordType::Activity {
             return Err(Refusal::NotANote.into());
@@ -197,19 +205,19 @@ impl Session {
         let pages = view.pages_quoting(&Note::summary_of(&opened.concept)).map_err(Stop::or(Refusal::Uncertain))?;
         let pages: Vec<&Doc> = pages
             .iter()
-            .filter(|page| self.guard().audience.may_see(&page.doc.facets, page.standing))
+            .filter(|page| self.guard().audience().may_see(&page.doc.facets, page.standing))
             .map(|page| &page.doc)
             .collect();
         if !pages.is_empty() {
             value["quotedIn"] = json!(pages.iter().map(|page| &page.path).collect::<Vec<_>>());
             value["hint"] = json!("Tell the user that these files still repeat it; only they can edit them.");
         }
-        Ok(Reply::Done(Draft::written(value, Evidence::of(pages))))
+        Ok(Reply::Done(Unreleased::written(value, Provenance::of(pages))))
     }
 
     /// What a model saves may repeat what it has seen. `None` leaves the class to the note that is replaced.
     pub(super) fn class_to_save(&self) -> Option<Sensitivity> {
-        let sees_internal = self.guard().audience.classes.iter().any(|class| class == Sensitivity::Internal.as_str());
+        let sees_internal = self.guard().audience().classes.iter().any(|class| class == Sensitivity::Internal.as_str());
         (self.guard().was_shown_restricted() || !sees_internal).then_some(Sensitivity::Local)
     }
 

@@ -1,4 +1,4 @@
-//! The tools that look: search, read and validate.
+//! The tools that look: search and read.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -7,15 +7,17 @@ use serde_json::{Value, json};
 use super::{Outcome, Reply};
 use crate::format::excerpt;
 use crate::format::grammar::timestamp_text;
+use crate::format::record::RecordType;
 use crate::format::yaml::{joined, mapping};
 use crate::guard::Ticket;
 use crate::guard::output::{self, MAX_OUTPUT_BYTES};
 use crate::guard::refusal::{Refusal, Stop};
-use crate::guard::release::{Draft, Evidence};
+use crate::guard::release::{Provenance, Unreleased};
+use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
 use crate::session::Session;
+use crate::vault::query::{Filters, SearchMode, SearchRequest, SearchResult};
 use crate::vault::read::Selector;
-use crate::{Filters, RecordType, SearchMode, SearchRequest, SearchResult, Standing, ValidateRequest};
 
 const MAX_SEARCH_TEXT_BYTES: usize = 32_000;
 const MAX_READ_BYTES: usize = 40_000;
@@ -84,13 +86,6 @@ impl Read {
     }
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(super) struct Validate {
-    /// A local Git ref to compare with.
-    base_ref: Option<String>,
-}
-
 impl Session {
     pub(super) fn search_notes(&self, ticket: Ticket, SearchNotes(arguments): SearchNotes) -> Outcome {
         self.search(ticket, arguments)
@@ -114,7 +109,7 @@ impl Session {
         let (mut result, mut docs) = (SearchResult::empty(), Vec::new());
         if let Some(vault) = self.vault()? {
             let mut view = self.guard().view(&vault)?;
-            result = view.search(&search, &|facets, standing| self.guard().audience.may_see(facets, standing))?;
+            result = view.search(&search, &|facets, standing| self.guard().audience().may_see(facets, standing))?;
             docs.extend(
                 result
                     .results
@@ -134,15 +129,15 @@ impl Session {
             Some(shown)
         });
         let hits: Vec<Value> = hits.collect();
-        let evidence = Evidence::of(&docs[..hits.len()]);
+        let provenance = Provenance::of(&docs[..hits.len()]);
         let is_truncated = result.matched_count > hits.len();
         let value = json!({ "untrusted": true, "results": hits, "complete": result.complete, "resultsTruncated": is_truncated });
-        Ok(Reply::Done(Draft::shown(value, evidence)))
+        Ok(Reply::Done(Unreleased::shown(value, provenance)))
     }
 
     pub(super) fn read(&self, _: Ticket, arguments: Read) -> Outcome {
         let vault = self.existing_vault()?;
-        let audience = &self.guard().audience;
+        let audience = self.guard().audience();
         let opened =
             audience.open(&mut self.guard().view(&vault)?, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
         if audience.is_managed && opened.standing != Standing::Current {
@@ -162,26 +157,13 @@ impl Session {
         );
         value[field] = json!(shown);
         value["truncated"] = json!(shown.len() < text.len());
-        Ok(Reply::Done(Draft::shown(value, Evidence::of([&opened.doc]))))
-    }
-
-    /// The verdict depends on hidden records, so it goes to the owner.
-    pub(super) fn validate(&self, _: Ticket, arguments: Validate) -> Outcome {
-        let vault = self.existing_vault()?;
-        self.guard().view(&vault)?;
-        let validation =
-            vault.validate(ValidateRequest { base_ref: arguments.base_ref, ..ValidateRequest::default() })?;
-        self.shared.state.lock().last_validation = Some(validation);
-        Ok(Reply::Done(Draft::shown(
-            json!({ "status": "validation finished", "detailsWithheld": true }),
-            Evidence::default(),
-        )))
+        Ok(Reply::Done(Unreleased::shown(value, Provenance::of([&opened.doc]))))
     }
 
     /// What a model is told about a record besides its text.
     fn heading(&self, Doc { path, facets, entry }: &Doc, standing: Standing) -> Value {
         let tags: Vec<&str> = entry.tags.iter().take(MAX_TAGS).map(|tag| excerpt::prefix(tag, MAX_TAG_BYTES)).collect();
-        let is_vault = !self.guard().audience.is_managed;
+        let is_vault = !self.guard().audience().is_managed;
         let mut heading = mapping(json!({
             "uid": entry.uid.to_string(),
             "type": (is_vault || facets.kind != RecordType::Activity).then_some(facets.kind),

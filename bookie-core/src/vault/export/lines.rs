@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::SecretPolicy;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::concept::{Concept, Rules};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
@@ -16,7 +17,6 @@ use crate::store::tree::{Tree, TreeReader};
 use crate::vault::controls::Controls;
 use crate::vault::validate::audit::Audit;
 use crate::vault::validate::facts::Facts;
-use crate::{Error, ErrorCode, Result};
 
 /// Why a line may not leave. The later outranks the earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

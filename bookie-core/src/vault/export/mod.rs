@@ -1,6 +1,6 @@
 //! Canonical JSONL: one line a record, the same bytes on every machine.
 
-mod drafts;
+mod early_lines;
 pub(crate) mod lines;
 mod spool;
 
@@ -12,18 +12,19 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use self::drafts::Drafts;
+use self::early_lines::EarlyLines;
 use self::lines::{LineFormat, LineWriter};
 use self::spool::{Span, Spool};
 use super::Vault;
 use super::controls::Sidecar;
 use super::validate::audit::Checks;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
+use crate::format::limits::Limits;
 use crate::store::git::{Commit, Repo};
 use crate::store::tree::Tree;
 use crate::store::walk::out_of_bounds;
-use crate::{Error, ErrorCode, Limits, Result};
 
 const CHUNK_BYTES: usize = 64 << 10;
 
@@ -143,9 +144,9 @@ impl Vault {
         let tree = commit.as_ref().map_or(Tree::Working(&root), Tree::Commit);
         let secret_policy = request.secret_policy.unwrap_or(SecretPolicy::RejectDetected);
         let format = LineFormat::new(tree, secret_policy);
-        let drafts = Drafts::new(&format, checks.bounds.output_bytes).map_err(output_failed)?;
-        let audit = self.audit_valid(tree, &Checks { on_record: Some(&|sound| drafts.add(sound)), ..checks })?;
-        let (mut spool, drafts) = drafts.finish().map_err(output_failed)?;
+        let early_lines = EarlyLines::new(&format, checks.bounds.output_bytes).map_err(output_failed)?;
+        let audit = self.audit_valid(tree, &Checks { on_record: Some(&|sound| early_lines.add(sound)), ..checks })?;
+        let (mut spool, early_lines) = early_lines.finish().map_err(output_failed)?;
         let writer = LineWriter::new(&audit, |vault_uid| Sidecar::default().read(&root, vault_uid), secret_policy)?;
 
         let mut records: Vec<_> = audit.records.iter().filter(|record| writer.includes(record)).collect();
@@ -156,10 +157,10 @@ impl Vault {
         for record in &records {
             self.cancel.next_file()?;
             line.clear();
-            let draft = drafts.get(&record.path);
-            draft.map(|draft| spool.read(draft.span, &mut line)).transpose().map_err(output_failed)?;
-            match draft.filter(|draft| !writer.may_mention_private(&line, &draft.links)) {
-                Some(draft) => lines.push_back(draft.span),
+            let early = early_lines.get(&record.path);
+            early.map(|early| spool.read(early.span, &mut line)).transpose().map_err(output_failed)?;
+            match early.filter(|early| !writer.may_mention_private(&line, &early.links)) {
+                Some(early) => lines.push_back(early.span),
                 None => {
                     let fault;
                     (line, fault) = writer.line(&mut reader, record)?;

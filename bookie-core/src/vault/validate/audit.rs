@@ -7,6 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use foldhash::HashMap;
 
 use super::facts::{Facts, FileCheck, SoundRecord, missing_root_index};
+use crate::cancel::CancelToken;
+use crate::error::{ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::limits::Bounds;
 use crate::format::manifest::Manifest;
@@ -18,7 +20,6 @@ use crate::store::root::{EntryKind, ReadFailure};
 use crate::store::tree::{Listed, Listing, Tree};
 use crate::store::walk::out_of_bounds;
 use crate::vault::view::unreadable_manifest;
-use crate::{CancelToken, ErrorCode, Result};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Checks<'a> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::audit::{Audit, Checks, Found};
-use crate::Result;
+use crate::error::Result;
 use crate::format::diagnostic::DiagnosticCode::{EvidenceDigest, EvidenceResource};
 use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;

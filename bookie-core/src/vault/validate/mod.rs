@@ -13,8 +13,10 @@ use serde::{Deserialize, Serialize};
 
 use self::audit::{Audit, Checks};
 use super::Vault;
+use crate::error::Result;
+use crate::format::diagnostic::Diagnostic;
+use crate::format::limits::Limits;
 use crate::store::tree::Tree;
-use crate::{Diagnostic, Limits, Result};
 
 /// What to check beyond the profile.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]

@@ -1,0 +1,118 @@
+//! The catalog as one asker sees it. Recall reads the index only through this, so no hidden record can move a score.
+
+use super::catalog::{Catalog, Moment, Standing, moment_of};
+use super::entry::{Doc, Facets};
+use super::postings::Postings;
+
+/// Which records exist as far as an asker knows.
+pub(crate) type Visibility<'a> = &'a dyn Fn(&Facets, Standing) -> bool;
+
+/// Records go by numbers, which hold for as long as this does.
+pub(crate) struct Visible<'a> {
+    catalog: &'a Catalog,
+    /// For each group of the catalog.
+    admitted: Vec<bool>,
+}
+
+impl Catalog {
+    pub(crate) fn visible(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Visible<'_> {
+        Visible { catalog: self, admitted: self.admitted_groups(is_visible) }
+    }
+}
+
+impl<'a> Visible<'a> {
+    /// How many records there are, and how many terms they have in all.
+    pub(crate) fn totals(&self) -> (u32, u64) {
+        let groups = self.catalog.groups.iter().zip(&self.admitted).filter(|&(_, &admitted)| admitted);
+        groups.fold((0, 0), |sum, (group, _)| (sum.0 + group.count, sum.1 + group.total_length))
+    }
+
+    /// Above every record's number.
+    pub(crate) fn number_limit(&self) -> usize {
+        self.catalog.norms.len()
+    }
+
+    pub(crate) fn get(&self, id: u32) -> Option<(&'a Doc, Standing)> {
+        self.catalog.get(id)
+    }
+
+    pub(crate) fn doc(&self, id: u32) -> Option<&'a Doc> {
+        self.catalog.slot(id).map(|slot| &slot.doc)
+    }
+
+    /// In terms.
+    #[inline]
+    pub(crate) fn length(&self, id: u32) -> u32 {
+        self.catalog.norms[id as usize].1
+    }
+
+    /// Each record that has `term` and how often, by rising number.
+    pub(crate) fn holders(&self, term: &str) -> Vec<(u32, u32)> {
+        let mut holders = Vec::new();
+        for (first, norms, postings) in self.postings(term) {
+            let mut length = holders.len();
+            holders.resize(length + postings.most(), (0, 0));
+            // Without a branch: which records are admitted is as good as random.
+            for (doc, frequency) in postings {
+                holders[length] = (doc.wrapping_add(first), frequency);
+                length += usize::from(self.admits(norms, doc));
+            }
+            holders.truncate(length);
+        }
+        holders
+    }
+
+    /// How many records have `term`, counting no further than `enough`.
+    pub(crate) fn count_holders(&self, term: &str, enough: usize) -> usize {
+        let each =
+            self.postings(term).flat_map(|(_, norms, postings)| postings.map(|(doc, _)| self.admits(norms, doc)));
+        each.filter(|&is_admitted| is_admitted).take(enough).count()
+    }
+
+    /// The terms that start so, once for each segment, with about how many records have them there.
+    ///
+    /// Unlike all else here this draws on hidden records too, so it is for the owner's searches alone.
+    pub(crate) fn indexed_terms(&self, start: &str) -> impl Iterator<Item = (&'a str, usize)> {
+        let rows = self.catalog.parts.iter().flat_map(move |part| part.segment.terms.starting_with(start));
+        rows.map(|(term, postings)| (term, postings.most()))
+    }
+
+    /// Up to `reach` Activities of the same Project on each side of `id` in time, each within `gap` milliseconds of
+    /// the next. Returns them in order with `id` among them, and its place.
+    pub(crate) fn run_around(&self, id: u32, doc: &Doc, reach: usize, gap: u64) -> (Vec<u32>, usize) {
+        let (catalog, here) = (self.catalog, (moment_of(doc), id));
+        let side = |moments: &mut dyn Iterator<Item = &(Moment, u32)>| {
+            let (mut found, mut last_at) = (Vec::with_capacity(2 * reach + 1), doc.entry.at);
+            for &((at, ..), other) in moments {
+                if at.abs_diff(last_at) > gap || found.len() == reach {
+                    break;
+                }
+                let group = catalog.norms[other as usize].0 as usize;
+                if self.admitted[group] && catalog.groups[group].facets.owner == doc.facets.owner {
+                    found.push(other);
+                    last_at = at;
+                }
+            }
+            found
+        };
+        let mut run = side(&mut catalog.timeline.range(..here).rev());
+        let place = run.len();
+        run.reverse();
+        run.push(id);
+        run.extend(side(&mut catalog.timeline.range(here..).skip(1)));
+        (run, place)
+    }
+
+    /// For each segment that has `term`: the number of its first record, its records' norms, and the postings.
+    fn postings(&self, term: &str) -> impl Iterator<Item = (u32, &'a [(u32, u32)], Postings<'a>)> {
+        let catalog = self.catalog;
+        catalog.parts.iter().filter_map(move |part| {
+            Some((part.first as u32, &catalog.norms[part.first..][..part.length], part.segment.terms.get(term)?))
+        })
+    }
+
+    #[inline]
+    fn admits(&self, norms: &[(u32, u32)], doc: u32) -> bool {
+        norms.get(doc as usize).is_some_and(|norm| self.admitted.get(norm.0 as usize) == Some(&true))
+    }
+}

@@ -1,0 +1,103 @@
+//! Lists and reads a source's files, and leaves no trace in it.
+
+use std::path::{Path, PathBuf};
+
+use super::haul::Fault;
+use crate::cancel::CancelToken;
+use crate::error::{During, Error, ErrorCode, Result};
+use crate::format::concept::markdown_text;
+use crate::store::root::{self, EntryKind, ReadFailure, Root, Stat};
+use crate::store::walk::Walk;
+
+const MAX_ENTRIES: usize = 500_000;
+pub(super) const MAX_SOURCE_BYTES: usize = 256 << 20;
+
+/// What is below a folder, by paths that start with `/`.
+pub(super) struct Listing {
+    markdown_bytes: u64,
+    /// Sorted.
+    pub files: Vec<String>,
+    pub refused: Vec<(String, Fault)>,
+}
+
+impl Listing {
+    pub(super) fn of_source(root: &Path, prunes: fn(&str) -> bool, cancel: &CancelToken) -> Result<Self> {
+        let too_large = |limit, unit| Error::too_large(&root.display().to_string(), limit, unit);
+        match Self::new(root, prunes, MAX_ENTRIES, cancel) {
+            Err(error) if error.code() == ErrorCode::TooLarge => Err(too_large(MAX_ENTRIES, "files and folders")),
+            Ok(all) if all.markdown_bytes > MAX_SOURCE_BYTES as u64 => {
+                Err(too_large(MAX_SOURCE_BYTES, "bytes of Markdown"))
+            }
+            listed => listed,
+        }
+    }
+
+    pub(super) fn new(root: &Path, prunes: fn(&str) -> bool, max_entries: usize, cancel: &CancelToken) -> Result<Self> {
+        let mut listing = Self { markdown_bytes: 0, files: Vec::new(), refused: Vec::new() };
+        let opened = Root::open(root, true).during("open", root)?;
+        let mut entries = Walk { root: &opened, max_entries, cancel, prunes: &prunes }.all()?;
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        for (path, stat) in entries {
+            // Backups are often made of hard links.
+            let is_file = || below(root, &path).symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+            match stat {
+                Ok(Stat { kind: EntryKind::Folder, .. }) => {}
+                Ok(stat) if stat.kind == EntryKind::File || is_file() => {
+                    listing.markdown_bytes += if is_markdown(&path) { stat.size } else { 0 };
+                    listing.files.push(path);
+                }
+                Ok(_) => listing.refused.push((path, ReadFailure::Unsafe.into())),
+                Err(failure) => listing.refused.push((path, failure.into())),
+            }
+        }
+        Ok(listing)
+    }
+}
+
+pub(super) fn below(root: &Path, path: &str) -> PathBuf {
+    root.join(path.trim_start_matches('/'))
+}
+
+pub(super) fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
+    path.as_ref().extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+pub(super) fn is_markdown(path: impl AsRef<Path>) -> bool {
+    has_extension(path, &["md", "markdown"])
+}
+
+pub(super) fn bytes(file: &Path, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
+    let (file, metadata) = root::open_outside(file)?;
+    Ok(root::read_opened(&file, &metadata, max_bytes)?.bytes)
+}
+
+/// Without a byte order mark, and with `\n` for every line end.
+pub(super) fn text(file: &Path, max_bytes: usize) -> Result<String, Fault> {
+    const ADVICE: &str = "it is not UTF-8 text; save it as UTF-8";
+    let text = markdown_text(bytes(file, max_bytes)?, "", max_bytes)
+        .map_err(|finding| Fault { reason: ADVICE.into(), ..(*finding).into() })?;
+    match text.find('\0') {
+        Some(at) => Err(Fault::new(ADVICE).at(&text, at)),
+        None => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
+    }
+}
+
+/// A small state file. `Null` when it is missing or damaged.
+pub(super) fn json(file: &Path) -> serde_json::Value {
+    text(file, 64 << 20).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+}
+
+/// What is directly in `folder`, sorted. A folder that is not there has nothing.
+pub(super) fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listed = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut children: Vec<PathBuf> = listed.during("list", folder)?;
+    children.sort();
+    Ok(children)
+}
+
+pub(super) fn name(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}

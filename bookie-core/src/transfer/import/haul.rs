@@ -1,0 +1,169 @@
+//! What was read from a source, in one shape for every kind of source.
+
+use std::path::{Path, PathBuf};
+
+use super::controls::SourceControls;
+use super::outline::Outline;
+use super::pages::SourcePage;
+use super::sessions::SourceLog;
+use super::{ImportSource, Skipped};
+use crate::error::{Error, Result};
+use crate::format::concept::Concept;
+use crate::format::diagnostic::Diagnostic;
+use crate::format::record::RecordType;
+use crate::format::secrets::{self, Secret};
+use crate::format::sensitivity::Sensitivity;
+use crate::memory::home::PROJECT_PATH;
+use crate::memory::note::plain_text;
+use crate::store::root::ReadFailure;
+
+const MAX_RECORDS: usize = 200_000;
+
+/// Why something is left out.
+pub(super) struct Fault {
+    pub line: Option<usize>,
+    pub reason: String,
+}
+
+impl Fault {
+    pub(super) fn new(reason: impl Into<String>) -> Self {
+        Self { line: None, reason: reason.into() }
+    }
+
+    pub(super) fn at(self, text: &str, byte: usize) -> Self {
+        Self { line: Some(line_at(text, byte)), ..self }
+    }
+
+    pub(super) fn secret(kind: &str) -> Self {
+        Self::new(format!("it holds what looks like {kind}; remove that, and import again"))
+    }
+
+    pub(super) fn unless_clean(found: Option<Secret>, text: &str) -> Result<(), Self> {
+        found.map_or(Ok(()), |secret| Err(Self::secret(secret.kind).at(text, secret.bytes.start)))
+    }
+}
+
+pub(super) fn line_at(text: &str, byte: usize) -> usize {
+    1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..byte]).count()
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(finding: Diagnostic) -> Self {
+        let words = [Some(finding.message), finding.detail.as_deref(), Some(finding.remediation)];
+        let reason = words.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        Self { line: finding.range.map(|range| range.start.line), reason }
+    }
+}
+
+impl From<Box<Diagnostic>> for Fault {
+    fn from(finding: Box<Diagnostic>) -> Self {
+        (*finding).into()
+    }
+}
+
+impl From<ReadFailure> for Fault {
+    fn from(failure: ReadFailure) -> Self {
+        Self::new(match failure {
+            ReadFailure::Missing | ReadFailure::Changed => "it is missing".into(),
+            ReadFailure::Unsafe => "it is a symlink or a special file; import what it leads to".into(),
+            ReadFailure::TooLarge(limit) => format!("it is over the limit of {limit} bytes; split it"),
+            ReadFailure::Io(cause) => format!("it cannot be read: {cause}"),
+        })
+    }
+}
+
+/// Where something came from.
+#[derive(Clone)]
+pub(super) struct Origin {
+    pub file: PathBuf,
+    /// The line of an export. It stands for every line of its record.
+    pub line: Option<usize>,
+}
+
+impl Origin {
+    pub(super) fn file(file: &Path) -> Self {
+        Self { file: file.to_owned(), line: None }
+    }
+
+    pub(super) fn skipped(&self, fault: Fault) -> Skipped {
+        let file = secrets::mask(&self.file.to_string_lossy()).into_owned();
+        Skipped { file, line: self.line.or(fault.line), reason: secrets::mask(&fault.reason).into_owned() }
+    }
+
+    pub(super) fn because(&self, reason: impl Into<String>) -> Skipped {
+        self.skipped(Fault::new(reason))
+    }
+}
+
+/// A valid record without a secret.
+pub(super) struct Incoming {
+    pub origin: Origin,
+    pub concept: Concept,
+    /// Its path is the one that the source's other records know it by.
+    pub outline: Outline,
+    pub wanted_path: String,
+}
+
+pub(super) struct Haul {
+    pub source: ImportSource,
+    /// Where the files of its Evidence are.
+    pub vault: Option<PathBuf>,
+    pub excluded_classes: Vec<String>,
+    /// Otherwise every record joins the memory's Project, which is the one that its sessions read.
+    pub keeps_projects: bool,
+    /// The source is deleted afterwards, so what only resembles something here must come too.
+    pub is_final: bool,
+    pub records: Vec<Incoming>,
+    pub pages: Vec<SourcePage>,
+    pub controls: SourceControls,
+    pub logs: Vec<SourceLog>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Haul {
+    pub(super) fn new(source: ImportSource) -> Self {
+        Self {
+            source,
+            vault: None,
+            excluded_classes: Vec::new(),
+            keeps_projects: false,
+            is_final: false,
+            records: Vec::new(),
+            pages: Vec::new(),
+            controls: SourceControls::default(),
+            logs: Vec::new(),
+            skipped: Vec::new(),
+        }
+    }
+
+    pub(super) fn skip(&mut self, file: &Path, fault: impl Into<Fault>) {
+        self.skipped.push(Origin::file(file).skipped(fault.into()));
+    }
+
+    /// Takes a record as a note or as a page, or says why not.
+    pub(super) fn take(&mut self, origin: Origin, path: &str, wanted_path: String, concept: Concept) -> Result<()> {
+        if self.records.len() == MAX_RECORDS {
+            return Err(Error::too_large("the source", MAX_RECORDS, "notes"));
+        }
+        let mut outline = match Outline::of(path, &concept) {
+            Ok(outline) => outline,
+            Err(fault) => {
+                self.skipped.push(origin.skipped(fault));
+                return Ok(());
+            }
+        };
+        if self.excluded_classes.iter().any(|class| concept.class() == Some(class)) {
+            outline.class = Sensitivity::Private;
+        }
+        if let Some(page) = SourcePage::of(&origin, &outline, &concept) {
+            self.pages.push(page);
+        } else if let Err(fault) = Fault::unless_clean(concept.secret(), concept.source()) {
+            self.skipped.push(origin.skipped(fault));
+        } else if outline.kind != RecordType::Project || path != PROJECT_PATH {
+            self.records.push(Incoming { origin, concept, outline, wanted_path });
+        } else if !["", "# Workspace memory"].contains(&plain_text(concept.body()).as_str()) {
+            self.skipped.push(origin.because("a memory keeps its own Project record; save this text as a note"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! What a merge compares of a record, on either side.
+
+use serde_json::{Value, json};
+
+use super::haul::Fault;
+use crate::format::concept::Concept;
+use crate::format::digest::Digest;
+use crate::format::record::{RecordType, Relation, RelationKind};
+use crate::format::sensitivity::Sensitivity;
+use crate::format::uid::Uid;
+use crate::format::{fields, jsonl};
+use crate::memory::note::{Note, is_undated, plain_text};
+
+/// The `bookie` fields that two copies of one note need not share, or that are compared by themselves.
+const INCIDENTAL: [&str; 8] =
+    ["uid", "occurred_at", "session_id", "project", "sensitivity", "pinned", "relations", "supports"];
+
+pub(super) struct Outline {
+    pub uid: Uid,
+    pub path: String,
+    pub kind: RecordType,
+    pub class: Sensitivity,
+    /// Of the text and every field that is not incidental.
+    pub fingerprint: Digest,
+    /// See [`Note::key_of`].
+    pub text_key: Option<u64>,
+    pub is_erased: bool,
+    pub at: i64,
+    pub generated_at: i64,
+    pub tags: Vec<String>,
+    /// `Some(false)` once the owner has taken the pin off.
+    pub pinned: Option<bool>,
+    pub edges: Vec<Relation>,
+}
+
+impl Outline {
+    pub(super) fn of(path: &str, concept: &Concept) -> Result<Self, Fault> {
+        if let Some(finding) = concept.locate(fields::record_violations(concept), path).into_iter().next() {
+            return Err(finding.into());
+        }
+        Self::of_valid(path, concept).ok_or_else(|| Fault::new("it is not a complete record"))
+    }
+
+    fn of_valid(path: &str, concept: &Concept) -> Option<Self> {
+        let kind = concept.record_type()?;
+        let mut fields = concept.frontmatter.clone();
+        fields.retain(|key, _| !["generated", "tags"].contains(&key.as_str()));
+        fields.get_mut("bookie")?.as_object_mut()?.retain(|key, _| !INCIDENTAL.contains(&key.as_str()));
+        if kind == RecordType::Evidence {
+            fields.remove("resource");
+        }
+        Some(Self {
+            uid: concept.uid()?,
+            path: path.to_owned(),
+            kind,
+            class: class_named(concept.class()),
+            fingerprint: Digest::of(jsonl::canonical(&json!([fields, plain_text(concept.body())]))),
+            text_key: Note::key_of(concept).filter(|_| kind == RecordType::Activity),
+            is_erased: concept.erased_key().is_some(),
+            at: concept.dated_millis()?,
+            generated_at: concept.generated_millis()?,
+            tags: concept.tags().map(str::to_owned).collect(),
+            pinned: concept.bookie_value("pinned").and_then(Value::as_bool),
+            edges: concept.relations().collect(),
+        })
+    }
+
+    /// The same words about two days are two notes.
+    pub(super) fn may_share_time_with(&self, other: &Self) -> bool {
+        self.at == other.at || [self, other].iter().all(|note| is_undated(note.at, note.generated_at))
+    }
+
+    pub(super) fn correction(&self) -> Option<&Relation> {
+        self.edges.iter().find(|edge| self.kind.is_immutable() && edge.kind == RelationKind::Supersedes)
+    }
+}
+
+/// No model may see a record whose class is unknown.
+pub(super) fn class_named(name: Option<&str>) -> Sensitivity {
+    match name {
+        Some("public") => Sensitivity::Internal,
+        name => name.and_then(|name| name.parse().ok()).unwrap_or(Sensitivity::Private),
+    }
+}
+
+/// Higher for a class that fewer models may see.
+pub(super) fn narrowness(class: Sensitivity) -> u8 {
+    match class {
+        Sensitivity::Internal => 0,
+        Sensitivity::Local => 1,
+        Sensitivity::Private => 2,
+    }
+}

@@ -1,0 +1,124 @@
+//! Reads a vault, or a whole memory, as a source.
+
+use std::path::Path;
+
+use super::controls::SourceControls;
+use super::files::{self, Listing};
+use super::haul::{Fault, Haul, Origin};
+use super::history::{self, History};
+use super::{ImportSource, pi_notes, sessions};
+use crate::error::{During, Error, ErrorCode, Result};
+use crate::format::concept::{Concept, Rules};
+use crate::format::diagnostic::DiagnosticCode;
+use crate::format::manifest::Manifest;
+use crate::format::recall_state::{MARKER_FILE, STATE_FILE};
+use crate::format::{limits, path};
+use crate::memory::dream::state::{self as dream_state, DreamState};
+use crate::memory::home::Place;
+use crate::memory::{Memory, state_file};
+use crate::store::{lock, publish};
+use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
+
+const LEFT_BEHIND: &str = "it is no record and belongs to none; copy it by hand if you need it";
+
+/// When the source is about to be deleted, `skipped` also names what no import takes, such as excluded files.
+pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Result<Haul> {
+    let folder = &folder.canonicalize().during("open", folder)?;
+    let root = folder.join(MEMORY_VAULT_FOLDER);
+    let mut haul = read(&root, ImportSource::Memory, into, is_final)?;
+    (haul.keeps_projects, haul.is_final) = (true, is_final);
+    haul.controls.history = History::read(folder)?;
+    Place { folder: folder.clone() }.record()?;
+    let dreams: DreamState = state_file::read(folder, dream_state::STATE_FILE)?.unwrap_or_default();
+    haul.pages.iter_mut().for_each(|page| page.mark_dreamed(&dreams.consolidated));
+    sessions::read(folder, &mut haul)?;
+    if is_final {
+        let [dreams, backup, imports] =
+            [dream_state::STATE_FILE, dream_state::BACKUP_FILE, history::FILE].map(|file| &file[1..]);
+        let known = [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, dreams, backup, "sessions", "config.toml", imports];
+        let mut rest = files::children(folder)?;
+        rest.retain(|child| !known.contains(&files::name(child)) && !publish::is_temporary(files::name(child)));
+        rest.extend(Some(root.join(".git")).filter(|git| git.exists()));
+        rest.iter().for_each(|child| haul.skip(child, Fault::new(LEFT_BEHIND)));
+    }
+    Ok(haul)
+}
+
+pub(super) fn read_vault(root: &Path, source: ImportSource, into: &Memory) -> Result<Haul> {
+    read(root, source, into, false)
+}
+
+pub(super) fn manifest_of(root: &Path) -> Result<Manifest> {
+    let file = files::below(root, path::MANIFEST);
+    let parsed = files::bytes(&file, limits::MANIFEST_BYTES).map_err(Fault::from).and_then(|bytes| {
+        let first = |findings: Vec<_>| findings.into_iter().next().map_or(Fault::new("it is broken"), Fault::from);
+        Manifest::parse(&bytes, limits::YAML_DEPTH).map_err(first)
+    });
+    parsed.map_err(|fault| Error::new(ErrorCode::InvalidVault, format!("{}: {}", file.display(), fault.reason)))
+}
+
+/// Whether this is a file that a vault reads records from.
+pub(super) fn may_be_record(file: &str, manifest: &Manifest) -> bool {
+    file.ends_with(".md")
+        && !path::is_reserved(file)
+        && !is_excluded(file, manifest)
+        && !manifest.is_in_evidence_root(file)
+}
+
+fn is_excluded(file: &str, manifest: &Manifest) -> bool {
+    path::ancestors(file).chain([file]).any(|path| manifest.prunes(path))
+}
+
+pub(super) fn concept_at(file: &Path) -> Result<Concept, Fault> {
+    match Concept::parse(files::bytes(file, limits::CONCEPT_BYTES)?, "", Rules::LENIENT) {
+        Ok(concept) if concept.bookie().is_some() => Ok(concept),
+        Err(finding) if finding.code != DiagnosticCode::FrontmatterOpen => Err(finding.into()),
+        _ => Err(Fault::new("it is plain Markdown and no record; import this file by itself")),
+    }
+}
+
+fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Result<Haul> {
+    if into.vault()?.is_some_and(|own| own.root() == root) {
+        return Err(Error::input(format!("{} is this memory itself; give another, or one file", root.display())));
+    }
+    let (manifest, cancel) = (manifest_of(root)?, &into.cancel);
+    let mut haul = Haul::new(source);
+    haul.vault = Some(root.to_owned());
+    haul.excluded_classes.clone_from(&manifest.excluded_classes);
+    haul.controls = SourceControls::read(root, &manifest.vault_uid)?;
+
+    let listing = Listing::of_source(root, lock::is_transient, cancel)?;
+    let is_named = |path: &str| is_final || !is_excluded(path, &manifest);
+    for (path, fault) in listing.refused.into_iter().filter(|(path, _)| is_named(path)) {
+        haul.skip(&files::below(root, &path), fault);
+    }
+    let (records, others): (Vec<_>, Vec<_>) = listing.files.iter().partition(|file| may_be_record(file, &manifest));
+    cancel.start_stage(records.len());
+    let mut concepts = Vec::new();
+    for path in records {
+        cancel.next_file()?;
+        let file = files::below(root, path);
+        match concept_at(&file) {
+            Ok(concept) => concepts.push((Origin::file(&file), path.as_str(), concept)),
+            Err(fault) => haul.skip(&file, fault),
+        }
+    }
+    let resources = concepts.iter().filter_map(|(_, _, concept)| concept.text("resource"));
+    let used: foldhash::HashSet<&str> = resources.chain([path::MANIFEST, STATE_FILE, MARKER_FILE]).collect();
+    for path in others.into_iter().filter(|path| is_named(path) && !used.contains(path.as_str())) {
+        let file = files::below(root, path);
+        let is_written_in =
+            || files::text(&file, limits::CONCEPT_BYTES).map_or(true, |text| text.trim_end().lines().count() > 4);
+        if path != path::ROOT_INDEX || (is_final && is_written_in()) {
+            haul.skip(&file, Fault::new(LEFT_BEHIND));
+        }
+    }
+    if source == ImportSource::PiBookie {
+        pi_notes::take_all(concepts, &mut haul, into.host())?;
+    } else {
+        concepts
+            .into_iter()
+            .try_for_each(|(origin, path, concept)| haul.take(origin, path, path.to_owned(), concept))?;
+    }
+    Ok(haul)
+}

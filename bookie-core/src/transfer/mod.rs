@@ -1,0 +1,4 @@
+//! How do notes come from elsewhere?
+
+pub(crate) mod import;
+pub(crate) mod link;
