@@ -12,7 +12,7 @@ function checkBoundary(t, program, ...args) {
   assert.deepEqual(readdirSync(folder), []);
 }
 
-test("NULL and invalid UTF-8 are refused and write nothing: C99, shared library, valgrind", (t) => {
+test("NULL and invalid UTF-8 are refused and write nothing: C99, shared library", (t) => {
   checkBoundary(t, ...valgrind, compile("c/boundary.c", c99, sharedLibrary));
 });
 
@@ -20,8 +20,8 @@ test("the same from C++, with the static library", (t) => {
   checkBoundary(t, compile("c/boundary.c", cxx, staticLibrary));
 });
 
-test("a session refuses malformed bytes, and is revoked from another thread: valgrind", (t) => {
-  const command = [...valgrind, "--fair-sched=yes", compile("c/session.c", c99, [...sharedLibrary, "-pthread"])];
+test("a session refuses malformed bytes, and is revoked from another thread", (t) => {
+  const command = [...valgrind, compile("c/session.c", c99, [...sharedLibrary, "-pthread"])];
   const { status, stderr } = spawnSync(command[0], [...command.slice(1), temporaryFolder(t)], { encoding: "utf8" });
   assert.equal(status, 0, stderr);
 });

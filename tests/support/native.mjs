@@ -12,15 +12,17 @@ export const cxx = ["g++", "-std=c++11", "-xc++"];
 export const sharedLibrary = [`-L${built}`, `-Wl,-rpath,${built}`, "-lbookie"];
 export const staticLibrary = [`-L${built}`, "-l:libbookie.a", "-lpthread", "-ldl", "-lm"];
 
-/** Exits with a failure on any memory error or leak. */
-export const valgrind = [
-  "valgrind",
+const checks = [
   "--quiet",
   "--error-exitcode=99",
   "--leak-check=full",
   "--show-leak-kinds=definite,indirect",
   "--errors-for-leak-kinds=definite,indirect",
+  "--fair-sched=yes",
 ];
+
+/** Goes before a command. With `scripts/test --all`, it makes any memory error or leak a failure. */
+export const valgrind = process.env.BOOKIE_VALGRIND ? ["valgrind", ...checks] : [];
 
 /** Compiles one file under tests/ with warnings as errors, and returns the program's path. */
 export function compile(source, [compiler, ...language], library) {
