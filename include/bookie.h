@@ -116,140 +116,8 @@ void bookie_memory_free(BookieMemory *memory);
 // The folder that holds the notes, as a JSON string, or JSON `null` until the first save.
 BookieStatus bookie_memory_vault_path(const BookieMemory *memory, char **out);
 
-// Saves a note. `RememberRequest` in, `Saved` out.
-BookieStatus bookie_memory_remember(const BookieMemory *memory,
-                                    const char *request,
-                                    const BookieCancelToken *cancel,
-                                    char **out);
-
-// Finds notes. `SearchRequest` in, `SearchResult` out.
-BookieStatus bookie_memory_search(const BookieMemory *memory,
-                                  const char *request,
-                                  const BookieCancelToken *cancel,
-                                  char **out);
-
-// Reads one note in full. `RecordId` in, `WholeRecord` out.
-BookieStatus bookie_memory_read(const BookieMemory *memory,
-                                const char *request,
-                                const BookieCancelToken *cancel,
-                                char **out);
-
-// Takes a note out of recall. With `erase`, removes its text for good. `ForgetRequest` in, `Controlled` out.
-BookieStatus bookie_memory_forget(const BookieMemory *memory,
-                                  const char *request,
-                                  const BookieCancelToken *cancel,
-                                  char **out);
-
-// Brings a forgotten note back. `RecordId` in, `Controlled` out.
-BookieStatus bookie_memory_restore(const BookieMemory *memory,
-                                   const char *request,
-                                   const BookieCancelToken *cancel,
-                                   char **out);
-
-// The questions that wait for the owner. `Choices` out.
-BookieStatus bookie_memory_choices(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// Records the owner's answer. Call it only for what a person chose. `AnswerRequest` in, `Saved` out.
-BookieStatus bookie_memory_answer(const BookieMemory *memory,
-                                  const char *request,
-                                  const BookieCancelToken *cancel,
-                                  char **out);
-
-// Adds a line to today's journal. `JournalRequest` in, `Journaled` out.
-BookieStatus bookie_memory_journal(const BookieMemory *memory,
-                                   const char *request,
-                                   const BookieCancelToken *cancel,
-                                   char **out);
-
-// Replaces the text of `MEMORY.md`. `RewriteRequest` in, `Rewritten` out.
-BookieStatus bookie_memory_rewrite(const BookieMemory *memory,
-                                   const char *request,
-                                   const BookieCancelToken *cancel,
-                                   char **out);
-
-// How the memory is doing, and when a dream is due. `MemoryStatus` out.
-BookieStatus bookie_memory_status(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// What an undo would take back. `LastDream` out.
-BookieStatus bookie_memory_last_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// Puts the memory back as it was before the last dream. `Undone` out.
-BookieStatus bookie_memory_undo_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// Gives a session the owner's title. No model replaces it. `RenameSessionRequest` in, `TitleEvent` out.
-BookieStatus bookie_memory_rename_session(const BookieMemory *memory,
-                                          const char *request,
-                                          const BookieCancelToken *cancel,
-                                          char **out);
-
-// The sessions that have a title or another event. `Sessions` out.
-BookieStatus bookie_memory_sessions(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// Reads the configuration. `Config` out.
-BookieStatus bookie_memory_config(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// This memory's settings, even when a provider or a model is configured wrongly. `Settings` out.
-BookieStatus bookie_memory_settings(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// Changes `config.toml`, and keeps its comments. `EditConfigRequest` in, `Config` out.
-BookieStatus bookie_memory_edit_config(const BookieMemory *memory,
-                                       const char *request,
-                                       const BookieCancelToken *cancel,
-                                       char **out);
-
-// A configured model, with its key. `ResolveModelRequest` in, `ResolvedModel` out.
-BookieStatus bookie_memory_resolve_model(const BookieMemory *memory,
-                                         const char *request,
-                                         const BookieCancelToken *cancel,
-                                         char **out);
-
-// The auxiliary model, if it has a key and the owner has allowed it. `ResolvedModel` out.
-BookieStatus bookie_memory_auxiliary_model(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// Stores the owner's consent, for every memory of the home. `AllowRequest` in, `Consent` out.
-BookieStatus bookie_memory_allow(const BookieMemory *memory,
-                                 const char *request,
-                                 const BookieCancelToken *cancel,
-                                 char **out);
-
-// What the stored consent says about a model. `ConsentRequest` in, `ConsentAnswer` out.
-BookieStatus bookie_memory_consent(const BookieMemory *memory,
-                                   const char *request,
-                                   const BookieCancelToken *cancel,
-                                   char **out);
-
 // The memories of a home. `ListRequest` in, `Memories` out.
 BookieStatus bookie_memory_list(const char *request, char **out);
-
-// Makes this folder and another use one memory. `LinkRequest` in, `Linked` out.
-BookieStatus bookie_memory_link(const BookieMemory *memory,
-                                const char *request,
-                                const BookieCancelToken *cancel,
-                                char **out);
-
-// The nearest other memory that this folder could share. `RelatedMemory` or JSON `null` out.
-BookieStatus bookie_memory_related(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
-
-// Stores the owner's answer about that memory, and links on a yes. `ShareRelatedRequest` in, `RelatedMemory` out.
-BookieStatus bookie_memory_share_related(const BookieMemory *memory,
-                                         const char *request,
-                                         const BookieCancelToken *cancel,
-                                         char **out);
-
-// Brings notes in from a path. `ImportRequest` in, `Imported` out.
-BookieStatus bookie_memory_import(const BookieMemory *memory,
-                                  const char *request,
-                                  const BookieCancelToken *cancel,
-                                  char **out);
-
-// Says what is wrong and how to mend it. A problem is a result, not a failure. `DoctorRequest` in, `Checkup` out.
-BookieStatus bookie_memory_doctor(const BookieMemory *memory,
-                                  const char *request,
-                                  const BookieCancelToken *cancel,
-                                  char **out);
-
-// Deletes all files of a memory that was opened by key. The handle must still be freed. JSON `null` out.
-BookieStatus bookie_memory_destroy(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
 // Grants one model this memory, from `SessionOptions`. `*session` is NULL on failure; release it with
 // `bookie_session_free`.
@@ -302,77 +170,11 @@ BookieStatus bookie_session_replay(const BookieSession *session,
                                    const BookieCancelToken *cancel,
                                    char **out);
 
-// Call it before compaction. Gives a `ToolOutput` that asks for approval, or JSON `null` if nothing is staged.
-BookieStatus bookie_session_staged_checkpoint(const BookieSession *session,
-                                              const char *destination,
-                                              const BookieCancelToken *cancel,
-                                              char **out);
-
-// What to tell the model before it answers a prompt. `BriefRequest` in, `Brief` out.
-BookieStatus bookie_session_brief(const BookieSession *session,
-                                  const char *request,
-                                  const char *destination,
-                                  const BookieCancelToken *cancel,
-                                  char **out);
-
-// Call it when a run ends, to save the links that its reply shows. `FinishedReply` in, `Deliveries` out.
-BookieStatus bookie_session_finish_reply(const BookieSession *session,
-                                         const char *request,
-                                         const char *destination,
-                                         const BookieCancelToken *cancel,
-                                         char **out);
-
-// Starts a dream with this session's model. `DreamRequest` in, `PreparedRequest` out.
-BookieStatus bookie_session_request_dream(const BookieSession *session,
-                                          const char *request,
-                                          const char *destination,
-                                          const BookieCancelToken *cancel,
-                                          char **out);
-
-// Checks a dream's reply and writes it. `ModelReply` in, `Dreamed` out.
-BookieStatus bookie_session_apply_dream(const BookieSession *session,
-                                        const char *request,
-                                        const char *destination,
-                                        const BookieCancelToken *cancel,
-                                        char **out);
-
-// Asks this session's model for a title. `TitleRequest` in, `PreparedRequest` out.
-BookieStatus bookie_session_request_title(const BookieSession *session,
-                                          const char *request,
-                                          const char *destination,
-                                          const BookieCancelToken *cancel,
-                                          char **out);
-
-// Cleans up a title and logs it. `ModelReply` in, `Titled` out.
-BookieStatus bookie_session_apply_title(const BookieSession *session,
-                                        const char *request,
-                                        const char *destination,
-                                        const BookieCancelToken *cancel,
-                                        char **out);
-
 // Ends both permissions for good, from any thread. A call that is under way gives no text.
 void bookie_session_revoke(const BookieSession *session);
 
 // Ends one permission for good, from any thread. `permission` is the plain text `disclosure` or `capture`.
 BookieStatus bookie_session_revoke_only(const BookieSession *session, const char *permission, char **out);
-
-// Stores a pointer to a producer's result. `ProducerRecord` in, `Registered` out.
-BookieStatus bookie_session_register_reference(const BookieSession *session,
-                                               const char *request,
-                                               const BookieCancelToken *cancel,
-                                               char **out);
-
-// One turn of registering what a producer lists. `SyncReferencesRequest` in, `SyncProgress` out.
-BookieStatus bookie_session_sync_references(const BookieSession *session,
-                                            const char *request,
-                                            const BookieCancelToken *cancel,
-                                            char **out);
-
-// Lets the model read the text of one producer's results. `ProducerAuthority` in, JSON `null` out.
-BookieStatus bookie_session_allow_producer(const BookieSession *session,
-                                           const char *request,
-                                           const BookieCancelToken *cancel,
-                                           char **out);
 
 // Opens a vault from `VaultOptions`. `*vault` is NULL on failure; release it with `bookie_vault_free`.
 BookieStatus bookie_vault_open(const char *options, BookieVault **vault, char **out);
@@ -389,122 +191,376 @@ void bookie_vault_free(BookieVault *vault);
 // The vault's folder, as a JSON string.
 BookieStatus bookie_vault_root(const BookieVault *vault, char **out);
 
-// Finds records. `SearchRequest` in, `SearchResult` out.
+// Makes a checkpoint's UID and times. `CheckpointMetadataRequest` in, `CheckpointMetadata` out.
+BookieStatus bookie_checkpoint_metadata(const char *request, char **out);
+
+// Saves a note. Saving the same note again changes nothing.
+// `RememberRequest` in, `Saved` out.
+BookieStatus bookie_memory_remember(const BookieMemory *memory,
+                                    const char *request,
+                                    const BookieCancelToken *cancel,
+                                    char **out);
+
+// Finds notes: by rank, by exact text, or the most recent.
+// `SearchRequest` in, `SearchResult` out.
+BookieStatus bookie_memory_search(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Reads one note in full, by UID or path.
+// `RecordId` in, `WholeRecord` out.
+BookieStatus bookie_memory_read(const BookieMemory *memory,
+                                const char *request,
+                                const BookieCancelToken *cancel,
+                                char **out);
+
+// Takes a note out of recall. With `erase`, removes its text for good.
+// `ForgetRequest` in, `Controlled` out.
+BookieStatus bookie_memory_forget(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Brings a forgotten note back.
+// `RecordId` in, `Controlled` out.
+BookieStatus bookie_memory_restore(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// The questions that wait for the owner.
+// `Choices` out.
+BookieStatus bookie_memory_choices(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Records the owner's answer. Call it only for what a person chose.
+// `AnswerRequest` in, `Saved` out.
+BookieStatus bookie_memory_answer(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Adds a line to today's journal.
+// `JournalRequest` in, `Journaled` out.
+BookieStatus bookie_memory_journal(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Replaces the text of `MEMORY.md`.
+// `RewriteRequest` in, `Rewritten` out.
+BookieStatus bookie_memory_rewrite(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// How the memory is doing, and when a dream is due.
+// `MemoryStatus` out.
+BookieStatus bookie_memory_status(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// What an undo would take back. For the owner: it may hold `local` text.
+// `LastDream` out.
+BookieStatus bookie_memory_last_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Puts the memory back as it was before the last dream.
+// `Undone` out.
+BookieStatus bookie_memory_undo_dream(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Gives a session the owner's title. No model replaces it.
+// `RenameSessionRequest` in, `TitleEvent` out.
+BookieStatus bookie_memory_rename_session(const BookieMemory *memory,
+                                          const char *request,
+                                          const BookieCancelToken *cancel,
+                                          char **out);
+
+// The sessions that have a title or another event.
+// `Sessions` out.
+BookieStatus bookie_memory_sessions(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Reads the configuration.
+// `Config` out.
+BookieStatus bookie_memory_config(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// This memory's settings, even when a provider or a model is configured wrongly.
+// `Settings` out.
+BookieStatus bookie_memory_settings(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Changes `config.toml`, and keeps its comments.
+// `EditConfigRequest` in, `Config` out.
+BookieStatus bookie_memory_edit_config(const BookieMemory *memory,
+                                       const char *request,
+                                       const BookieCancelToken *cancel,
+                                       char **out);
+
+// A configured model, with its key.
+// `ResolveModelRequest` in, `ResolvedModel` out.
+BookieStatus bookie_memory_resolve_model(const BookieMemory *memory,
+                                         const char *request,
+                                         const BookieCancelToken *cancel,
+                                         char **out);
+
+// The auxiliary model, if it has a key and the owner has allowed it.
+// `ResolvedModel` out.
+BookieStatus bookie_memory_auxiliary_model(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Stores the owner's consent, for every memory of the home.
+// `AllowRequest` in, `Consent` out.
+BookieStatus bookie_memory_allow(const BookieMemory *memory,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
+
+// What the stored consent says about a model.
+// `ConsentRequest` in, `ConsentAnswer` out.
+BookieStatus bookie_memory_consent(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Makes this folder and another use one memory. Sessions of the memory that moved must be opened again.
+// `LinkRequest` in, `Linked` out.
+BookieStatus bookie_memory_link(const BookieMemory *memory,
+                                const char *request,
+                                const BookieCancelToken *cancel,
+                                char **out);
+
+// The nearest other memory that this folder could share.
+// `RelatedMemory` or JSON `null` out.
+BookieStatus bookie_memory_related(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Stores the owner's answer about that memory, and links on a yes.
+// `ShareRelatedRequest` in, `RelatedMemory` out.
+BookieStatus bookie_memory_share_related(const BookieMemory *memory,
+                                         const char *request,
+                                         const BookieCancelToken *cancel,
+                                         char **out);
+
+// Brings notes in from a path. Importing twice adds nothing.
+// `ImportRequest` in, `Imported` out.
+BookieStatus bookie_memory_import(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Says what is wrong and how to mend it. A problem is a result, not a failure.
+// `DoctorRequest` in, `Checkup` out.
+BookieStatus bookie_memory_doctor(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Deletes all files of a memory that was opened by key. In C, the handle must still be freed.
+// JSON `null` out.
+BookieStatus bookie_memory_destroy(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Finds records: by rank, by exact text, or the most recent.
+// `SearchRequest` in, `SearchResult` out.
 BookieStatus bookie_vault_search(const BookieVault *vault,
                                  const char *request,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Reads one record in full. `RecordId` in, `WholeRecord` out.
+// Reads one record in full, by UID or path.
+// `RecordId` in, `WholeRecord` out.
 BookieStatus bookie_vault_read(const BookieVault *vault,
                                const char *request,
                                const BookieCancelToken *cancel,
                                char **out);
 
-// Takes a record out of recall and keeps its file. `ForgetRequest` in, `Controlled` out.
+// Takes a record out of recall and keeps its file.
+// `ForgetRequest` in, `Controlled` out.
 BookieStatus bookie_vault_forget(const BookieVault *vault,
                                  const char *request,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Brings a forgotten record back. `RecordId` in, `Controlled` out.
+// Brings a forgotten record back.
+// `RecordId` in, `Controlled` out.
 BookieStatus bookie_vault_restore(const BookieVault *vault,
                                   const char *request,
                                   const BookieCancelToken *cancel,
                                   char **out);
 
-// Checks every file. An invalid vault is a result, not a failure. `ValidateRequest` in, `Validation` out.
+// Checks every file. An invalid vault is a result, not a failure.
+// `ValidateRequest` in, `Validation` out.
 BookieStatus bookie_vault_validate(const BookieVault *vault,
                                    const char *request,
                                    const BookieCancelToken *cancel,
                                    char **out);
 
-// Says what is wrong and how to mend it. A problem is a result, not a failure. `DoctorRequest` in, `Checkup` out.
+// Says what is wrong and how to mend it. A problem is a result, not a failure.
+// `DoctorRequest` in, `Checkup` out.
 BookieStatus bookie_vault_doctor(const BookieVault *vault,
                                  const char *request,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Writes a new record. `CreateRequest` in, `Written` out.
+// Writes a new record.
+// `CreateRequest` in, `Written` out.
 BookieStatus bookie_vault_create(const BookieVault *vault,
                                  const char *request,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Changes a record, and keeps the bytes that the edits do not name. `AmendRequest` in, `Written` out.
+// Changes a record, and keeps the bytes that the edits do not name.
+// `AmendRequest` in, `Written` out.
 BookieStatus bookie_vault_amend(const BookieVault *vault,
                                 const char *request,
                                 const BookieCancelToken *cancel,
                                 char **out);
 
-// Copies a file into the vault and writes its record. `CaptureEvidenceRequest` in, `Written` out.
+// Copies a file into the vault and writes its record.
+// `CaptureEvidenceRequest` in, `Written` out.
 BookieStatus bookie_vault_capture_evidence(const BookieVault *vault,
                                            const char *request,
                                            const BookieCancelToken *cancel,
                                            char **out);
 
-// Checks a checkpoint and writes nothing. `CheckpointRequest` in, `PreparedCheckpoint` out.
+// Checks a checkpoint and writes nothing.
+// `CheckpointRequest` in, `PreparedCheckpoint` out.
 BookieStatus bookie_vault_prepare_checkpoint(const BookieVault *vault,
                                              const char *request,
                                              const BookieCancelToken *cancel,
                                              char **out);
 
-// Prepares a checkpoint and writes it. `CheckpointRequest` in, `Written` out.
+// Prepares a checkpoint and writes it.
+// `CheckpointRequest` in, `Written` out.
 BookieStatus bookie_vault_checkpoint(const BookieVault *vault,
                                      const char *request,
                                      const BookieCancelToken *cancel,
                                      char **out);
 
-// Writes a record from a type and a title. `AddRequest` in, `Added` out.
+// Writes a record from a type and a title.
+// `AddRequest` in, `Added` out.
 BookieStatus bookie_vault_add(const BookieVault *vault,
                               const char *request,
                               const BookieCancelToken *cancel,
                               char **out);
 
-// The record that `bookie_vault_add` would write. `AddRequest` in, `CreateRequest` out.
+// The record that `add` would write.
+// `AddRequest` in, `CreateRequest` out.
 BookieStatus bookie_vault_draft(const BookieVault *vault,
                                 const char *request,
                                 const BookieCancelToken *cancel,
                                 char **out);
 
-// Adds a relation and any inverse. `RelateRequest` in, `RelationsChanged` out.
+// Adds a relation and any inverse.
+// `RelateRequest` in, `RelationsChanged` out.
 BookieStatus bookie_vault_relate(const BookieVault *vault,
                                  const char *request,
                                  const BookieCancelToken *cancel,
                                  char **out);
 
-// Replaces one Decision with another. `SupersedeRequest` in, `RelationsChanged` out.
+// Replaces one Decision with another.
+// `SupersedeRequest` in, `RelationsChanged` out.
 BookieStatus bookie_vault_supersede(const BookieVault *vault,
                                     const char *request,
                                     const BookieCancelToken *cancel,
                                     char **out);
 
-// The absolute path that a write would change, for a host that queues writes. `WriteTargetRequest` in, a JSON string out.
+// The absolute path that a write to `path` would change, for a host that queues writes.
+// `WriteTargetRequest` in, a JSON string out.
 BookieStatus bookie_vault_write_target(const BookieVault *vault,
                                        const char *request,
                                        const BookieCancelToken *cancel,
                                        char **out);
 
-// Makes a checkpoint's UID and times. `CheckpointMetadataRequest` in, `CheckpointMetadata` out.
-BookieStatus bookie_checkpoint_metadata(const char *request, char **out);
-
-// Links a finished result to its task. `LinkHandoffRequest` in, `LinkedHandoff` out.
+// Links a finished result to a task of the selected plan.
+// `LinkHandoffRequest` in, `LinkedHandoff` out.
 BookieStatus bookie_vault_link_handoff(const BookieVault *vault,
                                        const char *request,
                                        const BookieCancelToken *cancel,
                                        char **out);
 
-// Lists the results that are ready for review. `HandoffsRequest` in, `Handoffs` out.
+// Lists the linked results that are ready for review.
+// `HandoffsRequest` in, `Handoffs` out.
 BookieStatus bookie_vault_handoffs(const BookieVault *vault,
                                    const char *request,
                                    const BookieCancelToken *cancel,
                                    char **out);
 
-// Checks a result's text against its link, and approves nothing. `ReviewHandoffRequest` in, `Review` out.
+// Gives back a result's text if it is exactly what was linked. Approves nothing.
+// `ReviewHandoffRequest` in, `Review` out.
 BookieStatus bookie_vault_review_handoff(const BookieVault *vault,
                                          const char *request,
                                          const BookieCancelToken *cancel,
                                          char **out);
+
+// Call it before compaction. Asks for approval of the checkpoint that the model staged, if there is one.
+// `ToolOutput` or JSON `null` out.
+BookieStatus bookie_session_staged_checkpoint(const BookieSession *session,
+                                              const char *destination,
+                                              const BookieCancelToken *cancel,
+                                              char **out);
+
+// What to tell the model before it answers a prompt.
+// `BriefRequest` in, `Brief` out.
+BookieStatus bookie_session_brief(const BookieSession *session,
+                                  const char *request,
+                                  const char *destination,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Call it when a run ends, to save the links that its reply shows.
+// `FinishedReply` in, `Deliveries` out.
+BookieStatus bookie_session_finish_reply(const BookieSession *session,
+                                         const char *request,
+                                         const char *destination,
+                                         const BookieCancelToken *cancel,
+                                         char **out);
+
+// Starts a dream with this session's model. Applying the reply ends it.
+// `DreamRequest` in, `PreparedRequest` out.
+BookieStatus bookie_session_request_dream(const BookieSession *session,
+                                          const char *request,
+                                          const char *destination,
+                                          const BookieCancelToken *cancel,
+                                          char **out);
+
+// Checks a dream's reply and writes it.
+// `ModelReply` in, `Dreamed` out.
+BookieStatus bookie_session_apply_dream(const BookieSession *session,
+                                        const char *request,
+                                        const char *destination,
+                                        const BookieCancelToken *cancel,
+                                        char **out);
+
+// Asks this session's model for a title.
+// `TitleRequest` in, `PreparedRequest` out.
+BookieStatus bookie_session_request_title(const BookieSession *session,
+                                          const char *request,
+                                          const char *destination,
+                                          const BookieCancelToken *cancel,
+                                          char **out);
+
+// Cleans up a title and logs it.
+// `ModelReply` in, `Titled` out.
+BookieStatus bookie_session_apply_title(const BookieSession *session,
+                                        const char *request,
+                                        const char *destination,
+                                        const BookieCancelToken *cancel,
+                                        char **out);
+
+// Stores a pointer to a result that its producer has verified. None of the result's text is stored.
+// `ProducerRecord` in, `Registered` out.
+BookieStatus bookie_session_register_reference(const BookieSession *session,
+                                               const char *request,
+                                               const BookieCancelToken *cancel,
+                                               char **out);
+
+// One turn of registering what a producer lists.
+// `SyncReferencesRequest` in, `SyncProgress` out.
+BookieStatus bookie_session_sync_references(const BookieSession *session,
+                                            const char *request,
+                                            const BookieCancelToken *cancel,
+                                            char **out);
+
+// Lets the model read the text of one producer's results for one owner, until the grant ends.
+// `ProducerAuthority` in, JSON `null` out.
+BookieStatus bookie_session_allow_producer(const BookieSession *session,
+                                           const char *request,
+                                           const BookieCancelToken *cancel,
+                                           char **out);
 
 #ifdef __cplusplus
 }  // extern "C"

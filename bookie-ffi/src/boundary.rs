@@ -12,21 +12,31 @@ use crate::{BookieCancelToken, BookieStatus, lenient};
 
 /// An opaque C type that owns one core object.
 pub(crate) trait Handle {
-    type Core;
+    type Core: wire::Operations;
 
     fn core(&self, cancel: &CancelToken) -> Self::Core;
 }
 
-/// Runs an operation that takes a request.
-pub(crate) unsafe fn call<H: Handle, Request: DeserializeOwned, Reply: Serialize>(
+/// Runs an operation of the table. An input is `None` when the function has no such parameter.
+pub(crate) unsafe fn operate<H: Handle>(
     handle: *const H,
-    request: *const c_char,
+    name: &str,
+    request: Option<*const c_char>,
+    destination: Option<*const c_char>,
     cancel: *const BookieCancelToken,
     out: *mut *mut c_char,
-    operation: impl FnOnce(&H::Core, Request) -> Result<Reply>,
 ) -> BookieStatus {
     // SAFETY: the module's contract.
-    unsafe { run(handle, cancel, out, |core| operation(core, decode("request", request)?)) }
+    unsafe {
+        guard_json(out, || {
+            let core = core(handle, cancel)?;
+            let request = request.map_or(Ok(""), |json| utf8("request", json))?;
+            match destination {
+                Some(to) => wire::disclose(&core, name, request, &lenient::destination(bytes(to))),
+                None => wire::dispatch(&core, name, request),
+            }
+        })
+    }
 }
 
 /// Runs an operation whose result is for the model at `destination`.
@@ -148,7 +158,12 @@ pub(crate) unsafe fn free<H>(handle: *mut H) {
 }
 
 unsafe fn guard<Reply: Serialize>(out: *mut *mut c_char, work: impl FnOnce() -> Result<Reply>) -> BookieStatus {
-    let (status, json) = match wire::catch_panic(|| wire::encode(&work()?)) {
+    // SAFETY: the module's contract.
+    unsafe { guard_json(out, || wire::encode(&work()?)) }
+}
+
+unsafe fn guard_json(out: *mut *mut c_char, work: impl FnOnce() -> Result<String>) -> BookieStatus {
+    let (status, json) = match wire::catch_panic(work) {
         Ok(json) => (BookieStatus::Ok, Some(json)),
         Err(error) => (error.code().into(), wire::encode(&error).ok()),
     };
@@ -185,12 +200,16 @@ pub(crate) unsafe fn required<'call>(name: &str, json: *const c_char) -> Result<
     Ok(unsafe { bytes(json) })
 }
 
-pub(crate) unsafe fn decode<T: DeserializeOwned>(name: &str, json: *const c_char) -> Result<T> {
+unsafe fn utf8<'call>(name: &str, json: *const c_char) -> Result<&'call str> {
     // SAFETY: the module's contract.
-    let json = str::from_utf8(unsafe { required(name, json) }?).map_err(|cause| {
+    str::from_utf8(unsafe { required(name, json) }?).map_err(|cause| {
         invalid(format!("{name} is not UTF-8 at byte {}; convert the text to UTF-8", cause.valid_up_to()))
-    })?;
-    wire::decode(json)
+    })
+}
+
+unsafe fn decode<T: DeserializeOwned>(name: &str, json: *const c_char) -> Result<T> {
+    // SAFETY: the module's contract.
+    wire::decode(unsafe { utf8(name, json) }?)
 }
 
 fn invalid(message: impl Into<String>) -> Error {

@@ -13,11 +13,16 @@ mod session;
 mod status;
 mod vault;
 
+// Last, so that the header shows how to open a handle before what it can do.
+#[rustfmt::skip]
+mod operations;
+
 use std::ffi::{CString, c_char};
 
 pub use cancel::*;
 pub use export::*;
 pub use memory::*;
+pub use operations::*;
 pub use session::*;
 pub use status::BookieStatus;
 pub use vault::*;

@@ -1,10 +1,10 @@
-//! The functions of [`Session`].
+//! The functions of [`Session`] that are not generated.
 
 use std::ffi::c_char;
 
-use bookie_core::{BriefRequest, CancelToken, FinishedReply, Session, TitleRequest, wire};
+use bookie_core::{CancelToken, Session, wire};
 
-use crate::boundary::{Handle, bytes, call, decode, disclose, free, inspect, open_from, required, run};
+use crate::boundary::{Handle, bytes, disclose, free, inspect, open_from, required, run};
 use crate::{BookieCancelToken, BookieMemory, BookieStatus, BookieVault, lenient};
 
 /// One model's guarded access. It may outlive its memory's or vault's handle.
@@ -134,120 +134,6 @@ pub unsafe extern "C" fn bookie_session_replay(
     }
 }
 
-/// Call it before compaction. Gives a `ToolOutput` that asks for approval, or JSON `null` if nothing is staged.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_staged_checkpoint(
-    session: *const BookieSession,
-    destination: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe { disclose(session, destination, cancel, out, |session, to| Ok(session.staged_checkpoint(to))) }
-}
-
-/// What to tell the model before it answers a prompt. `BriefRequest` in, `Brief` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_brief(
-    session: *const BookieSession,
-    request: *const c_char,
-    destination: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe {
-        disclose(session, destination, cancel, out, |session, to| {
-            session.brief(decode::<BriefRequest>("request", request)?, to)
-        })
-    }
-}
-
-/// Call it when a run ends, to save the links that its reply shows. `FinishedReply` in, `Deliveries` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_finish_reply(
-    session: *const BookieSession,
-    request: *const c_char,
-    destination: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe {
-        disclose(session, destination, cancel, out, |session, to| {
-            Ok(session.finish_reply(decode::<FinishedReply>("request", request)?, to))
-        })
-    }
-}
-
-/// Starts a dream with this session's model. `DreamRequest` in, `PreparedRequest` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_request_dream(
-    session: *const BookieSession,
-    request: *const c_char,
-    destination: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe {
-        disclose(session, destination, cancel, out, |session, to| {
-            Ok(session.request_dream(decode("request", request)?, to))
-        })
-    }
-}
-
-/// Checks a dream's reply and writes it. `ModelReply` in, `Dreamed` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_apply_dream(
-    session: *const BookieSession,
-    request: *const c_char,
-    destination: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe {
-        disclose(session, destination, cancel, out, |session, to| {
-            Ok(session.apply_dream(decode("request", request)?, to))
-        })
-    }
-}
-
-/// Asks this session's model for a title. `TitleRequest` in, `PreparedRequest` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_request_title(
-    session: *const BookieSession,
-    request: *const c_char,
-    destination: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe {
-        disclose(session, destination, cancel, out, |session, to| {
-            Ok(session.request_title(decode::<TitleRequest>("request", request)?, to))
-        })
-    }
-}
-
-/// Cleans up a title and logs it. `ModelReply` in, `Titled` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_apply_title(
-    session: *const BookieSession,
-    request: *const c_char,
-    destination: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe {
-        disclose(session, destination, cancel, out, |session, to| {
-            Ok(session.apply_title(decode("request", request)?, to))
-        })
-    }
-}
-
 /// Ends both permissions for good, from any thread. A call that is under way gives no text.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_session_revoke(session: *const BookieSession) {
@@ -269,40 +155,4 @@ pub unsafe extern "C" fn bookie_session_revoke_only(
             Ok(())
         })
     }
-}
-
-/// Stores a pointer to a producer's result. `ProducerRecord` in, `Registered` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_register_reference(
-    session: *const BookieSession,
-    request: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe { call(session, request, cancel, out, Session::register_reference) }
-}
-
-/// One turn of registering what a producer lists. `SyncReferencesRequest` in, `SyncProgress` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_sync_references(
-    session: *const BookieSession,
-    request: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe { call(session, request, cancel, out, Session::sync_references) }
-}
-
-/// Lets the model read the text of one producer's results. `ProducerAuthority` in, JSON `null` out.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn bookie_session_allow_producer(
-    session: *const BookieSession,
-    request: *const c_char,
-    cancel: *const BookieCancelToken,
-    out: *mut *mut c_char,
-) -> BookieStatus {
-    // SAFETY: the header's contract.
-    unsafe { call(session, request, cancel, out, Session::allow_producer) }
 }

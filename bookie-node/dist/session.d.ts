@@ -1,13 +1,14 @@
 import { type Complete } from "./auxiliary.js";
 import { type CallOptions } from "./call.js";
 import type { NativeSession, NativeStore } from "./native.js";
+import { SessionOperations } from "./operations.js";
 import { type SessionCallbacks, type StepOptions } from "./steps.js";
 import type * as types from "./types.js";
 /** Asks the producer for one page of its list. A throw ends the run, and the next one starts over. */
 export type ListPage = (request: types.PageRequest) => types.ReferencePage | Promise<types.ReferencePage>;
 export declare function openSession(store: NativeStore, given: types.SessionOptions, options?: StepOptions): Promise<Session>;
 /** One model's guarded access: the only way to text that is meant for a model. */
-export declare class Session {
+export declare class Session extends SessionOperations {
     #private;
     constructor(native: NativeSession, callbacks: SessionCallbacks);
     /** Guidance for the system prompt. It holds no memory. */
@@ -32,8 +33,6 @@ export declare class Session {
     brief(request: types.BriefRequest, destination: types.Destination, options?: CallOptions): Promise<types.Brief>;
     /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
     finishReply(reply: types.FinishedReply, destination: types.Destination, options?: CallOptions): Promise<types.Deliveries>;
-    /** Starts a dream with this session's model. Give the reply to `applyDream`. */
-    requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest>;
     /** Checks a dream's reply and writes it. */
     applyDream(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Dreamed>;
     /** A whole dream: the request, `complete`, and the reply. It is `skipped` when there was nothing to do. */
@@ -48,10 +47,6 @@ export declare class Session {
     applyTitle(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Titled>;
     /** A whole title: the request, `complete`, and the reply. */
     title(wanted: types.TitleRequest, complete: Complete, destination: types.Destination, options?: CallOptions): Promise<types.Titled>;
-    /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
-    registerReference(record: types.ProducerRecord, options?: CallOptions): Promise<types.Registered>;
-    /** Lets the model read the text of one producer's results for one owner, until the grant ends. */
-    allowProducer(authority: types.ProducerAuthority, options?: CallOptions): Promise<void>;
     /** Registers what a producer lists, up to 8 pages. Unless the result is `complete`, another call goes on. */
     syncReferences(listPage: ListPage, options?: CallOptions): Promise<types.SyncProgress>;
 }

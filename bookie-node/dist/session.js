@@ -4,8 +4,10 @@ exports.Session = void 0;
 exports.openSession = openSession;
 const auxiliary_js_1 = require("./auxiliary.js");
 const call_js_1 = require("./call.js");
+const disclose_js_1 = require("./disclose.js");
 const error_js_1 = require("./error.js");
 const lenient_js_1 = require("./lenient.js");
+const operations_js_1 = require("./operations.js");
 const steps_js_1 = require("./steps.js");
 async function openSession(store, given, options = {}) {
     const { approve, runExclusive, producer } = options;
@@ -15,10 +17,11 @@ async function openSession(store, given, options = {}) {
     return new Session(native, { approve, runExclusive, producer });
 }
 /** One model's guarded access: the only way to text that is meant for a model. */
-class Session {
+class Session extends operations_js_1.SessionOperations {
     #native;
     #callbacks;
     constructor(native, callbacks) {
+        super(native);
         this.#native = native;
         this.#callbacks = callbacks;
     }
@@ -44,18 +47,20 @@ class Session {
     }
     /** Runs a tool for the model at `destination`. `args` is an object or its JSON. A failure is an output. */
     async call(name, args, destination, options) {
-        return this.#settle(await this.#disclose("call", (0, lenient_js_1.toolCall)(name, args), destination, options), destination, options);
+        const request = (0, lenient_js_1.toolCall)(name, args);
+        const output = await (0, disclose_js_1.disclose)(this.#native, "call", request, destination, options);
+        return this.#settle(output, destination, options);
     }
     /** Answers a pending step, once, and gives the call's real output. Every permission is checked again. */
     async resume(answer, destination, options) {
         try {
-            return await this.#disclose("resume", answer, destination, options);
+            return await (0, disclose_js_1.disclose)(this.#native, "resume", answer, destination, options);
         }
         catch (error) {
             if (!(0, error_js_1.isUnreadable)(error) || answer?.result === undefined)
                 throw error;
             // Another model wrote the result. One that cannot be read counts as none.
-            return this.#disclose("resume", { id: answer.id }, destination, options);
+            return (0, disclose_js_1.disclose)(this.#native, "resume", { id: answer.id }, destination, options);
         }
     }
     /** Says which earlier tool results may be sent again. Call it before each request to the model. */
@@ -69,7 +74,7 @@ class Session {
     }
     /** Call it before compaction. Asks about the checkpoint that the model staged, or gives `null` if there is none. */
     async stagedCheckpoint(destination, options) {
-        const output = await this.#disclose("stagedCheckpoint", {}, destination, options);
+        const output = await (0, disclose_js_1.disclose)(this.#native, "stagedCheckpoint", {}, destination, options);
         return output && this.#settle(output, destination, options);
     }
     /** What to tell the model before it answers a prompt. Any string will do as the prompt. */
@@ -88,10 +93,6 @@ class Session {
             const saved = await this.#discloseAbout("finishReply", "text", { ...reply, research: [] }, destination, options);
             return { ...saved, failures: [...saved.failures, `the research was left out: ${error.message}`] };
         }
-    }
-    /** Starts a dream with this session's model. Give the reply to `applyDream`. */
-    requestDream(request, destination, options) {
-        return this.#disclose("requestDream", request, destination, options);
     }
     /** Checks a dream's reply and writes it. */
     applyDream(reply, destination, options) {
@@ -119,14 +120,6 @@ class Session {
             return { event: null, skipped };
         return this.applyTitle(await (0, auxiliary_js_1.ask)(complete, request), destination, options);
     }
-    /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
-    registerReference(record, options) {
-        return (0, call_js_1.call)(this.#native, "registerReference", record, options);
-    }
-    /** Lets the model read the text of one producer's results for one owner, until the grant ends. */
-    async allowProducer(authority, options) {
-        await (0, call_js_1.call)(this.#native, "allowProducer", authority, options);
-    }
     /** Registers what a producer lists, up to 8 pages. Unless the result is `complete`, another call goes on. */
     async syncReferences(listPage, options) {
         for (let page;;) {
@@ -145,10 +138,6 @@ class Session {
     #get(property) {
         return JSON.parse((0, call_js_1.callNow)(() => this.#native.get(property)));
     }
-    async #disclose(operation, request, destination, options) {
-        const to = JSON.stringify((0, lenient_js_1.destinationFields)(destination));
-        return JSON.parse(await (0, call_js_1.sendCancellable)(request, options, (json, token) => this.#native.disclose(operation, json, to, token)));
-    }
     /** The message in `field` goes beside the JSON: whole, and with U+FFFD for half a surrogate pair. */
     async #discloseAbout(operation, field, request, destination, options) {
         const given = request?.[field];
@@ -159,14 +148,14 @@ class Session {
     }
     async #apply(operation, reply, destination, options) {
         try {
-            return await this.#disclose(operation, reply, destination, options);
+            return await (0, disclose_js_1.disclose)(this.#native, operation, reply, destination, options);
         }
         catch (error) {
             if (!(0, error_js_1.isUnreadable)(error))
                 throw error;
             // A model wrote the text. One that cannot be read is that model's failure, and must end the run.
             const failure = { ...reply, text: undefined, error: "its reply was too large, or was not text" };
-            return this.#disclose(operation, failure, destination, options);
+            return (0, disclose_js_1.disclose)(this.#native, operation, failure, destination, options);
         }
     }
     #settle(output, destination, options) {

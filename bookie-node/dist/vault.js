@@ -4,14 +4,16 @@ exports.Vault = exports.natives = void 0;
 const call_js_1 = require("./call.js");
 const export_js_1 = require("./export.js");
 const native_js_1 = require("./native.js");
+const operations_js_1 = require("./operations.js");
 const queue_js_1 = require("./queue.js");
 const session_js_1 = require("./session.js");
 /** For `compat`, which has operations that `Vault` does not offer. */
 exports.natives = new WeakMap();
 /** The owner's full access to a vault. */
-class Vault {
+class Vault extends operations_js_1.VaultOperations {
     #native;
     constructor(native) {
+        super(native);
         this.#native = native;
         exports.natives.set(this, native);
     }
@@ -27,30 +29,6 @@ class Vault {
     get root() {
         return JSON.parse((0, call_js_1.callNow)(() => this.#native.root()));
     }
-    /** Finds records: by rank, by exact text, or the most recent. */
-    search(request, options) {
-        return (0, call_js_1.call)(this.#native, "search", request, options);
-    }
-    /** Reads one record in full, by UID or path. */
-    read(request, options) {
-        return (0, call_js_1.call)(this.#native, "read", request, options);
-    }
-    /** Takes a record out of recall and keeps its file. */
-    forget(request, options) {
-        return (0, call_js_1.call)(this.#native, "forget", request, options);
-    }
-    /** Brings a forgotten record back. */
-    restore(request, options) {
-        return (0, call_js_1.call)(this.#native, "restore", request, options);
-    }
-    /** Checks every file. An invalid vault is a result, not a failure. */
-    validate(request = {}, options) {
-        return (0, call_js_1.call)(this.#native, "validate", request, options);
-    }
-    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
-    doctor(request = {}, options) {
-        return (0, call_js_1.call)(this.#native, "doctor", request, options);
-    }
     /** Writes a new record. */
     create(request, options) {
         return (0, queue_js_1.writeOne)(this.#native, "create", request, options);
@@ -63,10 +41,6 @@ class Vault {
     captureEvidence(request, options) {
         return (0, queue_js_1.writeOne)(this.#native, "captureEvidence", request, options);
     }
-    /** Checks a checkpoint and writes nothing. */
-    prepareCheckpoint(request, options) {
-        return (0, call_js_1.call)(this.#native, "prepareCheckpoint", request, options);
-    }
     /** Prepares a checkpoint and writes it. */
     async checkpoint(request, options) {
         return this.create((await this.prepareCheckpoint(request, options)).publication, options);
@@ -74,10 +48,6 @@ class Vault {
     /** Writes a record from a type and a title. */
     add(request, options) {
         return (0, queue_js_1.writePlanned)(this.#native, "add", request, options);
-    }
-    /** The record that `add` would write. */
-    draft(request, options) {
-        return (0, call_js_1.call)(this.#native, "draft", request, options);
     }
     /** Adds a relation and any inverse. */
     relate(request, options) {
@@ -87,26 +57,10 @@ class Vault {
     supersede(request, options) {
         return (0, queue_js_1.writePlanned)(this.#native, "supersede", request, options);
     }
-    /** The absolute path that a write to `path` would change. */
-    writeTarget(request, options) {
-        return (0, call_js_1.call)(this.#native, "writeTarget", request, options);
-    }
     /** Exports the working tree or a commit as canonical JSONL. Every check has passed once this resolves. */
     async export(request = {}, options) {
         const cursor = await (0, call_js_1.sendCancellable)(request, options, (json, token) => this.#native.export(json, token));
         return new export_js_1.Export(cursor, options?.signal);
-    }
-    /** Links a finished result to a task of the selected plan. */
-    linkHandoff(request, options) {
-        return (0, call_js_1.call)(this.#native, "linkHandoff", request, options);
-    }
-    /** Lists the linked results that are ready for review. */
-    handoffs(request = {}, options) {
-        return (0, call_js_1.call)(this.#native, "handoffs", request, options);
-    }
-    /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
-    reviewHandoff(request, options) {
-        return (0, call_js_1.call)(this.#native, "reviewHandoff", request, options);
     }
     /** Grants one model one Project. The callbacks serve every call that does not bring its own. */
     session(options, callbacks) {

@@ -1,6 +1,6 @@
 //! Running core calls on Node's thread pool.
 
-use bookie_core::{CancelToken, Error, ErrorCode, Result, wire};
+use bookie_core::{CancelToken, Result, wire};
 use napi::bindgen_prelude::{AsyncTask, ToNapiValue, TypeName};
 use napi::{Env, Task};
 use napi_derive::napi;
@@ -53,10 +53,6 @@ impl<T: ToNapiValue + TypeName + Send + 'static> Task for Job<T> {
 /// Turns an error or a panic into the exception that `src/error.ts` reads.
 pub(crate) fn guard<T>(work: impl FnOnce() -> Result<T>) -> napi::Result<T> {
     wire::catch_panic(work).map_err(|error| napi::Error::from_reason(wire::encode(&error).unwrap_or_default()))
-}
-
-pub(crate) fn unknown(operation: &str) -> Error {
-    Error::new(ErrorCode::Internal, format!("the addon has no operation {operation}; rebuild it with `npm run build`"))
 }
 
 #[cfg(test)]

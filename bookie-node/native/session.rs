@@ -1,12 +1,12 @@
 //! The operations of [`Session`].
 
-use bookie_core::wire::answer;
+use bookie_core::wire::{answer, unknown};
 use bookie_core::{BriefRequest, FinishedReply, ReplayRequest, Session, TitleRequest, wire};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 use serde::Deserialize;
 
-use crate::job::{Job, NativeCancelToken, guard, unknown};
+use crate::job::{Job, NativeCancelToken, guard};
 
 #[derive(Deserialize)]
 struct ToolCall {
@@ -27,12 +27,7 @@ impl NativeSession {
     #[napi]
     pub fn call(&self, operation: String, request: String, cancel: &NativeCancelToken) -> AsyncTask<Job<String>> {
         let session = self.session.with_cancel(&cancel.token);
-        Job::spawn(move || match operation.as_str() {
-            "registerReference" => answer(&request, |request| session.register_reference(request)),
-            "syncReferences" => answer(&request, |request| session.sync_references(request)),
-            "allowProducer" => answer(&request, |request| session.allow_producer(request)),
-            other => Err(unknown(other)),
-        })
+        Job::spawn(move || wire::dispatch(&session, &operation, &request))
     }
 
     /// As `call`, for an operation whose result is for the model at `destination`.
@@ -49,12 +44,7 @@ impl NativeSession {
             let to = &wire::destination(&destination);
             match operation.as_str() {
                 "call" => answer(&request, |ToolCall { name, arguments }| Ok(session.call(&name, arguments, to))),
-                "resume" => answer(&request, |request| Ok(session.resume(request, to))),
-                "stagedCheckpoint" => wire::encode(&session.staged_checkpoint(to)),
-                "requestDream" => answer(&request, |request| Ok(session.request_dream(request, to))),
-                "applyDream" => answer(&request, |reply| Ok(session.apply_dream(reply, to))),
-                "applyTitle" => answer(&request, |reply| Ok(session.apply_title(reply, to))),
-                other => Err(unknown(other)),
+                other => wire::disclose(&session, other, &request, to),
             }
         })
     }

@@ -1,14 +1,16 @@
-import { type CallOptions, call, callNow, send } from "./call.js";
+import { callNow, send } from "./call.js";
 import { addon, type NativeMemory } from "./native.js";
+import { MemoryOperations } from "./operations.js";
 import { openSession, type Session } from "./session.js";
 import type { StepOptions } from "./steps.js";
 import type * as types from "./types.js";
 
 /** The private memory of one folder or key. */
-export class Memory {
+export class Memory extends MemoryOperations {
   readonly #native: NativeMemory;
 
   private constructor(native: NativeMemory) {
+    super(native);
     this.#native = native;
   }
 
@@ -25,141 +27,6 @@ export class Memory {
   /** The folder that holds the notes, or `null` until the first save. */
   get vaultPath(): string | null {
     return JSON.parse(callNow(() => this.#native.vaultPath()));
-  }
-
-  /** Saves a note. Saving the same note again changes nothing. */
-  remember(request: types.RememberRequest, options?: CallOptions): Promise<types.Saved> {
-    return call(this.#native, "remember", request, options);
-  }
-
-  /** Finds notes: by rank, by exact text, or the most recent. */
-  search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult> {
-    return call(this.#native, "search", request, options);
-  }
-
-  /** Reads one note in full, by UID or path. */
-  read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord> {
-    return call(this.#native, "read", request, options);
-  }
-
-  /** Takes a note out of recall. With `erase`, removes its text for good. */
-  forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled> {
-    return call(this.#native, "forget", request, options);
-  }
-
-  /** Brings a forgotten note back. */
-  restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled> {
-    return call(this.#native, "restore", request, options);
-  }
-
-  /** The questions that wait for the owner. */
-  choices(options?: CallOptions): Promise<types.Choices> {
-    return call(this.#native, "choices", {}, options);
-  }
-
-  /** Records the owner's answer. Call it only for what a person chose. */
-  answer(request: types.AnswerRequest, options?: CallOptions): Promise<types.Saved> {
-    return call(this.#native, "answer", request, options);
-  }
-
-  /** Adds a line to today's journal. */
-  journal(request: types.JournalRequest, options?: CallOptions): Promise<types.Journaled> {
-    return call(this.#native, "journal", request, options);
-  }
-
-  /** Replaces the text of `MEMORY.md`. */
-  rewrite(request: types.RewriteRequest, options?: CallOptions): Promise<types.Rewritten> {
-    return call(this.#native, "rewrite", request, options);
-  }
-
-  /** How the memory is doing, and when a dream is due. */
-  status(options?: CallOptions): Promise<types.MemoryStatus> {
-    return call(this.#native, "status", {}, options);
-  }
-
-  /** What an undo would take back. For the owner: it may hold `local` text. */
-  lastDream(options?: CallOptions): Promise<types.LastDream> {
-    return call(this.#native, "lastDream", {}, options);
-  }
-
-  /** Puts the memory back as it was before the last dream. */
-  undoDream(options?: CallOptions): Promise<types.Undone> {
-    return call(this.#native, "undoDream", {}, options);
-  }
-
-  /** Gives a session the owner's title. No model replaces it. */
-  renameSession(request: types.RenameSessionRequest, options?: CallOptions): Promise<types.TitleEvent> {
-    return call(this.#native, "renameSession", request, options);
-  }
-
-  /** The sessions that have a title or another event. */
-  sessions(options?: CallOptions): Promise<types.Sessions> {
-    return call(this.#native, "sessions", {}, options);
-  }
-
-  /** Reads the configuration. */
-  config(options?: CallOptions): Promise<types.Config> {
-    return call(this.#native, "config", {}, options);
-  }
-
-  /** This memory's settings, even when a provider or a model is configured wrongly. */
-  settings(options?: CallOptions): Promise<types.Settings> {
-    return call(this.#native, "settings", {}, options);
-  }
-
-  /** Changes `config.toml`, and keeps its comments. */
-  editConfig(request: types.EditConfigRequest, options?: CallOptions): Promise<types.Config> {
-    return call(this.#native, "editConfig", request, options);
-  }
-
-  /** A configured model, with its key. */
-  resolveModel(request: types.ResolveModelRequest, options?: CallOptions): Promise<types.ResolvedModel> {
-    return call(this.#native, "resolveModel", request, options);
-  }
-
-  /** The auxiliary model, if it has a key and the owner has allowed it. */
-  auxiliaryModel(options?: CallOptions): Promise<types.ResolvedModel> {
-    return call(this.#native, "auxiliaryModel", {}, options);
-  }
-
-  /** Stores the owner's consent, for every memory of the home. */
-  allow(request: types.AllowRequest, options?: CallOptions): Promise<types.Consent> {
-    return call(this.#native, "allow", request, options);
-  }
-
-  /** What the stored consent says about a model. */
-  consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer> {
-    return call(this.#native, "consent", request, options);
-  }
-
-  /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
-  link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked> {
-    return call(this.#native, "link", request, options);
-  }
-
-  /** The nearest other memory that this folder could share. */
-  related(options?: CallOptions): Promise<types.RelatedMemory | null> {
-    return call(this.#native, "related", {}, options);
-  }
-
-  /** Stores the owner's answer about that memory, and links on a yes. */
-  shareRelated(request: types.ShareRelatedRequest, options?: CallOptions): Promise<types.RelatedMemory> {
-    return call(this.#native, "shareRelated", request, options);
-  }
-
-  /** Brings notes in from a path. Importing twice adds nothing. */
-  import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported> {
-    return call(this.#native, "import", request, options);
-  }
-
-  /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
-  doctor(request: types.DoctorRequest = {}, options?: CallOptions): Promise<types.Checkup> {
-    return call(this.#native, "doctor", request, options);
-  }
-
-  /** Deletes all files of a memory that was opened by key. */
-  async destroy(options?: CallOptions): Promise<void> {
-    await call(this.#native, "destroy", {}, options);
   }
 
   /** Grants one model this memory. The callbacks serve every call that does not bring its own. */

@@ -1,8 +1,10 @@
 import { ask, type Complete } from "./auxiliary.js";
 import { type CallOptions, call, callNow, sendCancellable } from "./call.js";
+import { disclose } from "./disclose.js";
 import { BookieError, isUnreadable } from "./error.js";
 import { destinationFields, toolCall } from "./lenient.js";
 import type { NativeSession, NativeStore } from "./native.js";
+import { SessionOperations } from "./operations.js";
 import { type SessionCallbacks, type StepOptions, settle } from "./steps.js";
 import type * as types from "./types.js";
 
@@ -22,11 +24,12 @@ export async function openSession(
 }
 
 /** One model's guarded access: the only way to text that is meant for a model. */
-export class Session {
+export class Session extends SessionOperations {
   readonly #native: NativeSession;
   readonly #callbacks: SessionCallbacks;
 
   constructor(native: NativeSession, callbacks: SessionCallbacks) {
+    super(native);
     this.#native = native;
     this.#callbacks = callbacks;
   }
@@ -63,7 +66,9 @@ export class Session {
     destination: types.Destination,
     options?: StepOptions,
   ): Promise<types.ToolOutput> {
-    return this.#settle(await this.#disclose("call", toolCall(name, args), destination, options), destination, options);
+    const request = toolCall(name, args);
+    const output = await disclose<types.ToolOutput>(this.#native, "call", request, destination, options);
+    return this.#settle(output, destination, options);
   }
 
   /** Answers a pending step, once, and gives the call's real output. Every permission is checked again. */
@@ -73,11 +78,11 @@ export class Session {
     options?: CallOptions,
   ): Promise<types.ToolOutput> {
     try {
-      return await this.#disclose("resume", answer, destination, options);
+      return await disclose(this.#native, "resume", answer, destination, options);
     } catch (error) {
       if (!isUnreadable(error) || answer?.result === undefined) throw error;
       // Another model wrote the result. One that cannot be read counts as none.
-      return this.#disclose("resume", { id: answer.id }, destination, options);
+      return disclose(this.#native, "resume", { id: answer.id }, destination, options);
     }
   }
 
@@ -97,7 +102,7 @@ export class Session {
 
   /** Call it before compaction. Asks about the checkpoint that the model staged, or gives `null` if there is none. */
   async stagedCheckpoint(destination: types.Destination, options?: StepOptions): Promise<types.ToolOutput | null> {
-    const output = await this.#disclose<types.ToolOutput | null>("stagedCheckpoint", {}, destination, options);
+    const output = await disclose<types.ToolOutput | null>(this.#native, "stagedCheckpoint", {}, destination, options);
     return output && this.#settle(output, destination, options);
   }
 
@@ -126,15 +131,6 @@ export class Session {
       );
       return { ...saved, failures: [...saved.failures, `the research was left out: ${(error as Error).message}`] };
     }
-  }
-
-  /** Starts a dream with this session's model. Give the reply to `applyDream`. */
-  requestDream(
-    request: types.DreamRequest,
-    destination: types.Destination,
-    options?: CallOptions,
-  ): Promise<types.PreparedRequest> {
-    return this.#disclose("requestDream", request, destination, options);
   }
 
   /** Checks a dream's reply and writes it. */
@@ -180,16 +176,6 @@ export class Session {
     return this.applyTitle(await ask(complete, request), destination, options);
   }
 
-  /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
-  registerReference(record: types.ProducerRecord, options?: CallOptions): Promise<types.Registered> {
-    return call(this.#native, "registerReference", record, options);
-  }
-
-  /** Lets the model read the text of one producer's results for one owner, until the grant ends. */
-  async allowProducer(authority: types.ProducerAuthority, options?: CallOptions): Promise<void> {
-    await call(this.#native, "allowProducer", authority, options);
-  }
-
   /** Registers what a producer lists, up to 8 pages. Unless the result is `complete`, another call goes on. */
   async syncReferences(listPage: ListPage, options?: CallOptions): Promise<types.SyncProgress> {
     for (let page: types.ReferencePage | undefined; ; ) {
@@ -206,18 +192,6 @@ export class Session {
 
   #get<Value>(property: string): Value {
     return JSON.parse(callNow(() => this.#native.get(property)));
-  }
-
-  async #disclose<Reply>(
-    operation: string,
-    request: unknown,
-    destination: types.Destination,
-    options: CallOptions | undefined,
-  ): Promise<Reply> {
-    const to = JSON.stringify(destinationFields(destination));
-    return JSON.parse(
-      await sendCancellable(request, options, (json, token) => this.#native.disclose(operation, json, to, token)),
-    );
   }
 
   /** The message in `field` goes beside the JSON: whole, and with U+FFFD for half a surrogate pair. */
@@ -246,12 +220,12 @@ export class Session {
     options: CallOptions | undefined,
   ): Promise<Reply> {
     try {
-      return await this.#disclose(operation, reply, destination, options);
+      return await disclose(this.#native, operation, reply, destination, options);
     } catch (error) {
       if (!isUnreadable(error)) throw error;
       // A model wrote the text. One that cannot be read is that model's failure, and must end the run.
       const failure = { ...reply, text: undefined, error: "its reply was too large, or was not text" };
-      return this.#disclose(operation, failure, destination, options);
+      return disclose(this.#native, operation, failure, destination, options);
     }
   }
 

@@ -1,6 +1,7 @@
-import { type CallOptions, call, callNow, send, sendCancellable } from "./call.js";
+import { type CallOptions, callNow, send, sendCancellable } from "./call.js";
 import { Export } from "./export.js";
 import { addon, type NativeVault } from "./native.js";
+import { VaultOperations } from "./operations.js";
 import { type QueueOptions, writeOne, writePlanned } from "./queue.js";
 import { openSession, type Session } from "./session.js";
 import type { StepOptions } from "./steps.js";
@@ -10,10 +11,11 @@ import type * as types from "./types.js";
 export const natives = new WeakMap<Vault, NativeVault>();
 
 /** The owner's full access to a vault. */
-export class Vault {
+export class Vault extends VaultOperations {
   readonly #native: NativeVault;
 
   private constructor(native: NativeVault) {
+    super(native);
     this.#native = native;
     natives.set(this, native);
   }
@@ -33,36 +35,6 @@ export class Vault {
     return JSON.parse(callNow(() => this.#native.root()));
   }
 
-  /** Finds records: by rank, by exact text, or the most recent. */
-  search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult> {
-    return call(this.#native, "search", request, options);
-  }
-
-  /** Reads one record in full, by UID or path. */
-  read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord> {
-    return call(this.#native, "read", request, options);
-  }
-
-  /** Takes a record out of recall and keeps its file. */
-  forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled> {
-    return call(this.#native, "forget", request, options);
-  }
-
-  /** Brings a forgotten record back. */
-  restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled> {
-    return call(this.#native, "restore", request, options);
-  }
-
-  /** Checks every file. An invalid vault is a result, not a failure. */
-  validate(request: types.ValidateRequest = {}, options?: CallOptions): Promise<types.Validation> {
-    return call(this.#native, "validate", request, options);
-  }
-
-  /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
-  doctor(request: types.DoctorRequest = {}, options?: CallOptions): Promise<types.Checkup> {
-    return call(this.#native, "doctor", request, options);
-  }
-
   /** Writes a new record. */
   create(request: types.CreateRequest, options?: QueueOptions): Promise<types.Written> {
     return writeOne(this.#native, "create", request, options);
@@ -78,11 +50,6 @@ export class Vault {
     return writeOne(this.#native, "captureEvidence", request, options);
   }
 
-  /** Checks a checkpoint and writes nothing. */
-  prepareCheckpoint(request: types.CheckpointRequest, options?: CallOptions): Promise<types.PreparedCheckpoint> {
-    return call(this.#native, "prepareCheckpoint", request, options);
-  }
-
   /** Prepares a checkpoint and writes it. */
   async checkpoint(request: types.CheckpointRequest, options?: QueueOptions): Promise<types.Written> {
     return this.create((await this.prepareCheckpoint(request, options)).publication, options);
@@ -91,11 +58,6 @@ export class Vault {
   /** Writes a record from a type and a title. */
   add(request: types.AddRequest, options?: QueueOptions): Promise<types.Added> {
     return writePlanned(this.#native, "add", request, options);
-  }
-
-  /** The record that `add` would write. */
-  draft(request: types.AddRequest, options?: CallOptions): Promise<types.CreateRequest> {
-    return call(this.#native, "draft", request, options);
   }
 
   /** Adds a relation and any inverse. */
@@ -108,30 +70,10 @@ export class Vault {
     return writePlanned(this.#native, "supersede", request, options);
   }
 
-  /** The absolute path that a write to `path` would change. */
-  writeTarget(request: types.WriteTargetRequest, options?: CallOptions): Promise<string> {
-    return call(this.#native, "writeTarget", request, options);
-  }
-
   /** Exports the working tree or a commit as canonical JSONL. Every check has passed once this resolves. */
   async export(request: types.ExportRequest = {}, options?: CallOptions): Promise<Export> {
     const cursor = await sendCancellable(request, options, (json, token) => this.#native.export(json, token));
     return new Export(cursor, options?.signal);
-  }
-
-  /** Links a finished result to a task of the selected plan. */
-  linkHandoff(request: types.LinkHandoffRequest, options?: CallOptions): Promise<types.LinkedHandoff> {
-    return call(this.#native, "linkHandoff", request, options);
-  }
-
-  /** Lists the linked results that are ready for review. */
-  handoffs(request: types.HandoffsRequest = {}, options?: CallOptions): Promise<types.Handoffs> {
-    return call(this.#native, "handoffs", request, options);
-  }
-
-  /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
-  reviewHandoff(request: types.ReviewHandoffRequest, options?: CallOptions): Promise<types.Review> {
-    return call(this.#native, "reviewHandoff", request, options);
   }
 
   /** Grants one model one Project. The callbacks serve every call that does not bring its own. */

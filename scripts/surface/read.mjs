@@ -48,7 +48,9 @@ export function header() {
 function declarations(file) {
   const found = new Map();
   for (const block of withoutComments(file).split(/^(?=\w)/m)) {
-    const name = /^(?:export )?(?:declare )?(?:class|interface|type|function|const) (\w+)/.exec(block)?.[1];
+    const name = /^(?:export )?(?:declare )?(?:abstract )?(?:class|interface|type|function|const) (\w+)/.exec(
+      block,
+    )?.[1];
     if (!name) continue;
     // A union of names may grow, so each is a line.
     const parts = block.split(/^export type \w+ = "/.test(block) ? /(?<==)| \| |;/ : "\n").map((part) => part.trim());
@@ -59,6 +61,18 @@ function declarations(file) {
     ]);
   }
   return found;
+}
+
+/**
+ * A caller cannot name a generated base class, so its methods count as those of the class that extends it.
+ * @param {string} line
+ * @returns {string[]}
+ */
+function withInherited(line) {
+  const [, name, base] = /^(\w+): class \w+ extends (\w+Operations) \{$/.exec(line) ?? [];
+  if (!base) return [line];
+  const [, ...methods] = declarations("bookie-node/dist/operations.d.ts").get(base) ?? [];
+  return [`${name}: class ${name} {`, ...methods.map((method) => method.replace(base, name))];
 }
 
 /** @returns {string[]} */
@@ -76,7 +90,7 @@ export function node() {
         return wanted.filter((it) => it !== "type").flatMap((it) => all.get(it) ?? [it]);
       },
     );
-    return lines.map((line) => `${name}${entry.slice(1)} ${line}`);
+    return lines.flatMap(withInherited).map((line) => `${name}${entry.slice(1)} ${line}`);
   });
 }
 

@@ -1,6 +1,7 @@
 // Answers the line protocol of support/drivers.mjs through the Node package.
 import { createInterface } from "node:readline";
 import { BookieError, checkpointMetadata, Memory, Vault } from "bookie-node";
+import { operations } from "./operations.mjs";
 
 const classes = { memory: Memory, vault: Vault };
 const functions = { checkpointMetadata, listMemories: Memory.list };
@@ -25,15 +26,20 @@ function syncTurn(held, { page }, options) {
   });
 }
 
+/** Calls a method with what its line of the table says it takes. Any other member takes nothing. */
+function use(handle, kind, name, options, request, to) {
+  if (!(name in handle)) throw new Error(`the Node package lacks ${kind}.${name}`);
+  if (typeof handle[name] !== "function") return handle[name];
+  const { hasRequest, hasDestination } = operations[`${kind}.${name}`] ?? {};
+  return handle[name](...(hasRequest ? [request] : []), ...(hasDestination ? [to] : []), options);
+}
+
 function answerSession(held, name, options, request, to, named) {
   const { session } = held;
   if (name === "call") return session.call(named, request, to, options);
-  if (name === "revoke") return session.revoke();
   if (name === "revokeOnly") return session.revokeOnly(named);
-  if (name === "stagedCheckpoint") return session.stagedCheckpoint(to, options);
   if (name === "syncReferences") return syncTurn(held, request, options);
-  // A method with three parameters has a destination.
-  return session[name].length === 3 ? session[name](request, to, options) : session[name](request, options);
+  return use(session, "session", name, options, request, to);
 }
 
 async function answer(kind, name, slot, signal, fields) {
@@ -51,11 +57,7 @@ async function answer(kind, name, slot, signal, fields) {
     const chunks = cursor[Symbol.asyncIterator]();
     return void cursors.set(slot, { summary: cursor.summary, next: () => chunks.next() });
   }
-  if (!(name in handle)) throw new Error(`the Node package lacks ${kind}.${name}`);
-  // A memory's method with one parameter takes no request.
-  if (kind === "memory" && typeof handle[name] === "function" && handle[name].length === 1)
-    return handle[name]({ signal });
-  return typeof handle[name] === "function" ? handle[name](request, { signal }) : handle[name];
+  return use(handle, kind, name, { signal }, request);
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

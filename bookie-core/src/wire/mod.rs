@@ -1,14 +1,20 @@
 //! What the bindings and the viewer share: JSON in, JSON out, and no panic past the boundary. Not a stable interface.
 
+mod dispatch;
+mod operations;
+mod schemas;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use schemars::{JsonSchema, generate::SchemaSettings};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{Value, json};
 
 use crate::format::concept::{Concept, Rules};
 use crate::format::{excerpt, secrets};
 use crate::*;
+
+pub use dispatch::{Operation, Operations, Parameter, Signature, Type, disclose, dispatch, unknown};
+pub use schemas::schemas;
 
 /// Room for the largest concept with every character escaped.
 const MAX_REQUEST_BYTES: usize = 8 << 20;
@@ -86,28 +92,10 @@ pub fn progress(token: &CancelToken) -> (usize, usize) {
     token.progress()
 }
 
-/// One JSON Schema document whose `$defs` hold every request and result.
-pub fn schemas() -> Value {
-    macro_rules! definitions {
-        ($settings:expr; $($type:ty),+ $(,)?) => {{
-            let mut generator = $settings.into_generator();
-            $(generator.subschema_for::<$type>();)+
-            generator.take_definitions(true)
-        }};
+/// Every line of the table of operations.
+pub fn signatures() -> impl Iterator<Item = &'static Signature> {
+    fn of<Handle: Operations>() -> impl Iterator<Item = &'static Signature> {
+        Handle::ALL.iter().map(|operation| &operation.signature)
     }
-    let mut all = definitions!(SchemaSettings::draft2020_12().for_serialize();
-        error::ErrorInfo, Saved, SearchResult, WholeRecord, Controlled, Added, CheckpointMetadata, PreparedCheckpoint, ExportSummary, Written, RelationsChanged, Validation,
-        ToolOutput, Tool, Replay, SessionStatus, Registered, SyncProgress, LinkedHandoff, Handoffs, Review,
-        Brief, Choices, Settings, Consent, ConsentAnswer, ResolvedModel, Config, Undone, LastDream, MemoryStatus, Journaled, Rewritten,
-        Sessions, TitleEvent, PreparedRequest, Deliveries, Dreamed, Titled, Imported, Linked, Memories, RelatedMemory, Checkup,
-    );
-    all.extend(definitions!(SchemaSettings::draft2020_12().for_deserialize();
-        MemoryOptions, VaultOptions, RememberRequest, SearchRequest, RecordId, ForgetRequest, AddRequest, CheckpointMetadataRequest, CheckpointRequest, CaptureEvidenceRequest, ExportRequest, InitOptions, RelateRequest, SupersedeRequest, ValidateRequest, AmendRequest, CreateRequest, WriteTargetRequest,
-        SessionOptions, Destination, Permission, ResumeRequest, ReplayRequest, ProducerRecord, ProducerAuthority, SyncReferencesRequest,
-        LinkHandoffRequest, HandoffsRequest, ReviewHandoffRequest,
-        AnswerRequest, AllowRequest, ConsentRequest, ResolveModelRequest, EditConfigRequest, JournalRequest, RewriteRequest,
-        RenameSessionRequest, ModelReply, BriefRequest, FinishedReply, DreamRequest, TitleRequest, ImportRequest, LinkRequest, ListRequest, ShareRelatedRequest, DoctorRequest,
-    ));
-    all.sort_keys();
-    json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "$defs": all })
+    of::<Memory>().chain(of::<Vault>()).chain(of::<Session>())
 }

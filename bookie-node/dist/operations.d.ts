@@ -1,0 +1,99 @@
+import { type CallOptions } from "./call.js";
+import type { NativeMemory, NativeSession, NativeVault } from "./native.js";
+import type * as types from "./types.js";
+export declare abstract class MemoryOperations {
+    #private;
+    constructor(native: NativeMemory);
+    /** Saves a note. Saving the same note again changes nothing. */
+    remember(request: types.RememberRequest, options?: CallOptions): Promise<types.Saved>;
+    /** Finds notes: by rank, by exact text, or the most recent. */
+    search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
+    /** Reads one note in full, by UID or path. */
+    read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord>;
+    /** Takes a note out of recall. With `erase`, removes its text for good. */
+    forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
+    /** Brings a forgotten note back. */
+    restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
+    /** The questions that wait for the owner. */
+    choices(options?: CallOptions): Promise<types.Choices>;
+    /** Records the owner's answer. Call it only for what a person chose. */
+    answer(request: types.AnswerRequest, options?: CallOptions): Promise<types.Saved>;
+    /** Adds a line to today's journal. */
+    journal(request: types.JournalRequest, options?: CallOptions): Promise<types.Journaled>;
+    /** Replaces the text of `MEMORY.md`. */
+    rewrite(request: types.RewriteRequest, options?: CallOptions): Promise<types.Rewritten>;
+    /** How the memory is doing, and when a dream is due. */
+    status(options?: CallOptions): Promise<types.MemoryStatus>;
+    /** What an undo would take back. For the owner: it may hold `local` text. */
+    lastDream(options?: CallOptions): Promise<types.LastDream>;
+    /** Puts the memory back as it was before the last dream. */
+    undoDream(options?: CallOptions): Promise<types.Undone>;
+    /** Gives a session the owner's title. No model replaces it. */
+    renameSession(request: types.RenameSessionRequest, options?: CallOptions): Promise<types.TitleEvent>;
+    /** The sessions that have a title or another event. */
+    sessions(options?: CallOptions): Promise<types.Sessions>;
+    /** Reads the configuration. */
+    config(options?: CallOptions): Promise<types.Config>;
+    /** This memory's settings, even when a provider or a model is configured wrongly. */
+    settings(options?: CallOptions): Promise<types.Settings>;
+    /** Changes `config.toml`, and keeps its comments. */
+    editConfig(request: types.EditConfigRequest, options?: CallOptions): Promise<types.Config>;
+    /** A configured model, with its key. */
+    resolveModel(request: types.ResolveModelRequest, options?: CallOptions): Promise<types.ResolvedModel>;
+    /** The auxiliary model, if it has a key and the owner has allowed it. */
+    auxiliaryModel(options?: CallOptions): Promise<types.ResolvedModel>;
+    /** Stores the owner's consent, for every memory of the home. */
+    allow(request: types.AllowRequest, options?: CallOptions): Promise<types.Consent>;
+    /** What the stored consent says about a model. */
+    consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer>;
+    /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
+    link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked>;
+    /** The nearest other memory that this folder could share. */
+    related(options?: CallOptions): Promise<types.RelatedMemory | null>;
+    /** Stores the owner's answer about that memory, and links on a yes. */
+    shareRelated(request: types.ShareRelatedRequest, options?: CallOptions): Promise<types.RelatedMemory>;
+    /** Brings notes in from a path. Importing twice adds nothing. */
+    import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported>;
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request?: types.DoctorRequest, options?: CallOptions): Promise<types.Checkup>;
+    /** Deletes all files of a memory that was opened by key. In C, the handle must still be freed. */
+    destroy(options?: CallOptions): Promise<void>;
+}
+export declare abstract class VaultOperations {
+    #private;
+    constructor(native: NativeVault);
+    /** Finds records: by rank, by exact text, or the most recent. */
+    search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
+    /** Reads one record in full, by UID or path. */
+    read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord>;
+    /** Takes a record out of recall and keeps its file. */
+    forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
+    /** Brings a forgotten record back. */
+    restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
+    /** Checks every file. An invalid vault is a result, not a failure. */
+    validate(request?: types.ValidateRequest, options?: CallOptions): Promise<types.Validation>;
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request?: types.DoctorRequest, options?: CallOptions): Promise<types.Checkup>;
+    /** Checks a checkpoint and writes nothing. */
+    prepareCheckpoint(request: types.CheckpointRequest, options?: CallOptions): Promise<types.PreparedCheckpoint>;
+    /** The record that `add` would write. */
+    draft(request: types.AddRequest, options?: CallOptions): Promise<types.CreateRequest>;
+    /** The absolute path that a write to `path` would change, for a host that queues writes. */
+    writeTarget(request: types.WriteTargetRequest, options?: CallOptions): Promise<string>;
+    /** Links a finished result to a task of the selected plan. */
+    linkHandoff(request: types.LinkHandoffRequest, options?: CallOptions): Promise<types.LinkedHandoff>;
+    /** Lists the linked results that are ready for review. */
+    handoffs(request?: types.HandoffsRequest, options?: CallOptions): Promise<types.Handoffs>;
+    /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
+    reviewHandoff(request: types.ReviewHandoffRequest, options?: CallOptions): Promise<types.Review>;
+}
+export declare abstract class SessionOperations {
+    #private;
+    constructor(native: NativeSession);
+    /** Starts a dream with this session's model. Applying the reply ends it. */
+    requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest>;
+    /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
+    registerReference(record: types.ProducerRecord, options?: CallOptions): Promise<types.Registered>;
+    /** Lets the model read the text of one producer's results for one owner, until the grant ends. */
+    allowProducer(authority: types.ProducerAuthority, options?: CallOptions): Promise<void>;
+}

@@ -1,0 +1,195 @@
+"use strict";
+// Generated from bookie-core/src/wire/operations.rs by scripts/generate. Do not edit.
+Object.defineProperty(exports, "__esModule", { value: true });
+exports.SessionOperations = exports.VaultOperations = exports.MemoryOperations = void 0;
+const call_js_1 = require("./call.js");
+const disclose_js_1 = require("./disclose.js");
+class MemoryOperations {
+    #native;
+    constructor(native) {
+        this.#native = native;
+    }
+    /** Saves a note. Saving the same note again changes nothing. */
+    remember(request, options) {
+        return (0, call_js_1.call)(this.#native, "remember", request, options);
+    }
+    /** Finds notes: by rank, by exact text, or the most recent. */
+    search(request, options) {
+        return (0, call_js_1.call)(this.#native, "search", request, options);
+    }
+    /** Reads one note in full, by UID or path. */
+    read(request, options) {
+        return (0, call_js_1.call)(this.#native, "read", request, options);
+    }
+    /** Takes a note out of recall. With `erase`, removes its text for good. */
+    forget(request, options) {
+        return (0, call_js_1.call)(this.#native, "forget", request, options);
+    }
+    /** Brings a forgotten note back. */
+    restore(request, options) {
+        return (0, call_js_1.call)(this.#native, "restore", request, options);
+    }
+    /** The questions that wait for the owner. */
+    choices(options) {
+        return (0, call_js_1.call)(this.#native, "choices", {}, options);
+    }
+    /** Records the owner's answer. Call it only for what a person chose. */
+    answer(request, options) {
+        return (0, call_js_1.call)(this.#native, "answer", request, options);
+    }
+    /** Adds a line to today's journal. */
+    journal(request, options) {
+        return (0, call_js_1.call)(this.#native, "journal", request, options);
+    }
+    /** Replaces the text of `MEMORY.md`. */
+    rewrite(request, options) {
+        return (0, call_js_1.call)(this.#native, "rewrite", request, options);
+    }
+    /** How the memory is doing, and when a dream is due. */
+    status(options) {
+        return (0, call_js_1.call)(this.#native, "status", {}, options);
+    }
+    /** What an undo would take back. For the owner: it may hold `local` text. */
+    lastDream(options) {
+        return (0, call_js_1.call)(this.#native, "lastDream", {}, options);
+    }
+    /** Puts the memory back as it was before the last dream. */
+    undoDream(options) {
+        return (0, call_js_1.call)(this.#native, "undoDream", {}, options);
+    }
+    /** Gives a session the owner's title. No model replaces it. */
+    renameSession(request, options) {
+        return (0, call_js_1.call)(this.#native, "renameSession", request, options);
+    }
+    /** The sessions that have a title or another event. */
+    sessions(options) {
+        return (0, call_js_1.call)(this.#native, "sessions", {}, options);
+    }
+    /** Reads the configuration. */
+    config(options) {
+        return (0, call_js_1.call)(this.#native, "config", {}, options);
+    }
+    /** This memory's settings, even when a provider or a model is configured wrongly. */
+    settings(options) {
+        return (0, call_js_1.call)(this.#native, "settings", {}, options);
+    }
+    /** Changes `config.toml`, and keeps its comments. */
+    editConfig(request, options) {
+        return (0, call_js_1.call)(this.#native, "editConfig", request, options);
+    }
+    /** A configured model, with its key. */
+    resolveModel(request, options) {
+        return (0, call_js_1.call)(this.#native, "resolveModel", request, options);
+    }
+    /** The auxiliary model, if it has a key and the owner has allowed it. */
+    auxiliaryModel(options) {
+        return (0, call_js_1.call)(this.#native, "auxiliaryModel", {}, options);
+    }
+    /** Stores the owner's consent, for every memory of the home. */
+    allow(request, options) {
+        return (0, call_js_1.call)(this.#native, "allow", request, options);
+    }
+    /** What the stored consent says about a model. */
+    consent(request, options) {
+        return (0, call_js_1.call)(this.#native, "consent", request, options);
+    }
+    /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
+    link(request, options) {
+        return (0, call_js_1.call)(this.#native, "link", request, options);
+    }
+    /** The nearest other memory that this folder could share. */
+    related(options) {
+        return (0, call_js_1.call)(this.#native, "related", {}, options);
+    }
+    /** Stores the owner's answer about that memory, and links on a yes. */
+    shareRelated(request, options) {
+        return (0, call_js_1.call)(this.#native, "shareRelated", request, options);
+    }
+    /** Brings notes in from a path. Importing twice adds nothing. */
+    import(request, options) {
+        return (0, call_js_1.call)(this.#native, "import", request, options);
+    }
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "doctor", request, options);
+    }
+    /** Deletes all files of a memory that was opened by key. In C, the handle must still be freed. */
+    async destroy(options) {
+        await (0, call_js_1.call)(this.#native, "destroy", {}, options);
+    }
+}
+exports.MemoryOperations = MemoryOperations;
+class VaultOperations {
+    #native;
+    constructor(native) {
+        this.#native = native;
+    }
+    /** Finds records: by rank, by exact text, or the most recent. */
+    search(request, options) {
+        return (0, call_js_1.call)(this.#native, "search", request, options);
+    }
+    /** Reads one record in full, by UID or path. */
+    read(request, options) {
+        return (0, call_js_1.call)(this.#native, "read", request, options);
+    }
+    /** Takes a record out of recall and keeps its file. */
+    forget(request, options) {
+        return (0, call_js_1.call)(this.#native, "forget", request, options);
+    }
+    /** Brings a forgotten record back. */
+    restore(request, options) {
+        return (0, call_js_1.call)(this.#native, "restore", request, options);
+    }
+    /** Checks every file. An invalid vault is a result, not a failure. */
+    validate(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "validate", request, options);
+    }
+    /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
+    doctor(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "doctor", request, options);
+    }
+    /** Checks a checkpoint and writes nothing. */
+    prepareCheckpoint(request, options) {
+        return (0, call_js_1.call)(this.#native, "prepareCheckpoint", request, options);
+    }
+    /** The record that `add` would write. */
+    draft(request, options) {
+        return (0, call_js_1.call)(this.#native, "draft", request, options);
+    }
+    /** The absolute path that a write to `path` would change, for a host that queues writes. */
+    writeTarget(request, options) {
+        return (0, call_js_1.call)(this.#native, "writeTarget", request, options);
+    }
+    /** Links a finished result to a task of the selected plan. */
+    linkHandoff(request, options) {
+        return (0, call_js_1.call)(this.#native, "linkHandoff", request, options);
+    }
+    /** Lists the linked results that are ready for review. */
+    handoffs(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "handoffs", request, options);
+    }
+    /** Gives back a result's text if it is exactly what was linked. Approves nothing. */
+    reviewHandoff(request, options) {
+        return (0, call_js_1.call)(this.#native, "reviewHandoff", request, options);
+    }
+}
+exports.VaultOperations = VaultOperations;
+class SessionOperations {
+    #native;
+    constructor(native) {
+        this.#native = native;
+    }
+    /** Starts a dream with this session's model. Applying the reply ends it. */
+    requestDream(request, destination, options) {
+        return (0, disclose_js_1.disclose)(this.#native, "requestDream", request, destination, options);
+    }
+    /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
+    registerReference(record, options) {
+        return (0, call_js_1.call)(this.#native, "registerReference", record, options);
+    }
+    /** Lets the model read the text of one producer's results for one owner, until the grant ends. */
+    async allowProducer(authority, options) {
+        await (0, call_js_1.call)(this.#native, "allowProducer", authority, options);
+    }
+}
+exports.SessionOperations = SessionOperations;
