@@ -5,8 +5,8 @@ mod note;
 mod preview;
 mod providers;
 
-use bookie_core::wire::answer;
-use bookie_core::{Error, ErrorCode, ForgetRequest, RecordId, RememberRequest, Result, SearchRequest, wire};
+use bookie_core::wire::{answer, dispatch};
+use bookie_core::{Error, ErrorCode, ForgetRequest, RecordId, Result, SearchRequest, wire};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -32,24 +32,17 @@ pub(super) fn operate(shelf: &Shelf, operation: &str, body: &str) -> Result<Stri
     };
     let settings = memory().unwrap_or(&shelf.home);
     let request = &request.to_string();
+    // Each is named here, because the table also has what a page may not ask for, such as a model with its key.
     match operation {
         "search" => answer(request, |request: SearchRequest| opened.search(request)),
         "note" => answer(request, |request| note::view(&opened, request)),
         "forget" => answer(request, |request: ForgetRequest| opened.forget(request)),
         "restore" => answer(request, |request: RecordId| opened.restore(request)),
         "handoffs" => wire::encode(&note::handoffs(&opened)?),
-        "remember" => answer(request, |request: RememberRequest| memory()?.remember(request)),
-        "sessions" => wire::encode(&memory()?.sessions()?),
-        "choices" => wire::encode(&memory()?.choices()?),
-        "answer" => answer(request, |request| memory()?.answer(request)),
+        "remember" | "sessions" | "choices" | "answer" | "undoDream" => dispatch(memory()?, operation, request),
         "dream" => wire::encode(&dream::view(memory()?)?),
-        "undoDream" => wire::encode(&memory()?.undo_dream()?),
         "preview" => answer(request, |request| preview::view(memory()?, request)),
-        "status" => wire::encode(&settings.status()?),
-        "config" => wire::encode(&settings.config()?),
-        "editConfig" => answer(request, |request| settings.edit_config(request)),
-        "consent" => answer(request, |request| settings.consent(request)),
-        "allow" => answer(request, |request| settings.allow(request)),
+        "status" | "config" | "editConfig" | "consent" | "allow" => dispatch(settings, operation, request),
         "saveProvider" => answer(request, |request| providers::save(settings, request)),
         "testModel" => answer(request, |request| providers::test(settings, request)),
         _ => Err(Error::new(ErrorCode::NotFound, "the viewer has no such operation")),
