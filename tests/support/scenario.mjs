@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { operations } from "../drivers/operations.mjs";
 import { snapshot } from "./files.mjs";
 import { commitAll } from "./git.mjs";
 import { match } from "./match.mjs";
@@ -19,6 +20,11 @@ function expand(value, saved) {
   if (Array.isArray(value)) return value.map((item) => expand(item, saved));
   if (value.$repeat) return value.$repeat[0].repeat(value.$repeat[1]);
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expand(item, saved)]));
+}
+
+/** Everything in the scenario's folder but the cache, which any call may fill, and the home that is made for it. */
+function stored(dir) {
+  return new Map([...snapshot(dir)].filter(([path]) => !/^home$|^home\/cache(\/|$)/.test(path)));
 }
 
 class Run {
@@ -46,6 +52,7 @@ class Run {
     const { slot, driver, destination } =
       kind === "bookie" ? { slot: 0, driver: this.drivers[this.binding] } : this.handles.get(name);
     const before = unchanged && snapshot(this.path(unchanged));
+    const storedBefore = operations[call]?.writes === false && stored(this.dir);
     const reply = await driver.call(call, slot, cancelled, request, to === undefined ? destination : to, named);
     if (operation === "session") this.handles.set("session", { slot, driver, destination: request.destination });
 
@@ -53,6 +60,7 @@ class Run {
     if (error) match(reply.error, error, "error");
     if (expect !== undefined) match(reply.result, expect, "result");
     if (unchanged) assert.deepEqual(snapshot(this.path(unchanged)), before);
+    if (storedBefore) assert.deepEqual(stored(this.dir), storedBefore);
     if (save) this.saved[save] = reply.result;
   }
 
