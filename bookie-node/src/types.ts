@@ -289,6 +289,10 @@ export type SearchMode = "ranked" | "exact" | "terms" | "recent";
  */
 export type TitleSource = "model" | "user";
 /**
+ * What calling a tool can do.
+ */
+export type ToolEffect = "looks" | "adds" | "keeps" | "removes" | "changes";
+/**
  * A finished write.
  */
 export type Written = Receipt | RedactedReceipt;
@@ -1688,6 +1692,23 @@ export interface Source {
   sourceHash: string;
 }
 /**
+ * What the host can do. The tools and the guidance leave out what it cannot. Each is true unless it is turned off.
+ */
+export interface HostAbilities {
+  /**
+   * It can ask the user to approve a write. With neither that nor `capture.summaries`, the tools only look.
+   */
+  approves?: boolean;
+  /**
+   * It passes on the model's finished replies, which a delivery waits for.
+   */
+  seesReplies?: boolean;
+  /**
+   * It knows when a conversation is about to be compacted, which a staged checkpoint waits for.
+   */
+  seesCompaction?: boolean;
+}
+/**
  * What to import.
  */
 export interface ImportRequest {
@@ -2745,6 +2766,10 @@ export interface SessionOptions {
    */
   capture?: Capture;
   /**
+   * Default: it can do everything.
+   */
+  host?: HostAbilities;
+  /**
    * The classes that it may see. Default: `internal`; in a vault `public` too, and in a memory `local` too if
    * the owner has marked the destination so. Naming `local` is such a mark.
    */
@@ -3003,6 +3028,10 @@ export interface Tool {
   inputSchema: {
     [k: string]: unknown;
   };
+  /**
+   * What calling it can do, for a host that asks the user before some calls.
+   */
+  effect: ToolEffect;
 }
 /**
  * What a tool call gives the model. Only the guard can make one.
