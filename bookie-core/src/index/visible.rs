@@ -62,6 +62,11 @@ impl<'a> Visible<'a> {
         holders
     }
 
+    /// No fewer than have `term`. It costs nothing, and counts hidden records too.
+    pub(crate) fn most_holders(&self, term: &str) -> usize {
+        self.postings(term).map(|(_, _, postings)| postings.most()).sum()
+    }
+
     /// How many records have `term`, counting no further than `enough`.
     pub(crate) fn count_holders(&self, term: &str, enough: usize) -> usize {
         let each =

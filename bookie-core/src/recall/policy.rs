@@ -58,7 +58,11 @@ impl<'a> Policy<'a> {
     /// `top` is sorted, best first.
     pub(super) fn gate(&self, top: &mut Vec<Found>, needed_terms: usize) {
         let shared_terms = |found: &Found| found.reasons.terms.iter().filter(|&&part| part > 0.0).count();
-        let is_known = |doc: &Doc| self.known.iter().any(|known| known.entry.uid == doc.entry.uid);
+        let is_known = |doc: &Doc| {
+            self.known
+                .iter()
+                .any(|known| (known.entry.uid, known.entry.body_key) == (doc.entry.uid, doc.entry.body_key))
+        };
         top.retain(|found| shared_terms(found) >= needed_terms && !is_known(&found.doc));
         let least = top.first().map_or(0.0, |best| best.score * self.least_share);
         // A plan that came without its delivery would read as still to do.

@@ -120,7 +120,8 @@ fn subject(note: &str, sources: &[Visible]) -> (Query, usize) {
     let whole = Query::parse(excerpt::prefix(note, SUBJECT_BYTES)).0;
     let is_rare = |(term, _): &&(String, f32)| {
         let counts = sources.iter().map(|source| source.count_holders(term, COMMON_TERM_HOLDERS + 1));
-        counts.sum::<usize>() <= COMMON_TERM_HOLDERS
+        let most: usize = sources.iter().map(|source| source.most_holders(term)).sum();
+        most <= COMMON_TERM_HOLDERS || counts.sum::<usize>() <= COMMON_TERM_HOLDERS
     };
     let rare: Vec<_> = whole.iter().filter(is_rare).cloned().collect();
     let terms = if rare.len() < FEWEST_TELLING_TERMS { whole } else { rare };

@@ -259,7 +259,7 @@ fn committed(view: &View, audience: &Audience, commit: &Commit, manifest: &Manif
     Some(Selected { now: now.clone(), source: Opened { doc, standing, concept } })
 }
 
-/// The UIDs, paths and provenance files of every excluded or forgotten record.
+/// The UIDs, paths and evidence files of every excluded or forgotten record.
 fn private_names(view: &mut View, audience: &Audience) -> Result<PrivateNames> {
     let private: Vec<Doc> = view
         .catalog()
