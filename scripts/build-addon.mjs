@@ -12,7 +12,8 @@ const dev = process.argv.includes("--dev");
 const scopes = { dev: ["--workspace", "--lib"], release: ["--release"] };
 const profile = process.env.BOOKIE_PROFILE || "release";
 if (!Object.hasOwn(scopes, profile)) throw new Error(`BOOKIE_PROFILE must be dev or release, not ${profile}`);
-const scope = dev ? ["--workspace"] : scopes[profile];
+// Asking for the examples turns on the features that the tests' dependencies need, so nothing is compiled twice.
+const scope = dev ? ["--workspace", "--lib", "--bins", "--examples"] : scopes[profile];
 const cargo = spawnSync("cargo", ["build", "--locked", "--message-format=json-render-diagnostics", ...scope], {
   encoding: "utf8",
   maxBuffer: Infinity,

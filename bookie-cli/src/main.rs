@@ -4,6 +4,7 @@ mod catalog;
 mod commands;
 mod dreaming;
 mod failure;
+mod hosts;
 mod input;
 mod local_time;
 mod mcp;

@@ -56,7 +56,7 @@ pub use config::models::{
     Api, AvailableModel, CredentialSource, CredentialStatus, Provider, ProviderKind, ProviderModel,
     ResolveModelRequest, ResolvedModel, Role,
 };
-pub use config::{Config, EditConfigRequest, Settings};
+pub use config::{Config, EditConfigRequest, MemoryScope, Settings};
 pub use error::{Error, ErrorCode, Result};
 pub use format::choice::Recommendation;
 pub use format::diagnostic::{Diagnostic, DiagnosticCode, Position, Severity, SourceRange};
@@ -68,7 +68,7 @@ pub use format::record::{RecordType, RelationKind};
 pub use format::sensitivity::Sensitivity;
 pub use guard::audience::ProducerAuthority;
 pub use guard::output::{Pending, PendingRead, PendingWrite, ToolOutput};
-pub use guard::prose::{Brief, BriefPart, Cut, ModelRequest};
+pub use guard::prose::{Brief, BriefPart, Briefing, Cut, ModelRequest};
 pub use index::catalog::Standing;
 pub use memory::choices::{AnswerRequest, Choice, Choices};
 pub use memory::dream::apply::{DreamChange, LastDream, Undone};
@@ -83,6 +83,7 @@ pub use memory::titles::{RenameSessionRequest, SessionSummary, Sessions, TitleEv
 pub use memory::{Memory, MemoryOptions};
 pub use session::auxiliary::{ModelReply, PreparedRequest};
 pub use session::brief::BriefRequest;
+pub use session::conversation::{ConversationEvent, EventKind};
 pub use session::deliveries::{Cited, Deliveries, Delivery, FinishedReply, Research};
 pub use session::dream::{DreamOutcome, DreamRequest, Dreamed};
 pub use session::open::{Capture, HostAbilities, SessionOptions};

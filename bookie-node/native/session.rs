@@ -1,7 +1,7 @@
 //! The operations of [`Session`].
 
 use bookie_core::wire::{answer, unknown};
-use bookie_core::{BriefRequest, FinishedReply, ReplayRequest, Session, TitleRequest, wire};
+use bookie_core::{BriefRequest, ConversationEvent, FinishedReply, ReplayRequest, Session, TitleRequest, wire};
 use napi::bindgen_prelude::AsyncTask;
 use napi_derive::napi;
 use serde::Deserialize;
@@ -66,6 +66,10 @@ impl NativeSession {
                 "brief" => answer(&request, |mut request: BriefRequest| {
                     request.prompt = message;
                     session.brief(request, to)
+                }),
+                "observe" => answer(&request, |mut event: ConversationEvent| {
+                    event.prompt = message;
+                    Ok(session.observe(event, to))
                 }),
                 "finishReply" => answer(&request, |mut reply: FinishedReply| {
                     reply.text = message;

@@ -111,6 +111,15 @@ export class Session extends SessionOperations {
     return this.#discloseAbout("brief", "prompt", request, destination, options);
   }
 
+  /** Reports an event of the conversation, and gives what the model should be told after it and has not been. */
+  observe(
+    event: types.ConversationEvent,
+    destination: types.Destination,
+    options?: CallOptions,
+  ): Promise<types.Briefing> {
+    return this.#discloseAbout("observe", "prompt", event, destination, options);
+  }
+
   /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
   async finishReply(
     reply: types.FinishedReply,

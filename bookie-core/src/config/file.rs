@@ -118,6 +118,12 @@ impl ConfigFile {
     }
 }
 
+/// For a file that cannot be parsed.
+pub(super) fn mentions(folder: &Path, word: &str) -> bool {
+    let bytes = root::read_outside(&folder.join(NAME), MAX_BYTES).unwrap_or_default();
+    memchr::memmem::find(&bytes, word.as_bytes()).is_some()
+}
+
 /// The item at `key`, made an empty table if it is missing. Such a table gets no header line until it has a value.
 fn child<'a>(parent: &'a mut Item, key: &str) -> Option<&'a mut Item> {
     let mut table = Table::new();

@@ -25,6 +25,16 @@ use crate::store::lock;
 
 const MEMORY: &str = "memory";
 
+named_enum! {
+    /// Which folders share a memory.
+    pub enum MemoryScope {
+        /// Each has its own.
+        Folder = "folder",
+        /// A subfolder or worktree that has no memory of its own uses that of the repository's main worktree.
+        Repository = "repository",
+    }
+}
+
 /// How a memory keeps itself.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -40,6 +50,8 @@ pub struct Settings {
     pub promote_root: bool,
     /// The quiet time before a dream is due. Default: 60.
     pub dream_idle_minutes: f64,
+    /// Which folders share a memory. Default: `folder`.
+    pub scope: MemoryScope,
 }
 
 #[derive(Default, Deserialize)]
@@ -50,11 +62,19 @@ struct StoredSettings {
     auto_dream: Option<bool>,
     promote_root: Option<bool>,
     dream_idle_minutes: Option<f64>,
+    scope: Option<MemoryScope>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { enabled: true, daily: true, auto_dream: true, promote_root: false, dream_idle_minutes: 60.0 }
+        Self {
+            enabled: true,
+            daily: true,
+            auto_dream: true,
+            promote_root: false,
+            dream_idle_minutes: 60.0,
+            scope: MemoryScope::Folder,
+        }
     }
 }
 
@@ -70,6 +90,7 @@ impl Settings {
             auto_dream: stored.auto_dream.unwrap_or(self.auto_dream),
             promote_root: stored.promote_root.unwrap_or(self.promote_root),
             dream_idle_minutes: stored.dream_idle_minutes.unwrap_or(self.dream_idle_minutes),
+            scope: stored.scope.unwrap_or(self.scope),
         })
     }
 }
@@ -200,6 +221,15 @@ impl ConfigFiles<'_> {
         let result = change(&mut file)?;
         file.write().map(|()| result)
     }
+}
+
+/// The scope that the file in `folder` sets, if it sets one.
+///
+/// Saving and searching go on despite a broken file. They stop if it may ask for repository scope, because a guess
+/// would start a second memory that hides the first.
+pub(crate) fn scope_in(folder: &Path) -> Result<Option<MemoryScope>> {
+    let read = || Ok(ConfigFile::read(folder)?.section::<StoredSettings>(MEMORY, &mut Vec::new())?.scope);
+    read().or_else(|error| if file::mentions(folder, MemoryScope::Repository.as_str()) { Err(error) } else { Ok(None) })
 }
 
 fn reassign_roles(file: &mut ConfigFile, before: Option<Models>) -> Result<()> {

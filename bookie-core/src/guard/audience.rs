@@ -76,6 +76,11 @@ impl Audience {
         self.admits(facets) && standing == Standing::Current
     }
 
+    /// Whether it is a current note, which a model may be given unasked.
+    pub(crate) fn may_recall(&self, facets: &Facets, standing: Standing) -> bool {
+        !facets.role.is_page() && facets.kind != RecordType::Project && self.may_see_as_current(facets, standing)
+    }
+
     /// `None` for hidden and absent alike.
     pub(crate) fn open(&self, view: &mut View, selector: &Selector) -> Result<Option<Opened>> {
         view.open(selector, &|facets, standing| self.may_see(facets, standing))

@@ -12,6 +12,7 @@ use super::refusal::Stop;
 use super::release::Provenance;
 use super::source::Vaults;
 use super::{Guard, Ticket};
+use crate::format::digest::Digest;
 
 /// `&lt;`, however often it has been escaped itself.
 static ENTITY: LazyLock<Regex> = LazyLock::new(|| Regex::new("&((?:amp;)*lt;)").expect("the pattern is valid"));
@@ -44,6 +45,10 @@ named_enum! {
         OpenChoices = "open-choices",
         /// The notes that match the prompt.
         Recalled = "recalled",
+        /// The titles of the other notes.
+        Titles = "titles",
+        /// What has become of notes that the conversation was shown.
+        Changes = "changes",
     }
 }
 
@@ -85,6 +90,27 @@ impl Brief {
     }
 }
 
+/// What to add to a conversation after an event in it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Briefing {
+    /// For the model. Often empty.
+    text: String,
+    /// How many notes it recalls for the prompt or the file, so that the host can tell the user.
+    recalled: usize,
+}
+
+impl Briefing {
+    /// For the model. Often empty.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// How many notes it recalls for the prompt or the file, so that the host can tell the user.
+    pub fn recalled(&self) -> usize {
+        self.recalled
+    }
+}
+
 /// One call to make to the auxiliary model, with no tools.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct ModelRequest {
@@ -123,6 +149,19 @@ impl Guard {
         cut: Vec<Cut>,
     ) -> Result<Brief, Stop> {
         self.recheck(ticket, vaults, provenance).map(|()| Brief { standing: opening, recalled, cut })
+    }
+
+    pub(crate) fn release_briefing(
+        &self,
+        ticket: Ticket,
+        vaults: Vaults,
+        provenance: &Provenance,
+        text: String,
+        recalled: usize,
+    ) -> Result<Briefing, Stop> {
+        self.recheck(ticket, vaults, provenance)?;
+        self.ledger.lock().insert(Digest::of(&text), provenance.clone());
+        Ok(Briefing { text, recalled })
     }
 
     pub(crate) fn release_request(

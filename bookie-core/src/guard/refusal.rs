@@ -31,6 +31,7 @@ macro_rules! refusals {
 refusals! {
     NoDisclosure = "denied: memory is not available to this model now. History is unknown, which is not the same as empty.",
     Destination = "denied: memory was not granted to this model. History is unknown, which is not the same as empty.",
+    TurnedOff = "denied: memory is turned off, or its configuration cannot be read. Nothing was read or written.",
     NoCapture = "denied: saving is turned off. Nothing was written.",
     Storage = "unavailable: memory could not be used just now; the user can see why. History is unknown, which is not the same as empty.",
     Busy = "unavailable: another writer is busy. Nothing was written; try again.",

@@ -1,7 +1,6 @@
 //! The check after the work, and the same check again each time a result is to be sent once more.
 
-use std::sync::Arc;
-
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::audience::OPEN_CLASSES;
@@ -14,12 +13,12 @@ use crate::error::Result;
 use crate::format::digest::Digest;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, Facets};
+use crate::index::entry::{Doc, PathKey};
 use crate::vault::Vault;
 use crate::vault::view::View;
 
-/// What a text was drawn from.
-#[derive(Clone, Debug, Default)]
+/// What a text was drawn from. It holds no text, not even a path, so it can be stored.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Provenance {
     records: Vec<Shown>,
     /// A registration, and the class that its body was shown as.
@@ -31,12 +30,12 @@ pub(crate) struct Provenance {
     pub saved: Option<Uid>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Shown {
     source: SourceId,
-    path: Arc<str>,
+    path: PathKey,
     uid: Uid,
-    facets: Arc<Facets>,
+    class: Option<String>,
     /// Prepared context and exports promise a current record, and a working-tree excerpt these very bytes.
     must_be_current: bool,
     hash: Option<Digest>,
@@ -51,17 +50,22 @@ impl Provenance {
     }
 
     pub(crate) fn add<'a>(&mut self, source: SourceId, docs: impl IntoIterator<Item = &'a Doc>) {
-        for Doc { path, facets, entry } in docs {
+        for Doc { facets, entry, .. } in docs {
             self.is_restricted |= facets.class.as_deref().is_none_or(|class| !OPEN_CLASSES.contains(&class));
             self.records.push(Shown {
                 source,
-                path: Arc::clone(path),
+                path: entry.key,
                 uid: entry.uid,
-                facets: Arc::clone(facets),
+                class: facets.class.clone(),
                 must_be_current: false,
                 hash: None,
             });
         }
+    }
+
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.records.extend_from_slice(&other.records);
+        self.is_restricted |= other.is_restricted;
     }
 
     fn records_of(&self, source: SourceId) -> impl Iterator<Item = &Shown> {
@@ -70,9 +74,8 @@ impl Provenance {
 
     /// Whether every record of the source is still there, with the class that it was shown under.
     pub(crate) fn has_same_classes(&self, source: SourceId, view: &View) -> bool {
-        self.records_of(source).all(|shown| {
-            view.catalog().at_path(&shown.path).is_some_and(|(doc, _)| doc.facets.class == shown.facets.class)
-        })
+        self.records_of(source)
+            .all(|shown| view.catalog().at(shown.path).is_some_and(|(doc, _)| doc.facets.class == shown.class))
     }
 
     pub(crate) fn of_current(docs: &[Doc], pins_bytes: bool) -> Self {
@@ -125,6 +128,11 @@ impl Guard {
         checked.map_err(|stop| if result.has_written { Stop { refusal: Refusal::Uncertain, ..stop } } else { stop })?;
         self.ledger.lock().insert(Digest::of(&text), result.provenance);
         Ok(ToolOutput::released(text))
+    }
+
+    /// Takes over what an earlier session of the same conversation released. It is judged under this grant.
+    pub(crate) fn recollect(&self, released: &[(Digest, Provenance)]) {
+        self.ledger.lock().extend(released.iter().cloned());
     }
 
     /// Passes only if the grant stands and all that `provenance` names may still be shown.
@@ -189,7 +197,7 @@ impl GrantedSource {
             (provenance.saved.filter(|_| is_own), provenance.reference.as_ref().filter(|_| is_own));
         let Some(view) = view else { return records.next().is_none() && reference.is_none() };
         let is_permitted = |shown: &Shown| {
-            view.catalog().at_path(&shown.path).is_some_and(|(doc, standing)| {
+            view.catalog().at(shown.path).is_some_and(|(doc, standing)| {
                 doc.entry.uid == shown.uid
                     && self.audience.may_see(&doc.facets, standing)
                     && (!shown.must_be_current || standing == Standing::Current)

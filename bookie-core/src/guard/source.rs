@@ -2,13 +2,15 @@
 
 use std::sync::OnceLock;
 
+use serde::{Deserialize, Serialize};
+
 use super::audience::Audience;
 use crate::error::Result;
 use crate::format::digest::Digest;
 use crate::vault::Vault;
 use crate::vault::view::{View, confirmed_source};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum SourceId {
     /// The memory or vault that the session was opened on. It comes first, and no call goes on without it.
     Own,

@@ -105,7 +105,11 @@ impl Catalog {
     }
 
     pub(crate) fn at_path(&self, path: &str) -> Option<(&Doc, Standing)> {
-        self.get(self.id_at(PathKey::of(path))?)
+        self.at(PathKey::of(path))
+    }
+
+    pub(crate) fn at(&self, path: PathKey) -> Option<(&Doc, Standing)> {
+        self.get(self.id_at(path)?)
     }
 
     /// The records whose facets and standing pass `admits`, in no particular order.

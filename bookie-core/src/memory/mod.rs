@@ -99,13 +99,15 @@ pub struct Memory {
 #[derive(Debug)]
 struct Shared {
     host: Host,
-    owner: Owner,
+    opened_for: Owner,
     handle: Mutex<Handle>,
     root: Option<Memory>,
 }
 
 #[derive(Debug)]
 struct Handle {
+    /// With repository scope, the main worktree in place of the folder that was opened.
+    owner: Owner,
     /// Where the notes are, or would be.
     place: Place,
     vault: Option<Vault>,
@@ -133,8 +135,15 @@ impl Memory {
     pub(crate) fn of(owner: Owner, host: Host) -> Self {
         let root = matches!(owner, Owner::Folder(_)).then(|| Self::of(Owner::Root, host.clone()));
         let place = Place::of(&owner, &host);
-        let handle = Handle { place, vault: None, id: None, has_looked_for_rename: false, is_closed: false };
-        let shared = Shared { owner, host, handle: Mutex::new(handle), root };
+        let handle = Handle {
+            owner: owner.clone(),
+            place,
+            vault: None,
+            id: None,
+            has_looked_for_rename: false,
+            is_closed: false,
+        };
+        let shared = Shared { opened_for: owner, host, handle: Mutex::new(handle), root };
         Self { shared: shared.into(), cancel: CancelToken::new() }
     }
 
@@ -225,8 +234,9 @@ impl Memory {
         self.shared.handle.lock().place.clone()
     }
 
-    pub(crate) fn owner(&self) -> &Owner {
-        &self.shared.owner
+    /// As the last look for the vault found it.
+    pub(crate) fn owner(&self) -> Owner {
+        self.shared.handle.lock().owner.clone()
     }
 
     pub(crate) fn locator(&self) -> Locator<'_> {
@@ -242,13 +252,21 @@ impl Memory {
         }
         if !handle.vault.as_ref().is_some_and(|vault| vault.root().exists()) {
             let locator = self.locator();
-            let found = match locator.own_place(self.owner(), !handle.has_looked_for_rename)? {
+            let mut owner = self.shared.opened_for.clone();
+            let mut own = locator.own_place(&owner, !handle.has_looked_for_rename)?;
+            if own.is_none()
+                && let Some(repository) = self.repository_in_scope()?
+            {
+                own = locator.own_place(&repository, !handle.has_looked_for_rename)?;
+                owner = repository;
+            }
+            let found = match own {
                 Some(place) => locator.follow(place)?,
                 None => handle.id.as_ref().map(|id| locator.by_id(id)).transpose().unwrap_or_default().flatten(),
             };
             handle.has_looked_for_rename = true;
-            handle.place = found.clone().unwrap_or_else(|| Place::of(self.owner(), self.host()));
-            handle.vault = None;
+            handle.place = found.clone().unwrap_or_else(|| Place::of(&owner, self.host()));
+            (handle.owner, handle.vault) = (owner, None);
             handle.vault = found.as_ref().map(|place| place.open(self.host())).transpose()?;
             handle.id = found.and_then(|place| Some(place.record().ok()??.id));
         }
@@ -278,7 +296,7 @@ impl Memory {
             return Ok(record);
         }
         let record =
-            OwnerRecord::new(self.owner(), self.host()).of_vault(&vault.manifest(&vault.open_root()?)?.vault_uid);
+            OwnerRecord::new(&self.owner(), self.host()).of_vault(&vault.manifest(&vault.open_root()?)?.vault_uid);
         place.write_record(&record).map(|()| record)
     }
 
@@ -288,8 +306,8 @@ impl Memory {
                 return Ok(vault);
             }
             let (locator, place) = (self.locator(), self.place());
-            match locator.own_place(self.owner(), true)? {
-                None => place.create(&OwnerRecord::new(self.owner(), self.host()), self.host())?,
+            match locator.own_place(&self.owner(), true)? {
+                None => place.create(&OwnerRecord::new(&self.owner(), self.host()), self.host())?,
                 // Another process made it just now, or it is a link to a memory that was deleted.
                 Some(own) => {
                     self.shared.handle.lock().has_looked_for_rename = false;

@@ -61,6 +61,15 @@ impl Owner {
         }
     }
 
+    /// Tells it from every other owner.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Folder(path) => format!("folder:{}", path.display()),
+            Self::Key(key) => format!("key:{key}"),
+            Self::Root => "root".into(),
+        }
+    }
+
     pub(crate) fn path(&self) -> Option<&Path> {
         if let Self::Folder(path) = self { Some(path) } else { None }
     }

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Memory;
 use super::home::Place;
 use super::owner::Owner;
+use crate::config::{self, MemoryScope};
 use crate::error::Result;
 use crate::store::worktree::Worktree;
 
@@ -26,7 +27,7 @@ impl Memory {
     pub fn related(&self) -> Result<Option<RelatedMemory>> {
         let own = self.vault()?.map(|_| self.place());
         let locator = self.locator();
-        for folder in self.owner().path().map(candidates).unwrap_or_default() {
+        for folder in self.shared.opened_for.path().map(candidates).unwrap_or_default() {
             let theirs = Place::of(&Owner::Folder(folder.clone()), self.host());
             let Some(place) = theirs.exists()?.then(|| locator.follow(theirs).ok()).flatten().flatten() else {
                 continue;
@@ -37,9 +38,28 @@ impl Memory {
         }
         Ok(None)
     }
+
+    /// The main worktree, if this folder is to use its memory while it has none of its own.
+    pub(super) fn repository_in_scope(&self) -> Result<Option<Owner>> {
+        let Some(folder) = self.shared.opened_for.path() else { return Ok(None) };
+        let scope = config::scope_in(&self.host().home);
+        if scope.as_ref().is_ok_and(|&scope| scope != Some(MemoryScope::Repository)) {
+            return Ok(None);
+        }
+        let main = Worktree::around(folder).map(|Worktree { top, main }| main.unwrap_or(top));
+        let Some(main) = main.filter(|main| main != folder && is_project_folder(main)).map(Owner::Folder) else {
+            return Ok(None);
+        };
+        scope?;
+        // What the owner said about this one repository outranks the setting for all.
+        let place = Place::of(&main, self.host());
+        let is_kept_apart = config::scope_in(&place.folder)? == Some(MemoryScope::Folder)
+            || place.record()?.is_some_and(|record| record.shared_with_related == Some(false));
+        Ok((!is_kept_apart).then_some(main))
+    }
 }
 
-/// Nearest first. A repository ends the search, and the user's home folder is too far above everything to count.
+/// Nearest first. A repository ends the search.
 fn candidates(folder: &Path) -> Vec<PathBuf> {
     let within = |start: &Path, top: &Path| -> Vec<PathBuf> {
         start.ancestors().take_while(|above| above.starts_with(top)).map(Path::to_owned).collect()
@@ -53,9 +73,12 @@ fn candidates(folder: &Path) -> Vec<PathBuf> {
         }
         None => folder.ancestors().map(Path::to_owned).collect(),
     };
-    let user_home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
-    found.retain(|other| {
-        other != folder && other.parent().is_some() && Some(other) != user_home.as_ref() && other.is_dir()
-    });
+    found.retain(|other| other != folder && is_project_folder(other));
     found
+}
+
+/// The user's home folder is too far above everything to count, even when it is a repository.
+fn is_project_folder(folder: &Path) -> bool {
+    let user_home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
+    folder.parent().is_some() && Some(folder) != user_home.as_deref() && folder.is_dir()
 }

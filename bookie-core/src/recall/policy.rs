@@ -1,4 +1,4 @@
-//! The three ways in which the pipeline is used, and the gate that each puts at its end.
+//! The ways in which the pipeline is used, and the gate that each puts at its end.
 
 use super::Found;
 use super::query::Terms;
@@ -6,6 +6,7 @@ use crate::index::entry::Doc;
 
 const BRIEF_CANDIDATES: usize = 12;
 const BRIEF_NOTES: usize = 4;
+const FILE_CANDIDATES: usize = 24;
 const SIMILAR_CANDIDATES: usize = 5;
 
 pub(crate) struct Policy<'a> {
@@ -48,6 +49,11 @@ impl<'a> Policy<'a> {
             least_share: 0.5,
             most: BRIEF_NOTES,
         }
+    }
+
+    /// The notes that have every term of a file's name. The caller checks that they name the file.
+    pub(crate) fn file(is_new: &'a dyn Fn(&Doc) -> bool) -> Self {
+        Self { terms: Terms::Name, reads_context: false, keeps: Some(is_new), ..Self::search(FILE_CANDIDATES) }
     }
 
     /// The notes on the same subject as a new one.

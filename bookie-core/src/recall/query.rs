@@ -64,6 +64,8 @@ pub(crate) enum Terms {
     Topic,
     /// What a note is about.
     Subject,
+    /// A name, of which a record must have every term.
+    Name,
 }
 
 impl Terms {
@@ -74,6 +76,11 @@ impl Terms {
             Self::Completed => (completed(text, sources), 1),
             Self::Topic => topic(text),
             Self::Subject => subject(text, sources),
+            Self::Name => {
+                let query = Query::parse(text);
+                let needed = query.0.len();
+                (query, needed)
+            }
         }
     }
 }

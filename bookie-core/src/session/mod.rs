@@ -2,6 +2,7 @@
 
 pub(crate) mod auxiliary;
 pub(crate) mod brief;
+pub(crate) mod conversation;
 pub(crate) mod deliveries;
 pub(crate) mod dream;
 pub(crate) mod open;
@@ -28,9 +29,10 @@ use crate::cancel::CancelToken;
 use crate::config::destination::Destination;
 use crate::error::{Error, Result};
 use crate::guard::output::ToolOutput;
-use crate::guard::refusal::Stop;
+use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::source::{GrantedSource, SourceId};
 use crate::guard::{Guard, Ticket};
+use crate::host::Host;
 use crate::memory::Memory;
 use crate::vault::Vault;
 use crate::vault::validate::Validation;
@@ -76,9 +78,16 @@ struct Shared {
     session_id: Option<String>,
     cwd: PathBuf,
     has_file_queue: bool,
+    follows_memory: bool,
+    keeps_conversation: bool,
+    /// Stands in for the stored one when none is kept. Taken before any view.
+    conversation: Mutex<conversation::Conversation>,
     /// Never held while a view is taken.
     state: Mutex<State>,
 }
+
+/// Each source that has a vault, as it is now.
+type Views<'a> = [(&'a GrantedSource, View<'a>)];
 
 enum Store {
     Memory(Memory),
@@ -87,7 +96,7 @@ enum Store {
 
 #[derive(Default)]
 struct State {
-    opening: Option<brief::Opening>,
+    opening: Option<brief::KeptOpening>,
     deliveries: deliveries::Staged,
     dream: Option<dream::Run>,
     has_logged_local: bool,
@@ -188,7 +197,7 @@ impl Session {
     }
 
     /// Runs `work` on a fresh view of each source that has a vault, in the grant's order.
-    fn with_views<T>(&self, work: impl FnOnce(&mut [(&GrantedSource, View)]) -> Result<T, Stop>) -> Result<T, Stop> {
+    fn with_views<T>(&self, work: impl FnOnce(&mut Views) -> Result<T, Stop>) -> Result<T, Stop> {
         let mut vaults = Vec::new();
         for source in &self.guard().sources {
             vaults.extend(source.or_absent(self.vault_of(source.id))?.map(|vault| (source, vault)));
@@ -202,19 +211,42 @@ impl Session {
     }
 
     fn guarded(&self, destination: &Destination, work: impl FnOnce(Ticket) -> Result<Reply, Stop>) -> ToolOutput {
-        let output = self.guard().admit(destination).map_err(Stop::from).and_then(|ticket| match work(ticket) {
+        let admitted =
+            self.guard().admit(destination).map_err(Stop::from).and_then(|ticket| self.check_on().map(|()| ticket));
+        let output = admitted.and_then(|ticket| match work(ticket) {
             Ok(Reply::Done(result)) => {
                 let logged = self.log_local_text(result.provenance.is_restricted);
+                // It can wait for a lock too, so it also comes before the last check.
+                self.note_result(&result);
                 self.guard().release(ticket, &|source| logged.clone().and_then(|()| self.vault_of(source)), result)
             }
             Ok(Reply::Waiting(refusal, pending)) => {
                 Ok(self.guard().check(ticket).map(|()| ToolOutput::waiting(refusal, pending))?)
             }
             // Even which refusal it is says something about the vault.
-            Err(stop) if stop.refusal == crate::guard::refusal::Refusal::Uncertain => Err(stop),
+            Err(stop) if stop.refusal == Refusal::Uncertain => Err(stop),
             Err(stop) => Err(self.guard().check(ticket).map_or_else(Stop::from, |()| stop)),
         });
         output.unwrap_or_else(|stop| self.refuse(stop))
+    }
+
+    /// Only a session that follows its memory loses its tools when that is turned off.
+    fn check_on(&self) -> Result<(), Stop> {
+        match self.shared.follows_memory.then(|| self.is_enabled()) {
+            None | Some(Ok(true)) => Ok(()),
+            Some(off) => Err(Stop { refusal: Refusal::TurnedOff, cause: off.err() }),
+        }
+    }
+
+    fn is_enabled(&self) -> Result<bool> {
+        self.memory().map_or(Ok(true), |memory| Ok(memory.settings()?.enabled))
+    }
+
+    fn host(&self) -> &Host {
+        match &self.shared.store {
+            Store::Memory(memory) => memory.host(),
+            Store::Vault(vault) => vault.host(),
+        }
     }
 
     fn refuse(&self, Stop { refusal, cause }: Stop) -> ToolOutput {

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use derive_setters::Setters;
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::workflows::bundle::BundleManifest;
 use super::workflows::{self, producers};
-use super::{Session, Shared, State, Store};
+use super::{Session, Shared, State, Store, brief};
 use crate::cancel::CancelToken;
 use crate::config::consent::ConsentRequest;
 use crate::config::destination::Destination;
@@ -36,22 +37,27 @@ pub struct Capture {
     pub references: Option<String>,
 }
 
-/// What the host can do. The tools and the guidance leave out what it cannot. Each is true unless it is turned off.
+/// What the host can do. The tools, the guidance and the brief are fitted to it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 #[non_exhaustive]
 pub struct HostAbilities {
     /// It can ask the user to approve a write. With neither that nor `capture.summaries`, the tools only look.
+    /// Default: true.
     pub approves: bool,
-    /// It passes on the model's finished replies, which a delivery waits for.
+    /// It passes on the model's finished replies, which a delivery waits for. Default: true.
     pub sees_replies: bool,
-    /// It knows when a conversation is about to be compacted, which a staged checkpoint waits for.
+    /// It knows when a conversation is about to be compacted, which a staged checkpoint waits for. Default: true.
     pub sees_compaction: bool,
+    /// It marks added text as its own, so a brief needs no `<system-reminder>` around it. Default: false.
+    pub wraps_text: bool,
+    /// The most text that it can add at once, from 1,000 to 200,000 bytes. Default: 16,000.
+    pub max_text_bytes: usize,
 }
 
 impl Default for HostAbilities {
     fn default() -> Self {
-        Self { approves: true, sees_replies: true, sees_compaction: true }
+        Self { approves: true, sees_replies: true, sees_compaction: true, wraps_text: false, max_text_bytes: 16_000 }
     }
 }
 
@@ -78,6 +84,13 @@ pub struct SessionOptions {
     pub project: Option<String>,
     /// The host's name for the conversation. Give the same one when it is resumed.
     pub session_id: Option<String>,
+    /// Stores what the model is shown, without the text, so that a later session with this `sessionId` goes on from there.
+    #[serde(default)]
+    pub keep_conversation: bool,
+    /// For a memory's session that outlives the owner's changes. It goes on after a link or a restored backup, and has no
+    /// tools while `enabled` is false.
+    #[serde(default)]
+    pub follow_memory: bool,
     /// What a model's relative file paths start from. Default: the process's folder.
     pub cwd: Option<PathBuf>,
     /// Makes each permitted write to a vault a pending step, so that the host can run it in its own file queue.
@@ -99,6 +112,8 @@ impl SessionOptions {
             classes: None,
             project: None,
             session_id: None,
+            keep_conversation: false,
+            follow_memory: false,
             cwd: None,
             file_queue: false,
             bundles: Vec::new(),
@@ -140,7 +155,8 @@ impl Memory {
             options.session_id.as_deref().map(|id| self.session_log(id).was_shown_local()).transpose()?;
         let audience = Audience::new(PROJECT_PATH, classes, true);
         let root = GrantedSource::unbound(SourceId::Root, audience.clone().only(RecordRole::Memory));
-        let sources = vec![GrantedSource::bound(SourceId::Own, audience), root];
+        let own = if options.follow_memory { GrantedSource::unbound } else { GrantedSource::bound };
+        let sources = vec![own(SourceId::Own, audience), root];
         let session = Session::new(Store::Memory(self.clone()), sources, options)?;
         if was_shown_local == Some(true) {
             session.guard().mark_shown_restricted();
@@ -183,6 +199,10 @@ impl Session {
     fn new(store: Store, sources: Vec<GrantedSource>, options: SessionOptions) -> Result<Self> {
         let SessionOptions { destination, capture, host, session_id, cwd, file_queue, bundles, .. } = options;
         session_id.as_deref().map(session_log::check_id).transpose()?;
+        brief::checked_budget("host.maxTextBytes", host.max_text_bytes)?;
+        if options.keep_conversation && session_id.is_none() {
+            return Err(Error::input("keepConversation needs a sessionId"));
+        }
         let cwd = cwd.unwrap_or_else(|| ".".into());
         let shared = Shared {
             guard: Guard::new(&destination, sources, capture != Capture::default())?,
@@ -190,6 +210,9 @@ impl Session {
             capture,
             host,
             session_id,
+            keeps_conversation: options.keep_conversation,
+            follows_memory: options.follow_memory,
+            conversation: Mutex::default(),
             cwd: std::path::absolute(&cwd).during("resolve", &cwd)?,
             has_file_queue: file_queue,
             state: State { workflows: workflows::Progress::remembering(bundles), ..State::default() }.into(),

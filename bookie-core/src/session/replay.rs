@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::config::destination::Destination;
+use crate::error::{Error, ErrorCode};
 use crate::guard::release::Verdict;
 
 const WITHHELD: &str = "withheld: this earlier result can no longer be shown. Call the tool again if you need it.";
@@ -52,11 +53,16 @@ pub struct Replay {
 }
 
 impl Session {
-    /// Call it before each request to the model, and before compaction. A result is kept only if this session gave
-    /// it, it is unaltered, and everything in it may still be shown to `destination`.
+    /// Call it before each request to the model, and before compaction. A result is kept only if this session, or its stored
+    /// conversation, gave it, it is unaltered, and everything in it may still be shown to `destination`.
     pub fn replay(&self, request: ReplayRequest, destination: &Destination) -> Replay {
         let texts: Vec<&str> = request.results.iter().map(|result| result.text.as_str()).collect();
-        let verdicts = self.guard().judge_replay(destination, &|source| self.vault_of(source), &texts);
+        self.recollect_conversation();
+        let vaults = |source| match self.check_on() {
+            Ok(()) => self.vault_of(source),
+            Err(_) => Err(Error::new(ErrorCode::Denied, "memory is turned off")),
+        };
+        let verdicts = self.guard().judge_replay(destination, &vaults, &texts);
         let results =
             request.results.into_iter().zip(verdicts).map(|(EarlierResult { text }, verdict)| match verdict {
                 Verdict::Keep => Replayed { kept: true, text },

@@ -66,7 +66,8 @@ impl Memory {
     /// merged or a third folder's memory would be. Both memories are then still there.
     pub fn link(&self, request: LinkRequest) -> Result<Linked> {
         let other = Self::of(Owner::former_folder(&request.folder)?, self.host().clone()).with_cancel(&self.cancel);
-        let (Some(_), Some(other_folder)) = (self.owner().path(), other.owner().path()) else {
+        let (owner, other_owner) = (self.owner(), other.owner());
+        let (Some(_), Some(other_folder)) = (owner.path(), other_owner.path()) else {
             return Err(Error::input("a memory opened by key cannot be linked"));
         };
         // Two links in opposite directions would each delete the memory that the other keeps.
@@ -111,13 +112,13 @@ impl Memory {
     fn take_over(&self, joining: &Self) -> Result<usize> {
         let (locator, target) = (self.locator(), self.place());
         let id = self.sound_record()?.id;
-        let own = locator.own_place(joining.owner(), true)?;
+        let own = locator.own_place(&joining.owner(), true)?;
         let used = own.clone().map(|own| locator.follow(own)).transpose()?.flatten();
         let shared = used.as_ref().filter(|&used| *used != target && Some(used) != own.as_ref());
         if let Some(third) =
             shared.and_then(|used| used.record().ok()??.folder).filter(|third| Path::new(third).is_dir())
         {
-            let folder = joining.owner().path().unwrap_or(Path::new("")).display();
+            let folder = joining.owner().path().unwrap_or(Path::new("")).display().to_string();
             let message =
                 format!("{folder} is linked to {third} already; to merge that memory too, link {third} itself");
             return Err(Error::new(ErrorCode::Conflict, message));
@@ -127,16 +128,16 @@ impl Memory {
         for source in [&used, &own].into_iter().flatten().filter(|&place| *place != target) {
             let link = || {
                 let _lock = locator.lock()?;
-                let mut record = source.record()?.unwrap_or_else(|| OwnerRecord::new(joining.owner(), self.host()));
+                let mut record = source.record()?.unwrap_or_else(|| OwnerRecord::new(&joining.owner(), self.host()));
                 record.linked_to = Some(id.clone());
                 source.write_record(&record)
             };
             added += if source.vault().exists() { self.absorb(source, link)? } else { link().map(|()| 0)? };
         }
         if own.is_none() {
-            let mut record = OwnerRecord::new(joining.owner(), self.host());
+            let mut record = OwnerRecord::new(&joining.owner(), self.host());
             record.linked_to = Some(id);
-            Place::of(joining.owner(), self.host()).create(&record, self.host())?;
+            Place::of(&joining.owner(), self.host()).create(&record, self.host())?;
             // Its first save may have won the race, and is then merged.
             return self.take_over(joining);
         }

@@ -80,6 +80,11 @@ pub fn as_request(record: &WholeRecord) -> Result<RememberRequest> {
     Ok(memory::note::request_of(&concept.map_err(|finding| Error::from(*finding))?))
 }
 
+/// The home that a handle gets when it names none.
+pub fn default_home() -> Result<std::path::PathBuf> {
+    Ok(host::Host::new(None, None, None)?.home)
+}
+
 /// Turns a panic into an `internal` error.
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     // The panic's own text is left out: it may quote a note.

@@ -129,6 +129,8 @@ operations! {
     reads staged_checkpoint() for destination -> Option<ToolOutput>;
     /// What to tell the model before it answers a prompt.
     writes brief(request: BriefRequest) for destination -> Brief;
+    /// Reports an event of the conversation, and gives what the model should be told after it and has not been.
+    writes observe(event: ConversationEvent) for destination -> Briefing;
     /// Call it when a run ends, to save the links that its reply shows.
     writes finish_reply(reply: FinishedReply) for destination -> Deliveries;
 

@@ -2,22 +2,42 @@
 
 use crate::format::excerpt;
 use crate::guard::prose::{BriefPart, Cut, escaped};
+use crate::guard::release::Provenance;
+use crate::guard::source::SourceId;
+use crate::index::entry::Doc;
 
-const CLOSING: &str = "</system-reminder>";
+const WRAPPER: [&str; 2] = ["<system-reminder>\n", "</system-reminder>"];
 /// Less than this of a line is not worth showing.
 const MIN_FRAGMENT_BYTES: usize = 60;
 
-pub(super) struct Section {
-    part: BriefPart,
-    /// Oldest first, escaped, each ending in a newline.
-    items: Vec<String>,
-    /// How many of them were shortened before they came here.
-    pub shortened: usize,
+#[derive(Clone)]
+pub(crate) struct Line {
+    /// Escaped, and ending in a newline.
+    pub text: String,
+    /// The record that it was drawn from.
+    pub record: Option<(SourceId, Doc)>,
+    /// Whether it says all that it stands for. A title that is its note's whole text does.
+    pub is_whole: bool,
+}
+
+impl Line {
+    pub(crate) fn new(text: &str, record: Option<(SourceId, &Doc)>) -> Self {
+        Self { text: escaped(text) + "\n", record: record.map(|(source, doc)| (source, doc.clone())), is_whole: true }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Section {
+    pub part: BriefPart,
+    /// Oldest first.
+    pub lines: Vec<Line>,
+    /// How many older lines were left out.
+    pub dropped: usize,
 }
 
 impl Section {
-    pub(super) fn new(part: BriefPart, items: impl IntoIterator<Item = String>) -> Self {
-        Self { part, items: items.into_iter().map(|item| escaped(&item) + "\n").collect(), shortened: 0 }
+    pub(crate) fn new(part: BriefPart, lines: impl IntoIterator<Item = Line>) -> Self {
+        Self { part, lines: lines.into_iter().collect(), dropped: 0 }
     }
 
     fn heading(&self) -> &'static str {
@@ -27,6 +47,8 @@ impl Section {
             BriefPart::Pinned => "## Pinned notes\n",
             BriefPart::Journal => "## Recent work\n",
             BriefPart::OpenChoices => "## Open choices, for the user alone to answer\n",
+            BriefPart::Titles => "## Notes by title; read any that bears on your task\n",
+            BriefPart::Changes => "## Changes to notes that you were shown\n",
             BriefPart::Recalled => "## Notes that may bear on this prompt\n",
         }
     }
@@ -35,79 +57,119 @@ impl Section {
     fn weight(&self) -> usize {
         match self.part {
             BriefPart::Pinned => 4,
-            BriefPart::ProjectMemory | BriefPart::Journal => 2,
+            BriefPart::ProjectMemory | BriefPart::Journal | BriefPart::Titles | BriefPart::Changes => 2,
             BriefPart::RootMemory | BriefPart::OpenChoices | BriefPart::Recalled => 1,
         }
     }
 
-    fn size(&self) -> usize {
-        self.heading().len()
-            + self.items.iter().map(String::len).sum::<usize>()
-            + if self.shortened > 0 { notice(self.shortened).len() } else { 0 }
+    /// How many lines were left out or shortened. A title was never meant to be whole.
+    fn cut(&self) -> usize {
+        let shortened = self.lines.iter().filter(|line| !line.is_whole && self.part != BriefPart::Titles);
+        self.dropped + shortened.count()
     }
 
-    /// Enough to say that it was cut.
-    fn least_size(&self) -> usize {
-        self.size().min(self.heading().len() + notice(self.items.len()).len())
+    fn notice(&self, count: usize) -> String {
+        match self.part {
+            _ if count == 0 => String::new(),
+            BriefPart::Titles => format!("[{count} older notes are not listed; search finds them]\n"),
+            _ => format!("[{count} cut to fit, oldest first]\n"),
+        }
     }
 
-    /// The text in at most `room` bytes, and how many items were cut.
-    fn fitted(&self, room: usize) -> (String, usize) {
-        let mut left = if self.size() <= room {
-            usize::MAX
-        } else {
-            room.saturating_sub(self.heading().len() + notice(self.items.len()).len())
-        };
-        let kept = self
-            .items
-            .iter()
-            .rev()
-            .take_while(|item| left.checked_sub(item.len()).map(|rest| left = rest).is_some())
-            .count();
-        let (dropped, kept) = self.items.split_at(self.items.len() - kept);
-        let fragment =
-            dropped.last().filter(|_| kept.is_empty() && left >= MIN_FRAGMENT_BYTES).map(|item| match self.part {
+    fn is_empty(&self) -> bool {
+        self.lines.is_empty() && self.dropped == 0
+    }
+
+    fn text(&self) -> String {
+        let lines: String = self.lines.iter().map(|line| line.text.as_str()).collect();
+        [self.heading(), &self.notice(self.cut()), &lines].concat()
+    }
+
+    /// Its heading, and the longest notice that it could need.
+    fn frame_size(&self) -> usize {
+        self.heading().len() + self.notice(self.dropped + self.lines.len()).len()
+    }
+
+    /// Drops the oldest lines until the text has at most `room` bytes, or only its frame.
+    fn fit(&mut self, room: usize) {
+        if self.text().len() <= room {
+            return;
+        }
+        let mut left = room.saturating_sub(self.frame_size());
+        let fits = |line: &&Line| left.checked_sub(line.text.len()).map(|rest| left = rest).is_some();
+        let mut first_kept = self.lines.len() - self.lines.iter().rev().take_while(fits).count();
+        let shows_fragment = first_kept == self.lines.len() && left >= MIN_FRAGMENT_BYTES;
+        if let Some(Line { text, is_whole, .. }) = self.lines.last_mut().filter(|_| shows_fragment) {
+            let fragment = match self.part {
                 // In a memory, the end corrects the beginning.
                 BriefPart::RootMemory | BriefPart::ProjectMemory => {
-                    format!("…{}", &item[item.ceil_char_boundary(item.len() + "…".len() - left)..])
+                    format!("…{}", &text[text.ceil_char_boundary(text.len() + "…".len() - left)..])
                 }
-                _ => format!("{}…\n", excerpt::prefix(item, left - "…\n".len())),
-            });
-        let count = (dropped.len() + self.shortened).min(self.items.len());
-        let notice = if count > 0 { notice(count) } else { String::new() };
-        let text = [self.heading(), &notice, &fragment.unwrap_or_default(), &kept.concat()].concat();
-        (if text.len() <= room { text } else { String::new() }, count)
+                _ => format!("{}…\n", excerpt::prefix(text, left - "…\n".len())),
+            };
+            (*text, *is_whole, first_kept) = (fragment, false, first_kept - 1);
+        }
+        self.dropped += self.lines.drain(..first_kept).count();
     }
 }
 
-fn notice(count: usize) -> String {
-    format!("[{count} cut to fit, oldest first]\n")
+/// Sections that fit their budget, under one preamble.
+#[derive(Clone)]
+pub(crate) struct Block {
+    start: String,
+    end: &'static str,
+    pub sections: Vec<Section>,
 }
 
-/// The sections in one wrapper that starts with `preamble`, or nothing if they are all empty.
-pub(super) fn compose(preamble: &str, mut sections: Vec<Section>, budget: usize) -> (String, Vec<Cut>) {
-    sections.retain(|section| !section.items.is_empty());
-    let start = format!("<system-reminder>\n{preamble}\n");
-    let reserved: usize = sections.iter().map(Section::least_size).sum();
-    let mut left = budget.saturating_sub(start.len() + CLOSING.len() + reserved);
-    let mut weights: usize = sections.iter().map(Section::weight).sum();
+impl Block {
+    pub(crate) fn fitted(preamble: &str, is_wrapped: bool, mut sections: Vec<Section>, budget: usize) -> Self {
+        let [start, end] = if is_wrapped { WRAPPER } else { [""; 2] };
+        let start = format!("{start}{preamble}\n");
+        sections.retain(|section| !section.is_empty());
+        let sizes: Vec<usize> = sections.iter().map(|section| section.text().len()).collect();
+        let least: Vec<usize> =
+            sections.iter().zip(&sizes).map(|(section, &size)| size.min(section.frame_size())).collect();
+        let mut left = budget.saturating_sub(start.len() + end.len() + least.iter().sum::<usize>());
+        let mut weights: usize = sections.iter().map(Section::weight).sum();
 
-    // The least demanding go first, so that what they do not need passes to the rest.
-    let mut order: Vec<usize> = (0..sections.len()).collect();
-    order.sort_by_key(|&index| (sections[index].size() - sections[index].least_size()) / sections[index].weight());
-    let mut fitted = vec![(String::new(), 0); sections.len()];
-    for index in order {
-        let section = &sections[index];
-        fitted[index] = section.fitted(section.least_size() + left * section.weight() / weights);
-        left = left + section.least_size() - fitted[index].0.len();
-        weights -= section.weight();
+        // The least demanding go first, so that what they do not need passes to the rest.
+        let mut order: Vec<usize> = (0..sections.len()).collect();
+        order.sort_by_key(|&index| (sizes[index] - least[index]) / sections[index].weight());
+        for index in order {
+            let section = &mut sections[index];
+            section.fit(least[index] + left * section.weight() / weights);
+            left = left + least[index] - section.text().len();
+            weights -= section.weight();
+        }
+        Self { start, end, sections }
     }
-    let cut = sections
-        .iter()
-        .zip(&fitted)
-        .filter(|(_, (_, count))| *count > 0)
-        .map(|(section, &(_, count))| Cut { part: section.part, count })
-        .collect();
-    let body: String = fitted.into_iter().map(|(text, _)| text).collect();
-    (if body.is_empty() { body } else { start + &body + CLOSING }, cut)
+
+    /// Empty when there is nothing to say.
+    pub(crate) fn text(&self) -> String {
+        let body: String = self.sections.iter().map(Section::text).collect();
+        if body.is_empty() { body } else { [&self.start, &body, self.end].concat() }
+    }
+
+    pub(crate) fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.sections.iter().flat_map(|section| &section.lines)
+    }
+
+    /// The notes that it shows in full, and that need not be recalled. An open choice shows only its question.
+    pub(crate) fn whole_notes(&self) -> impl Iterator<Item = &Doc> {
+        let has_notes = |section: &&Section| matches!(section.part, BriefPart::Pinned | BriefPart::Titles);
+        let lines = self.sections.iter().filter(has_notes).flat_map(|section| &section.lines);
+        lines.filter(|line| line.is_whole).filter_map(|line| Some(&line.record.as_ref()?.1))
+    }
+
+    pub(crate) fn cut(&self) -> impl Iterator<Item = Cut> {
+        self.sections.iter().map(|section| Cut { part: section.part, count: section.cut() }).filter(|cut| cut.count > 0)
+    }
+
+    pub(crate) fn provenance(&self) -> Provenance {
+        let mut records: Vec<_> = self.lines().filter_map(|line| line.record.as_ref()).collect();
+        records.dedup_by_key(|(source, doc)| (*source, doc.entry.key));
+        let mut provenance = Provenance::default();
+        records.into_iter().for_each(|(source, doc)| provenance.add(*source, [doc]));
+        provenance
+    }
 }

@@ -127,7 +127,7 @@ tools! {
 }
 
 impl Session {
-    /// Guidance for the system prompt. It holds no memory, and is the same for the whole session.
+    /// Guidance for the system prompt. It holds no memory, and is the same for the whole session unless that follows its memory.
     pub fn instructions(&self) -> String {
         let is_memory = self.guard().audience().is_managed;
         let saves = is_memory && self.shared.capture.summaries;
@@ -139,15 +139,17 @@ impl Session {
             (saves, JOURNAL_GUIDANCE),
             (true, TRUST_GUIDANCE),
         ];
-        parts.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text).collect()
+        let is_on = self.check_on().is_ok();
+        parts.into_iter().filter(|(applies, _)| is_on && *applies).map(|(_, text)| text).collect()
     }
 
-    /// The tools to offer. They are the same for the whole session.
+    /// The tools to offer. They are the same for the whole session, unless that follows its memory.
     pub fn tools(&self) -> Vec<Tool> {
         let host = &self.shared.host;
         // Only a vault's writes can wait for an approval.
         let may_write = self.shared.capture.summaries || (host.approves && !self.guard().audience().is_managed);
-        let offered = self.known_tools().filter(|tool| may_write || tool.effect == ToolEffect::Looks);
+        let is_on = self.check_on().is_ok();
+        let offered = self.known_tools().filter(|tool| is_on && (may_write || tool.effect == ToolEffect::Looks));
         let described = offered.map(|&Entry { name, description, effect, schema, .. }| {
             let mut input_schema = schema();
             if let Some(Value::Object(parameters)) = input_schema.get_mut("properties") {

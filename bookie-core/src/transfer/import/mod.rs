@@ -110,7 +110,7 @@ impl Memory {
     /// `too-large`, `locked`, `io` and `cancelled`. One bad file is no error: it is listed in `skipped`.
     pub fn import(&self, request: ImportRequest) -> Result<Imported> {
         self.vault()?;
-        let haul = match locate::source_at(&request.path, self.owner())? {
+        let haul = match locate::source_at(&request.path, &self.owner())? {
             Source::Markdown(path) => markdown::read(&path, self.host(), &self.cancel)?,
             Source::Export(file) => export::read(&file, &self.cancel)?,
             Source::Memory(folder) => stored::read_memory(&folder, self, false)?,

@@ -1,0 +1,90 @@
+//! The notes that a prompt or a file calls up, each as one line.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::layout::{Line, Section};
+use crate::format::{excerpt, limits};
+use crate::guard::prose::BriefPart;
+use crate::guard::source::SourceId;
+use crate::index::entry::Doc;
+use crate::memory::note::one_line;
+use crate::recall::policy::Policy;
+use crate::recall::query::Query;
+use crate::recall::{Ranking, newest_first, passage, recall};
+use crate::session::{Session, Views};
+use crate::vault::search::body;
+use crate::vault::view::{View, confirmed_source};
+
+const MAX_RECALLED_BYTES: usize = 700;
+const MAX_NOTES_A_FILE: usize = 3;
+
+impl Session {
+    /// The notes that match the prompt, oldest first.
+    pub(crate) fn notes_for_prompt(&self, views: &Views, prompt: &str, policy: &Policy) -> Section {
+        let mut ranking = rank(views, excerpt::prefix(prompt, limits::QUERY_BYTES), policy);
+        ranking.top.sort_by(|a, b| newest_first(&b.doc, &a.doc));
+        let lines = ranking.top.iter().filter_map(|found| {
+            let (source, view) = &views[found.source];
+            Some(self.excerpt_line(source.id, &found.doc, &text_of(view, &found.doc)?, &ranking.weighted))
+        });
+        Section::new(BriefPart::Recalled, lines)
+    }
+
+    /// The notes that name this file, by its name or by the end of its path. The file itself is never looked at.
+    pub(crate) fn notes_for_file(&self, views: &Views, file: &Path, is_new: &dyn Fn(&Doc) -> bool) -> Vec<Line> {
+        let file = self.shared.cwd.join(file);
+        let ranking = rank(views, &file.file_name().unwrap_or_default().to_string_lossy(), &Policy::file(is_new));
+        let lines = ranking.top.iter().filter_map(|found| {
+            let (source, view) = &views[found.source];
+            let text = text_of(view, &found.doc)?;
+            let is_named = paths_in(&text).chain(paths_in(&found.doc.entry.title)).any(|named| file.ends_with(named));
+            is_named.then(|| self.excerpt_line(source.id, &found.doc, &text, &ranking.weighted))
+        });
+        lines.take(MAX_NOTES_A_FILE).collect()
+    }
+
+    /// A long text is cut to the part that best matches `weighted`.
+    pub(crate) fn excerpt_line(&self, source: SourceId, doc: &Doc, text: &str, weighted: &Query) -> Line {
+        let is_long = text.len() > MAX_RECALLED_BYTES;
+        let focus = is_long.then(|| passage::best_match(text, weighted, MAX_RECALLED_BYTES)).flatten();
+        self.note_line(
+            source,
+            doc,
+            text,
+            excerpt::whole_words_around(text, focus.unwrap_or_default(), MAX_RECALLED_BYTES),
+        )
+    }
+
+    /// One dated line with the `kept` part of `text`, and the title unless the text starts with it.
+    pub(super) fn note_line(&self, source: SourceId, doc: &Doc, text: &str, kept: Range<usize>) -> Line {
+        let title = one_line(excerpt::prefix(&doc.entry.title, 200));
+        let title = if text.starts_with(title.trim_end_matches('…')) { String::new() } else { format!("{title}: ") };
+        let [before, after] = [kept.start > 0, kept.end < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
+        let is_whole = kept.len() == text.len();
+        let line = format!("- {} {title}{before}{}{after} ({})", self.date_of(doc), &text[kept], doc.entry.uid);
+        Line { is_whole, ..Line::new(&line, Some((source, doc))) }
+    }
+
+    pub(crate) fn date_of(&self, doc: &Doc) -> jiff::civil::Date {
+        self.host().local(jiff::Timestamp::from_millisecond(doc.entry.at).unwrap_or(jiff::Timestamp::MAX)).date()
+    }
+}
+
+fn rank(views: &Views, question: &str, policy: &Policy) -> Ranking {
+    let notes = views
+        .iter()
+        .map(|(source, view)| view.catalog().visible(|facets, standing| source.audience.may_recall(facets, standing)));
+    recall(question, &notes.collect::<Vec<_>>(), policy)
+}
+
+/// On one line. `None` if the file has just changed.
+pub(crate) fn text_of(view: &View, doc: &Doc) -> Option<String> {
+    confirmed_source(&mut view.root.reader(), doc).map(|source| one_line(body(doc, &source)))
+}
+
+/// Each word that could be a path, without the quotes, line number or full stop around it.
+fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| c.is_whitespace() || "`'\"()<>,;:!?*#，。".contains(c));
+    words.map(|word| word.trim_end_matches('.').trim_start_matches("./")).filter(|word| !word.is_empty())
+}

@@ -1,0 +1,250 @@
+//! For a host that can add text to a conversation but not take any back: it reports events, and is given only what is new.
+
+mod changes;
+mod stored;
+mod turn;
+
+use std::path::PathBuf;
+
+use derive_setters::Setters;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use self::changes::SeenNote;
+use self::turn::{SAVE_REQUEST, Turn};
+use super::brief::RECALLED_PREAMBLE;
+use super::brief::layout::{Block, Section};
+use super::{Session, Views};
+use crate::config::destination::Destination;
+use crate::format::digest::Digest;
+use crate::guard::Ticket;
+use crate::guard::output;
+use crate::guard::prose::{BriefPart, Briefing};
+use crate::guard::refusal::Stop;
+use crate::guard::release::{Provenance, Unreleased};
+use crate::index::entry::{Doc, text_key};
+use crate::recall::policy::Policy;
+
+/// What a prompt or a file may add, where the host could take more.
+const PROMPT_BYTES: usize = 4_000;
+const FILE_BYTES: usize = 2_000;
+const MAX_FILES: usize = 16;
+/// Older texts are withheld on replay.
+const MAX_RELEASED: usize = 1_000;
+
+named_enum! {
+    /// What has happened in a conversation.
+    pub enum EventKind {
+        /// It starts, or is resumed.
+        Start = "start",
+        /// The model has lost what it was shown, because the history was compacted or cleared.
+        Compaction = "compaction",
+        /// The user has sent a message.
+        Prompt = "prompt",
+        /// The model has read files.
+        Read = "read",
+        /// The model has changed files.
+        Edit = "edit",
+        /// The model has saved a note or a journal entry through another session.
+        Save = "save",
+        /// The model is about to end its turn.
+        TurnEnd = "turn-end",
+    }
+}
+
+/// Something that has happened in a conversation.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(deny_unknown_fields)]
+#[setters(into)]
+#[non_exhaustive]
+pub struct ConversationEvent {
+    /// What it was.
+    #[setters(skip)]
+    pub kind: EventKind,
+    /// For `prompt`: the user's message. It is not stored.
+    #[serde(default)]
+    pub prompt: String,
+    /// For `read` and `edit`: the files, absolute or from the session's `cwd`. The first 16 count.
+    #[serde(default)]
+    pub files: Vec<PathBuf>,
+}
+
+impl ConversationEvent {
+    /// An event with no prompt and no files.
+    pub fn new(kind: EventKind) -> Self {
+        Self { kind, prompt: String::new(), files: Vec::new() }
+    }
+}
+
+/// What a conversation was shown, as ids and digests.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(super) struct Conversation {
+    /// The model lacks the opening, so the next event that can carry text gives it.
+    is_opening_owed: bool,
+    /// The [`text_key`] of each line of an opening that it has.
+    lines: Vec<u64>,
+    notes: Vec<SeenNote>,
+    /// Each text that it was given, oldest first.
+    released: Vec<(Digest, Provenance)>,
+    turn: Turn,
+}
+
+impl Session {
+    /// Reports an event, and gives the text to add for the model at `destination`: the standing brief at a start, the
+    /// notes on a prompt or a file that it has not seen, corrections to those that it has, or a request to save.
+    ///
+    /// It cannot fail: the text is then empty, and [`status`](Self::status) has the cause.
+    pub fn observe(&self, event: ConversationEvent, destination: &Destination) -> Briefing {
+        self.unasked(destination, |ticket| {
+            if matches!(event.kind, EventKind::Start | EventKind::Compaction) {
+                // Stored first, so that the opening still comes if the host gives up on this call.
+                self.change_conversation(|conversation| {
+                    conversation.owe_opening(event.kind == EventKind::Compaction);
+                    Ok(())
+                })?;
+            }
+            self.change_conversation(|conversation| self.follow(ticket, &event, conversation))
+        })
+    }
+
+    fn follow(
+        &self,
+        ticket: Ticket,
+        event: &ConversationEvent,
+        conversation: &mut Conversation,
+    ) -> Result<Briefing, Stop> {
+        let vaults = |source| self.vault_of(source);
+        let blocks = match event.kind {
+            EventKind::Compaction => return Ok(Briefing::default()),
+            EventKind::Save => {
+                conversation.turn.note_save();
+                return Ok(Briefing::default());
+            }
+            // Some hosts send the request back as if the user had typed it.
+            EventKind::Prompt if event.prompt.contains(SAVE_REQUEST) => return Ok(Briefing::default()),
+            EventKind::TurnEnd => {
+                let may_save = self.memory().is_some() && self.check_summaries().is_ok();
+                let asks = may_save && conversation.turn.end(|| self.with_views(|views| Ok(turn::mark(views))))?;
+                let text = if asks { SAVE_REQUEST } else { "" };
+                return self.guard().release_briefing(ticket, &vaults, &Provenance::default(), text.into(), 0);
+            }
+            _ => self.with_views(|views| self.news(views, event, conversation))?,
+        };
+        let mut provenance = Provenance::default();
+        blocks.iter().for_each(|block| provenance.extend(&block.provenance()));
+        let texts: Vec<String> = blocks.iter().map(Block::text).filter(|text| !text.is_empty()).collect();
+        let sections = blocks.iter().flat_map(|block| &block.sections);
+        let recalled =
+            sections.filter(|section| section.part == BriefPart::Recalled).map(|section| section.lines.len());
+        self.log_local_text(provenance.is_restricted)?;
+        let briefing = self.guard().release_briefing(ticket, &vaults, &provenance, texts.join("\n"), recalled.sum())?;
+        if !texts.is_empty() {
+            conversation.note_release(briefing.text(), provenance);
+        }
+        Ok(briefing)
+    }
+
+    /// What the conversation lacks. It is then taken to have it.
+    fn news(
+        &self,
+        views: &mut Views,
+        event: &ConversationEvent,
+        conversation: &mut Conversation,
+    ) -> Result<Vec<Block>, Stop> {
+        match event.kind {
+            EventKind::Prompt => conversation.turn.begin(turn::mark(views)),
+            EventKind::Edit => conversation.turn.note_edit(|| turn::mark(views)),
+            _ => {}
+        }
+        let whole = self.shared.host.max_text_bytes;
+        let most = if matches!(event.kind, EventKind::Read | EventKind::Edit) { FILE_BYTES } else { PROMPT_BYTES };
+        let is_opening_owed = std::mem::take(&mut conversation.is_opening_owed);
+        let budget = most.min(if is_opening_owed { whole / 4 } else { whole });
+
+        // Changes go first, so that a correction is told as one and does not pass for a new note.
+        let changes = self.changes(views, conversation, budget);
+        let has_only_opening = event.kind == EventKind::Start && changes.lines.is_empty();
+        let mut blocks = Vec::new();
+        if is_opening_owed {
+            let room = if has_only_opening { whole } else { whole - budget - "\n".len() };
+            blocks.push(conversation.take_unseen(self.opening(views, room, true)?));
+        }
+        let is_new = |doc: &Doc| !conversation.has_text_of(doc);
+        let notes = match event.kind {
+            EventKind::Prompt => {
+                self.notes_for_prompt(views, &event.prompt, &Policy::brief(&conversation.known(views)))
+            }
+            _ => {
+                let files = event.files.iter().take(MAX_FILES);
+                let mut lines: Vec<_> = files.flat_map(|file| self.notes_for_file(views, file, &is_new)).collect();
+                lines.sort_by(|a, b| a.text.cmp(&b.text));
+                lines.dedup_by(|a, b| a.text == b.text);
+                Section::new(BriefPart::Recalled, lines)
+            }
+        };
+        let block = self.block(RECALLED_PREAMBLE, vec![changes, notes], budget);
+        block
+            .lines()
+            .filter_map(|line| line.record.as_ref())
+            .for_each(|(source, doc)| conversation.see(*source, doc, true));
+        blocks.push(block);
+        Ok(blocks)
+    }
+
+    /// Keeps a tool's result with the conversation. A failure costs only that result's replay in a later session.
+    pub(super) fn note_result(&self, result: &Unreleased) {
+        let noted = self.change_conversation(|conversation| {
+            if self.shared.keeps_conversation {
+                conversation.note_release(&output::render(&result.value), result.provenance.clone());
+            }
+            if result.has_written {
+                conversation.turn.note_save();
+            }
+            Ok(())
+        });
+        noted.unwrap_or_else(|stop| drop(self.refuse(stop)));
+    }
+
+    /// Without the stored conversation its texts are merely withheld.
+    pub(super) fn recollect_conversation(&self) {
+        match self.stored_conversation() {
+            Ok(stored) => stored.iter().for_each(|conversation| self.guard().recollect(&conversation.released)),
+            Err(error) => drop(self.refuse(error.into())),
+        }
+    }
+}
+
+impl Conversation {
+    fn owe_opening(&mut self, has_lost_all: bool) {
+        self.is_opening_owed = true;
+        if has_lost_all {
+            self.lines.clear();
+            self.notes.clear();
+        }
+    }
+
+    /// The opening without what the conversation has already, as it has when it is resumed.
+    fn take_unseen(&mut self, mut opening: Block) -> Block {
+        for section in &mut opening.sections {
+            section.lines.retain(|line| {
+                let is_known_note = line.record.as_ref().is_some_and(|(_, doc)| self.has_text_of(doc));
+                !self.lines.contains(&text_key(&line.text))
+                    && (section.part == BriefPart::OpenChoices || !is_known_note)
+            });
+        }
+        opening.sections.retain(|section| !section.lines.is_empty());
+        self.lines.extend(opening.lines().map(|line| text_key(&line.text)));
+        for (source, doc) in opening.lines().filter_map(|line| line.record.as_ref()) {
+            if !doc.facets.role.is_page() {
+                self.see(*source, doc, opening.whole_notes().any(|whole| whole.entry.key == doc.entry.key));
+            }
+        }
+        opening
+    }
+
+    fn note_release(&mut self, text: &str, provenance: Provenance) {
+        self.released.drain(..self.released.len().saturating_sub(MAX_RELEASED - 1));
+        self.released.push((Digest::of(text), provenance));
+    }
+}
