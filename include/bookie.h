@@ -501,6 +501,14 @@ BookieStatus bookie_session_brief(const BookieSession *session,
                                   const BookieCancelToken *cancel,
                                   char **out);
 
+// Reports an event of the conversation, and gives what the model should be told after it and has not been.
+// `ConversationEvent` in, `Briefing` out.
+BookieStatus bookie_session_observe(const BookieSession *session,
+                                    const char *request,
+                                    const char *destination,
+                                    const BookieCancelToken *cancel,
+                                    char **out);
+
 // Call it when a run ends, to save the links that its reply shows.
 // `FinishedReply` in, `Deliveries` out.
 BookieStatus bookie_session_finish_reply(const BookieSession *session,

@@ -620,6 +620,20 @@ pub unsafe extern "C" fn bookie_session_brief(
     unsafe { operate(session, "brief", Some(request), Some(destination), cancel, out) }
 }
 
+/// Reports an event of the conversation, and gives what the model should be told after it and has not been.
+/// `ConversationEvent` in, `Briefing` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_observe(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(session, "observe", Some(request), Some(destination), cancel, out) }
+}
+
 /// Call it when a run ends, to save the links that its reply shows.
 /// `FinishedReply` in, `Deliveries` out.
 #[unsafe(no_mangle)]

@@ -31,6 +31,8 @@ export declare class Session extends SessionOperations {
     stagedCheckpoint(destination: types.Destination, options?: StepOptions): Promise<types.ToolOutput | null>;
     /** What to tell the model before it answers a prompt. Any string will do as the prompt. */
     brief(request: types.BriefRequest, destination: types.Destination, options?: CallOptions): Promise<types.Brief>;
+    /** Reports an event of the conversation, and gives what the model should be told after it and has not been. */
+    observe(event: types.ConversationEvent, destination: types.Destination, options?: CallOptions): Promise<types.Briefing>;
     /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
     finishReply(reply: types.FinishedReply, destination: types.Destination, options?: CallOptions): Promise<types.Deliveries>;
     /** Checks a dream's reply and writes it. */

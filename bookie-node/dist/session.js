@@ -81,6 +81,10 @@ class Session extends operations_js_1.SessionOperations {
     brief(request, destination, options) {
         return this.#discloseAbout("brief", "prompt", request, destination, options);
     }
+    /** Reports an event of the conversation, and gives what the model should be told after it and has not been. */
+    observe(event, destination, options) {
+        return this.#discloseAbout("observe", "prompt", event, destination, options);
+    }
     /** Call it when a run ends, to save the links that its reply shows. Any string will do as the text. */
     async finishReply(reply, destination, options) {
         try {

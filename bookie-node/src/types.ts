@@ -69,7 +69,8 @@ export type Api = "openai-completions" | "openai-responses" | "google-generative
 /**
  * A part of a brief.
  */
-export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" | "open-choices" | "recalled";
+export type BriefPart =
+  "root-memory" | "project-memory" | "pinned" | "journal" | "open-choices" | "recalled" | "titles" | "changes";
 /**
  * A part of a checkpoint. All but the last need a fragment.
  */
@@ -107,6 +108,10 @@ export type CredentialSource = "env" | "direct";
  */
 export type CredentialStatus = "available" | "missing";
 /**
+ * Which folders share a memory.
+ */
+export type MemoryScope = "folder" | "repository";
+/**
  * What the stored answers say about one model.
  */
 export type ConsentStatus = "allowed" | "unasked" | "declined";
@@ -118,6 +123,10 @@ export type Sensitivity = "internal" | "local" | "private";
  * What a forget or a restore did.
  */
 export type ControlStatus = "forgotten" | "already forgotten" | "erased" | "restored" | "not forgotten";
+/**
+ * What has happened in a conversation.
+ */
+export type EventKind = "start" | "compaction" | "prompt" | "read" | "edit" | "save" | "turn-end";
 /**
  * What a save did.
  */
@@ -544,9 +553,27 @@ export interface BriefRequest {
    */
   prompt?: string;
   /**
-   * The size of both texts together, from 1,000 to 200,000. The standing part gets three quarters. Default: 16,000.
+   * The size of both texts together, from 1,000 to 200,000. The standing part gets three quarters.
+   * Default: the host's `maxTextBytes`.
    */
   maxBytes?: number | null;
+  /**
+   * Lists the titles of the notes in the standing part, as many as fit, and counts the rest.
+   */
+  titles?: boolean;
+}
+/**
+ * What to add to a conversation after an event in it.
+ */
+export interface Briefing {
+  /**
+   * For the model. Often empty.
+   */
+  text: string;
+  /**
+   * How many notes it recalls for the prompt or the file, so that the host can tell the user.
+   */
+  recalled: number;
 }
 /**
  * A prepared context without its text, safe to keep in a conversation's log.
@@ -1009,6 +1036,10 @@ export interface Settings {
    * The quiet time before a dream is due. Default: 60.
    */
   dreamIdleMinutes: number;
+  /**
+   * Which folders share a memory. Default: `folder`.
+   */
+  scope: MemoryScope;
 }
 /**
  * The owner's stored answers.
@@ -1089,6 +1120,23 @@ export interface Controlled {
    * After a memory's forget, the absolute paths of the journal and memory files that still repeat the note. Edit them by hand.
    */
   quotedIn: string[];
+}
+/**
+ * Something that has happened in a conversation.
+ */
+export interface ConversationEvent {
+  /**
+   * What it was.
+   */
+  kind: EventKind;
+  /**
+   * For `prompt`: the user's message. It is not stored.
+   */
+  prompt?: string;
+  /**
+   * For `read` and `edit`: the files, absolute or from the session's `cwd`. The first 16 count.
+   */
+  files?: string[];
 }
 /**
  * A new record, complete. [`Vault::draft`] makes one with a UID and times.
@@ -1692,21 +1740,30 @@ export interface Source {
   sourceHash: string;
 }
 /**
- * What the host can do. The tools and the guidance leave out what it cannot. Each is true unless it is turned off.
+ * What the host can do. The tools, the guidance and the brief are fitted to it.
  */
 export interface HostAbilities {
   /**
    * It can ask the user to approve a write. With neither that nor `capture.summaries`, the tools only look.
+   * Default: true.
    */
   approves?: boolean;
   /**
-   * It passes on the model's finished replies, which a delivery waits for.
+   * It passes on the model's finished replies, which a delivery waits for. Default: true.
    */
   seesReplies?: boolean;
   /**
-   * It knows when a conversation is about to be compacted, which a staged checkpoint waits for.
+   * It knows when a conversation is about to be compacted, which a staged checkpoint waits for. Default: true.
    */
   seesCompaction?: boolean;
+  /**
+   * It marks added text as its own, so a brief needs no `<system-reminder>` around it. Default: false.
+   */
+  wrapsText?: boolean;
+  /**
+   * The most text that it can add at once, from 1,000 to 200,000 bytes. Default: 16,000.
+   */
+  maxTextBytes?: number;
 }
 /**
  * What to import.
@@ -2782,6 +2839,15 @@ export interface SessionOptions {
    * The host's name for the conversation. Give the same one when it is resumed.
    */
   sessionId?: string | null;
+  /**
+   * Stores what the model is shown, without the text, so that a later session with this `sessionId` goes on from there.
+   */
+  keepConversation?: boolean;
+  /**
+   * For a memory's session that outlives the owner's changes. It goes on after a link or a restored backup, and has no
+   * tools while `enabled` is false.
+   */
+  followMemory?: boolean;
   /**
    * What a model's relative file paths start from. Default: the process's folder.
    */

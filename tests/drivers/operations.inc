@@ -49,6 +49,7 @@ ON("session.resume", bookie_session_resume(slot->session, request, destination, 
 ON("session.replay", bookie_session_replay(slot->session, request, destination, cancel, out));
 ON("session.stagedCheckpoint", bookie_session_staged_checkpoint(slot->session, destination, cancel, out));
 ON("session.brief", bookie_session_brief(slot->session, request, destination, cancel, out));
+ON("session.observe", bookie_session_observe(slot->session, request, destination, cancel, out));
 ON("session.finishReply", bookie_session_finish_reply(slot->session, request, destination, cancel, out));
 ON("session.requestDream", bookie_session_request_dream(slot->session, request, destination, cancel, out));
 ON("session.applyDream", bookie_session_apply_dream(slot->session, request, destination, cancel, out));

@@ -50,6 +50,7 @@ export const operations = {
   "session.replay": { writes: false, hasRequest: true, hasDestination: true },
   "session.stagedCheckpoint": { writes: false, hasRequest: false, hasDestination: true },
   "session.brief": { writes: true, hasRequest: true, hasDestination: true },
+  "session.observe": { writes: true, hasRequest: true, hasDestination: true },
   "session.finishReply": { writes: true, hasRequest: true, hasDestination: true },
   "session.requestDream": { writes: true, hasRequest: true, hasDestination: true },
   "session.applyDream": { writes: true, hasRequest: true, hasDestination: true },
