@@ -1,6 +1,7 @@
 //! The coding agents that Bookie can be set up in.
 
 pub(crate) mod activity;
+pub(crate) mod events;
 
 use std::path::PathBuf;
 
