@@ -59,6 +59,18 @@ describe("related folders in Pi", { concurrency: 2 }, () => {
     await pi.close();
   });
 
+  test("with repository scope, a subfolder is told the repository's titles and notes without a question", async (t) => {
+    const { host, memory } = await allowedHost(t);
+    writeFileSync(join(host.project, "README"), "");
+    commitAll(host.project);
+    await memory.remember({ title: "Lantern supplier", summary: "Order from the chandler on Quay Street" });
+    await memory.editConfig({ edits: [{ op: "set", path: ["memory", "scope"], value: "repository" }] });
+
+    assert.ok((await visit(host, host.folder("project/docs"))).recalled);
+    assert.match(conversation(host.main.last), /Lantern supplier/);
+    assert.doesNotMatch(conversation(host.main.last), /chandler/);
+  });
+
   test("with no UI or no trust, nothing is asked or linked", async (t) => {
     const { host } = await allowedHost(t);
     const docs = host.folder("project/docs");

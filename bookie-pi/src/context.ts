@@ -9,7 +9,8 @@ import { writeCallbacks } from "./tools.ts";
 /** The standing part goes first and the recalled notes after the prompt, so that a provider's cache holds. */
 async function briefed(messages: Message[], grant: Grant): Promise<Message[]> {
   const end = lastPromptIndex(messages) + 1;
-  const { standing, recalled } = await grant.session.brief({ prompt: textOf(messages[end - 1]) }, grant.destination);
+  const request = { prompt: textOf(messages[end - 1]), titles: true };
+  const { standing, recalled } = await grant.session.brief(request, grant.destination);
   const said = (text: string): Message[] => (text ? [hidden(text)] : []);
   return [...said(standing), ...messages.slice(0, end), ...said(recalled), ...messages.slice(end)];
 }

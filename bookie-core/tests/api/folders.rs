@@ -170,6 +170,90 @@ fn worktrees_and_subfolders_are_named_but_joined_only_on_a_yes() {
     assert_eq!((related("repo/docs"), disk.notes("repo/docs")), (Some((disk.path("repo"), Some(true))), vec![]));
 }
 
+const REPOSITORY_SCOPE: &str = "[memory]\nscope = \"repository\"\n";
+
+impl Disk {
+    /// `repo` with its worktree `branch`.
+    fn with_repository() -> Self {
+        let disk = Self::new();
+        fs::create_dir_all(disk.path("repo")).unwrap();
+        fs::create_dir_all(disk.path("home")).unwrap();
+        for command in ["init", "commit --allow-empty -m first", "worktree add ../branch"] {
+            git(&disk.path("repo"), command);
+        }
+        disk
+    }
+
+    fn configure(&self, text: &str) {
+        fs::write(self.path("home/config.toml"), text).unwrap();
+    }
+}
+
+#[test]
+fn with_repository_scope_only_a_folder_that_has_no_memory_uses_the_main_worktrees() {
+    let disk = Disk::with_repository();
+    disk.save("repo/old", "Kept apart");
+    let opened_before = disk.open("branch/docs");
+    assert!(opened_before.search("celadon").unwrap().results.is_empty());
+    disk.configure(REPOSITORY_SCOPE);
+
+    opened_before.remember("Glaze is celadon").unwrap();
+    for name in ["repo", "repo/src/deep", "branch", "branch/docs"] {
+        assert_eq!(disk.notes(name), ["Glaze is celadon"]);
+        assert_eq!(disk.open(name).related().unwrap(), None);
+    }
+    assert_eq!(disk.list().len(), 2);
+    assert_eq!(disk.notes("plain/folder"), NONE);
+    fs::create_dir(disk.path("repo/nested")).unwrap();
+    git(&disk.path("repo/nested"), "init");
+    assert_eq!(disk.notes("repo/nested/src"), NONE);
+
+    assert_eq!(disk.notes("repo/old"), ["Kept apart"]);
+    disk.link("repo/old", "branch").unwrap();
+    assert_eq!(disk.notes("branch"), ["Glaze is celadon", "Kept apart"]);
+}
+
+#[test]
+fn the_worktrees_of_a_bare_repository_share_one_memory() {
+    let disk = Disk::with_repository();
+    disk.configure(REPOSITORY_SCOPE);
+    git(&disk.path(""), "clone --bare repo bare.git");
+    for name in ["one", "two"] {
+        git(&disk.path("bare.git"), &format!("worktree add ../{name}"));
+    }
+    disk.save("one", "Glaze is celadon");
+    assert_eq!((disk.notes("two").len(), disk.notes("repo").len()), (1, 0));
+}
+
+#[test]
+fn a_repository_that_the_owner_kept_apart_stays_so() {
+    let by_answer = |disk: &Disk| drop(disk.open("branch").share_related(ShareRelatedRequest::new(false)).unwrap());
+    let by_setting = |disk: &Disk| {
+        let edit = EditConfigRequest::new([Edit::set(["memory", "scope"], "folder")]).this_memory(true);
+        disk.open("repo").edit_config(edit).unwrap();
+    };
+    for keep_apart in [by_answer, by_setting] {
+        let disk = Disk::with_repository();
+        disk.save("repo", "Glaze is celadon");
+        keep_apart(&disk);
+        disk.configure(REPOSITORY_SCOPE);
+        assert_eq!(disk.notes("branch"), NONE);
+    }
+}
+
+#[test]
+fn a_broken_configuration_never_splits_a_repositorys_memory() {
+    let disk = Disk::with_repository();
+    disk.configure(&format!("{REPOSITORY_SCOPE}daily = "));
+    disk.save("repo", "Glaze is celadon");
+    let error = disk.open("branch").remember("Clay is stoneware").unwrap_err();
+    assert!(error.to_string().contains("config.toml: line 3"), "{error}");
+    assert!(!disk.open("branch").doctor(DoctorRequest::default()).unwrap().healthy);
+
+    disk.configure("[memory]\ndaily = ");
+    disk.save("branch", "Clay is stoneware");
+}
+
 #[test]
 fn the_memory_of_a_removed_folder_is_listed_and_can_be_attached() {
     let disk = Disk::new();

@@ -6,6 +6,7 @@ mod cases;
 mod choices;
 mod config;
 mod context;
+mod conversations;
 mod damaged_caches;
 mod deliveries;
 mod diagnostics;

@@ -1,7 +1,8 @@
 //! The notes that a prompt or a file calls up, each as one line.
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::layout::{Line, Section};
 use crate::format::{excerpt, limits};
@@ -17,6 +18,7 @@ use crate::vault::search::body;
 use crate::vault::view::{View, confirmed_source};
 
 const MAX_RECALLED_BYTES: usize = 700;
+const MAX_FILES: usize = 16;
 const MAX_NOTES_A_FILE: usize = 3;
 
 impl Session {
@@ -31,8 +33,19 @@ impl Session {
         Section::new(BriefPart::Recalled, lines)
     }
 
-    /// The notes that name this file, by its name or by the end of its path. The file itself is never looked at.
-    pub(crate) fn notes_for_file(&self, views: &Views, file: &Path, is_new: &dyn Fn(&Doc) -> bool) -> Vec<Line> {
+    /// The notes that name one of these files, oldest first.
+    pub(crate) fn notes_for_files(&self, views: &Views, files: &[PathBuf], is_new: &dyn Fn(&Doc) -> bool) -> Section {
+        let each = files.iter().take(MAX_FILES).flat_map(|file| self.notes_for_file(views, file, is_new));
+        let mut lines: Vec<Line> = each.collect();
+        // A line starts with its date.
+        lines.sort_by(|a, b| a.text.cmp(&b.text));
+        let mut taken = HashSet::new();
+        lines.retain(|line| taken.insert(line.record.as_ref().map(|(_, doc)| doc.entry.uid)));
+        Section::new(BriefPart::Recalled, lines)
+    }
+
+    /// A note names a file by any end of its path. The file itself is never looked at.
+    fn notes_for_file(&self, views: &Views, file: &Path, is_new: &dyn Fn(&Doc) -> bool) -> Vec<Line> {
         let file = self.shared.cwd.join(file);
         let ranking = rank(views, &file.file_name().unwrap_or_default().to_string_lossy(), &Policy::file(is_new));
         let lines = ranking.top.iter().filter_map(|found| {

@@ -13,7 +13,7 @@ use crate::session::brief::notes::text_of;
 use crate::session::{Session, Views};
 use crate::vault::view::View;
 
-/// What surrounds the changes in their block: the preamble, the headings and the notices.
+/// What surrounds the changes in their block: the preamble, the heading and a notice.
 const FRAME_BYTES: usize = 240;
 /// Ends a chain of corrections that was edited into a loop.
 const MAX_CHAIN: usize = 1_000;

@@ -22,13 +22,12 @@ use crate::guard::output;
 use crate::guard::prose::{BriefPart, Briefing};
 use crate::guard::refusal::Stop;
 use crate::guard::release::{Provenance, Unreleased};
-use crate::index::entry::{Doc, text_key};
+use crate::index::entry::text_key;
 use crate::recall::policy::Policy;
 
 /// What a prompt or a file may add, where the host could take more.
 const PROMPT_BYTES: usize = 4_000;
 const FILE_BYTES: usize = 2_000;
-const MAX_FILES: usize = 16;
 /// Older texts are withheld on replay.
 const MAX_RELEASED: usize = 1_000;
 
@@ -133,7 +132,7 @@ impl Session {
         };
         let mut provenance = Provenance::default();
         blocks.iter().for_each(|block| provenance.extend(&block.provenance()));
-        let texts: Vec<String> = blocks.iter().map(Block::text).filter(|text| !text.is_empty()).collect();
+        let texts: Vec<String> = blocks.iter().map(Block::text).collect();
         let sections = blocks.iter().flat_map(|block| &block.sections);
         let recalled =
             sections.filter(|section| section.part == BriefPart::Recalled).map(|section| section.lines.len());
@@ -163,32 +162,27 @@ impl Session {
         let budget = most.min(if is_opening_owed { whole / 4 } else { whole });
 
         // Changes go first, so that a correction is told as one and does not pass for a new note.
-        let changes = self.changes(views, conversation, budget);
-        let has_only_opening = event.kind == EventKind::Start && changes.lines.is_empty();
+        let changes = self.block(RECALLED_PREAMBLE, vec![self.changes(views, conversation, budget / 4 * 3)], budget);
         let mut blocks = Vec::new();
         if is_opening_owed {
-            let room = if has_only_opening { whole } else { whole - budget - "\n".len() };
+            let is_alone = event.kind == EventKind::Start && changes.sections.is_empty();
+            let room = if is_alone { whole } else { whole - budget - "\n".len() };
             blocks.push(conversation.take_unseen(self.opening(views, room, true)?));
         }
-        let is_new = |doc: &Doc| !conversation.has_text_of(doc);
         let notes = match event.kind {
             EventKind::Prompt => {
                 self.notes_for_prompt(views, &event.prompt, &Policy::brief(&conversation.known(views)))
             }
-            _ => {
-                let files = event.files.iter().take(MAX_FILES);
-                let mut lines: Vec<_> = files.flat_map(|file| self.notes_for_file(views, file, &is_new)).collect();
-                lines.sort_by(|a, b| a.text.cmp(&b.text));
-                lines.dedup_by(|a, b| a.text == b.text);
-                Section::new(BriefPart::Recalled, lines)
-            }
+            EventKind::Start => Section::new(BriefPart::Recalled, []),
+            _ => self.notes_for_files(views, &event.files, &|doc| !conversation.has_text_of(doc)),
         };
-        let block = self.block(RECALLED_PREAMBLE, vec![changes, notes], budget);
-        block
-            .lines()
-            .filter_map(|line| line.record.as_ref())
-            .for_each(|(source, doc)| conversation.see(*source, doc, true));
-        blocks.push(block);
+        let notes =
+            self.block(RECALLED_PREAMBLE, vec![notes], budget.saturating_sub(changes.text().len() + "\n".len()));
+        for (source, doc) in notes.lines().filter_map(|line| line.record.as_ref()) {
+            conversation.see(*source, doc, true);
+        }
+        blocks.extend([changes, notes]);
+        blocks.retain(|block| block.lines().next().is_some());
         Ok(blocks)
     }
 
