@@ -16,6 +16,7 @@ mod notes;
 mod recall;
 mod records;
 mod requests;
+mod setup;
 mod status;
 mod ui;
 mod validate;
@@ -62,6 +63,8 @@ pub(crate) enum Command {
     Link(memories::Link),
     /// Find what is wrong with a memory or a vault, and say how to mend it
     Doctor(doctor::Doctor),
+    /// Make memory work by itself in your coding agents
+    Setup(setup::Setup),
     /// Serve the memory to an MCP client on standard input and output
     Mcp(mcp::Mcp),
     /// See, correct and configure your memories in a browser
@@ -108,6 +111,7 @@ impl Command {
             Self::List(command) => command.run(output),
             Self::Link(command) => command.run(target, output),
             Self::Doctor(command) => command.run(target, output),
+            Self::Setup(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),
             Self::Ui(command) => command.run(target, output),
             Self::Init(command) => command.run(target, output),

@@ -5,10 +5,11 @@ use std::mem::ManuallyDrop;
 use bookie_core::{Hit, SearchMode, SearchRequest, Standing};
 use clap::Args;
 
+use super::status::how_to_share;
 use crate::failure::Outcome;
 use crate::local_time;
 use crate::output::Output;
-use crate::target::Target;
+use crate::target::{Opened, Target};
 use crate::terminal::one_line;
 
 #[derive(Args)]
@@ -69,11 +70,17 @@ impl Listing {
     fn show(self, mut request: SearchRequest, target: &Target, output: &Output) -> Outcome {
         request.limit = self.limit;
         // The process is about to end, and freeing a large index takes a tenth of its time.
-        let found = ManuallyDrop::new(target.open()?).search(request)?;
+        let opened = ManuallyDrop::new(target.open()?);
+        let found = opened.search(request)?;
         output.warnings(&found.diagnostics);
         output.result(&found, |found| found.results.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?;
         if found.results.is_empty() {
             output.remark("No notes found.");
+            if let Opened::Memory(memory) = &*opened
+                && let Ok(Some(related)) = memory.related()
+            {
+                output.remark(&format!("There is a related memory, of {}", one_line(&how_to_share(&related))));
+            }
         } else if found.results_truncated {
             output.remark(&format!("\nShowing {} of {}.", found.results.len(), found.matched_count));
         }

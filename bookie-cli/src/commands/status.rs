@@ -4,6 +4,7 @@ use bookie_core::{MemoryStatus, RelatedMemory};
 use clap::Args;
 
 use crate::failure::Outcome;
+use crate::hosts::setup::state::{HostState, WithHosts};
 use crate::local_time::minute;
 use crate::output::Output;
 use crate::target::Target;
@@ -14,16 +15,17 @@ pub(crate) struct Status {}
 
 impl Status {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        let status = target.memory()?.status()?;
+        let memory = target.memory()?;
+        let status = WithHosts { result: memory.status()?, hosts: HostState::of_all(&memory) };
         output.result(&status, describe)?;
-        for problem in &status.config_problems {
+        for problem in &status.result.config_problems {
             output.remark(&format!("warning: {}", one_line(problem)));
         }
         Ok(())
     }
 }
 
-fn describe(status: &MemoryStatus) -> String {
+fn describe(WithHosts { result: status, hosts }: &WithHosts<MemoryStatus>) -> String {
     let (dream, settings) = (&status.dream, &status.settings);
     let switches = [("enabled", settings.enabled), ("daily", settings.daily), ("autoDream", settings.auto_dream)];
     let off: Vec<&str> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(key, _)| key).collect();
@@ -44,10 +46,17 @@ fn describe(status: &MemoryStatus) -> String {
         ("auxiliary model", Some(status.auxiliary_problem.clone().unwrap_or_else(|| "configured and allowed".into()))),
         ("set to false", (!off.is_empty()).then(|| off.join(", "))),
     ];
-    let lines = rows.into_iter().filter_map(|(label, value)| Some(format!("{label:15}  {}", one_line(&value?))));
+    let hosts = hosts.iter().map(|state| (state.host.name(), describe_host(state)));
+    let lines =
+        rows.into_iter().chain(hosts).filter_map(|(label, value)| Some(format!("{label:15}  {}", one_line(&value?))));
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn how_to_share(RelatedMemory { folder, .. }: &RelatedMemory) -> String {
+fn describe_host(state: &HostState) -> Option<String> {
+    let problem = state.problem.as_ref().map(|problem| format!("; {problem}: run `{}`", state.fix()));
+    Some(state.summary()? + &problem.unwrap_or_default())
+}
+
+pub(super) fn how_to_share(RelatedMemory { folder, .. }: &RelatedMemory) -> String {
     format!("{folder}; to share it, run in this folder: bookie link '{}'", folder.replace('\'', r"'\''"))
 }

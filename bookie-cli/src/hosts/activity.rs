@@ -37,6 +37,10 @@ impl Host {
         let _ = write();
     }
 
+    pub(crate) fn forget_run(self, work: Work) {
+        let _ = super::folder().map(|folder| fs::remove_file(folder.join(self.file_name(work))));
+    }
+
     fn file_name(self, work: Work) -> String {
         let work = match work {
             Work::Hook => "hook",

@@ -2,6 +2,7 @@
 
 pub(crate) mod activity;
 pub(crate) mod events;
+pub(crate) mod setup;
 
 use std::path::PathBuf;
 

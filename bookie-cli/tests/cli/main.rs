@@ -49,6 +49,11 @@ impl Sandbox {
     fn process(&self, args: &[&str]) -> process::Command {
         let mut command = process::Command::new(env!("CARGO_BIN_EXE_bookie"));
         command.args(args).current_dir(self.path("project")).env("BOOKIE_HOME", self.path("home")).env("TZ", "UTC");
+        // The hosts of whoever runs the tests must be neither seen nor changed.
+        command.env("HOME", self.path("user")).env("USERPROFILE", self.path("user")).env("PATH", self.path("bin"));
+        for variable in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"] {
+            command.env_remove(variable);
+        }
         command
     }
 

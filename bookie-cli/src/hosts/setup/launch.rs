@@ -1,0 +1,81 @@
+//! How a host starts Bookie: which program, with which home.
+
+use std::env;
+use std::path::{self, Component, Path, PathBuf};
+
+use bookie_core::{Error, ErrorCode, Result, wire};
+
+use crate::hosts::Host;
+
+pub(super) const HOME_VARIABLE: &str = "BOOKIE_HOME";
+
+#[derive(Clone)]
+pub(super) struct Launch {
+    pub program: String,
+    /// Missing only in an entry that `setup` did not write.
+    pub home: Option<String>,
+}
+
+impl Launch {
+    /// This program and this home, by paths that hold in any folder and with any `PATH`.
+    pub(super) fn current() -> Result<Self> {
+        let program = program()
+            .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot find where this program is: {cause}")))?;
+        Ok(Self { program: text(program)?, home: Some(text(wire::default_home()?)?) })
+    }
+
+    /// `|| true` is for a program that is gone or too old to know `hook`: its exit code would block the prompt.
+    pub(super) fn hook_command(&self, host: Host) -> String {
+        let home = self.home.as_deref().map(|home| format!("{HOME_VARIABLE}={} ", quoted(home))).unwrap_or_default();
+        format!("{home}{} hook {} || true", quoted(&self.program), host.id())
+    }
+
+    /// Reads a command that runs Bookie's hook and nothing else.
+    pub(super) fn of_hook_command(command: &str) -> Option<Self> {
+        let words = shlex::split(command)?;
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let words = words.strip_suffix(&["||", "true"]).unwrap_or(&words);
+        let home = words.first()?.strip_prefix(HOME_VARIABLE).and_then(|rest| rest.strip_prefix('='));
+        let [program, "hook", _] = words[usize::from(home.is_some())..] else { return None };
+        (home.is_some() || is_bookie(program)).then(|| Self { program: program.into(), home: home.map(Into::into) })
+    }
+
+    /// Its home, if it names one that is not `other`'s.
+    pub(super) fn home_unlike(&self, other: &Self) -> Option<&str> {
+        self.home.as_deref().filter(|home| !other.home.as_deref().is_some_and(|other| is_same(home, other)))
+    }
+}
+
+pub(super) fn is_bookie(program: &str) -> bool {
+    Path::new(program).file_stem().is_some_and(|name| name == "bookie")
+}
+
+pub(super) fn is_same(one: impl AsRef<Path>, other: impl AsRef<Path>) -> bool {
+    resolved(one.as_ref()) == resolved(other.as_ref())
+}
+
+pub(super) fn resolved(path: &Path) -> PathBuf {
+    let below_user = path.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest)));
+    let path = below_user.unwrap_or_else(|| path.to_owned());
+    path.canonicalize().unwrap_or(path)
+}
+
+/// A package manager's link outlives an upgrade, and the versioned file behind it does not.
+fn program() -> std::io::Result<PathBuf> {
+    let running = env::current_exe()?;
+    let names = ["bookie".into()].into_iter().chain(env::args_os().next());
+    let mut found = names.filter_map(|name| path::absolute(which::which(name).ok()?).ok());
+    let is_direct = |path: &Path| !path.components().any(|part| part == Component::ParentDir);
+    Ok(found.find(|path| is_direct(path) && is_same(path, &running)).unwrap_or(running))
+}
+
+fn text(path: PathBuf) -> Result<String> {
+    path.into_os_string().into_string().map_err(|path| {
+        Error::new(ErrorCode::InvalidInput, format!("{} is not UTF-8, so a host's file cannot name it", path.display()))
+    })
+}
+
+fn quoted(word: &str) -> String {
+    // Only NUL cannot be quoted, and no path holds one.
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
