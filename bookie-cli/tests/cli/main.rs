@@ -14,6 +14,8 @@ mod notes;
 mod output;
 mod refusals;
 #[cfg(unix)]
+mod setup;
+#[cfg(unix)]
 mod terminal;
 mod validate;
 mod writes;

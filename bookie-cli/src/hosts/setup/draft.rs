@@ -37,7 +37,7 @@ impl Draft {
     pub(super) fn put(&mut self, slot: &Slot, after: Option<Value>) -> Result<()> {
         let found = self.write(slot, after.as_ref())?;
         if let Some(change) = self.record.changes.iter_mut().find(|change| change.slot == *slot) {
-            change.after = after;
+            (change.before, change.after) = (change.without_setup(found.as_ref()), after);
         } else if found != after {
             self.record.changes.push(Change { slot: slot.clone(), before: found, after });
         } else if after.is_some() && slot.starts_bookie() {
@@ -62,7 +62,7 @@ impl Draft {
         Ok(())
     }
 
-    fn take_back(&mut self, Change { slot, before, after }: &Change) -> Result<()> {
+    fn take_back(&mut self, change @ Change { slot, before, after }: &Change) -> Result<()> {
         let found = slot.get(self.documents.open(&slot.file)?);
         let is_ours = found == *after
             || found.as_ref().zip(after.as_ref()).is_some_and(|(found, _)| match slot.kind {
@@ -72,7 +72,7 @@ impl Draft {
                 _ => false,
             });
         if is_ours {
-            self.write(slot, before.as_ref())?;
+            self.write(slot, change.without_setup(found.as_ref()).as_ref())?;
         } else if let Some(label) = slot.label().filter(|_| found.is_some() && found != *before) {
             self.notes.push(format!("Left in {}, because you have changed it: {label}.", slot.file.display()));
         }
@@ -92,14 +92,14 @@ impl Draft {
             None => slot.clear(document)?,
         }
         if slot.get(document) != found {
-            let verb = value.map_or("removed", |_| if found.is_some() { "replaced" } else { "added" });
+            let verb = value.map_or("removed", |_| if found.is_some() { "changed" } else { "added" });
             self.done.push((slot.clone(), verb));
         }
         Ok(found)
     }
 
     /// Removes the tables and lists that were made for slots which are empty again.
-    fn prune(&mut self) -> Result<()> {
+    pub(super) fn prune(&mut self) -> Result<()> {
         let mut made = self.record.made_keys.clone();
         made.sort_by_key(|(_, path)| std::cmp::Reverse(path.len()));
         for key @ (file, path) in &made {
@@ -110,6 +110,10 @@ impl Draft {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn has_changed_hooks(&self) -> bool {
+        self.done.iter().any(|(slot, _)| slot.is_hook())
     }
 
     pub(super) fn opened_files(&self) -> Vec<PathBuf> {

@@ -125,7 +125,7 @@ fn finish(memory: &Memory, hosts: Vec<HostReport>, scope: Scope, change: ScopeCh
 /// The variables that hold the configured providers' keys, which the server needs to dream.
 fn key_variables(memory: &Memory) -> Result<Vec<String>> {
     let mut names: Vec<String> = memory.config()?.providers.into_values().filter_map(|it| it.api_key_env).collect();
-    // A key pasted there by mistake must not be copied into a host's file.
+    // A host's `${NAME}` can spell no other name.
     names.retain(|name| !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_'));
     names.sort();
     names.dedup();

@@ -15,6 +15,8 @@ use super::{FileReport, HostReport, Verdict};
 use crate::hosts::Host;
 use crate::hosts::activity::Work;
 
+const TRUST_IN_CODEX: &str = "Start `codex`, and trust Bookie's hooks when it asks. Until then it skips them silently.";
+
 pub(super) struct Plan {
     host: Host,
     draft: Draft,
@@ -39,9 +41,13 @@ impl Plan {
             is_in_profile && !is_wanted && !matches!(slot.kind, Kind::Server | Kind::Header)
         })?;
         wanted.entries.into_iter().try_for_each(|(slot, value)| draft.put(&slot, value))?;
+        draft.prune()?;
         draft.record.hooks = !wanted.has_plugin;
         draft.notes.extend(wanted.notes);
         plan.steps = wanted.steps;
+        if host == Host::Codex && (plan.draft.has_changed_hooks() || host.last_run(Work::Hook).is_none()) {
+            plan.steps.push(TRUST_IN_CODEX.into());
+        }
         plan.rewrites = plan.draft.rewrites();
         Ok(plan)
     }
@@ -79,6 +85,9 @@ impl Plan {
         disk::apply_all(&rewrites)?;
         if self.is_removal {
             self.tidy();
+        } else if self.draft.has_changed_hooks() {
+            // That the old hooks ran says nothing of these.
+            self.host.forget_run(Work::Hook);
         }
         Ok(())
     }

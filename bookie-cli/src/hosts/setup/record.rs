@@ -6,8 +6,8 @@ use bookie_core::{Error, ErrorCode, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::disk;
-use super::slot::Slot;
+use super::slot::{Kind, Slot};
+use super::{disk, server};
 use crate::hosts::Host;
 
 const VERSION: u64 = 1;
@@ -34,6 +34,18 @@ pub(super) struct Change {
     pub slot: Slot,
     pub before: Option<Value>,
     pub after: Option<Value>,
+}
+
+impl Change {
+    /// What the slot would hold had `setup` never run, given that it holds `found`.
+    pub(super) fn without_setup(&self, found: Option<&Value>) -> Option<Value> {
+        let (before, after) = (self.before.as_ref(), self.after.as_ref());
+        if self.slot.kind == Kind::Server && before.is_some() && found.is_some() {
+            server::with_edits(before, after, found)
+        } else {
+            before.cloned()
+        }
+    }
 }
 
 impl Record {

@@ -57,6 +57,19 @@ pub(super) fn merged(old: &Value, new: &Value) -> Value {
     }
 }
 
+/// `before`, with the edits that the owner has made since `setup` left the entry as `after`.
+pub(super) fn with_edits(before: Option<&Value>, after: Option<&Value>, found: Option<&Value>) -> Option<Value> {
+    if found == after {
+        return before.cloned();
+    }
+    let (Some(Value::Object(before)), Some(Value::Object(after)), Some(Value::Object(found))) = (before, after, found)
+    else {
+        return found.cloned();
+    };
+    let entry = |key: &String| Some((key.clone(), with_edits(before.get(key), after.get(key), found.get(key))?));
+    Some(Value::Object(before.keys().chain(found.keys()).filter_map(entry).collect()))
+}
+
 /// Whether it serves the memory of the folder at hand and has no option. `project` is the folder that it is for.
 pub(super) fn is_plain(entry: &Value, project: Option<&str>) -> bool {
     let is_at_hand = |folder: &str| {

@@ -111,7 +111,11 @@ impl Slot {
     }
 
     pub(super) fn starts_bookie(&self) -> bool {
-        matches!(self.kind, Kind::Server | Kind::Hook | Kind::NumberedHook | Kind::Script)
+        self.kind == Kind::Server || self.is_hook()
+    }
+
+    pub(super) fn is_hook(&self) -> bool {
+        matches!(self.kind, Kind::Hook | Kind::NumberedHook | Kind::Script)
     }
 
     fn is_in_list(&self) -> bool {

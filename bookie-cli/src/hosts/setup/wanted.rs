@@ -68,9 +68,7 @@ impl Survey<'_> {
         } else if is_ours {
             self.rule(&settings, &["permissions", "allow"], "mcp__bookie");
         }
-        if self.get(&settings, &["disableAllHooks"])? == true {
-            self.step(&format!("Take disableAllHooks out of {}, or no hook will run.", settings.display()));
-        }
+        self.hook_switch(&settings, &["disableAllHooks"], true)?;
         self.project_servers(&state)
     }
 
@@ -98,14 +96,18 @@ impl Survey<'_> {
         }
         self.hooks(&folder.join("hooks.json"), Kind::NumberedHook);
         self.server(&config, "mcp_servers")?;
-        self.step("Start `codex`, and trust Bookie's hooks when it asks. Until then it skips them without a word.");
-        Ok(())
+        if self.wanted.has_plugin && !self.key_variables.is_empty() {
+            let names = self.key_variables.join(", ");
+            self.note(&format!("Codex withholds {names} from a plugin's server, which cannot dream without its key."));
+        }
+        self.hook_switch(&config, &["features", "hooks"], false)
     }
 
     fn gemini(&mut self, folder: &Path) -> Result<()> {
         let settings = folder.join("settings.json");
         self.hooks(&settings, Kind::Hook);
-        self.server(&settings, "mcpServers").map(drop)
+        self.server(&settings, "mcpServers")?;
+        self.hook_switch(&settings, &["hooksConfig", "enabled"], false)
     }
 
     fn opencode(&mut self, folder: &Path) -> Result<()> {
@@ -113,7 +115,12 @@ impl Survey<'_> {
         let fill = |part: &str| part.replace("\"__HOME__\"", &json!(self.launch.home).to_string());
         let parts: Vec<String> = OPENCODE_PLUGIN.split("\"__BOOKIE__\"").map(fill).collect();
         let script = parts.join(&json!(self.launch.program).to_string());
-        self.want(Slot::new(&folder.join("plugins").join("bookie.js"), &[], Kind::Script), json!(script));
+        let file = folder.join("plugins").join("bookie.js");
+        let document = self.documents.open(&file)?;
+        if document.original.as_ref().is_some_and(|old| !old.trim().is_empty() && !old.contains("bookie setup")) {
+            return Err(document.invalid("`bookie setup` did not write this plugin; rename or delete it"));
+        }
+        self.want(Slot::new(&file, &[], Kind::Script), json!(script));
 
         // OpenCode merges them all, and the first of these wins.
         let files = ["opencode.jsonc", "opencode.json", "config.json"].map(|name| folder.join(name));
@@ -162,15 +169,25 @@ impl Survey<'_> {
         }
     }
 
-    /// Returns false if the owner has a server of that name with a command of their own.
+    /// The switch is the owner's, since it would turn their other hooks on too.
+    fn hook_switch(&mut self, file: &Path, path: &[&str], off: bool) -> Result<()> {
+        if self.get(file, path)? == off {
+            self.step(&format!("Take `{}` out of {}, or no hook will run.", path.join("."), file.display()));
+        }
+        Ok(())
+    }
+
+    /// Returns false if the owner has a server of that name which must stay as it is.
     fn server(&mut self, file: &Path, table: &str) -> Result<bool> {
         let slot = Slot::new(file, &[table, NAME], Kind::Server);
         let new = server::entry(self.host, self.launch, self.key_variables);
         let old = slot.get(self.documents.open(file)?);
-        if old.as_ref().is_some_and(|old| !server::is_plain(old, None)) {
+        // The plugin's server could not take over a limit that is set on this one.
+        let would_lose = |old: &Value| self.wanted.has_plugin && server::merged(old, &new) != new;
+        if old.as_ref().is_some_and(|old| !server::is_plain(old, None) || would_lose(old)) {
             self.note(&format!(
-                "The server called bookie in {} has a command of yours, so it stays as it is, with no new permission. \
-                 Its options do not limit the hooks.",
+                "The server called bookie in {} has settings of yours, so it stays as it is, with no new permission. \
+                 They do not limit the hooks.",
                 file.display()
             ));
             self.wanted.kept.push(slot);

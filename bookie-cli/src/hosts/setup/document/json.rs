@@ -20,27 +20,40 @@ const OPTIONS: ParseOptions = ParseOptions {
     allow_extended_string_escapes: false,
 };
 
-pub(super) struct Json(CstRootNode);
+/// JavaScript writes half an emoji as an escape such as `\ud83d`, which the parser refuses. While such a file is in
+/// memory, each `\ud` is spelled with a noncharacter in it.
+const MASKS: [(&str, &str); 2] = [(r"\ud", r"\ufdd0d"), (r"\uD", r"\ufdd0D")];
+
+pub(super) struct Json {
+    root: CstRootNode,
+    is_masked: bool,
+}
 
 impl Json {
     pub(super) fn parse(text: &str) -> Result<Self, String> {
-        let root = CstRootNode::parse(text, &OPTIONS).map_err(|error| format!("it is not valid JSON: {error}"))?;
+        let mut parsed = CstRootNode::parse(text, &OPTIONS);
+        let is_masked = parsed.is_err() && !MASKS.iter().any(|(_, mask)| text.contains(mask));
+        if is_masked {
+            let masked = MASKS.iter().fold(text.to_owned(), |text, (escape, mask)| text.replace(escape, mask));
+            parsed = CstRootNode::parse(&masked, &OPTIONS);
+        }
+        let root = parsed.map_err(|error| format!("it is not valid JSON: {error}"))?;
         if root.value().is_some() && root.object_value().is_none() {
             return Err("it is not a JSON object".into());
         }
-        Ok(Self(root))
+        Ok(Self { root, is_masked })
     }
 }
 
 impl Syntax for Json {
     fn value(&self) -> Result<Value, String> {
-        Ok(self.0.value().map_or(json!({}), |node| plain(&node)))
+        Ok(self.root.to_serde_value().unwrap_or(json!({})))
     }
 
     fn put(&mut self, path: &[String], value: Option<&Value>) -> Result<(), String> {
         let misfit = || format!("`{}` cannot be changed", path.join("."));
         let (last, parents) = path.split_last().ok_or_else(misfit)?;
-        let mut node = CstNode::from(self.0.object_value_or_set());
+        let mut node = CstNode::from(self.root.object_value_or_set());
         for key in parents {
             let child = match node.as_object() {
                 Some(object) => property(&object, key)?.and_then(|property| property.value()),
@@ -67,7 +80,8 @@ impl Syntax for Json {
     }
 
     fn text(&self) -> String {
-        self.0.to_string()
+        let masks = MASKS.iter().filter(|_| self.is_masked);
+        masks.fold(self.root.to_string(), |text, (escape, mask)| text.replace(mask, escape))
     }
 }
 
@@ -81,18 +95,6 @@ fn property(object: &CstObject, key: &str) -> Result<Option<CstObjectProp>, Stri
 
 fn element(array: &CstNode, index: &str) -> Option<CstNode> {
     array.as_array()?.elements().into_iter().nth(index.parse().ok()?)
-}
-
-/// JavaScript writes strings that Rust cannot hold, such as half an emoji. They read as null, and keep their place.
-fn plain(node: &CstNode) -> Value {
-    if let Some(object) = node.as_object() {
-        let entry = |property: &CstObjectProp| Some((property.decoded_name()?, plain(&property.value()?)));
-        Value::Object(object.properties().iter().filter_map(entry).collect())
-    } else if let Some(array) = node.as_array() {
-        array.elements().iter().map(plain).collect()
-    } else {
-        node.to_serde_value().unwrap_or_default()
-    }
 }
 
 fn input(value: &Value) -> CstInputValue {
