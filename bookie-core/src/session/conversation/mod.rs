@@ -120,6 +120,12 @@ impl Session {
                 conversation.turn.note_save();
                 return Ok(Briefing::default());
             }
+            // It only counts for the turn, as a subagent's edit does for its parent, who cannot be given text then.
+            EventKind::Edit if event.files.is_empty() => {
+                let mark = self.with_views(|views| Ok(turn::mark(views)))?;
+                conversation.turn.note_edit(|| mark);
+                return Ok(Briefing::default());
+            }
             // Some hosts send the request back as if the user had typed it.
             EventKind::Prompt if event.prompt.contains(SAVE_REQUEST) => return Ok(Briefing::default()),
             EventKind::TurnEnd => {
