@@ -19,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::Command;
+use crate::commands::{Command, Hook};
 use crate::failure::Failure;
 use crate::output::Output;
 use crate::target::Target;
@@ -44,6 +44,7 @@ fn main() -> ExitCode {
             command.run(&target, &output).map_or_else(|failure| failure.report(&output), |()| ExitCode::SUCCESS)
         }
         Err(help) if !help.use_stderr() => help.exit(),
+        Err(usage) if Hook::takes_blame(&std::env::args_os().collect::<Vec<_>>(), &usage) => ExitCode::SUCCESS,
         Err(usage) => {
             let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
             Failure::Usage(usage).report(&Output { json })

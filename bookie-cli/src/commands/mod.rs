@@ -7,6 +7,7 @@ mod choices;
 mod doctor;
 mod dream;
 mod export;
+mod hook;
 mod import;
 mod init;
 mod journal;
@@ -22,6 +23,7 @@ mod validate;
 
 use clap::Subcommand;
 
+pub(crate) use self::hook::Hook;
 use crate::failure::Outcome;
 use crate::output::Output;
 use crate::target::Target;
@@ -64,6 +66,8 @@ pub(crate) enum Command {
     Doctor(doctor::Doctor),
     /// Serve the memory to an MCP client on standard input and output
     Mcp(mcp::Mcp),
+    /// Answer an event of a coding agent. `setup` has the agent run this
+    Hook(hook::Hook),
     /// See, correct and configure your memories in a browser
     Ui(ui::Ui),
     /// Start a vault
@@ -109,6 +113,7 @@ impl Command {
             Self::Link(command) => command.run(target, output),
             Self::Doctor(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),
+            Self::Hook(command) => command.run(target),
             Self::Ui(command) => command.run(target, output),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),

@@ -2,6 +2,7 @@
 
 pub(crate) mod activity;
 pub(crate) mod events;
+pub(crate) mod hook;
 
 use std::path::PathBuf;
 
