@@ -51,7 +51,14 @@ impl Hook {
 impl ValueEnum for Caller {
     fn value_variants<'a>() -> &'a [Self] {
         use Host::{Claude, Codex, Cursor, Gemini, Opencode};
-        &[Self::Host(Claude), Self::Host(Codex), Self::Host(Gemini), Self::Host(Opencode), Self::Host(Cursor), Self::Plugin]
+        &[
+            Self::Host(Claude),
+            Self::Host(Codex),
+            Self::Host(Gemini),
+            Self::Host(Opencode),
+            Self::Host(Cursor),
+            Self::Plugin,
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {

@@ -37,8 +37,9 @@ impl Event {
     }
 
     /// Whether it may be the first to read the memory.
-    pub(super) fn may_open(&self) -> bool {
-        self.steps.iter().any(|step| matches!(step.kind, EventKind::Start | EventKind::Compaction))
+    pub(super) fn may_open(&self, host: Host) -> bool {
+        let first = if host == Host::Gemini { EventKind::Prompt } else { EventKind::Start };
+        self.steps.iter().any(|step| step.kind == first)
     }
 
     /// A subagent's edits and saves count for its parent's turn. With no files, they give the parent no text.
@@ -61,13 +62,13 @@ fn fixed_folder(host: Host, payload: &Payload) -> Option<PathBuf> {
 fn steps(host: Host, payload: &Payload, cwd: &Path) -> Vec<ConversationEvent> {
     let [start, compaction, prompt, turn_end] =
         [EventKind::Start, EventKind::Compaction, EventKind::Prompt, EventKind::TurnEnd].map(ConversationEvent::new);
-    let typed = payload.prompt.as_deref().unwrap_or_default();
     match payload.hook_event_name.as_str() {
+        "SessionStart" if host == Host::Gemini => gemini::at_start(payload),
         "SessionStart" if matches!(payload.source.as_deref(), Some("compact" | "clear")) => vec![compaction, start],
         "SessionStart" | "SubagentStart" | "sessionStart" => vec![start],
         "PreCompact" | "preCompact" => vec![compaction],
-        "UserPromptSubmit" => vec![prompt.prompt(typed)],
-        "BeforeAgent" => vec![prompt.prompt(gemini::without_hook_context(typed))],
+        "UserPromptSubmit" => vec![prompt.prompt(payload.prompt.as_deref().unwrap_or_default())],
+        "BeforeAgent" => gemini::at_prompt(payload),
         "PostToolUse" | "AfterTool" | "postToolUse" => tools::event(payload, cwd).into_iter().collect(),
         "Stop" | "AfterAgent" | "stop" if may_go_on(payload) => vec![turn_end],
         _ => Vec::new(),

@@ -78,7 +78,7 @@ fn watch(work: impl FnOnce(&Sender<Progress>) -> Result<()> + Send + 'static) ->
 fn answer(host: Host, progress: &Sender<Progress>) -> Result<()> {
     let payload = Payload::read(io::stdin())?;
     let Some(event) = Event::of(host, &payload)? else { return Ok(()) };
-    if event.may_open() {
+    if event.may_open(host) {
         let _ = progress.send(Progress::Starting);
     }
     let memory = Memory::open(MemoryOptions::folder(&event.project))?;

@@ -39,7 +39,10 @@ pub(super) struct Payload {
 impl Payload {
     pub(super) fn read(input: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
-        input.take(MAX_BYTES + 1).read_to_end(&mut bytes).map_err(|cause| refusal(&format!("is unreadable: {cause}")))?;
+        input
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|cause| refusal(&format!("is unreadable: {cause}")))?;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(refusal(&format!("is larger than {} MiB", MAX_BYTES >> 20)));
         }
