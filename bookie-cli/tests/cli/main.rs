@@ -6,6 +6,7 @@ mod dream;
 mod erase;
 mod export;
 mod git;
+mod hook;
 mod import;
 mod keeping_up;
 mod memories;
