@@ -30,7 +30,7 @@ function lockConversations({ bookieHome }) {
   const locks = readdirSync(folder).map((name) => openSync(join(folder, name, "lock")));
   // The lock belongs to the open file, so it outlasts the program that takes it.
   for (const lock of locks) execFileSync("flock", ["0"], { stdio: [lock, "ignore", "inherit"] });
-  return () => locks.forEach(closeSync);
+  return () => locks.map((lock) => closeSync(lock));
 }
 
 for (const host of hosts) {

@@ -13,7 +13,7 @@ use crate::hosts::Host;
 
 const NAME: &str = "bookie";
 const HOOK_SECONDS: u64 = 10;
-const OPENCODE_PLUGIN: &str = include_str!("../opencode.js");
+const OPENCODE_PLUGIN: &str = include_str!("../opencode.mjs");
 
 #[derive(Default)]
 pub(super) struct Wanted {
