@@ -7,6 +7,7 @@ mod choices;
 mod doctor;
 mod dream;
 mod export;
+mod hook;
 mod import;
 mod init;
 mod journal;
@@ -23,6 +24,7 @@ mod validate;
 
 use clap::Subcommand;
 
+pub(crate) use self::hook::Hook;
 use crate::failure::Outcome;
 use crate::output::Output;
 use crate::target::Target;
@@ -67,6 +69,8 @@ pub(crate) enum Command {
     Setup(setup::Setup),
     /// Serve the memory to an MCP client on standard input and output
     Mcp(mcp::Mcp),
+    /// Answer an event of a coding agent. `setup` has the agent run this
+    Hook(hook::Hook),
     /// See, correct and configure your memories in a browser
     Ui(ui::Ui),
     /// Start a vault
@@ -113,6 +117,7 @@ impl Command {
             Self::Doctor(command) => command.run(target, output),
             Self::Setup(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),
+            Self::Hook(command) => command.run(target),
             Self::Ui(command) => command.run(target, output),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),
