@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Agent, count, PINNED } from "./support/agent.mjs";
@@ -16,8 +16,8 @@ const FILES = {
 };
 
 /** A turn reaches the model, and the reply reaches the user. */
-async function assertUsable(agent, options) {
-  const requests = await agent.ask("Are you there?", { ...options, script: [{ text: "Still here." }] });
+async function assertUsable(agent) {
+  const requests = await agent.ask("Are you there?", { script: [{ text: "Still here." }] });
   assert.equal(requests.length, 1);
   assert.ok(requests[0].text.includes("Are you there?"));
   assert.match(agent.output, /Still here\./);
@@ -65,12 +65,20 @@ for (const host of hosts) {
       assert.match(agent.output, /The hook gave up after 3 seconds\./);
     });
 
-    await t.test("a broken home", async () => {
+    await t.test("a home whose configuration is broken", async () => {
       const config = readFileSync(join(world.bookieHome, "config.toml"));
       world.write("home/bookie home/config.toml", "[memory");
       assert.equal(count(await assertUsable(agent), PINNED), 0);
       assert.match(failure(), /config\.toml/);
       world.write("home/bookie home/config.toml", config);
+    });
+
+    await t.test("a file where the home should be", async () => {
+      renameSync(world.bookieHome, world.path("aside"));
+      world.write("home/bookie home", "");
+      assert.equal(count(await assertUsable(agent), PINNED), 0);
+      rmSync(world.bookieHome);
+      renameSync(world.path("aside"), world.bookieHome);
     });
 
     await t.test("a binary that was removed", async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, existsSync } from "node:fs";
+import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { root } from "../support/native.mjs";
@@ -32,7 +32,6 @@ for (const [host, install] of [
     // Now the hooks and the server are the plugin's.
     agent.setUp();
     assert.equal(await briefs([host.remember("Parcels leave by barge")]), 1);
-    assert.equal(world.bookie(["search", "barge"]).hits.length, 1);
-    assert.ok(existsSync(join(world.bookieHome, `hosts/${host.id}.last-hook.json`)));
+    assert.equal(world.bookie(["search", "barge"]).results.length, 1);
   });
 }

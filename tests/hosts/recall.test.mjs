@@ -40,7 +40,7 @@ for (const host of hosts) {
       const [first, read, saved] = await agent.ask(PROMPT, { cwd, script });
       assert.deepEqual(counts(first, PINNED, ROUNDING, REFUNDS, OF_FILE), [1, 1, 1, 0], cwd);
       assert.deepEqual(counts(read, PINNED, ROUNDING, REFUNDS, OF_FILE), [1, 1, 1, 1], cwd);
-      const [hit] = world.bookie(["search", decision]).hits;
+      const [hit] = world.bookie(["search", decision]).results;
       assert.ok(hit && saved.text.includes(hit.uid), `not saved in the repository's memory: ${decision}`);
     }
 

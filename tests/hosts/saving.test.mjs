@@ -32,3 +32,17 @@ test("opencode: a run that exits with its turn is left no request", async (t) =>
   const [next] = await agent.ask("Hello", { resumes: true });
   assert.equal(count(next, SAVE_REQUEST), 0);
 });
+
+test("opencode: the screen is told of recalled notes, and a turn that the user stops is left stopped", async (t) => {
+  const agent = await Agent.create(t, opencode);
+  await agent.stayOpen();
+  agent.world.remember("Refunds are paid on Fridays", "--title", "Refunds");
+  const stopping = async () => {
+    await agent.server.stop();
+    return { text: "Too late." };
+  };
+  const script = [opencode.write(join(agent.world.repository, "a.txt")), stopping];
+  const requests = await agent.ask("When are refunds paid?", { script });
+  assert.equal(requests.length, 2);
+  assert.match(agent.server.events, /"tui\.toast\.show".*Bookie recalled 1 note/);
+});

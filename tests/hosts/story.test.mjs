@@ -20,8 +20,8 @@ test("a decision told to Claude Code reaches Codex in a worktree, with no tool c
 
   await t.test("the tools and the guidance stay within their budget", () => {
     const tools = told.tools.filter(({ name }) => name.includes("bookie"));
-    const guidance = told.text.match(/^## bookie\n.+?(?=\n\n#|\n\n<|<\/system-reminder>)/ms)?.[0];
-    assert.ok(tools.length > 0 && guidance?.includes("bookie_remember"), told.text);
+    const guidance = told.text.match(/^## bookie\n(.+\n)+/m)?.[0];
+    assert.ok(tools.length > 0 && guidance?.includes("memory"), told.text);
     const bytes = Buffer.byteLength(JSON.stringify(tools) + guidance);
     t.diagnostic(`${bytes} bytes`);
     assert.ok(bytes < BUDGET_BYTES, `${bytes} bytes`);

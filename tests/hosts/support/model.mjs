@@ -6,7 +6,7 @@ import { json } from "node:stream/consumers";
 import { protocolAt } from "./protocols.mjs";
 
 /** What a request that offers no tools gets: it asks for a title or a summary. */
-export const SUMMARY = "<state_snapshot>The work so far, in short.</state_snapshot>";
+const SUMMARY = "<state_snapshot>The work so far, in short.</state_snapshot>";
 
 const stringsIn = (value) =>
   typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap((inner) => stringsIn(inner));

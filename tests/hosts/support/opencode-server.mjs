@@ -26,6 +26,11 @@ export class OpenCodeServer {
     );
   }
 
+  /** What the user's Escape does. */
+  stop() {
+    return this.#call(`/session/${this.session.id}/abort`, {});
+  }
+
   /** Nothing announces that the plugin has chosen not to go on, so this watches for a while. */
   async #staysIdle() {
     for (let look = 0; look < 5; look++) {

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::{Agent, QUESTION, reply};
+use super::{Agent, PINNED, QUESTION, reply};
 use crate::THEME;
 
 impl Agent {
@@ -112,6 +112,14 @@ fn a_held_lock_costs_one_event_its_notes() {
     assert_eq!(agent.failure(), "gave up after 3 seconds");
     lock.unlock().unwrap();
     assert!(agent.context("UserPromptSubmit", prompt).contains(THEME));
+}
+
+#[test]
+fn a_writer_does_not_hold_up_the_brief() {
+    let agent = Agent::new("claude");
+    let lock = fs::File::create(agent.sandbox.vault().join(".bookie-write.lock")).unwrap();
+    lock.lock().unwrap();
+    assert!(agent.context("SessionStart", json!({})).contains(PINNED));
 }
 
 #[test]
