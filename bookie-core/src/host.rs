@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use jiff::{Timestamp, civil, fmt::temporal::DateTimeParser, tz::TimeZone};
 
 use crate::error::{During, Error, Result};
+use crate::home_path;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Host {
@@ -15,13 +16,7 @@ pub(crate) struct Host {
 
 impl Host {
     pub(crate) fn new(home: Option<&Path>, time_zone: Option<&str>, now: Option<&str>) -> Result<Self> {
-        let home = match home {
-            Some(home) if home.as_os_str().is_empty() => {
-                return Err(Error::input("home is empty; give a folder or leave it out"));
-            }
-            Some(home) => home.to_owned(),
-            None => default_home()?,
-        };
+        let home = home_path::chosen(home)?;
         let zone = time_zone.map(|name| DateTimeParser::new().parse_time_zone(name)).transpose().map_err(|_| {
             Error::input("timeZone is not a known zone; use a name such as Europe/Lisbon or an offset such as -07:00")
         })?;
@@ -60,12 +55,4 @@ impl Host {
                 Error::input(format!("{field} is not a time; write it like 2031-04-11 or 2031-04-11T09:30:00Z"))
             })
     }
-}
-
-fn default_home() -> Result<PathBuf> {
-    std::env::var_os("BOOKIE_HOME")
-        .filter(|home| !home.is_empty())
-        .map(PathBuf::from)
-        .or_else(|| dirs::data_local_dir().map(|data| data.join("bookie")))
-        .ok_or_else(|| Error::input("this user has no data folder; set BOOKIE_HOME or pass home"))
 }

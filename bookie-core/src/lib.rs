@@ -24,6 +24,7 @@ mod macros;
 
 mod cancel;
 mod error;
+mod home_path;
 mod host;
 
 mod config;

@@ -26,6 +26,7 @@ pub(crate) struct Mcp {
 
 impl Mcp {
     pub(super) fn run(self, target: &Target) -> Outcome {
+        bookie_core::wire::check_home_is_meant()?;
         let grant = match (target.open()?, self.project, self.class) {
             (Opened::Memory(memory), None, None) => Grant::of_memory(memory, self.read_only)?,
             (Opened::Memory(_), ..) => return Err(Failure::usage("--project and --class need --vault ROOT")),

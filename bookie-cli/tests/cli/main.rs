@@ -6,6 +6,8 @@ mod dream;
 mod erase;
 mod export;
 mod git;
+#[cfg(unix)]
+mod home;
 mod import;
 mod keeping_up;
 mod memories;

@@ -85,6 +85,11 @@ pub fn default_home() -> Result<std::path::PathBuf> {
     Ok(host::Host::new(None, None, None)?.home)
 }
 
+/// Refuses a `BOOKIE_HOME` that would start a home by accident, in a process whose folder another program chose.
+pub fn check_home_is_meant() -> Result<()> {
+    home_path::check_meant()
+}
+
 /// Turns a panic into an `internal` error.
 pub fn catch_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     // The panic's own text is left out: it may quote a note.
