@@ -113,6 +113,8 @@ struct Handle {
     vault: Option<Vault>,
     /// Finds the memory again when another process has moved it.
     id: Option<String>,
+    /// The link that led here, and the id that it named.
+    link: Option<(Place, String)>,
     has_looked_for_rename: bool,
     is_closed: bool,
 }
@@ -140,6 +142,7 @@ impl Memory {
             place,
             vault: None,
             id: None,
+            link: None,
             has_looked_for_rename: false,
             is_closed: false,
         };
@@ -250,7 +253,11 @@ impl Memory {
         if handle.is_closed {
             return Err(vault::closed());
         }
-        if !handle.vault.as_ref().is_some_and(|vault| vault.root().exists()) {
+        // A restored backup can undo a link and leave its target standing.
+        let is_relinked = handle.link.as_ref().is_some_and(|(link, target)| {
+            link.record().ok().flatten().is_some_and(|record| record.linked_to.as_ref() != Some(target))
+        });
+        if is_relinked || !handle.vault.as_ref().is_some_and(|vault| vault.root().exists()) {
             let locator = self.locator();
             let mut owner = self.shared.opened_for.clone();
             let mut own = locator.own_place(&owner, !handle.has_looked_for_rename)?;
@@ -260,13 +267,14 @@ impl Memory {
                 own = locator.own_place(&repository, !handle.has_looked_for_rename)?;
                 owner = repository;
             }
+            let link = own.as_ref().and_then(|place| Some((place.clone(), place.record().ok()??.linked_to?)));
             let found = match own {
                 Some(place) => locator.follow(place)?,
                 None => handle.id.as_ref().map(|id| locator.by_id(id)).transpose().unwrap_or_default().flatten(),
             };
             handle.has_looked_for_rename = true;
             handle.place = found.clone().unwrap_or_else(|| Place::of(&owner, self.host()));
-            (handle.owner, handle.vault) = (owner, None);
+            (handle.owner, handle.link, handle.vault) = (owner, link, None);
             handle.vault = found.as_ref().map(|place| place.open(self.host())).transpose()?;
             handle.id = found.and_then(|place| Some(place.record().ok()??.id));
         }
