@@ -34,6 +34,21 @@ test("a write shows the exact file, and is made only if the user approves", asyn
   await pi.close();
 });
 
+test("a request's free parts may be objects or JSON text, and what it leaves out may be null", async (t) => {
+  const { host, vault, pi, has } = await granted(t);
+  const { frontmatter, ...rest } = await draft(vault, "piles.md");
+  const request = { ...rest, frontmatter: JSON.stringify(frontmatter), edits: null, expectedSourceHash: null };
+  await callTool(host, pi.answer(true), "bookie_write", { action: "Create", request, requestPath: null });
+  assert.ok(has("piles.md"));
+
+  const found = await callTool(host, pi, "bookie_search", { query: "noon", limit: "100", mode: "EXACT" });
+  const edits = [{ op: "set", path: ["title"], value: "Neap tides" }];
+  const amend = { path: "tides.md", expectedSourceHash: JSON.parse(found).results[0].source.sourceHash, edits };
+  await callTool(host, pi.answer(true), "bookie_write", { action: "amend", request: JSON.stringify(amend) });
+  assert.match(readFileSync(join(vault.root, "tides.md"), "utf8"), /Neap tides/);
+  await pi.close();
+});
+
 test("with no UI, a vault is neither granted nor written", async (t) => {
   const { host, vault } = await vaultHost(t);
   assert.match((await host.print("/bookie-context", { cwd: vault.root })).stderr, /needs an interactive session/);

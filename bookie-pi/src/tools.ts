@@ -2,6 +2,7 @@ import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-w
 // As a namespace, because a named import of something that omp lacks would fail the whole extension.
 import * as host from "@earendil-works/pi-coding-agent";
 import type { Access, Grant } from "./access.ts";
+import { fitted, type Schema } from "./arguments.ts";
 import type { PendingWrite, StepOptions, Tool } from "./bookie.ts";
 import { plain } from "./display.ts";
 
@@ -67,6 +68,7 @@ export class Toolbox {
       description,
       promptGuidelines,
       parameters: inputSchema,
+      prepareArguments: (args) => fitted(args, inputSchema as Schema) as object,
       // A result that another tool had embedded in its own would be out of the replay filter's reach.
       exposure: "model-only",
       // Without it omp leaves the tool out. Pi ignores it.

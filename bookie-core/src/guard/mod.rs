@@ -5,6 +5,7 @@
 
 pub(crate) mod audience;
 pub(crate) mod output;
+pub(crate) mod parameter;
 pub(crate) mod prose;
 pub(crate) mod refusal;
 pub(crate) mod release;

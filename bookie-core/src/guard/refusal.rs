@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::parameter::{BadParameter, Fault};
 use crate::error::{Error, ErrorCode};
 use crate::format::diagnostic::DiagnosticCode;
 
@@ -13,6 +14,7 @@ macro_rules! refusals {
         pub(crate) enum Refusal {
             $($variant,)+
             Write(DiagnosticCode),
+            Parameter(BadParameter),
         }
 
         impl Refusal {
@@ -22,6 +24,7 @@ macro_rules! refusals {
                 match self {
                     $(Self::$variant => $text.into(),)+
                     Self::Write(rule) => format!("{WRITE_FAILED}{rule}").into(),
+                    Self::Parameter(parameter) => parameter.to_string().into(),
                 }
             }
         }
@@ -57,7 +60,6 @@ refusals! {
     NeedsApproval = "denied: this write needs the user's approval, which was not given. Nothing was written.",
     Expired = "stale: that step was answered already, or has expired. Nothing was written.",
     RequestFile = "invalid: give either `request`, or a `requestPath` to a regular UTF-8 JSON file of at most 2,000,000 bytes. Nothing was written.",
-    RequestShape = "invalid: nothing was written. To create, give {path, frontmatter, bodyText}; to amend, {path, expectedSourceHash, edits, bodyText?}.",
     PathHint = "refused: nothing was written (MUTATION-PATH). A request's path is relative to the vault, like projects/demo/task.md, in a folder that exists. Ids and references inside frontmatter start with a slash, like /projects/demo/project.md.",
     StateHint = "refused: nothing was written (CONCEPT-SCHEMA). bookie.state is not valid for the type. A Task is proposed, ready, in_progress, blocked, done or cancelled; `status` is a different field.",
     CheckpointInput = "refused: nothing was written. A checkpoint needs complete Activity metadata with a valid actor and an ACT- ULID, and a fragment for each of outcome, changed-artifacts, decisions, evidence, validation, unresolved-work and next-action.",
@@ -69,12 +71,19 @@ refusals! {
     Denied = "denied: this text may not be shown.",
     Missing = "missing: nothing is known by that handle.",
     Incomplete = "incomplete: the request is over its budget, asks for a part that does not exist, or does not have exactly one of selectors and fromBundleId.",
+    Budget = "incomplete: `maxBytes` must be from 1 to 24,000.",
     Unavailable = "unavailable: the source cannot be used, and the cause is unknown.",
 }
 
 impl Refusal {
+    /// A name that is not safe to repeat is left out.
+    pub(crate) fn naming(parameter: &str, fault: Fault) -> Self {
+        BadParameter::new(parameter, fault).map_or(Self::Arguments, Self::Parameter)
+    }
+
     pub(crate) fn is_fixed_text(text: &str) -> bool {
         Self::TEXTS.contains(&text)
+            || BadParameter::is_text(text)
             || text.strip_prefix(WRITE_FAILED).is_some_and(|rule| rule.parse::<DiagnosticCode>().is_ok())
     }
 }

@@ -60,6 +60,44 @@ fn an_approval_shows_the_bytes_that_are_written_and_works_once() {
 }
 
 #[test]
+fn a_request_may_have_json_text_for_its_free_parts_and_nulls_for_what_it_leaves_out() {
+    let fx = TestVault::filled();
+    let session = fx.session(reading());
+    let shown = |tool, arguments| {
+        let write = approval(&session.ask(tool, arguments));
+        (write.snapshot, write.request_digest)
+    };
+    let (task, checkpoint) = (task(&fx), checkpoint(&fx, "internal"));
+    for (hash, edits) in [(json!(null), json!(null)), (json!(""), json!("")), (json!(""), json!("[]"))] {
+        let mut strict = task.clone();
+        strict["frontmatter"] = json!(task["frontmatter"].to_string());
+        (strict["expectedSourceHash"], strict["edits"]) = (hash, edits);
+        assert_eq!(
+            shown("write", json!({ "action": "create", "request": strict, "requestPath": null })),
+            shown("write", json!({ "action": "create", "request": task }))
+        );
+    }
+
+    let mut strict = checkpoint.clone();
+    strict["frontmatter"] = json!(checkpoint["frontmatter"].to_string());
+    assert_eq!(
+        shown("checkpoint", json!({ "request": strict })),
+        shown("checkpoint", json!({ "request": checkpoint }))
+    );
+
+    let hash = fx.amendment(TASK).expected_source_hash;
+    let edits = json!([{ "op": "set", "path": ["colour"], "value": null }]);
+    for edits in [json!(edits.to_string()), edits] {
+        let request =
+            json!({ "path": TASK, "expectedSourceHash": hash, "edits": edits, "frontmatter": null, "bodyText": null });
+        assert!(shown("write", json!({ "action": "amend", "request": request })).0.contains("colour: null"));
+    }
+    let broken = json!({ "path": NEW, "frontmatter": "type: Task", "bodyText": "" });
+    assert_refused(&create(&session, broken), "`request.frontmatter`");
+    assert_refused(&create(&session, json!({ "path": NEW, "frontmatter": {} })), "`request.bodyText` is missing");
+}
+
+#[test]
 fn a_step_fails_closed() {
     let ways: [fn(&TestVault, &Session, &PendingWrite); 5] = [
         |_, session, write| assert_refused(&session.resume(ResumeRequest::decline(&write.id), &model()), "not given"),

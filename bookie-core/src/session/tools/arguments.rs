@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::lenient;
 use crate::format::yaml::Mapping;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::session::Session;
@@ -16,7 +17,7 @@ use crate::store::root;
 const MAX_REQUEST_BYTES: usize = 2_000_000;
 
 /// Plain JSON Schema, with no references, unions or formats: some providers refuse each of those.
-pub(super) fn schema<T: JsonSchema>() -> Mapping {
+pub(crate) fn schema<T: JsonSchema>() -> Mapping {
     let simplify = RecursiveTransform(|schema: &mut Schema| {
         if let Some(Value::Array(mut choices)) = schema.remove("anyOf") {
             choices.retain(|choice| choice["type"] != "null");
@@ -43,8 +44,8 @@ pub(super) fn schema<T: JsonSchema>() -> Mapping {
     std::mem::take(settings.into_generator().into_root_schema_for::<T>().ensure_object())
 }
 
-pub(super) fn typed<T: DeserializeOwned>(arguments: Value) -> Result<T, Refusal> {
-    serde_json::from_value(arguments).map_err(|_| Refusal::Arguments)
+pub(super) fn typed<T: DeserializeOwned + JsonSchema>(arguments: Value) -> Result<T, Refusal> {
+    lenient::typed(arguments, &schema::<T>().into(), None)
 }
 
 /// An object, or a string that holds one.
@@ -56,26 +57,12 @@ fn object(value: Value) -> Option<Mapping> {
     }
 }
 
-/// A null stands for a parameter that was left out. In a write's `request` it is a value, and stays.
-fn drop_nulls(mapping: &mut Mapping, depth: usize) {
-    mapping.retain(|_, value| !value.is_null());
-    for (_, value) in mapping.iter_mut().filter(|(key, _)| depth > 0 && *key != "request") {
-        match value {
-            Value::Object(inner) => drop_nulls(inner, depth - 1),
-            Value::Array(items) => {
-                items.iter_mut().filter_map(Value::as_object_mut).for_each(|inner| drop_nulls(inner, depth - 1))
-            }
-            _ => {}
-        }
-    }
-}
-
 impl Session {
     /// Also takes pi-bookie's `vault`, `selector` and `value`.
     pub(super) fn normalized(&self, arguments: Value) -> Result<Value, Stop> {
         let is_empty = arguments.is_null() || arguments == "";
         let mut arguments = if is_empty { Mapping::new() } else { object(arguments).ok_or(Refusal::Arguments)? };
-        drop_nulls(&mut arguments, 1);
+        arguments.retain(|_, value| !value.is_null());
         // Models also send `""` for what they leave out. Where that is the call's subject, its own refusal says more.
         arguments.retain(|name, value| value != "" || ["summary", "id", "query"].contains(&name.as_str()));
         if let Some(named) = arguments.remove("vault") {

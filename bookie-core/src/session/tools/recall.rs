@@ -5,12 +5,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Outcome, Reply};
-use crate::format::excerpt;
 use crate::format::grammar::timestamp_text;
 use crate::format::record::RecordType;
 use crate::format::yaml::{joined, mapping};
+use crate::format::{excerpt, limits};
 use crate::guard::Ticket;
 use crate::guard::output::{self, MAX_OUTPUT_BYTES};
+use crate::guard::parameter::Fault;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Provenance, Unreleased};
 use crate::index::catalog::Standing;
@@ -19,6 +20,7 @@ use crate::session::Session;
 use crate::vault::query::{Filters, SearchMode, SearchRequest, SearchResult};
 use crate::vault::read::Selector;
 
+const MAX_HITS: usize = 50;
 const MAX_SEARCH_TEXT_BYTES: usize = 32_000;
 const MAX_READ_BYTES: usize = 40_000;
 const MAX_TITLE_BYTES: usize = 512;
@@ -60,7 +62,7 @@ impl JsonSchema for SearchNotes {
 pub(super) struct SearchRecords {
     /// Not needed for mode recent.
     query: Option<String>,
-    #[schemars(range(min = 1, max = 50))]
+    #[schemars(range(min = 1, max = MAX_HITS))]
     limit: Option<usize>,
     mode: Option<Mode>,
     #[serde(rename = "type")]
@@ -70,6 +72,22 @@ pub(super) struct SearchRecords {
     state: Option<String>,
     sensitivity: Option<String>,
     tag: Option<String>,
+}
+
+impl SearchRecords {
+    /// What the search itself would refuse, but with the parameter's name.
+    fn check(&self) -> Result<(), Refusal> {
+        let query = self.query.as_deref().unwrap_or_default();
+        if query.is_empty() && !matches!(self.mode, Some(Mode::Recent)) {
+            Err(Refusal::naming("query", Fault::Missing))
+        } else if query.len() > limits::QUERY_BYTES {
+            Err(Refusal::naming("query", Fault::TooLong))
+        } else if self.limit == Some(0) {
+            Err(Refusal::naming("limit", Fault::NotCount))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -92,9 +110,10 @@ impl Session {
     }
 
     pub(super) fn search(&self, _: Ticket, arguments: SearchRecords) -> Outcome {
+        arguments.check()?;
         let SearchRecords { query, limit, mode, kind, project, status, state, sensitivity, tag } = arguments;
         let request = SearchRequest {
-            limit,
+            limit: limit.map(|limit| limit.min(MAX_HITS)),
             mode: mode.map(|mode| match mode {
                 Mode::Ranked => SearchMode::Ranked,
                 Mode::Exact => SearchMode::Exact,

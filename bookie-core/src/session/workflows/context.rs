@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::bundle::{Bundle, BundleManifest, ContextRequest, ContextSelector, Input};
 use super::selected_export;
 use crate::format::excerpt;
+use crate::guard::parameter::Fault;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Provenance, Unreleased};
 use crate::guard::{Ticket, output};
@@ -78,7 +79,7 @@ pub(crate) struct Export {
 }
 
 pub(super) fn budget(wanted: Option<usize>) -> Result<usize, Refusal> {
-    Some(wanted.unwrap_or(DEFAULT_BYTES)).filter(|bytes| (1..=MAX_BYTES).contains(bytes)).ok_or(Refusal::Incomplete)
+    Some(wanted.unwrap_or(DEFAULT_BYTES)).filter(|bytes| (1..=MAX_BYTES).contains(bytes)).ok_or(Refusal::Budget)
 }
 
 pub(super) fn bounded(value: Value, provenance: Provenance) -> Outcome {
@@ -97,7 +98,8 @@ impl Session {
             (Some(selectors), None) => {
                 let commit = match arguments.source {
                     Some(Source { mode, commit }) if (mode == SourceMode::Committed) != commit.is_some() => {
-                        return Err(Refusal::Arguments.into());
+                        let fault = if commit.is_some() { Fault::Malformed } else { Fault::Missing };
+                        return Err(Refusal::naming("source.commit", fault).into());
                     }
                     source => source.and_then(|source| source.commit),
                 };

@@ -5,6 +5,7 @@ pub(crate) mod bundle;
 pub(super) mod context;
 pub(crate) mod producers;
 pub(crate) mod reference;
+mod request;
 pub(crate) mod selected_export;
 pub(crate) mod steps;
 pub(super) mod validate;

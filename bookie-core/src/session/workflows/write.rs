@@ -4,14 +4,12 @@ use std::cell::RefCell;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::request::{self, CheckpointShape, WriteShape};
 use super::steps::Step;
 use crate::error::{Error, ErrorCode};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
-use crate::format::digest::Digest;
-use crate::format::yaml::Mapping;
 use crate::guard::Ticket;
 use crate::guard::audience::OPEN_CLASSES;
 use crate::guard::output::{Pending, PendingWrite};
@@ -37,8 +35,7 @@ enum Action {
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Write {
     action: Action,
-    /// create: {path, frontmatter, bodyText}. amend: {path, expectedSourceHash, edits: [{op: set|remove, path: [key], value}], bodyText?}. The path has no leading slash.
-    #[schemars(with = "Option<Mapping>")]
+    #[schemars(with = "Option<WriteShape>")]
     request: Option<Value>,
     /// A JSON file that holds the request, in place of `request`.
     request_path: Option<String>,
@@ -55,8 +52,7 @@ enum Timing {
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Checkpoint {
-    /// {path, frontmatter, fragments: [{section, sensitivity, text}]}, with the sections outcome, changed-artifacts, decisions, evidence, validation, unresolved-work and next-action.
-    #[schemars(with = "Option<Mapping>")]
+    #[schemars(with = "Option<CheckpointShape>")]
     request: Option<Value>,
     /// A JSON file that holds the request, in place of `request`.
     request_path: Option<String>,
@@ -80,11 +76,14 @@ pub(crate) struct WritePlan {
 impl Session {
     pub(crate) fn write(&self, ticket: Ticket, arguments: Write) -> Outcome {
         let request = self.request(arguments.request, arguments.request_path)?;
-        let digest = digest_of(&request);
-        let change = match arguments.action {
-            Action::Create => Change::Create(typed(request, Refusal::RequestShape)?),
-            Action::Amend => Change::Amend(typed(request, Refusal::RequestShape)?),
-        };
+        let (change, digest) = match arguments.action {
+            Action::Create => {
+                request::read::<WriteShape, _>(request).map(|(new, digest)| (Change::Create(new), digest))
+            }
+            Action::Amend => {
+                request::read::<WriteShape, _>(request).map(|(edit, digest)| (Change::Amend(edit), digest))
+            }
+        }?;
         Ok(self.ask(ticket, self.plan(&self.existing_vault()?, change, digest)?))
     }
 
@@ -93,8 +92,7 @@ impl Session {
             return Err(Refusal::NoCompaction.into());
         }
         let request = self.request(arguments.request, arguments.request_path)?;
-        let digest = digest_of(&request);
-        let request: CheckpointRequest = typed(request, Refusal::CheckpointInput)?;
+        let (request, digest) = request::read::<CheckpointShape, CheckpointRequest>(request)?;
         let is_covered = self.capture_covers(&request);
         let vault = self.existing_vault()?;
         self.guard().view(&vault)?;
@@ -210,18 +208,6 @@ impl Session {
         let value = json!({ "ok": true, "operation": operation, "outcome": written.outcome(), "status": "written", "detailsWithheld": true });
         Ok(Reply::Done(Unreleased::written(value, Provenance::default())))
     }
-}
-
-fn digest_of(request: &Mapping) -> String {
-    Digest::of(Value::Object(request.clone()).to_string()).to_string()
-}
-
-/// `options` can turn checks off, so it is the host's alone.
-fn typed<T: DeserializeOwned>(request: Mapping, refusal: Refusal) -> Result<T, Refusal> {
-    Some(request)
-        .filter(|request| !request.contains_key("options"))
-        .and_then(|request| serde_json::from_value(request.into()).ok())
-        .ok_or(refusal)
 }
 
 fn write_hint(error: Error) -> Stop {
