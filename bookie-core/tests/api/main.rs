@@ -1,6 +1,7 @@
 //! Drives the library through its public interface.
 
 mod approvals;
+mod arguments;
 mod brief;
 mod cases;
 mod choices;
@@ -16,6 +17,7 @@ mod erase;
 mod export;
 mod fixture;
 mod folders;
+mod following;
 mod git_base;
 mod guard;
 mod hand_edits;
