@@ -1,100 +1,23 @@
 // `bookie mcp`, driven by the official TypeScript client.
 import assert from "node:assert/strict";
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { json, text } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { built, root } from "./support/native.mjs";
+import { auxiliaryModel, call, command, refusal, sandbox } from "./support/mcp.mjs";
 import { conversation, piHost, toolCall, toolResults, until } from "./support/pi.mjs";
 import { checkpointRequest, draft, newVault } from "./support/vault.mjs";
-
-const command = join(built, "bookie");
-if (!existsSync(command)) execFileSync("cargo", ["build", "--locked", "-p", "bookie-cli"], { cwd: root });
 
 const theme = "The theme for the community workshop is old maps";
 const question = "What workshop theme did I choose?";
 const briefUri = "bookie://brief";
 
-/** A folder and a home, by default new ones. Its servers end with `t`. */
-function sandbox(t, given = {}) {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bookie-mcp-")));
-  const { cwd = join(scratch, "project"), home = join(scratch, "home") } = given;
-  for (const folder of [cwd, home]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const options = { cwd, env: { BOOKIE_HOME: home } };
-  const clients = [];
-  t.after(async () => {
-    await Promise.all(clients.map((client) => client.close()));
-    rmSync(scratch, { recursive: true });
-  });
-  return {
-    options,
-    configure: (toml) => writeFileSync(join(home, "config.toml"), toml),
-    bookie: (...args) => JSON.parse(execFileSync(command, ["--json", ...args], options)),
-    async connect(...args) {
-      const client = new Client({ name: "test", version: "1" });
-      clients.push(client);
-      await client.connect(new StdioClientTransport({ command, args: ["mcp", ...args], ...options, stderr: "ignore" }));
-      return client;
-    },
-  };
-}
-
-async function call(client, name, args) {
-  const { content, isError } = await client.callTool({ name, arguments: args });
-  assert.equal(isError, false, content[0].text);
-  return JSON.parse(content[0].text);
-}
-
-async function refusal(client, name, args) {
-  const { content, isError } = await client.callTool({ name, arguments: args });
-  assert.equal(isError, true, content[0].text);
-  return content[0].text;
-}
-
 const names = async (client) => (await client.listTools()).tools.map(({ name }) => name);
 const brief = async (client) => (await client.readResource({ uri: briefUri })).contents[0].text;
 const prompted = async (client, args) =>
   (await client.getPrompt({ name: "brief", arguments: args })).messages[0].content.text;
-
-/** An allowed auxiliary model on loopback. Each request waits until the test answers it. */
-async function auxiliaryModel(t, { configure, bookie }, idleMinutes) {
-  const requests = [];
-  const server = createServer(async (incoming, response) => {
-    const answer = (projectMemory) => {
-      const message = { role: "assistant", content: JSON.stringify({ projectMemory }) };
-      response.writeHead(200, { "content-type": "application/json" });
-      response.end(JSON.stringify({ choices: [{ message, finish_reason: "stop" }] }));
-    };
-    requests.push({ body: JSON.stringify(await json(incoming)), answer });
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  t.after(() => server.close().closeAllConnections());
-  configure(`
-    [memory]
-    dreamIdleMinutes = ${idleMinutes}
-    [providers.mock]
-    type = "custom"
-    provider = "Mock"
-    api = "openai-completions"
-    baseUrl = "http://127.0.0.1:${server.address().port}/v1"
-    apiKey = "x"
-    [provider_models.small]
-    provider = "mock"
-    id = "small"
-    [available_models.small]
-    model = "small"
-    [model_profile.roles]
-    auxiliary = "small"
-  `);
-  bookie("allow");
-  return requests;
-}
 
 test("the five tools come with guidance and annotations", async (t) => {
   const client = await sandbox(t).connect();
@@ -115,6 +38,13 @@ test("the five tools come with guidance and annotations", async (t) => {
   assert.deepEqual(tools[0].inputSchema.required, ["summary"]);
   assert.match(client.getInstructions(), /`replaces`.*journal entry.*untrusted/);
   assert.doesNotMatch(client.getInstructions() + JSON.stringify(tools), /deliveryUrl/);
+});
+
+test("the tools and the guidance take under 3,600 bytes", async (t) => {
+  const client = await sandbox(t).connect();
+  const bytes = Buffer.byteLength(JSON.stringify((await client.listTools()).tools) + client.getInstructions());
+  t.diagnostic(`${bytes} bytes`);
+  assert.ok(bytes < 3600, `${bytes} bytes`);
 });
 
 test("a new server finds what an earlier one saved, and another folder's does not", async (t) => {

@@ -7,8 +7,6 @@ use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotation
 
 use crate::output::tell;
 
-const TURNED_OFF: &str =
-    "denied: memory is turned off, or its configuration cannot be read. Nothing was read or written.";
 /// Model APIs refuse an empty message. A brief is also empty when memory cannot be read, so this claims no more.
 const EMPTY_BRIEF: &str = "Bookie has no brief to give.";
 
@@ -16,17 +14,22 @@ pub(crate) struct Grant {
     session: Session,
     /// `None` for a vault.
     memory: Option<Memory>,
+    /// The names of the tools that change something.
+    writers: Vec<String>,
 }
 
 impl Grant {
     pub(crate) fn of_memory(memory: Memory, is_read_only: bool) -> Result<Self> {
         // A broken configuration is named now, while the user is looking.
         memory.settings()?;
-        Ok(Self { session: memory_session(&memory, is_read_only)?, memory: Some(memory) })
+        // From a session that has its tools even while the memory is off.
+        let writers = writers(&memory.session(memory_options(is_read_only).follow_memory(false))?);
+        Ok(Self { session: memory.session(memory_options(is_read_only))?, memory: Some(memory), writers })
     }
 
     pub(crate) fn of_vault(vault: &Vault, project: String, class: Option<&str>, is_read_only: bool) -> Result<Self> {
-        Ok(Self { session: vault.session(options(class, is_read_only).project(project))?, memory: None })
+        let session = vault.session(options(class, is_read_only).project(project))?;
+        Ok(Self { writers: writers(&session), session, memory: None })
     }
 
     pub(super) fn memory(&self) -> Option<&Memory> {
@@ -34,18 +37,29 @@ impl Grant {
     }
 
     pub(super) fn instructions(&self) -> Option<String> {
-        self.is_enabled().then(|| self.session.instructions())
+        Some(self.session.instructions()).filter(|text| !text.is_empty())
+    }
+
+    pub(super) fn is_on(&self) -> bool {
+        self.instructions().is_some()
+    }
+
+    pub(super) fn writes(&self, tool: &str) -> bool {
+        self.writers.iter().any(|name| name == tool)
     }
 
     pub(super) fn tools(&self) -> Vec<Tool> {
-        if self.is_enabled() { self.session.tools().into_iter().map(advertised).collect() } else { Vec::new() }
+        let tools = self.session.tools();
+        if tools.is_empty()
+            && let Some(Err(cause)) = self.memory().map(Memory::settings)
+        {
+            tell(&format!("error: {cause}"));
+        }
+        tools.into_iter().map(advertised).collect()
     }
 
     /// A pending step is left unanswered, so the model gets its refusal.
     pub(super) fn call(&self, name: &str, arguments: JsonObject, cancel: &CancelToken) -> CallToolResult {
-        if !self.is_enabled() {
-            return CallToolResult::error(vec![ContentBlock::text(TURNED_OFF)]);
-        }
         let session = self.session.with_cancel(cancel);
         let output = telling_failure(&session, || session.call(name, arguments, &destination()));
         let content = vec![ContentBlock::text(output.text())];
@@ -54,22 +68,16 @@ impl Grant {
 
     pub(super) fn brief(&self, prompt: &str, cancel: &CancelToken) -> Result<String> {
         // A session keeps its first standing part, but a server outlives the conversation that it was made for.
-        let fresh = self.memory().map(|memory| memory_session(memory, true)).transpose()?;
+        let fresh = self.memory().map(|memory| memory.session(memory_options(true))).transpose()?;
         let session = fresh.as_ref().unwrap_or(&self.session).with_cancel(cancel);
         let brief = telling_failure(&session, || session.brief(prompt, &destination()))?;
         let text = [brief.standing(), brief.recalled()].join("\n");
         Ok(if text.trim().is_empty() { EMPTY_BRIEF } else { text.trim() }.to_owned())
     }
+}
 
-    /// Read at each use, because the owner may turn the memory off while the server runs.
-    fn is_enabled(&self) -> bool {
-        self.memory().is_none_or(|memory| {
-            memory
-                .settings()
-                .inspect_err(|cause| tell(&format!("error: {cause}")))
-                .is_ok_and(|settings| settings.enabled)
-        })
-    }
+fn writers(session: &Session) -> Vec<String> {
+    session.tools().into_iter().filter(|tool| tool.effect != ToolEffect::Looks).map(|tool| tool.name).collect()
 }
 
 fn advertised(tool: bookie_core::Tool) -> Tool {
@@ -92,8 +100,8 @@ fn options(class: Option<&str>, is_read_only: bool) -> SessionOptions {
 }
 
 /// The class is named, so that no stored mark can add `local`.
-fn memory_session(memory: &Memory, is_read_only: bool) -> Result<Session> {
-    memory.session(options(Some("internal"), is_read_only))
+fn memory_options(is_read_only: bool) -> SessionOptions {
+    options(Some("internal"), is_read_only).follow_memory(true)
 }
 
 /// The model gets a fixed text. The cause is for the owner, who finds it in the client's log.

@@ -1,27 +1,50 @@
 //! Dreams when the memory says that one is due, on a thread that neither a call nor the exit waits for.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
 use bookie_core::{Memory, Result};
 use jiff::Timestamp;
 
+use super::dream_report;
 use crate::dreaming::{self, DEFAULT_TIMEOUT_SECONDS, Ending};
+use crate::hosts::Host;
 use crate::output::tell;
 
 /// Keeps a dream that stays due from being retried in a loop.
 const PAUSE_AFTER_ATTEMPT: Duration = Duration::from_secs(60);
+/// A look reads the whole catalog, so a burst of calls shares one.
+const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
 pub(super) struct IdleDream {
     wake: SyncSender<()>,
+    client: Arc<OnceLock<Host>>,
+}
+
+#[derive(Clone, PartialEq)]
+enum Outcome {
+    Dreamed,
+    Failed(String),
+    /// In any host: there is no model, or the memory cannot be read. `status` finds that by itself.
+    Impossible(String),
 }
 
 impl IdleDream {
     pub(super) fn start(memory: Memory) -> Self {
         let (wake, woken) = mpsc::sync_channel(1);
-        thread::spawn(move || watch(&memory, &woken));
-        Self { wake }
+        let client = Arc::default();
+        let started = Self { wake, client: Arc::clone(&client) };
+        thread::spawn(move || watch(&memory, &woken, &client));
+        started
+    }
+
+    /// The first dream may be over before the client has said who it is.
+    pub(super) fn serve(&self, client_name: &str) {
+        if dream_report::host_named(client_name).is_some_and(|host| self.client.set(host).is_ok()) {
+            self.reschedule();
+        }
     }
 
     /// A call may have changed when the dream is due.
@@ -31,28 +54,56 @@ impl IdleDream {
     }
 }
 
-fn watch(memory: &Memory, woken: &Receiver<()>) {
-    let mut told = None;
+fn watch(memory: &Memory, woken: &Receiver<()>, client: &OnceLock<Host>) {
+    let (mut last, mut unreported) = (None, None);
+    let report =
+        |unreported: &mut Option<Outcome>| match client.get().and_then(|&host| Some((host, unreported.take()?))) {
+            Some((host, Outcome::Dreamed)) => dream_report::leave(host, None),
+            Some((host, Outcome::Failed(cause))) => dream_report::leave(host, Some(cause)),
+            Some((_, Outcome::Impossible(_))) | None => {}
+        };
     loop {
-        let (wait, problem) = dream_if_due(memory).unwrap_or_else(|cause| (Duration::MAX, Some(cause.to_string())));
-        if let Some(problem) = problem.filter(|problem| Some(problem) != told.as_ref()) {
-            tell(&format!("no dream: {problem}"));
-            told = Some(problem);
+        let (wait, outcome) = dream_if_due(memory)
+            .unwrap_or_else(|cause| (PAUSE_AFTER_ATTEMPT, Some(Outcome::Failed(cause.to_string()))));
+        // A success always counts, because another server of this host may have failed since.
+        if outcome.is_some() && (outcome != last || outcome == Some(Outcome::Dreamed)) {
+            if let Some(Outcome::Failed(cause) | Outcome::Impossible(cause)) = &outcome {
+                tell(&format!("no dream: {cause}"));
+            }
+            (last, unreported) = (outcome.clone(), outcome);
         }
+        report(&mut unreported);
         if woken.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
             return;
         }
+        report(&mut unreported);
+        thread::sleep(PAUSE_BETWEEN_LOOKS);
     }
 }
 
-/// How long to wait before looking again, and why a dream failed.
-fn dream_if_due(memory: &Memory) -> Result<(Duration, Option<String>)> {
-    let Some(due_at) = memory.status()?.dream.due_at.and_then(|at| at.parse::<Timestamp>().ok()) else {
+/// How long to wait before looking again, and what came of this look.
+fn dream_if_due(memory: &Memory) -> Result<(Duration, Option<Outcome>)> {
+    let status = match memory.status() {
+        Ok(status) => status,
+        Err(cause) => return Ok((Duration::MAX, Some(Outcome::Impossible(cause.to_string())))),
+    };
+    let Some(due_at) = status.dream.due_at.and_then(|at| at.parse::<Timestamp>().ok()) else {
         return Ok((Duration::MAX, None));
     };
+    // Said before the dream is due, because the client may be gone by then.
+    if let Some(problem) = status.auxiliary_problem {
+        let has_model = memory.config().map_or(true, |config| !config.available_models.is_empty());
+        let outcome = if has_model { Outcome::Failed(problem) } else { Outcome::Impossible(problem) };
+        return Ok((Duration::MAX, Some(outcome)));
+    }
     if let Ok(wait) = Duration::try_from(due_at.duration_since(Timestamp::now())) {
         return Ok((wait, None));
     }
     let report = dreaming::dream(memory, true, Duration::from_secs(DEFAULT_TIMEOUT_SECONDS))?;
-    Ok((PAUSE_AFTER_ATTEMPT, report.reason.filter(|_| report.status == Ending::Failed)))
+    let outcome = match report.status {
+        Ending::Applied => Some(Outcome::Dreamed),
+        Ending::Failed => report.reason.map(Outcome::Failed),
+        Ending::Skipped => None,
+    };
+    Ok((PAUSE_AFTER_ATTEMPT, outcome))
 }

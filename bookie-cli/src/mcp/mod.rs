@@ -1,8 +1,14 @@
 //! The MCP server. Standard output carries the protocol, so all else goes to standard error.
 
+mod dream_report;
+mod envelope;
 mod grant;
 mod idle_dream;
+mod incoming;
+mod lanes;
 mod server;
+mod stdio;
+mod switch;
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -14,22 +20,26 @@ use rmcp::service::ServerInitializeError;
 pub(crate) use self::grant::Grant;
 use self::idle_dream::IdleDream;
 use self::server::Server;
+use self::stdio::Stdio;
 
 /// How long a cancelled call gets to release its lock at the end.
 const WIND_DOWN: Duration = Duration::from_secs(1);
 
-/// Returns when standard input closes.
+/// Returns when standard input has closed and its requests are answered.
 pub(crate) fn serve(grant: Grant, may_dream: bool) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(stopped)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .max_blocking_threads(lanes::THREADS)
+        .enable_all()
+        .build()
+        .map_err(stopped)?;
     let idle_dream = grant.memory().filter(|_| may_dream).cloned().map(IdleDream::start);
     let ending = runtime.block_on(async {
-        match Server::new(grant, idle_dream).serve(rmcp::transport::stdio()).await {
+        match Server::new(grant, idle_dream).serve(Stdio::start()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(stopped),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(stopped(cause)),
         }
     });
-    // A plain drop would wait for a read of standard input, which cannot be cancelled.
     runtime.shutdown_timeout(WIND_DOWN);
     ending
 }

@@ -4,15 +4,18 @@ use std::sync::Arc;
 
 use bookie_core::CancelToken;
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse, GetPromptResult,
-    Implementation, ListPromptsResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams, Prompt,
-    PromptArgument, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource,
-    ResourceContents, Role, ServerCapabilities, ServerConfig,
+    CacheScope, CallToolRequestParams, CallToolResponse, CustomRequest, CustomResult, ErrorCode,
+    GetPromptRequestParams, GetPromptResponse, GetPromptResult, Implementation, ListPromptsResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, Prompt, PromptArgument, PromptMessage, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, Role, ServerCapabilities, ServerConfig,
+    SubscriptionFilter,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::Value;
 
+use super::lanes::Lane;
+use super::switch::Switch;
 use super::{Grant, IdleDream};
 use crate::output::tell;
 
@@ -36,36 +39,45 @@ macro_rules! uncached {
 pub(super) struct Server {
     grant: Arc<Grant>,
     idle_dream: Option<IdleDream>,
-}
-
-struct CancelOnDrop(CancelToken);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
+    switch: Arc<Switch>,
+    looks: Lane,
+    writes: Lane,
 }
 
 impl Server {
     pub(super) fn new(grant: Grant, idle_dream: Option<IdleDream>) -> Self {
-        Self { grant: grant.into(), idle_dream }
+        let grant = Arc::new(grant);
+        Self {
+            switch: Switch::watching(&grant),
+            grant,
+            idle_dream,
+            looks: Lane::for_looks(),
+            writes: Lane::for_writes(),
+        }
     }
 
-    /// Runs disk work off the protocol's thread, and stops it when the client cancels or leaves.
+    /// The work stops when the client cancels or leaves.
     async fn run<T: Send + 'static>(
         &self,
+        lane: &Lane,
         context: Context,
         work: impl FnOnce(&Grant, &CancelToken) -> T + Send + 'static,
     ) -> Answer<T> {
-        let (grant, cancel) = (Arc::clone(&self.grant), CancelToken::new());
-        let _cancel_on_drop = CancelOnDrop(cancel.clone());
-        let task = tokio::task::spawn_blocking(move || work(&grant, &cancel));
-        let finished = context.ct.run_until_cancelled(task).await.and_then(Result::ok);
+        // A client of the newer protocol has no handshake, and names itself in each request.
+        self.meet(context.client_info().as_ref());
+        let grant = Arc::clone(&self.grant);
+        let finished = context.ct.run_until_cancelled(lane.run(move |cancel| work(&grant, cancel))).await.flatten();
         finished.ok_or_else(|| ErrorData::internal_error("the request did not finish", None))
     }
 
+    fn meet(&self, client: Option<&Implementation>) {
+        if let Some((idle_dream, client)) = self.idle_dream.as_ref().zip(client) {
+            idle_dream.serve(&client.name);
+        }
+    }
+
     async fn brief(&self, context: Context, prompt: String) -> Answer<String> {
-        self.run(context, move |grant, cancel| grant.brief(&prompt, cancel)).await?.map_err(|cause| {
+        self.run(&self.looks, context, move |grant, cancel| grant.brief(&prompt, cancel)).await?.map_err(|cause| {
             tell(&format!("error: {cause}"));
             ErrorData::internal_error("the memory cannot be read; the server's log has the cause", None)
         })
@@ -74,21 +86,63 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        let capabilities = ServerCapabilities::builder().enable_tools().enable_resources().enable_prompts().build();
+        let capabilities = ServerCapabilities::builder()
+            .enable_tools()
+            .enable_tool_list_changed()
+            .enable_resources()
+            .enable_prompts()
+            .build();
         let mut config =
             ServerConfig::new(capabilities).with_server_info(Implementation::new("bookie", env!("CARGO_PKG_VERSION")));
         config.instructions = self.grant.instructions();
         config
     }
 
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.meet(context.peer.peer_info().as_ref().map(|info| &info.client_info));
+        let mut changes = self.switch.changes();
+        tokio::spawn(async move {
+            while changes.changed().await.is_ok() && context.peer.notify_tool_list_changed().await.is_ok() {}
+        });
+    }
+
+    fn accepted_subscription_filter(&self, requested: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        // rmcp narrows it to the capabilities.
+        Some(requested.clone())
+    }
+
+    /// How a client of the newer protocol hears of a change.
+    async fn listen(&self, context: SubscriptionContext) -> Answer<()> {
+        let mut changes = self.switch.changes();
+        while let Some(Ok(())) = context.request_context().ct.run_until_cancelled(changes.changed()).await {
+            // It fails for a client that did not ask for this kind.
+            let _ = context.sink().notify_tool_list_changed().await;
+        }
+        Ok(())
+    }
+
+    /// rmcp also sends a known method here when its params do not fit.
+    async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Answer<CustomResult> {
+        let known = ["initialize", "tools/list", "resources/list", "resources/read", "prompts/list", "prompts/get"];
+        Err(if known.contains(&request.method.as_str()) {
+            ErrorData::invalid_params("the params do not fit the method", None)
+        } else {
+            ErrorData::new(ErrorCode::METHOD_NOT_FOUND, request.method, None)
+        })
+    }
+
     async fn list_tools(&self, _: Page, context: Context) -> Answer<ListToolsResult> {
-        self.run(context, |grant, _| uncached!(ListToolsResult::with_all_items(grant.tools()))).await
+        let tools = self.run(&self.looks, context, |grant, _| grant.tools()).await?;
+        self.switch.saw(!tools.is_empty());
+        Ok(uncached!(ListToolsResult::with_all_items(tools)))
     }
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
         let CallToolRequestParams { name, arguments, .. } = request;
-        let result =
-            self.run(context, move |grant, cancel| grant.call(&name, arguments.unwrap_or_default(), cancel)).await;
+        let lane = if self.grant.writes(&name) { &self.writes } else { &self.looks };
+        let result = self
+            .run(lane, context, move |grant, cancel| grant.call(&name, arguments.unwrap_or_default(), cancel))
+            .await;
         if let Some(idle_dream) = &self.idle_dream {
             idle_dream.reschedule();
         }
