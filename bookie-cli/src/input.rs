@@ -37,3 +37,26 @@ fn read(name: &str, source: io::Result<impl Read>) -> Result<String> {
     String::from_utf8(bytes)
         .map_err(|_| Error::new(ErrorCode::InvalidInput, format!("{name} is not UTF-8; convert the text to UTF-8")))
 }
+
+/// A host's JSON, less the flaws that need not cost it an answer.
+pub(crate) fn mended_json(bytes: &[u8]) -> String {
+    without_lone_surrogates(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim())
+}
+
+/// JavaScript cuts text in the middle of an emoji, and writes the half as an escape that Rust's strings cannot hold.
+fn without_lone_surrogates(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(at) = rest.find('\\') {
+        mended.push_str(&rest[..at]);
+        rest = &rest[at..];
+        let (length, replacement) = match unit(rest) {
+            Some(0xD800..=0xDBFF) if matches!(unit(&rest[6..]), Some(0xDC00..=0xDFFF)) => (12, None),
+            Some(0xD800..=0xDFFF) => (6, Some("\u{fffd}")),
+            _ => (if rest.starts_with("\\\\") { 2 } else { 1 }, None),
+        };
+        mended.push_str(replacement.unwrap_or(&rest[..length]));
+        rest = &rest[length..];
+    }
+    mended + rest
+}

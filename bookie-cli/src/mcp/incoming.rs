@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::envelope::{Envelope, Scanner};
+use crate::input::mended_json;
 
 const MAX_LINE_BYTES: u64 = 16 << 20;
 
@@ -49,7 +50,7 @@ pub(super) fn refusal(id: &Value, error: &ErrorData) -> Value {
 }
 
 fn parsed(bytes: &[u8]) -> Line {
-    let text = without_lone_surrogates(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').trim());
+    let text = mended_json(bytes);
     match serde_json::from_str(&text) {
         _ if text.is_empty() => Line::default(),
         Ok(Value::Array(batch)) if !batch.is_empty() => {
@@ -95,22 +96,4 @@ fn unreadable(scanner: Scanner, error: &ErrorData) -> Line {
         return Line { items: vec![Incoming::Refused(refusal(&Value::Null, error))], is_batch: false };
     }
     Line { items, is_batch }
-}
-
-/// JavaScript cuts text in the middle of an emoji, and writes the half as an escape that Rust's strings cannot hold.
-fn without_lone_surrogates(json: &str) -> String {
-    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
-    let (mut mended, mut rest) = (String::with_capacity(json.len()), json);
-    while let Some(at) = rest.find('\\') {
-        mended.push_str(&rest[..at]);
-        rest = &rest[at..];
-        let (length, replacement) = match unit(rest) {
-            Some(0xD800..=0xDBFF) if matches!(unit(&rest[6..]), Some(0xDC00..=0xDFFF)) => (12, None),
-            Some(0xD800..=0xDFFF) => (6, Some("\u{fffd}")),
-            _ => (if rest.starts_with("\\\\") { 2 } else { 1 }, None),
-        };
-        mended.push_str(replacement.unwrap_or(&rest[..length]));
-        rest = &rest[length..];
-    }
-    mended + rest
 }

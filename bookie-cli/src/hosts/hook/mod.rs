@@ -45,7 +45,7 @@ pub(crate) fn run(caller: Caller) {
         match caller.host() {
             Some(host) => host.note_run(Work::Hook, watch(move |progress| answer(host, progress)).err()),
             // A host that is still writing the event would report a broken pipe.
-            None => drop(watch(|_| Ok(drop(io::copy(&mut io::stdin(), &mut io::sink()))))),
+            None => drop(watch(|_| io::copy(&mut io::stdin(), &mut io::sink()).map(drop).or(Ok(())))),
         }
         Ok(())
     });

@@ -7,6 +7,8 @@ use bookie_core::{Error, ErrorCode, Result};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::input::mended_json;
+
 /// An event holds a tool's whole result, which may be an image.
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -46,34 +48,12 @@ impl Payload {
         if bytes.len() as u64 > MAX_BYTES {
             return Err(refusal(&format!("is larger than {} MiB", MAX_BYTES >> 20)));
         }
-        mend_surrogates(&mut bytes);
         // The parser's own message may quote the prompt.
-        serde_json::from_str(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'))
+        serde_json::from_str(&mended_json(&bytes))
             .map_err(|cause| refusal(&format!("is not the JSON expected, at column {}", cause.column())))
     }
 }
 
 pub(super) fn refusal(problem: &str) -> Error {
     Error::new(ErrorCode::InvalidInput, format!("the host's event {problem}"))
-}
-
-/// JavaScript writes half of a cut emoji as an escape that no Rust string can hold.
-fn mend_surrogates(json: &mut [u8]) {
-    const ESCAPE: usize = br"\ud83d".len();
-    let unit_at = |json: &[u8], at: usize| {
-        let digits = json.get(at..at + ESCAPE)?.strip_prefix(br"\u")?;
-        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
-    };
-    let mut at = 0;
-    while let Some(skipped) = json.get(at..).and_then(|rest| rest.iter().position(|&byte| byte == b'\\')) {
-        at += skipped;
-        at += match (unit_at(json, at), unit_at(json, at + ESCAPE)) {
-            (Some(0xD800..=0xDBFF), Some(0xDC00..=0xDFFF)) => 2 * ESCAPE,
-            (Some(0xD800..=0xDFFF), _) => {
-                json[at..at + ESCAPE].copy_from_slice(br"\ufffd");
-                ESCAPE
-            }
-            _ => br"\\".len(),
-        };
-    }
 }
