@@ -214,3 +214,14 @@ fn a_role_names_the_destination_that_its_host_uses() {
     );
     assert_eq!(test.memory.resolve_model(Role::Auxiliary).unwrap().api, None);
 }
+
+#[test]
+fn the_home_option_is_expanded_like_the_variable() {
+    let open = |home: &str| Memory::open(MemoryOptions::key("test").home(home));
+    let config = open("${CARGO_MANIFEST_DIR}/absent").unwrap().config().unwrap();
+    assert_eq!(
+        std::path::Path::new(&config.path),
+        std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("absent/config.toml")
+    );
+    assert!(open("~other/home").unwrap_err().to_string().contains("only for your own folder"));
+}
