@@ -42,7 +42,7 @@ named_enum! {
         Prompt = "prompt",
         /// The model has read files.
         Read = "read",
-        /// The model has changed files.
+        /// The model has changed files. With no `files`, it counts for the turn and gives no text.
         Edit = "edit",
         /// The model has saved a note or a journal entry through another session.
         Save = "save",
