@@ -37,6 +37,13 @@ impl Host {
         let _ = write();
     }
 
+    /// For a run that did too little to show that a failure is over.
+    pub(crate) fn note_idle_run(self, work: Work) {
+        if self.last_run(work).is_none_or(|last| last.failure.is_none()) {
+            self.note_run(work, None);
+        }
+    }
+
     pub(crate) fn forget_run(self, work: Work) {
         let _ = super::folder().map(|folder| fs::remove_file(folder.join(self.file_name(work))));
     }

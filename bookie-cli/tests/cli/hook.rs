@@ -159,6 +159,28 @@ fn asks_for_a_save_in_each_hosts_own_form() {
 }
 
 #[test]
+fn only_an_edit_in_the_project_or_its_repository_asks_for_a_save() {
+    let agent = Agent::new("claude");
+    let asks = |session: &str, project: &str, file: &str| {
+        let fields = json!({ "session_id": session, "cwd": agent.sandbox.path(project) });
+        let mut write = fields.clone();
+        (write["tool_name"], write["tool_input"]) = ("Write".into(), json!({ "file_path": file }));
+        agent.send("PostToolUse", write);
+        agent.context("Stop", fields).contains(SAVE_REQUEST)
+    };
+    let plan = agent.sandbox.path("user/.claude/plans/p.md");
+    assert!(!asks("plan", "project", plan.to_str().unwrap()));
+    assert!(!asks("sibling", "project", "../sibling/a.txt"));
+    assert!(asks("deleted", "project", "gone/a.txt"));
+
+    for folder in ["project/.git", "user/.git", "user/work"] {
+        fs::create_dir_all(agent.sandbox.path(folder)).unwrap();
+    }
+    assert!(asks("repository", "project/old books", "../a.txt"));
+    assert!(!asks("dotfiles", "user/work", plan.to_str().unwrap()));
+}
+
+#[test]
 fn a_subagent_has_its_own_notes_and_shares_its_parents_turn() {
     let agent = Agent::new("claude");
     agent.send("SessionStart", json!({}));

@@ -32,7 +32,7 @@ impl Event {
         let cwd = payload.cwd.clone().filter(|cwd| cwd.is_absolute());
         let project = fixed_folder(host, payload).or(cwd.clone()).ok_or_else(|| refusal("names no folder"))?;
         let cwd = cwd.unwrap_or_else(|| project.clone());
-        let steps = steps(host, payload, &cwd);
+        let steps = steps(host, payload, &project, &cwd);
         Ok((!steps.is_empty()).then_some(Self { project, cwd, conversation, parent, steps }))
     }
 
@@ -40,6 +40,11 @@ impl Event {
     pub(super) fn may_open(&self, host: Host) -> bool {
         let first = if host == Host::Gemini { EventKind::Prompt } else { EventKind::Start };
         self.steps.iter().any(|step| step.kind == first)
+    }
+
+    /// Whether it consults the memory for a start or a prompt.
+    pub(super) fn recalls(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.kind, EventKind::Start | EventKind::Prompt))
     }
 
     /// A subagent's edits and saves count for its parent's turn. With no files, they give the parent no text.
@@ -59,7 +64,7 @@ fn fixed_folder(host: Host, payload: &Payload) -> Option<PathBuf> {
     folder.filter(|folder| folder.is_absolute())
 }
 
-fn steps(host: Host, payload: &Payload, cwd: &Path) -> Vec<ConversationEvent> {
+fn steps(host: Host, payload: &Payload, project: &Path, cwd: &Path) -> Vec<ConversationEvent> {
     let [start, compaction, prompt, turn_end] =
         [EventKind::Start, EventKind::Compaction, EventKind::Prompt, EventKind::TurnEnd].map(ConversationEvent::new);
     match payload.hook_event_name.as_str() {
@@ -69,7 +74,7 @@ fn steps(host: Host, payload: &Payload, cwd: &Path) -> Vec<ConversationEvent> {
         "PreCompact" | "preCompact" => vec![compaction],
         "UserPromptSubmit" => vec![prompt.prompt(payload.prompt.as_deref().unwrap_or_default())],
         "BeforeAgent" => gemini::at_prompt(payload),
-        "PostToolUse" | "AfterTool" | "postToolUse" => tools::event(payload, cwd).into_iter().collect(),
+        "PostToolUse" | "AfterTool" | "postToolUse" => tools::event(payload, project, cwd).into_iter().collect(),
         "Stop" | "AfterAgent" | "stop" if may_go_on(payload) => vec![turn_end],
         _ => Vec::new(),
     }

@@ -33,9 +33,9 @@ const MAX_TEXT_BYTES: usize = 9_000;
 /// A main thread's usual size, which the core is used to.
 const STACK_BYTES: usize = 8 << 20;
 
-enum Progress {
+enum Progress<T> {
     Starting,
-    Done(Result<()>),
+    Done(Result<T>),
 }
 
 pub(crate) fn run(caller: Caller) {
@@ -43,7 +43,10 @@ pub(crate) fn run(caller: Caller) {
     panic::set_hook(Box::new(|_| ()));
     let _ = wire::catch_panic(|| {
         match caller.host() {
-            Some(host) => host.note_run(Work::Hook, watch(move |progress| answer(host, progress)).err()),
+            Some(host) => match watch(move |progress| answer(host, progress)) {
+                Ok(false) => host.note_idle_run(Work::Hook),
+                outcome => host.note_run(Work::Hook, outcome.err()),
+            },
             // A host that is still writing the event would report a broken pipe.
             None => drop(watch(|_| io::copy(&mut io::stdin(), &mut io::sink()).map(drop).or(Ok(())))),
         }
@@ -59,7 +62,9 @@ pub(crate) fn refuse(caller: Caller, cause: &str) {
 }
 
 /// Work that is late is abandoned, and ends with the process. The core's files survive that as they do a kill.
-fn watch(work: impl FnOnce(&Sender<Progress>) -> Result<()> + Send + 'static) -> Result<(), String> {
+fn watch<T: Send + 'static>(
+    work: impl FnOnce(&Sender<Progress<T>>) -> Result<T> + Send + 'static,
+) -> Result<T, String> {
     let (began, mut patience) = (Instant::now(), PATIENCE);
     let (sender, progress) = mpsc::channel();
     let worker = move || drop(sender.send(Progress::Done(wire::catch_panic(|| work(&sender)))));
@@ -75,9 +80,10 @@ fn watch(work: impl FnOnce(&Sender<Progress>) -> Result<()> + Send + 'static) ->
     }
 }
 
-fn answer(host: Host, progress: &Sender<Progress>) -> Result<()> {
+/// Returns whether it has shown that recall works.
+fn answer(host: Host, progress: &Sender<Progress<bool>>) -> Result<bool> {
     let payload = Payload::read(io::stdin())?;
-    let Some(event) = Event::of(host, &payload)? else { return Ok(()) };
+    let Some(event) = Event::of(host, &payload)? else { return Ok(false) };
     if event.may_open(host) {
         let _ = progress.send(Progress::Starting);
     }
@@ -107,7 +113,7 @@ fn answer(host: Host, progress: &Sender<Progress>) -> Result<()> {
     let (briefing, cause) = observe(&event.conversation, &event.steps)?;
     reply::to(host, &payload.hook_event_name, &briefing).as_ref().map(print).transpose()?;
     of_parent.transpose()?;
-    cause.map_or(Ok(()), Err)
+    cause.map_or(Ok(event.recalls()), Err)
 }
 
 fn print(reply: &Value) -> Result<()> {

@@ -1,7 +1,7 @@
 //! What a finished tool call did: read files, changed them, or saved to memory.
 
-use std::mem;
 use std::path::{Path, PathBuf};
+use std::{env, mem};
 
 use bookie_core::{ConversationEvent, EventKind};
 
@@ -12,7 +12,7 @@ const PATCH_HEADERS: [&str; 4] = ["*** Add File: ", "*** Update File: ", "*** De
 /// Each word costs a look at the disk, and a command may hold a whole script.
 const MAX_WORDS: usize = 200;
 
-pub(super) fn event(payload: &Payload, cwd: &Path) -> Option<ConversationEvent> {
+pub(super) fn event(payload: &Payload, project: &Path, cwd: &Path) -> Option<ConversationEvent> {
     let (input, response) = (&payload.tool_input, &payload.tool_response);
     if response["isError"] == true || response["error"].is_object() {
         return None;
@@ -34,7 +34,22 @@ pub(super) fn event(payload: &Payload, cwd: &Path) -> Option<ConversationEvent> 
         name if name.ends_with("bookie_remember") || name.ends_with("bookie_journal") => (EventKind::Save, Vec::new()),
         _ => return None,
     };
+    // A plan or a scratch file elsewhere is no work on the project, though a note may still name it.
+    let is_elsewhere = kind == EventKind::Edit && !has_file_of(project, cwd, &files);
+    let kind = if is_elsewhere { EventKind::Read } else { kind };
     (kind != EventKind::Read || !files.is_empty()).then(|| ConversationEvent::new(kind).files(files))
+}
+
+/// Whether any of `files` is below the project's folder, or in the work tree around that.
+fn has_file_of(project: &Path, cwd: &Path, files: &[PathBuf]) -> bool {
+    let Ok(project) = project.canonicalize() else { return false };
+    // The user's home folder is too far above everything to count, even when it is a repository.
+    let user_home = env::home_dir().and_then(|home| home.canonicalize().ok());
+    let mut above = project.ancestors().take_while(|&folder| Some(folder) != user_home.as_deref());
+    let top = above.find(|folder| folder.join(".git").exists()).unwrap_or(&project);
+    // The file may have been deleted, and its folder with it.
+    let folder_of = |file: &PathBuf| cwd.join(file).ancestors().skip(1).find_map(|folder| folder.canonicalize().ok());
+    files.iter().filter_map(folder_of).any(|folder| folder.starts_with(top))
 }
 
 fn patched_files(patch: &str) -> Vec<PathBuf> {

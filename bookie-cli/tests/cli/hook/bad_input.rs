@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::{Agent, PINNED, QUESTION, reply};
+use super::{Agent, PINNED, QUESTION, reply, tool};
 use crate::THEME;
 
 impl Agent {
@@ -64,6 +64,7 @@ fn input_that_is_no_event_leaves_a_cause_that_does_not_quote_it() {
         let failure = agent.failure();
         assert!(failure.starts_with("the host's event") && !failure.contains("words"), "{failure}");
     }
+    agent.send("SessionStart", json!({}));
     assert_eq!(agent.send("NewerEvent", json!({})), Value::Null);
 }
 
@@ -128,4 +129,23 @@ fn a_broken_configuration_is_named() {
     fs::write(agent.sandbox.path("home/config.toml"), "[memory").unwrap();
     assert_eq!(reply(&mut agent.hook("claude"), agent.event("SessionStart", json!({}))), Value::Null);
     assert!(agent.failure().contains("config.toml"), "{}", agent.failure());
+}
+
+#[test]
+fn only_a_start_or_a_prompt_clears_a_failure() {
+    let agent = Agent::new("claude");
+    for recall in ["SessionStart", "UserPromptSubmit"] {
+        reply(&mut agent.hook("claude"), "no event");
+        let failed = agent.last_run();
+        for (name, fields) in [
+            ("PostToolUse", tool("WebFetch", json!({}))),
+            ("PostToolUse", tool("Read", json!({ "file_path": "new.txt" }))),
+            ("PreCompact", json!({})),
+            ("Stop", json!({})),
+        ] {
+            reply(&mut agent.hook("claude"), agent.event(name, fields));
+            assert_eq!(agent.last_run(), failed, "{name}");
+        }
+        agent.send(recall, json!({ "prompt": QUESTION }));
+    }
 }
