@@ -124,6 +124,32 @@ fn a_dry_run_shows_the_diff_and_writes_nothing() {
 }
 
 #[test]
+fn a_dry_run_shows_no_value_of_the_owners() {
+    let sandbox = Sandbox::new();
+    let entry = json!({"command": "/hush/bookie", "args": ["mcp"], "env": {"KEY": "hush"}, "env_vars": ["hush"]});
+    let local = json!({"mcpServers": {"bookie": {"command": "/hush/bookie", "args": ["mcp"]}}});
+    sandbox.put(CLAUDE_STATE, json!({"primaryApiKey": "hush", "projects": {"/work": local}}));
+    sandbox.put(CLAUDE, "{\n  \"env\": {\"KEY\": \"hush\"}\n}\n");
+    sandbox.put(GEMINI, json!({"mcpServers": {"bookie": entry}}));
+    sandbox.put(CODEX, "[mcp_servers.bookie]\ncommand = 'bookie' # hush\nargs = ['mcp']\nenv = { KEY = 'hush' }\n");
+    sandbox.put("home/config.toml", "memory = { enabled = true } # hush\n");
+    let check = |args: &[&str], shown: &str| {
+        for form in [&["--dry-run"][..], &["--dry-run", "--json"]] {
+            let printed = sandbox.text(&[args, form].concat());
+            assert!(printed.contains(shown) && !printed.contains("hush"), "{printed}");
+        }
+    };
+    check(SET_UP_ALL, BOOKIE);
+
+    sandbox.text(SET_UP_ALL);
+    let script = "user/.config/opencode/plugins/bookie.js";
+    sandbox.put(script, sandbox.get(script) + "// hush\n");
+    sandbox.change(CLAUDE, |file| file["hooks"]["Stop"][0]["hooks"][0]["statusMessage"] = json!("hush"));
+    check(SET_UP_ALL, "statusMessage");
+    check(&["setup", "--remove"], BOOKIE);
+}
+
+#[test]
 fn a_hook_works_with_odd_paths_and_never_fails() {
     let sandbox = Sandbox::new();
     let (program, home) = (sandbox.install("it's \"my\" $bin/bookie"), sandbox.path("a 'home' of $mine!"));

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use bookie_core::{Error, ErrorCode, Result};
-use similar::TextDiff;
 
 const MAX_LINKS: usize = 40;
 
@@ -17,13 +16,6 @@ pub(crate) struct Rewrite {
 }
 
 impl Rewrite {
-    /// It has no context lines, because a host's file may hold keys.
-    pub(crate) fn diff(&self) -> String {
-        let name = |text: &Option<String>| text.as_ref().map_or("/dev/null".into(), |_| self.path.to_string_lossy());
-        let diff = TextDiff::from_lines(self.old.as_deref().unwrap_or(""), self.new.as_deref().unwrap_or(""));
-        diff.unified_diff().context_radius(0).header(&name(&self.old), &name(&self.new)).to_string()
-    }
-
     /// A rename would replace a read-only file, which its owner or a tool such as Nix means to stay as it is.
     pub(super) fn check(&self) -> Result<()> {
         if fs::metadata(&self.path).is_ok_and(|metadata| metadata.permissions().readonly()) {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use bookie_core::Result;
 use serde_json::{Value, json};
 
+use super::diff::Edit;
 use super::disk::Rewrite;
 use super::document::Document;
 use super::record::{Change, Record};
@@ -24,25 +25,40 @@ impl Documents {
     }
 }
 
+/// A slot that was changed, and how.
+pub(super) struct Done {
+    pub slot: Slot,
+    pub verb: &'static str,
+    pub edit: Edit,
+}
+
 #[derive(Default)]
 pub(super) struct Draft {
     pub documents: Documents,
     pub record: Record,
-    /// Each slot that was changed, with a verb for how.
-    pub done: Vec<(Slot, &'static str)>,
+    pub done: Vec<Done>,
     pub notes: Vec<String>,
 }
 
 impl Draft {
-    pub(super) fn put(&mut self, slot: &Slot, after: Option<Value>) -> Result<()> {
-        let found = self.write(slot, after.as_ref())?;
-        if let Some(change) = self.record.changes.iter_mut().find(|change| change.slot == *slot) {
-            (change.before, change.after) = (change.without_setup(found.as_ref()), after);
+    pub(super) fn put(&mut self, slot: &Slot, wanted: Option<&Value>) -> Result<()> {
+        let over = |old: Option<&Value>| {
+            let old = old.filter(|_| slot.kind == Kind::Server);
+            wanted.map(|new| old.map_or_else(|| new.clone(), |old| server::merged(old, new)))
+        };
+        let index = self.record.changes.iter().position(|change| change.slot == *slot);
+        let earlier = index.and_then(|index| self.record.changes[index].own().cloned());
+        let found = slot.get(self.documents.open(&slot.file)?);
+        let after = over(found.as_ref());
+        let own = over(earlier.as_ref()).filter(|own| Some(own) != after.as_ref());
+        self.write(slot, after.as_ref(), &earlier.iter().chain(wanted).collect::<Vec<_>>())?;
+        if let Some(change) = index.map(|index| &mut self.record.changes[index]) {
+            (change.before, change.after, change.own) = (change.without_setup(found.as_ref()), after, own);
         } else if found != after {
-            self.record.changes.push(Change { slot: slot.clone(), before: found, after });
+            self.record.changes.push(Change { slot: slot.clone(), before: found, after, own });
         } else if after.is_some() && slot.starts_bookie() {
             // Only `setup` writes exactly this, so its record was lost. A rule may well be the owner's.
-            self.record.changes.push(Change { slot: slot.clone(), before: None, after });
+            self.record.changes.push(Change { slot: slot.clone(), before: None, after, own });
         }
         Ok(())
     }
@@ -53,34 +69,40 @@ impl Draft {
         let (headers, others): (Vec<_>, Vec<_>) = due.iter().partition(|change| change.slot.kind == Kind::Header);
         others.into_iter().try_for_each(|change| self.take_back(change))?;
         self.prune()?;
-        for Change { slot, .. } in headers {
+        for change @ Change { slot, .. } in headers {
             let keys = self.documents.open(&slot.file)?.get(&slot.path[..0]).and_then(Value::as_object);
             if keys.is_some_and(|keys| keys.len() == 1) {
-                self.write(slot, None)?;
+                self.write(slot, None, change.own().as_slice())?;
             }
         }
         Ok(())
     }
 
-    fn take_back(&mut self, change @ Change { slot, before, after }: &Change) -> Result<()> {
-        let found = slot.get(self.documents.open(&slot.file)?);
-        let is_ours = found == *after
-            || found.as_ref().zip(after.as_ref()).is_some_and(|(found, _)| match slot.kind {
-                // Hosts add keys of their own to a server, which mean nothing without it.
-                Kind::Server => server::is_plain(found, None),
-                Kind::Hook | Kind::NumberedHook => true,
-                _ => false,
-            });
+    fn take_back(&mut self, change @ Change { slot, before, after, .. }: &Change) -> Result<()> {
+        let document = self.documents.open(&slot.file)?;
+        let (found, program) = (slot.get(document), change.program());
+        let is_ours = match (&slot.kind, &found, change.own()) {
+            (Kind::Server, Some(found), Some(own)) => {
+                // An entry that was there before comes back with the owner's edits. Any other would take them along.
+                let would_lose = before.is_none()
+                    && (server::has_settings_beyond(found, own) || document.has_comment_in(&slot.path)?);
+                server::is_plain(found, None, program.as_slice()) && !would_lose
+            }
+            (Kind::Hook | Kind::NumberedHook, Some(found), Some(_)) => {
+                slot.launch(found).is_some_and(|found| found.is_bookie(program.as_slice()))
+            }
+            _ => found == *after,
+        };
         if is_ours {
-            self.write(slot, change.without_setup(found.as_ref()).as_ref())?;
+            self.write(slot, change.without_setup(found.as_ref()).as_ref(), change.own().as_slice())?;
         } else if let Some(label) = slot.label().filter(|_| found.is_some() && found != *before) {
             self.notes.push(format!("Left in {}, because you have changed it: {label}.", slot.file.display()));
         }
         Ok(())
     }
 
-    /// Returns what the slot held.
-    fn write(&mut self, slot: &Slot, value: Option<&Value>) -> Result<Option<Value>> {
+    /// `own` is what a dry run may show of the slot.
+    fn write(&mut self, slot: &Slot, value: Option<&Value>, own: &[&Value]) -> Result<()> {
         let document = self.documents.open(&slot.file)?;
         let found = slot.get(document);
         match value {
@@ -93,9 +115,9 @@ impl Draft {
         }
         if slot.get(document) != found {
             let verb = value.map_or("removed", |_| if found.is_some() { "changed" } else { "added" });
-            self.done.push((slot.clone(), verb));
+            self.done.push(Done { slot: slot.clone(), verb, edit: slot.edit(found.as_ref(), value, own) });
         }
-        Ok(found)
+        Ok(())
     }
 
     /// Removes the tables and lists that were made for slots which are empty again.
@@ -113,7 +135,7 @@ impl Draft {
     }
 
     pub(super) fn has_changed_hooks(&self) -> bool {
-        self.done.iter().any(|(slot, _)| slot.is_hook())
+        self.done.iter().any(|done| done.slot.is_hook())
     }
 
     pub(super) fn opened_files(&self) -> Vec<PathBuf> {

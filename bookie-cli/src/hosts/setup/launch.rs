@@ -37,7 +37,15 @@ impl Launch {
         let words = words.strip_suffix(&["||", "true"]).unwrap_or(&words);
         let home = words.first()?.strip_prefix(HOME_VARIABLE).and_then(|rest| rest.strip_prefix('='));
         let [program, "hook", _] = words[usize::from(home.is_some())..] else { return None };
-        (home.is_some() || is_bookie(program)).then(|| Self { program: program.into(), home: home.map(Into::into) })
+        (home.is_some() || is_named_bookie(program))
+            .then(|| Self { program: program.into(), home: home.map(Into::into) })
+    }
+
+    /// Any other program may be a wrapper that sets limits. `recorded` are those that `setup` has named.
+    pub(super) fn is_bookie(&self, recorded: &[String]) -> bool {
+        is_named_bookie(&self.program)
+            || env::current_exe().is_ok_and(|running| is_same(&self.program, running))
+            || recorded.iter().any(|program| is_same(&self.program, program))
     }
 
     /// Its home, if it names one that is not `other`'s.
@@ -46,15 +54,15 @@ impl Launch {
     }
 }
 
-pub(super) fn is_bookie(program: &str) -> bool {
-    Path::new(program).file_stem().is_some_and(|name| name == "bookie")
+fn is_named_bookie(program: &str) -> bool {
+    Path::new(program).file_name().is_some_and(|name| name == "bookie" || name == "bookie.exe")
 }
 
 pub(super) fn is_same(one: impl AsRef<Path>, other: impl AsRef<Path>) -> bool {
     resolved(one.as_ref()) == resolved(other.as_ref())
 }
 
-pub(super) fn resolved(path: &Path) -> PathBuf {
+fn resolved(path: &Path) -> PathBuf {
     let below_user = path.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest)));
     let path = below_user.unwrap_or_else(|| path.to_owned());
     path.canonicalize().unwrap_or(path)

@@ -3,6 +3,7 @@
 //! `wanted` lists what a host's files should hold, as values for `slot`s. A `draft` puts them into `document`s and keeps
 //! the `record` of what was there. A `plan` writes the result to `disk`, and `state` reads it back for `status`.
 
+mod diff;
 mod disk;
 mod document;
 mod draft;
@@ -75,7 +76,7 @@ pub(crate) fn set_up(memory: &Memory, named: &[Host], dry_run: bool) -> Result<R
     let set_scope = scope.is_ours || change == ScopeChange::Set;
     let hosts = carry_out(hosts, |host| Plan::set_up(host, &launch, &key_variables), set_scope, dry_run);
     let has_any = hosts.iter().any(|host| host.verdict != Verdict::Failed);
-    finish(memory, hosts, scope, if has_any { change } else { ScopeChange::Unchanged }, dry_run)
+    finish(memory, hosts, &scope, if has_any { change } else { ScopeChange::Unchanged }, dry_run)
 }
 
 /// Removes the named hosts, or else all that are set up.
@@ -89,7 +90,7 @@ pub(crate) fn remove(memory: &Memory, named: &[Host], dry_run: bool) -> Result<R
     let is_removed = |host| hosts.iter().any(|done| done.host == host && done.verdict == Verdict::Removed);
     let was_last = Host::value_variants().iter().all(|&host| is_removed(host) || !host.is_set_up());
     let change = if was_last && scope.is_ours { ScopeChange::Unset } else { ScopeChange::Unchanged };
-    finish(memory, hosts, scope, change, dry_run)
+    finish(memory, hosts, &scope, change, dry_run)
 }
 
 fn chosen(named: &[Host], by_default: impl Fn(Host) -> bool) -> Vec<Host> {
@@ -104,7 +105,7 @@ fn carry_out(hosts: Vec<Host>, plan: impl Fn(Host) -> Result<Plan>, set_scope: b
             plan.check()?;
             plan.apply(set_scope)?;
         }
-        Ok(plan.report(dry_run))
+        plan.report(dry_run)
     };
     let failed = |host, error| HostReport {
         host,
@@ -117,7 +118,13 @@ fn carry_out(hosts: Vec<Host>, plan: impl Fn(Host) -> Result<Plan>, set_scope: b
     hosts.into_iter().map(|host| attempt(host).unwrap_or_else(|error| failed(host, error))).collect()
 }
 
-fn finish(memory: &Memory, hosts: Vec<HostReport>, scope: Scope, change: ScopeChange, dry_run: bool) -> Result<Report> {
+fn finish(
+    memory: &Memory,
+    hosts: Vec<HostReport>,
+    scope: &Scope,
+    change: ScopeChange,
+    dry_run: bool,
+) -> Result<Report> {
     let scope_diff = if dry_run { scope.diff(change)? } else { change.apply(memory).map(|()| None)? };
     Ok(Report { dry_run, hosts, scope: change, scope_diff })
 }

@@ -11,7 +11,7 @@ use super::launch::Launch;
 use super::record::Record;
 use super::slot::Kind;
 use super::wanted::Wanted;
-use super::{FileReport, HostReport, Verdict};
+use super::{FileReport, HostReport, Verdict, diff};
 use crate::hosts::Host;
 use crate::hosts::activity::Work;
 
@@ -31,7 +31,7 @@ impl Plan {
     pub(super) fn set_up(host: Host, launch: &Launch, key_variables: &[String]) -> Result<Self> {
         let mut plan = Self::start(host, false)?;
         let draft = &mut plan.draft;
-        let wanted = Wanted::of(host, launch, key_variables, &mut draft.documents)?;
+        let wanted = Wanted::of(host, launch, key_variables, &draft.record.programs(), &mut draft.documents)?;
         // An earlier run may have registered what is no longer wanted. What it did in another profile stays.
         let (folder, opened) = (host.settings_folder()?, draft.opened_files());
         draft.undo(|slot| {
@@ -40,7 +40,7 @@ impl Plan {
             // A project's server that was dropped is no longer there to be listed.
             is_in_profile && !is_wanted && !matches!(slot.kind, Kind::Server | Kind::Header)
         })?;
-        wanted.entries.into_iter().try_for_each(|(slot, value)| draft.put(&slot, value))?;
+        wanted.entries.into_iter().try_for_each(|(slot, value)| draft.put(&slot, value.as_ref()))?;
         draft.prune()?;
         draft.record.hooks = !wanted.has_plugin;
         draft.notes.extend(wanted.notes);
@@ -100,7 +100,7 @@ impl Plan {
         [Work::Hook, Work::Dream].into_iter().for_each(|work| self.host.forget_run(work));
     }
 
-    pub(super) fn report(self, with_diff: bool) -> HostReport {
+    pub(super) fn report(self, with_diff: bool) -> Result<HostReport> {
         let verdict = match (self.is_removal, self.recorded.is_some()) {
             (true, true) => Verdict::Removed,
             (true, false) => Verdict::NotSetUp,
@@ -108,13 +108,14 @@ impl Plan {
             (false, _) => Verdict::SetUp,
         };
         let file = |rewrite: &Rewrite| {
-            let done = self.draft.done.iter().filter(|(slot, _)| slot.file == rewrite.path);
+            let done = self.draft.done.iter().filter(|done| done.slot.file == rewrite.path);
             let mut changes: Vec<String> =
-                done.filter_map(|(slot, verb)| Some(format!("{verb} {}", slot.label()?))).collect();
+                done.clone().filter_map(|done| Some(format!("{} {}", done.verb, done.slot.label()?))).collect();
             changes.dedup();
-            FileReport { path: rewrite.path.display().to_string(), changes, diff: with_diff.then(|| rewrite.diff()) }
+            let diff = with_diff.then(|| diff::of(&rewrite.path, done.map(|done| &done.edit))).transpose()?;
+            Ok(FileReport { path: rewrite.path.display().to_string(), changes, diff })
         };
-        let files = self.rewrites.iter().map(file).collect();
-        HostReport { host: self.host, verdict, files, notes: self.draft.notes, steps: self.steps, error: None }
+        let files = self.rewrites.iter().map(file).collect::<Result<_>>()?;
+        Ok(HostReport { host: self.host, verdict, files, notes: self.draft.notes, steps: self.steps, error: None })
     }
 }

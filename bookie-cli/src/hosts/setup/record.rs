@@ -34,9 +34,20 @@ pub(super) struct Change {
     pub slot: Slot,
     pub before: Option<Value>,
     pub after: Option<Value>,
+    /// `after` as it would be without the owner's settings, which only a server's entry takes in.
+    pub own: Option<Value>,
 }
 
 impl Change {
+    pub(super) fn own(&self) -> Option<&Value> {
+        self.own.as_ref().or(self.after.as_ref())
+    }
+
+    /// The program that `setup` named here.
+    pub(super) fn program(&self) -> Option<String> {
+        Some(self.slot.launch(self.after.as_ref()?)?.program)
+    }
+
     /// What the slot would hold had `setup` never run, given that it holds `found`.
     pub(super) fn without_setup(&self, found: Option<&Value>) -> Option<Value> {
         let (before, after) = (self.before.as_ref(), self.after.as_ref());
@@ -60,6 +71,10 @@ impl Record {
             return Err(refusal("was written by a newer Bookie; upgrade this one"));
         }
         Ok(Some((serde_json::from_value(value).map_err(damaged)?, text)))
+    }
+
+    pub(super) fn programs(&self) -> Vec<String> {
+        self.changes.iter().filter_map(Change::program).collect()
     }
 
     pub(super) fn text(&self) -> Result<String> {

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::disk::Rewrite;
+use super::diff;
 use super::document::Document;
 use super::record::Record;
 use crate::hosts::Host;
@@ -44,13 +44,11 @@ impl Scope {
         }
     }
 
-    pub(super) fn diff(mut self, change: ScopeChange) -> Result<Option<String>> {
+    pub(super) fn diff(&self, change: ScopeChange) -> Result<Option<String>> {
         let Some(value) = change.value() else { return Ok(None) };
-        let key = KEY.map(String::from);
-        self.config.make_parents(&key)?;
-        self.config.put(&key, value.as_ref())?;
-        let new = self.config.text();
-        Ok(Some(Rewrite { path: self.config.path, old: self.config.original, new }.diff()))
+        let own = json!(MemoryScope::Repository.as_str());
+        let edit = diff::Edit::new(&KEY.map(String::from), self.config.get(&KEY), value.as_ref(), &[&own]);
+        diff::of(&self.config.path, [&edit]).map(Some)
     }
 }
 

@@ -70,20 +70,40 @@ pub(super) fn with_edits(before: Option<&Value>, after: Option<&Value>, found: O
     Some(Value::Object(before.keys().chain(found.keys()).filter_map(entry).collect()))
 }
 
-/// Whether it serves the memory of the folder at hand and has no option. `project` is the folder that it is for.
-pub(super) fn is_plain(entry: &Value, project: Option<&str>) -> bool {
-    let is_at_hand = |folder: &str| {
-        let within =
-            |project: &str| launch::resolved(folder.as_ref()).starts_with(launch::resolved(Path::new(project)));
-        folder == WORKSPACE || project.is_some_and(within)
+/// Whether it runs Bookie itself, with no option, for the folder at hand. `project` is the folder that it is for.
+pub(super) fn is_plain(entry: &Value, project: Option<&str>, recorded: &[String]) -> bool {
+    launch(entry).is_some_and(|found| found.is_bookie(recorded))
+        && matches!(words(entry)[..], [_, "mcp"] | [_, "-C", _, "mcp"])
+        && !is_for_another_folder(entry, project)
+}
+
+/// Even a subfolder is another, since it may have a memory of its own.
+pub(super) fn is_for_another_folder(entry: &Value, project: Option<&str>) -> bool {
+    let [_, "-C", folder, ..] = words(entry)[..] else { return false };
+    let is_project = |project: &str| {
+        let start = if folder.starts_with('~') { "" } else { project };
+        launch::is_same(Path::new(start).join(folder), project)
     };
-    let is_bookie = launch(entry).is_some_and(|found| found.home.is_some() || launch::is_bookie(&found.program));
-    is_bookie
-        && match words(entry)[..] {
-            [_, "mcp"] => true,
-            [_, "-C", folder, "mcp"] => is_at_hand(folder),
-            _ => false,
-        }
+    folder != WORKSPACE && !project.is_some_and(is_project)
+}
+
+/// Whether the owner has given it a setting that `own`, the entry as `setup` writes it, lacks.
+pub(super) fn has_settings_beyond(entry: &Value, own: &Value) -> bool {
+    let mut entry = merged(entry, own);
+    if let Some(keys) = entry.as_object_mut() {
+        keys.retain(|key, value| own.get(key).is_some() || !is_added_by_host(key, value));
+    }
+    entry != *own
+}
+
+/// Hosts spell out defaults, and Codex notes each tool that is always to be allowed.
+fn is_added_by_host(key: &str, value: &Value) -> bool {
+    match (key, value) {
+        ("tools", Value::Object(tools)) => tools.values().all(|tool| *tool == json!({"approval_mode": "approve"})),
+        ("enabled", _) => value == true,
+        ("type", _) => value == "stdio",
+        _ => false,
+    }
 }
 
 /// Whether it has a setting that would be lost with it.

@@ -6,6 +6,7 @@ use bookie_core::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::diff::Edit;
 use super::document::{Document, below};
 use super::launch::Launch;
 use super::server;
@@ -99,6 +100,13 @@ impl Slot {
         let length = document.get(&self.path).and_then(Value::as_array).map_or(0, Vec::len);
         let holds_place = self.kind == Kind::NumberedHook && item != below(&self.path, length - 1);
         document.put(&item, holds_place.then(|| json!({"hooks": []})).as_ref())
+    }
+
+    /// How a dry run shows a change from `old` to `new`. `own` is what `setup` writes here, or once wrote.
+    pub(super) fn edit(&self, old: Option<&Value>, new: Option<&Value>, own: &[&Value]) -> Edit {
+        let placed = |value: &Value| if self.is_in_list() { json!([value]) } else { value.clone() };
+        let own: Vec<Value> = own.iter().copied().map(placed).collect();
+        Edit::new(&self.path, old.map(placed).as_ref(), new.map(placed).as_ref(), &own.iter().collect::<Vec<_>>())
     }
 
     /// How `value` starts Bookie, if this slot is of a kind that does.

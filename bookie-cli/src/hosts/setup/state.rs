@@ -124,7 +124,7 @@ fn difference(host: Host, memory: &Memory) -> Result<Option<String>> {
 /// A host that was set up with another home has its record there.
 fn other_home(host: Host) -> Result<Option<String>> {
     let (current, mut documents) = (Launch::current()?, Documents::default());
-    for (slot, _) in Wanted::of(host, &current, &[], &mut documents)?.entries {
+    for (slot, _) in Wanted::of(host, &current, &[], &[], &mut documents)?.entries {
         let found = slot.get(documents.open(&slot.file)?).and_then(|value| slot.launch(&value));
         if let Some(home) = found.as_ref().and_then(|found| found.home_unlike(&current)) {
             return Ok(Some(format!("it uses the home {home}, which is not this one")));

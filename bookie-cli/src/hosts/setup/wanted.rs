@@ -17,7 +17,7 @@ const OPENCODE_PLUGIN: &str = include_str!("../opencode.mjs");
 
 #[derive(Default)]
 pub(super) struct Wanted {
-    /// `None` is a slot to be emptied.
+    /// `None` is a slot to be emptied. A server's entry is still to be merged with the one that is there.
     pub entries: Vec<(Slot, Option<Value>)>,
     /// Slots that hold something of the owner's, and stay as they are.
     pub kept: Vec<Slot>,
@@ -32,13 +32,21 @@ struct Survey<'a> {
     host: Host,
     launch: &'a Launch,
     key_variables: &'a [String],
+    /// The programs that an earlier run named.
+    recorded: &'a [String],
     documents: &'a mut Documents,
     wanted: Wanted,
 }
 
 impl Wanted {
-    pub(super) fn of(host: Host, launch: &Launch, key_variables: &[String], documents: &mut Documents) -> Result<Self> {
-        let mut survey = Survey { host, launch, key_variables, documents, wanted: Self::default() };
+    pub(super) fn of(
+        host: Host,
+        launch: &Launch,
+        key_variables: &[String],
+        recorded: &[String],
+        documents: &mut Documents,
+    ) -> Result<Self> {
+        let mut survey = Survey { host, launch, key_variables, recorded, documents, wanted: Self::default() };
         let folder = host.settings_folder()?;
         match host {
             Host::Claude => survey.claude(&folder),
@@ -61,7 +69,7 @@ impl Survey<'_> {
     fn claude(&mut self, folder: &Path) -> Result<()> {
         let (settings, state) = (folder.join("settings.json"), places::claude_state()?);
         self.find_plugin(&settings, "enabledPlugins", |plugin| plugin == true)?;
-        self.hooks(&settings, Kind::Hook);
+        self.hooks(&settings, Kind::Hook)?;
         let is_ours = self.server(&state, "mcpServers")?;
         if self.wanted.has_plugin {
             self.rule(&settings, &["permissions", "allow"], "mcp__plugin_bookie_bookie");
@@ -78,10 +86,15 @@ impl Survey<'_> {
             let Some(entry) = keys["mcpServers"].get(NAME) else { continue };
             let slot = Slot::new(state, &["projects", project, "mcpServers", NAME], Kind::Server);
             let has_this_home = server::launch(entry).is_some_and(|found| found.home_unlike(self.launch).is_none());
-            if server::is_plain(entry, Some(project)) && !server::has_extras(entry) && has_this_home {
+            if server::is_plain(entry, Some(project), self.recorded) && !server::has_extras(entry) && has_this_home {
                 self.wanted.entries.push((slot, None));
             } else {
-                self.note(&format!("{project} keeps its own server called bookie, which has settings of yours."));
+                let reason = if server::is_for_another_folder(entry, Some(project)) {
+                    "serves another folder's memory. The hooks do not follow it"
+                } else {
+                    "has settings of yours"
+                };
+                self.note(&format!("{project} keeps its own server called bookie, which {reason}."));
                 self.wanted.kept.push(slot);
             }
         }
@@ -94,7 +107,7 @@ impl Survey<'_> {
             let path = ["plugins", &plugin, "mcp_servers", NAME, "default_tools_approval_mode"];
             self.default(Slot::new(&config, &path, Kind::Approval), json!("approve"))?;
         }
-        self.hooks(&folder.join("hooks.json"), Kind::NumberedHook);
+        self.hooks(&folder.join("hooks.json"), Kind::NumberedHook)?;
         self.server(&config, "mcp_servers")?;
         if self.wanted.has_plugin && !self.key_variables.is_empty() {
             let names = self.key_variables.join(", ");
@@ -105,7 +118,7 @@ impl Survey<'_> {
 
     fn gemini(&mut self, folder: &Path) -> Result<()> {
         let settings = folder.join("settings.json");
-        self.hooks(&settings, Kind::Hook);
+        self.hooks(&settings, Kind::Hook)?;
         self.server(&settings, "mcpServers")?;
         self.hook_switch(&settings, &["hooksConfig", "enabled"], false)
     }
@@ -140,7 +153,7 @@ impl Survey<'_> {
     fn cursor(&mut self, folder: &Path) -> Result<()> {
         let (hooks, permissions) = (folder.join("hooks.json"), folder.join("permissions.json"));
         self.default(Slot::new(&hooks, &["version"], Kind::Header), json!(1))?;
-        self.hooks(&hooks, Kind::Hook);
+        self.hooks(&hooks, Kind::Hook)?;
         let is_ours = self.server(&folder.join("mcp.json"), "mcpServers")?;
         // Starting this list would turn off the one in Cursor's own settings.
         if is_ours && self.get(&permissions, &["mcpAllowlist"])?.is_array() {
@@ -152,9 +165,9 @@ impl Survey<'_> {
         Ok(())
     }
 
-    fn hooks(&mut self, file: &Path, kind: Kind) {
+    fn hooks(&mut self, file: &Path, kind: Kind) -> Result<()> {
         if self.wanted.has_plugin {
-            return;
+            return Ok(());
         }
         let command = self.launch.hook_command(self.host);
         let timeout = if self.host == Host::Gemini { HOOK_SECONDS * 1000 } else { HOOK_SECONDS };
@@ -165,8 +178,20 @@ impl Survey<'_> {
             } else {
                 item["hooks"] = json!([{"type": "command", "command": command, "timeout": timeout}]);
             }
-            self.want(Slot::new(file, &["hooks", event.name], kind.clone()), item);
+            let slot = Slot::new(file, &["hooks", event.name], kind.clone());
+            let old = slot.get(self.documents.open(file)?).and_then(|old| slot.launch(&old));
+            if old.is_some_and(|old| !old.is_bookie(self.recorded)) {
+                self.note(&format!(
+                    "The {} hook in {} runs a program of yours, so it stays.",
+                    event.name,
+                    file.display()
+                ));
+                self.wanted.kept.push(slot);
+            } else {
+                self.want(slot, item);
+            }
         }
+        Ok(())
     }
 
     /// The switch is the owner's, since it would turn their other hooks on too.
@@ -183,8 +208,8 @@ impl Survey<'_> {
         let new = server::entry(self.host, self.launch, self.key_variables);
         let old = slot.get(self.documents.open(file)?);
         // The plugin's server could not take over a limit that is set on this one.
-        let would_lose = |old: &Value| self.wanted.has_plugin && server::merged(old, &new) != new;
-        if old.as_ref().is_some_and(|old| !server::is_plain(old, None) || would_lose(old)) {
+        let would_lose = |old: &Value| self.wanted.has_plugin && server::has_settings_beyond(old, &new);
+        if old.as_ref().is_some_and(|old| !server::is_plain(old, None, self.recorded) || would_lose(old)) {
             self.note(&format!(
                 "The server called bookie in {} has settings of yours, so it stays as it is, with no new permission. \
                  They do not limit the hooks.",
@@ -197,8 +222,7 @@ impl Survey<'_> {
         {
             self.note(&format!("Its server used the home {home}. The notes there stay there."));
         }
-        let entry = old.map_or_else(|| new.clone(), |old| server::merged(&old, &new));
-        self.wanted.entries.push((slot, (!self.wanted.has_plugin).then_some(entry)));
+        self.wanted.entries.push((slot, (!self.wanted.has_plugin).then_some(new)));
         Ok(true)
     }
 

@@ -83,3 +83,74 @@ fn cursors_allowlist_is_joined_but_never_started() {
     sandbox.text(&["setup"]);
     assert_eq!(sandbox.values(permissions)["mcpAllowlist"], json!(["other:*", "bookie:*"]));
 }
+
+#[test]
+fn removal_leaves_a_server_that_the_owner_has_added_to() {
+    for (addition, stays) in [
+        ("disabled_tools = [\"bookie_forget\"]\n", true),
+        ("enabled = false\n", true),
+        ("enabled = true # mine\n", true),
+        ("enabled = true\n[mcp_servers.bookie.tools.bookie_search]\napproval_mode = \"approve\"\n", false),
+    ] {
+        // A run in between must not take the addition for its own.
+        for runs_again in [false, true] {
+            let sandbox = Sandbox::new();
+            sandbox.text(&["setup", "claude", "codex"]);
+            sandbox.put(CODEX, sandbox.get(CODEX) + addition);
+            sandbox.change(CLAUDE_STATE, |file| file["mcpServers"]["bookie"]["env"]["KEY"] = json!("mine"));
+            if runs_again {
+                sandbox.install("bin/bookie");
+                sandbox.text(&["setup"]);
+            }
+            let printed = sandbox.text(&["setup", "--remove"]);
+            assert_eq!(printed.matches("you have changed it: MCP server").count(), 1 + usize::from(stays), "{printed}");
+            assert_eq!(fs::read_to_string(sandbox.path(CODEX)).unwrap_or_default().contains(addition), stays);
+            assert_eq!(sandbox.values(CLAUDE_STATE)["mcpServers"]["bookie"]["env"]["KEY"], "mine");
+        }
+    }
+}
+
+#[test]
+fn a_wrapper_is_neither_replaced_nor_trusted() {
+    for wrapper in ["/opt/bin/bookie-readonly.sh", "/opt/bin/bookie.sh"] {
+        let sandbox = Sandbox::new();
+        let entry = json!({"command": wrapper, "args": ["mcp"], "env": {"BOOKIE_HOME": sandbox.path("home")}});
+        let servers = json!({"mcpServers": {"bookie": entry}});
+        let state = json!({"mcpServers": {"bookie": entry}, "projects": {"/work": servers}});
+        let stop = json!([{"hooks": [{"command": format!("BOOKIE_HOME=/mine {wrapper} hook claude")}]}]);
+        sandbox.put(CLAUDE_STATE, &state);
+        sandbox.put(CLAUDE, json!({"hooks": {"Stop": stop}}));
+        let printed = sandbox.text(&["setup", "claude"]);
+        assert!(printed.contains("so it stays as it is") && printed.contains("a program of yours"), "{printed}");
+        assert_eq!((sandbox.values(CLAUDE_STATE), &sandbox.values(CLAUDE)["hooks"]["Stop"]), (state, &stop));
+        assert!(!sandbox.get(CLAUDE).contains("permissions"));
+    }
+}
+
+#[test]
+fn the_recorded_program_is_no_wrapper_whatever_its_name() {
+    let sandbox = Sandbox::new();
+    let link = sandbox.install("bin/bookie-1");
+    let mut setup = Command::new(&link);
+    setup.args(["setup", "gemini"]).env_clear().env("HOME", sandbox.path("user"));
+    assert!(setup.env("BOOKIE_HOME", sandbox.path("home")).output().unwrap().status.success());
+    assert!(sandbox.get(GEMINI).contains("bookie-1"));
+    fs::remove_file(link).unwrap();
+    sandbox.text(&["setup"]);
+    assert!(!sandbox.get(GEMINI).contains("bookie-1"));
+}
+
+#[test]
+fn a_projects_server_for_a_subfolder_stays() {
+    for (folder, stays) in [("pkg", true), (".", false)] {
+        let sandbox = Sandbox::new();
+        fs::create_dir(sandbox.path("sibling/pkg")).unwrap();
+        let project = sandbox.path("sibling");
+        for folder in [project.join(folder), folder.into()] {
+            let servers = json!({"mcpServers": {"bookie": {"command": "bookie", "args": ["-C", folder, "mcp"]}}});
+            sandbox.put(CLAUDE_STATE, json!({"projects": {project.to_str().unwrap(): servers}}));
+            assert_eq!(sandbox.text(&["setup", "claude"]).contains("serves another folder's memory"), stays);
+            assert_eq!(sandbox.get(CLAUDE_STATE).contains("\"-C\""), stays);
+        }
+    }
+}

@@ -31,7 +31,11 @@ pub(super) struct Document {
 
 impl Document {
     pub(super) fn read(path: &Path) -> Result<Self> {
-        let original = disk::read(path)?;
+        Self::parse(path, disk::read(path)?)
+    }
+
+    /// `path` only gives the syntax, and the name in an error.
+    pub(super) fn parse(path: &Path, original: Option<String>) -> Result<Self> {
         let text = original.as_deref().unwrap_or_default();
         let text = text.strip_prefix(BOM).unwrap_or(text);
         let parse = || -> Result<(Value, Box<dyn Syntax>), String> {
@@ -85,6 +89,14 @@ impl Document {
                 Ok(())
             }
         }
+    }
+
+    /// Whether a comment would go with the value at `path`. One does if more comment marks go than the value has.
+    pub(super) fn has_comment_in(&self, path: &[String]) -> Result<bool> {
+        let marks = |text: Option<String>| text.unwrap_or_default().matches(['#', '/']).count();
+        let mut rest = Self::parse(&self.path, self.text())?;
+        rest.put(path, None)?;
+        Ok(marks(self.text()) > marks(rest.text()) + marks(self.get(path).map(Value::to_string)))
     }
 
     /// Whether it holds nothing, not even a comment.
