@@ -1,8 +1,15 @@
 //! Where a folder stands in a Git repository.
+//!
+//! It goes by the files that link a worktree to its repository. libgit2 would believe a link that points one way only,
+//! by which a copied folder could claim another repository's memory, and it cannot open every kind of repository.
 
 use std::path::{Path, PathBuf};
 
 use git2::Repository;
+
+use super::root::read_any_file;
+
+const MAX_LINK_BYTES: usize = 8 << 10;
 
 pub(crate) struct Worktree {
     pub top: PathBuf,
@@ -12,14 +19,33 @@ pub(crate) struct Worktree {
 
 impl Worktree {
     pub(crate) fn around(folder: &Path) -> Option<Self> {
-        let repository = Repository::discover(folder).ok()?;
-        let main = || {
-            let common = Repository::open(repository.commondir()).ok()?;
-            common.workdir().unwrap_or(common.path()).canonicalize().ok()
-        };
-        Some(Self {
-            top: repository.workdir()?.canonicalize().ok()?,
-            main: repository.is_worktree().then(main).flatten(),
-        })
+        let folder = folder.canonicalize().ok()?;
+        let (top, git) = folder.ancestors().find_map(|top| Some((top, git_folder_of(top)?)))?;
+        Some(Self { top: top.to_owned(), main: common_folder(top, &git).map(main_worktree) })
     }
+}
+
+fn git_folder_of(top: &Path) -> Option<PathBuf> {
+    let entry = top.join(".git");
+    let git = if entry.is_dir() { entry.canonicalize().ok()? } else { linked(&entry, "gitdir:")?.canonicalize().ok()? };
+    git.join("HEAD").exists().then_some(git)
+}
+
+/// The Git folder of the repository that lists `top` as one of its further worktrees.
+fn common_folder<'a>(top: &Path, git: &'a Path) -> Option<&'a Path> {
+    let listed = linked(&git.join("gitdir"), "")?.parent()?.canonicalize().ok()?;
+    git.parent().filter(|list| list.ends_with("worktrees") && listed == top)?.parent()
+}
+
+fn main_worktree(common: &Path) -> PathBuf {
+    let is_main = |top: &PathBuf| git_folder_of(top).is_some_and(|git| git == common);
+    // A submodule's Git folder is elsewhere, and its settings name the worktree.
+    let configured = || Repository::open(common).ok()?.workdir()?.canonicalize().ok().filter(is_main);
+    common.parent().map(Path::to_owned).filter(is_main).or_else(configured).unwrap_or_else(|| common.to_owned())
+}
+
+/// The path that `file` holds after `label`.
+fn linked(file: &Path, label: &str) -> Option<PathBuf> {
+    let text = String::from_utf8(read_any_file(file, MAX_LINK_BYTES).ok()?).ok()?;
+    Some(file.parent()?.join(text.strip_prefix(label)?.trim()))
 }

@@ -83,6 +83,28 @@ fn a_note_is_given_once_and_again_after_compaction() {
 }
 
 #[test]
+fn a_note_that_was_forgotten_just_before_a_compaction_is_still_withdrawn() {
+    let fx = TestMemory::new();
+    let (uid, talk) = (fx.memory.remember("Glaze is celadon").unwrap().uid, Talk { fx: &fx, id: "one" });
+    talk.on(EventKind::Start);
+    fx.memory.forget(&uid).unwrap();
+    talk.on(EventKind::Compaction);
+    assert!(talk.on(EventKind::Start).contains(&format!("{uid} was withdrawn")));
+}
+
+#[test]
+fn a_conversation_that_began_with_memory_off_gets_the_brief_with_its_next_prompt() {
+    let fx = TestMemory::new();
+    fx.save(RememberRequest::new("Glaze is celadon").pinned(true));
+    let talk = Talk { fx: &fx, id: "one" };
+    fx.configure("[memory]\nenabled = false");
+    talk.on(EventKind::Start);
+    fx.configure("");
+    assert!(talk.prompt("go on").contains("celadon"));
+    assert_eq!(talk.prompt("go on"), "");
+}
+
+#[test]
 fn a_resumed_conversation_gets_only_what_is_new() {
     let fx = TestMemory::new();
     fx.save(RememberRequest::new("Glaze is celadon").pinned(true));

@@ -226,6 +226,35 @@ fn the_worktrees_of_a_bare_repository_share_one_memory() {
 }
 
 #[test]
+fn repositories_of_every_format_have_a_scope_and_share_none() {
+    let disk = Disk::with_repository();
+    disk.configure(REPOSITORY_SCOPE);
+    fs::create_dir(disk.path("stores")).unwrap();
+    let kinds = ["--separate-git-dir stores/one", "--separate-git-dir stores/two", "--object-format=sha256"];
+    for (number, options) in kinds.iter().enumerate() {
+        let (main, branch) = (format!("main{number}"), format!("branch{number}"));
+        git(&disk.path(""), &format!("init {options} {main}"));
+        git(&disk.path(&main), "commit --allow-empty -m first");
+        git(&disk.path(&main), &format!("worktree add ../{branch}"));
+        disk.save(&format!("{branch}/src"), options);
+        assert_eq!(disk.notes(&branch), [*options]);
+    }
+    assert_eq!(disk.notes("main2/src"), [kinds[2]]);
+}
+
+#[test]
+fn a_folder_cannot_claim_to_be_another_repositorys_worktree() {
+    let disk = Disk::with_repository();
+    disk.configure(REPOSITORY_SCOPE);
+    disk.save("repo", "Glaze is celadon");
+    fs::create_dir(disk.path("copy")).unwrap();
+    fs::copy(disk.path("branch/.git"), disk.path("copy/.git")).unwrap();
+    git(&disk.path(""), "init pointing");
+    git(&disk.path("pointing"), "config core.worktree ../../repo");
+    assert_eq!(["copy", "pointing", "branch"].map(|name| disk.notes(name).len()), [0, 0, 1]);
+}
+
+#[test]
 fn a_repository_that_the_owner_kept_apart_stays_so() {
     let by_answer = |disk: &Disk| drop(disk.open("branch").share_related(ShareRelatedRequest::new(false)).unwrap());
     let by_setting = |disk: &Disk| {

@@ -24,8 +24,8 @@ pub(super) struct SeenNote {
     source: SourceId,
     uid: Uid,
     body_key: u64,
-    /// False when it has seen only the title or the question.
-    has_text: bool,
+    /// False when it has seen only the title or the question, or has lost the text to a compaction.
+    pub has_text: bool,
 }
 
 impl Conversation {

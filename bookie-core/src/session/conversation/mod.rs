@@ -81,6 +81,8 @@ impl ConversationEvent {
 pub(super) struct Conversation {
     /// The model lacks the opening, so the next event that can carry text gives it.
     is_opening_owed: bool,
+    /// False when its start was missed, as when memory was off then. A prompt makes up for that.
+    has_started: bool,
     /// The [`text_key`] of each line of an opening that it has.
     lines: Vec<u64>,
     notes: Vec<SeenNote>,
@@ -158,7 +160,12 @@ impl Session {
         conversation: &mut Conversation,
     ) -> Result<Vec<Block>, Stop> {
         match event.kind {
-            EventKind::Prompt => conversation.turn.begin(turn::mark(views)),
+            EventKind::Prompt => {
+                if !conversation.has_started {
+                    conversation.owe_opening(false);
+                }
+                conversation.turn.begin(turn::mark(views));
+            }
             EventKind::Edit => conversation.turn.note_edit(|| turn::mark(views)),
             _ => {}
         }
@@ -217,10 +224,11 @@ impl Session {
 
 impl Conversation {
     fn owe_opening(&mut self, has_lost_all: bool) {
-        self.is_opening_owed = true;
+        (self.has_started, self.is_opening_owed) = (true, true);
         if has_lost_all {
             self.lines.clear();
-            self.notes.clear();
+            // The host's summary may repeat a note, so its correction or withdrawal must still be told.
+            self.notes.iter_mut().for_each(|seen| seen.has_text = false);
         }
     }
 
