@@ -1,12 +1,13 @@
 //! Text that comes as an argument, in a file or on standard input.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use bookie_core::{Error, ErrorCode, Result, wire};
 use serde::de::DeserializeOwned;
 
+use crate::output::{self, Output};
 use crate::terminal::one_line;
 
 /// Above what any command accepts. It only keeps an endless pipe from filling memory.
@@ -36,4 +37,19 @@ fn read(name: &str, source: io::Result<impl Read>) -> Result<String> {
     }
     String::from_utf8(bytes)
         .map_err(|_| Error::new(ErrorCode::InvalidInput, format!("{name} is not UTF-8; convert the text to UTF-8")))
+}
+
+/// Whether a person is there to answer.
+pub(crate) fn can_ask(output: &Output) -> bool {
+    !output.json && io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+/// Anything but a yes is a no.
+pub(crate) fn confirm(question: &str) -> Result<bool> {
+    output::ask(&format!("{question} [y/N] "));
+    let mut answer = String::new();
+    io::stdin()
+        .read_line(&mut answer)
+        .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot read the answer: {cause}")))?;
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }

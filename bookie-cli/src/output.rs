@@ -67,6 +67,11 @@ pub(crate) fn status(text: &str) {
     let _ = write!(io::stderr(), "\r{:40}\r", terminal::text(text));
 }
 
+/// Writes a question to standard error, and stays on its line.
+pub(crate) fn ask(question: &str) {
+    let _ = write!(io::stderr(), "{}", terminal::text(question));
+}
+
 /// Writes a line to standard error. If that fails there is nowhere left to say so.
 pub(crate) fn tell(text: &str) {
     let _ = writeln!(io::stderr(), "{}", terminal::text(text));

@@ -148,7 +148,7 @@ fn cache_file(input: &[u8]) -> bool {
     SCRATCH.with(|scratch| {
         let folder = scratch.emptied_cache();
         fs::write(folder.join("input.segment"), file).unwrap();
-        let catalog = Cache::new(folder, Digest::of(MANIFEST)).load();
+        let catalog = Cache::new(folder, Digest::of(MANIFEST)).load(Default::default());
         let sources = [catalog.visible(|_, _| true)];
         recall(QUESTION, &sources, &Policy::similar(&[]));
         // Only a file with hits is worth a whole search, which also checks it against the vault and merges it.

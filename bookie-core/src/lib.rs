@@ -77,6 +77,7 @@ pub use memory::journal::{JournalRequest, Journaled};
 pub use memory::list::{ListRequest, Memories, MemorySummary};
 pub use memory::note::RememberRequest;
 pub use memory::pages::{RewriteRequest, Rewritten};
+pub use memory::passages::{AboutRequest, Passage, PassageKind, Passages};
 pub use memory::related::RelatedMemory;
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
 pub use memory::titles::{RenameSessionRequest, SessionSummary, Sessions, TitleEvent, TitleSource};

@@ -7,7 +7,7 @@ use bookie_core::{Error, ErrorCode, ExportRequest, Result, SecretPolicy};
 use clap::Args;
 
 use crate::failure::Outcome;
-use crate::output::{Output, print_export};
+use crate::output::{Output, counted, print_export, tell};
 use crate::progress::with_progress;
 use crate::target::Target;
 use crate::terminal::one_line;
@@ -23,6 +23,9 @@ pub(crate) struct Export {
     /// Do not look for credentials
     #[arg(long)]
     allow_unchecked: bool,
+    /// Leave out a memory's `local` text
+    #[arg(long)]
+    without_local: bool,
 }
 
 impl Export {
@@ -30,8 +33,13 @@ impl Export {
         let mut request = ExportRequest::default();
         request.source_ref = self.source_ref;
         request.secret_policy = self.allow_unchecked.then_some(SecretPolicy::AllowUnchecked);
+        request.without_local = self.without_local;
         let vault = target.vault_or_memory(output)?;
         let mut export = with_progress(|token| vault.with_cancel(token).export(request))?;
+        if let Some(count) = export.summary().local_count {
+            // With --json too: the lines on standard output have no room to say so.
+            tell(&format!("This export has {}; --without-local leaves them out.", counted(count, "local record")));
+        }
         let Some(file) = self.file else { return Ok(print_export(&mut export)?) };
         save(&mut export, &file)?;
         output.result(export.summary(), |summary| {

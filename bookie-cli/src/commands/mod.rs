@@ -7,6 +7,7 @@ mod choices;
 mod doctor;
 mod dream;
 mod export;
+mod forget;
 mod import;
 mod init;
 mod journal;
@@ -36,10 +37,12 @@ pub(crate) enum Command {
     Recent(recall::Recent),
     /// Print a note's file
     Read(recall::Read),
-    /// Take a note out of recall, or erase it
-    Forget(notes::Forget),
-    /// Bring a forgotten note back
-    Restore(notes::Restore),
+    /// Take a note, a line or a subject out of recall, or erase it
+    Forget(forget::Forget),
+    /// Bring a forgotten note or line back
+    Restore(forget::Restore),
+    /// List the journal's entries and the lines of MEMORY.md, with their ids
+    Lines(forget::Lines),
     /// Print what a model is told before it answers
     Brief(brief::Brief),
     /// List the questions that wait for you
@@ -97,6 +100,7 @@ impl Command {
             Self::Read(command) => command.run(target, output),
             Self::Forget(command) => command.run(target, output),
             Self::Restore(command) => command.run(target, output),
+            Self::Lines(command) => command.run(target, output),
             Self::Brief(command) => command.run(target, output),
             Self::Choices(command) => command.run(target, output),
             Self::Answer(command) => command.run(target, output),

@@ -1,6 +1,6 @@
-//! Commands that change what is remembered.
+//! The command that saves a note.
 
-use bookie_core::{Controlled, ForgetRequest, RememberRequest, Sensitivity};
+use bookie_core::{RememberRequest, Sensitivity};
 use clap::Args;
 
 use crate::failure::Outcome;
@@ -58,41 +58,4 @@ impl Remember {
         }
         Ok(())
     }
-}
-
-#[derive(Args)]
-pub(crate) struct Forget {
-    /// A UID, or a path in the vault
-    id: String,
-    /// Also remove its text, and end the last dream's undo. This cannot be undone
-    #[arg(long)]
-    erase: bool,
-}
-
-impl Forget {
-    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        let request = ForgetRequest::new(self.id).erase(self.erase);
-        let forgotten = target.open()?.forget(request)?;
-        output.result(&forgotten, |forgotten| {
-            let quotes = forgotten.quoted_in.iter().map(|file| format!("\nstill quoted in {}", one_line(file)));
-            let finality = if self.erase { "; this cannot be undone" } else { "" };
-            status_line(forgotten) + finality + &quotes.collect::<String>()
-        })
-    }
-}
-
-#[derive(Args)]
-pub(crate) struct Restore {
-    /// A UID, or a path in the vault
-    id: String,
-}
-
-impl Restore {
-    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        output.result(&target.open()?.restore(self.id)?, status_line)
-    }
-}
-
-fn status_line(controlled: &Controlled) -> String {
-    format!("{} {}", controlled.status, controlled.uid)
 }

@@ -87,6 +87,7 @@ fn describe(hit: &Hit) -> String {
     let facts: Vec<String> = [local_time::day(&info.at), info.uid.clone()]
         .into_iter()
         .chain(info.pinned.then(|| "pinned".into()))
+        .chain(info.sensitivity.value.clone().filter(|class| class == "local"))
         .chain(tags)
         .collect();
 

@@ -210,3 +210,9 @@ fn envelope(source: &str, strict: bool) -> Result<(Range<usize>, usize), Diagnos
     }
     Err(DiagnosticCode::FrontmatterClose)
 }
+
+/// Text without what a copy from Windows or a pipe adds to it.
+pub(crate) fn plain_text(text: &str) -> String {
+    let lines = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').split('\n');
+    lines.map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n")
+}

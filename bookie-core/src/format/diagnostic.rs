@@ -150,7 +150,19 @@ pub struct Diagnostic {
     pub(crate) incomplete: bool,
 }
 
+pub(crate) const COPY_REMEDIATION: &str =
+    "It is a second copy of a file, such as a sync tool makes. Keep the one that is right, and delete the other.";
+
 impl Diagnostic {
+    /// For a memory's file that has another's UID.
+    pub(crate) fn of_copy(file: &str) -> Self {
+        Self {
+            severity: Severity::Warning,
+            remediation: COPY_REMEDIATION,
+            ..Self::new(DiagnosticCode::UidUnique, file)
+        }
+    }
+
     pub(crate) fn new(code: DiagnosticCode, file: &str) -> Self {
         use DiagnosticCode::*;
         let (message, remediation) = code.texts();

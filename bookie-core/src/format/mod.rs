@@ -15,6 +15,8 @@ pub(crate) mod links;
 pub(crate) mod manifest;
 pub(crate) mod mentions;
 pub(crate) mod model_reply;
+pub(crate) mod note_uid;
+pub(crate) mod page;
 pub(crate) mod path;
 pub(crate) mod producer;
 pub(crate) mod recall_state;

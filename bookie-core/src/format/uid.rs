@@ -39,6 +39,10 @@ impl Uid {
         Self { prefix, ulid: std::array::from_fn(|at| digest.0[at]) }
     }
 
+    pub(crate) fn with_prefix(self, prefix: [u8; 3]) -> Self {
+        Self { prefix, ..self }
+    }
+
     pub(crate) fn prefix(&self) -> [u8; 3] {
         self.prefix
     }

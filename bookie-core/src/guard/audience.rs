@@ -9,7 +9,7 @@ use crate::format::producer::{ProducerOwner, ProducerRecord};
 use crate::format::recall_state::{ControlTarget, Registration};
 use crate::format::record::RecordType;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Facets, PathKey, RecordRole};
+use crate::index::entry::{Doc, Facets, PathKey, RecordRole};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::view::View;
 
@@ -58,10 +58,15 @@ impl Audience {
         Ok(Self::new(&doc.path, classes, false))
     }
 
-    pub(crate) fn admits(&self, facets: &Facets) -> bool {
+    /// Whether its Project and its class are within the grant.
+    pub(crate) fn covers(&self, facets: &Facets) -> bool {
         facets.owner == Some(self.project_key)
             && facets.classification == Classification::Declared
             && facets.class.as_ref().is_some_and(|class| self.classes.contains(class))
+    }
+
+    pub(crate) fn admits(&self, facets: &Facets) -> bool {
+        self.covers(facets)
             && self.role.is_none_or(|role| role == facets.role)
             && !facets.has_secret
             && !(self.is_managed && facets.kind == RecordType::Project)
@@ -83,7 +88,15 @@ impl Audience {
 
     /// `None` for hidden and absent alike.
     pub(crate) fn open(&self, view: &mut View, selector: &Selector) -> Result<Option<Opened>> {
-        view.open(selector, &|facets, standing| self.may_see(facets, standing))
+        let opened = view.open(selector, &|facets, standing| self.may_see(facets, standing))?;
+        Ok(opened.filter(|opened| self.may_show(view, &opened.doc, opened.standing)))
+    }
+
+    /// As [`may_see`](Self::may_see), and an earlier version of a note is hidden when its latest is.
+    pub(crate) fn may_show(&self, view: &View, doc: &Doc, standing: Standing) -> bool {
+        self.may_see(&doc.facets, standing)
+            && (doc.facets.kind != RecordType::Activity
+                || view.visible_end(doc, standing, &|end| self.covers(end)).is_some())
     }
 
     pub(crate) fn admits_class(&self, manifest: &Manifest, class: &str) -> bool {

@@ -9,6 +9,7 @@ pub(crate) mod prose;
 pub(crate) mod refusal;
 pub(crate) mod release;
 pub(crate) mod source;
+mod withheld;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
@@ -64,9 +65,13 @@ impl Guard {
         })
     }
 
+    pub(crate) fn own(&self) -> &GrantedSource {
+        &self.sources[0]
+    }
+
     /// That of the session's own source.
     pub(crate) fn audience(&self) -> &Audience {
-        &self.sources[0].audience
+        &self.own().audience
     }
 
     pub(crate) fn destination(&self) -> Digest {
@@ -136,11 +141,11 @@ impl Guard {
 
     /// A fresh view of the session's own vault, if it is still the granted one.
     pub(crate) fn view<'a>(&self, vault: &'a Vault) -> Result<View<'a>, Stop> {
-        self.checked(&self.sources[0], vault.view())
+        self.checked(self.own(), vault.view())
     }
 
     pub(crate) fn check_binding(&self, view: &View) -> Result<(), Stop> {
-        self.check_source(&self.sources[0], view)
+        self.check_source(self.own(), view)
     }
 
     /// The view, if the grant covers it as that source.

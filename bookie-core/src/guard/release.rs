@@ -1,5 +1,6 @@
 //! The check after the work, and the same check again each time a result is to be sent once more.
 
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,10 +12,13 @@ use super::{Guard, Ticket};
 use crate::config::destination::Destination;
 use crate::error::Result;
 use crate::format::digest::Digest;
+use crate::format::page;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, PathKey};
+use crate::index::entry::{Doc, PathKey, text_key};
+use crate::recall::quotes::Quotes;
 use crate::vault::Vault;
+use crate::vault::read::Selector;
 use crate::vault::view::View;
 
 /// What a text was drawn from. It holds no text, not even a path, so it can be stored.
@@ -39,6 +43,9 @@ struct Shown {
     /// Prepared context and exports promise a current record, and a working-tree excerpt these very bytes.
     must_be_current: bool,
     hash: Option<Digest>,
+    /// For a page: the [`line_key`] of each line that was shown. They must all still be there, and not withheld.
+    #[serde(default)]
+    lines: Vec<u64>,
 }
 
 impl Provenance {
@@ -59,7 +66,18 @@ impl Provenance {
                 class: facets.class.clone(),
                 must_be_current: false,
                 hash: None,
+                lines: Vec::new(),
             });
+        }
+    }
+
+    /// `text` is all that was shown of the record, or more.
+    pub(crate) fn add_text(&mut self, source: SourceId, doc: &Doc, text: &str) {
+        if self.records.last().is_none_or(|last| (last.source, last.path) != (source, doc.entry.key)) {
+            self.add(source, [doc]);
+        }
+        if let Some(shown) = self.records.last_mut().filter(|_| doc.facets.role.is_page()) {
+            shown.lines.extend(text.lines().filter(|line| !line.trim().is_empty()).map(line_key));
         }
     }
 
@@ -156,12 +174,20 @@ impl Guard {
         texts: &[&Provenance],
     ) -> Result<Vec<bool>, Stop> {
         let mut permitted = vec![true; texts.len()];
+        let (has_lines, mut withheld) =
+            (texts.iter().flat_map(|text| &text.records).any(|shown| !shown.lines.is_empty()), Quotes::default());
         let is_drawn_on = |id| id == SourceId::Own || texts.iter().any(|text| text.records_of(id).next().is_some());
         for source in self.sources.iter().filter(|source| is_drawn_on(source.id)) {
             let vault = source.or_absent(vaults(source.id))?;
-            let view = source.or_absent(vault.as_ref().map(|vault| self.checked(source, look(vault))).transpose())?;
+            let mut view =
+                source.or_absent(vault.as_ref().map(|vault| self.checked(source, look(vault))).transpose())?;
+            // What the session's own source withholds, it withholds from the later ones too.
+            if let Some(view) = view.as_mut().filter(|_| has_lines) {
+                withheld = withheld.joined(&source.withheld(view)?.quotes);
+            }
             for (is_permitted, text) in permitted.iter_mut().zip(texts) {
-                *is_permitted &= source.permits(view.as_ref(), text);
+                *is_permitted &= source.permits(view.as_ref(), text)
+                    && view.as_mut().is_none_or(|view| source.has_lines(view, &withheld, text));
             }
         }
         Ok(permitted)
@@ -189,7 +215,7 @@ impl Guard {
 }
 
 impl GrantedSource {
-    fn permits(&self, view: Option<&View>, provenance: &Provenance) -> bool {
+    pub(crate) fn permits(&self, view: Option<&View>, provenance: &Provenance) -> bool {
         let mut records = provenance.records_of(self.id);
         // Only the session's own source is saved to, or has references.
         let is_own = self.id == SourceId::Own;
@@ -199,7 +225,7 @@ impl GrantedSource {
         let is_permitted = |shown: &Shown| {
             view.catalog().at(shown.path).is_some_and(|(doc, standing)| {
                 doc.entry.uid == shown.uid
-                    && self.audience.may_see(&doc.facets, standing)
+                    && self.audience.may_show(view, doc, standing)
                     && (!shown.must_be_current || standing == Standing::Current)
                     && shown.hash.is_none_or(|hash| hash == doc.entry.hash)
             })
@@ -210,4 +236,19 @@ impl GrantedSource {
                 self.audience.registration(view, id).is_some() && self.audience.admits_class(&view.manifest, class)
             })
     }
+
+    fn has_lines(&self, view: &mut View, withheld: &Quotes, provenance: &Provenance) -> bool {
+        provenance.records_of(self.id).filter(|shown| !shown.lines.is_empty()).all(|shown| {
+            let path = view.catalog().at(shown.path).map(|(doc, _)| Selector::Path(doc.path.to_string()));
+            path.and_then(|path| self.audience.open(view, &path).ok()?).is_some_and(|page| {
+                let there: HashSet<u64> =
+                    withheld.screen(&page.doc, page.concept.body()).kept.lines().map(line_key).collect();
+                shown.lines.iter().all(|line| there.contains(line))
+            })
+        })
+    }
+}
+
+fn line_key(line: &str) -> u64 {
+    text_key(page::bare(line))
 }

@@ -1,10 +1,12 @@
 //! The vaults that a grant covers. Each has its own audience, and its own tie to the files.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::audience::Audience;
+use super::withheld::Withheld;
 use crate::error::Result;
 use crate::format::digest::Digest;
 use crate::vault::Vault;
@@ -26,6 +28,7 @@ pub(crate) struct GrantedSource {
     pub audience: Audience,
     /// `None` for a source that is judged as it stands. Otherwise empty until its vault exists.
     binding: Option<OnceLock<Binding>>,
+    pub(super) withheld: Mutex<Arc<Withheld>>,
 }
 
 /// What a grant is for. A grant does not outlive a change to any of it.
@@ -40,12 +43,12 @@ struct Binding {
 impl GrantedSource {
     /// Bound to the first vault that is seen.
     pub(crate) fn bound(id: SourceId, audience: Audience) -> Self {
-        Self { id, audience, binding: Some(OnceLock::new()) }
+        Self { id, audience, binding: Some(OnceLock::new()), withheld: Mutex::default() }
     }
 
     /// Follows its vault through any change. What was drawn from an earlier one is still withheld.
     pub(crate) fn unbound(id: SourceId, audience: Audience) -> Self {
-        Self { id, audience, binding: None }
+        Self { id, audience, binding: None, withheld: Mutex::default() }
     }
 
     pub(super) fn is_still_granted(&self, view: &View) -> bool {

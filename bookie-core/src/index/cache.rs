@@ -5,7 +5,7 @@
 //! time, and the worst outcome is that some notes are read again. For the same reason every failure here is ignored.
 
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -22,7 +22,7 @@ use crate::store::root::Root;
 use crate::store::{platform, step};
 
 /// Names the cache folder. Raise it with any change to the layout, the words, the stemmer or the secret rules.
-pub(crate) const FORMAT: &str = "v1";
+pub(crate) const FORMAT: &str = "v2";
 const SUFFIX: &str = ".segment";
 /// The length of the head, and the checksum.
 const PREAMBLE_BYTES: usize = 16;
@@ -64,8 +64,8 @@ impl Cache {
     }
 
     /// Every sound file, the largest first. The records have no paths until a sweep finds their files.
-    pub(crate) fn load(&self) -> Catalog {
-        let (mut catalog, no_path) = (Catalog::default(), Arc::<str>::from(""));
+    pub(crate) fn load(&self, mut catalog: Catalog) -> Catalog {
+        let no_path = Arc::<str>::from("");
         let Ok(root) = Root::open(&self.folder, true) else { return catalog };
         let mut files: Vec<_> = self.names().filter_map(|name| Some((root.stat(&name).ok()?.size, name))).collect();
         files.sort_unstable_by(|a, b| b.cmp(a));
@@ -147,9 +147,17 @@ impl Cache {
         let _ = std::fs::remove_file(self.folder.join(name));
     }
 
-    /// Removes the files of other processes, which may hold text that must now go.
-    pub(super) fn remove_all_but(&self, kept: &[&str]) {
-        self.names().filter(|name| !kept.contains(&name.as_str())).for_each(|name| self.remove(&name));
+    /// Removes the files of other processes and of other versions of Bookie, which may hold text that must now go.
+    ///
+    /// Folders stay, because a reader may be putting a file there just now.
+    pub(crate) fn remove_all_but(&self, kept: &[&str]) -> io::Result<()> {
+        let (formats, name) = (self.folder.ancestors().nth(2), self.folder.file_name().unwrap_or_default());
+        let folders =
+            formats.into_iter().flat_map(Path::read_dir).flatten().flatten().map(|format| format.path().join(name));
+        let files = folders.flat_map(|folder| folder.read_dir()).flatten().flatten().map(|file| file.path());
+        let doomed = files.filter(|file| !kept.iter().any(|name| self.folder.join(name) == *file));
+        let failures = doomed.filter_map(|file| std::fs::remove_file(file).err());
+        failures.filter(|cause| cause.kind() != io::ErrorKind::NotFound).last().map_or(Ok(()), Err)
     }
 }
 
@@ -175,7 +183,7 @@ mod tests {
             code.chain(stemmer).map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("use "));
         assert_eq!(
             (FORMAT, &Digest::of(lines.collect::<String>()).hex()[..16]),
-            ("v1", "1c0dcfde07465ebd"),
+            ("v2", "1c0dcfde07465ebd"),
             "A cache built under the old rules would be trusted. Raise FORMAT, and record the new pair here. \
              Keep FORMAT only if no text can get another term or another verdict."
         );

@@ -1,13 +1,14 @@
 //! Every valid record of a vault, found by path, by UID or by term.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cache::Cache;
-use super::entry::{Doc, Facets, PathKey, Target};
+use super::entry::{Doc, Facets, PathKey, RecordRole, Target};
 use super::segment::{Segment, Slot};
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 
 named_enum! {
@@ -17,7 +18,7 @@ named_enum! {
         Current = "current",
         /// A newer record replaces it.
         Corrected = "corrected",
-        /// A recall control names its replacement.
+        /// A recall control names its replacement, or it is a second copy of a memory's file.
         Superseded = "superseded",
         /// It was forgotten, and can be restored.
         Forgotten = "forgotten",
@@ -25,7 +26,7 @@ named_enum! {
 }
 
 /// Records that the recall controls take out of recall, by their UID and that of their Project.
-pub(crate) type Withdrawn = HashMap<Uid, Vec<(Uid, Standing)>>;
+pub(crate) type ControlledUids = HashMap<Uid, Vec<(Uid, Standing)>>;
 
 /// Records with the same facets and standing. Keeping totals for each is what lets a search take its statistics
 /// from visible records alone without a pass over all of them.
@@ -52,7 +53,7 @@ pub(super) struct Part {
     pub length: usize,
     pub segment: Segment,
     /// Slots that a new process could not use as they are cached.
-    outdated: usize,
+    pub outdated: usize,
 }
 
 #[derive(Default)]
@@ -70,11 +71,17 @@ pub(crate) struct Catalog {
     /// Further holders of a UID that is in `by_uid`. Almost always empty.
     uid_twins: HashMap<Uid, Vec<u32>>,
     correctors: HashMap<Target, Vec<u32>>,
-    withdrawn: Arc<Withdrawn>,
+    controlled_uids: Arc<ControlledUids>,
     latest_generated_at: i64,
+    /// Whether files with one UID are copies of one record, as they are in a memory.
+    pub merges_copies: bool,
 }
 
 impl Catalog {
+    pub(super) fn new(merges_copies: bool) -> Self {
+        Self { merges_copies, ..Self::default() }
+    }
+
     pub(super) fn slot(&self, id: u32) -> Option<&Slot> {
         self.slots.get(id as usize)?.as_ref()
     }
@@ -125,17 +132,17 @@ impl Catalog {
 
     /// Whether a control or a correction names this UID, even if no file has it now.
     pub(crate) fn is_retired(&self, uid: Uid) -> bool {
-        self.withdrawn.contains_key(&uid) || self.correctors.contains_key(&Target::Uid(uid))
+        self.controlled_uids.contains_key(&uid) || self.correctors.contains_key(&Target::Uid(uid))
     }
 
     pub(crate) fn latest_generated_at(&self) -> i64 {
         self.latest_generated_at
     }
 
-    pub(crate) fn set_withdrawn(&mut self, withdrawn: &Arc<Withdrawn>) {
-        if !Arc::ptr_eq(&self.withdrawn, withdrawn) {
-            let before = std::mem::replace(&mut self.withdrawn, Arc::clone(withdrawn));
-            let touched: HashSet<Uid> = before.keys().chain(withdrawn.keys()).copied().collect();
+    pub(crate) fn set_controlled(&mut self, controlled_uids: &Arc<ControlledUids>) {
+        if !Arc::ptr_eq(&self.controlled_uids, controlled_uids) {
+            let before = std::mem::replace(&mut self.controlled_uids, Arc::clone(controlled_uids));
+            let touched: HashSet<Uid> = before.keys().chain(controlled_uids.keys()).copied().collect();
             touched.into_iter().for_each(|uid| self.regroup_all(Target::Uid(uid)));
         }
     }
@@ -143,13 +150,46 @@ impl Catalog {
     fn standing_of(&self, doc: &Doc) -> Standing {
         // Without its Project a control cannot be ruled out, so it holds.
         let project = || doc.facets.owner.and_then(|key| self.slot(self.id_at(key)?)).map(|slot| slot.doc.entry.uid);
-        let controls = self.withdrawn.get(&doc.entry.uid).into_iter().flatten();
+        let controls = self.controlled_uids.get(&doc.entry.uid).into_iter().flatten();
         let controlled =
             controls.filter(|(of, _)| project().is_none_or(|uid| uid == *of)).map(|&(_, standing)| standing).max();
 
         let is_corrected =
             doc.facets.state.as_deref() == Some("superseded") || self.corrections_of(doc).next().is_some();
-        controlled.unwrap_or(if is_corrected { Standing::Corrected } else { Standing::Current })
+        let copy = self.original_of(doc).map(|_| Standing::Superseded);
+        controlled.or(copy).unwrap_or(if is_corrected { Standing::Corrected } else { Standing::Current })
+    }
+
+    /// The file that counts in place of this one, when a sync tool or a person has copied it.
+    pub(crate) fn original_of(&self, doc: &Doc) -> Option<&Doc> {
+        if !self.merges_copies || !self.uid_twins.contains_key(&doc.entry.uid) {
+            return None;
+        }
+        let class = |doc: &Doc| Sensitivity::named(doc.facets.class.as_deref());
+        let holders = self.ids_of(Target::Uid(doc.entry.uid)).into_iter().filter_map(|id| Some(&self.slot(id)?.doc));
+        let copies = holders.filter(|other| other.facets.owner == doc.facets.owner);
+        // The narrowest class wins, and then the name that nothing was added to.
+        let best =
+            copies.min_by_key(|copy| (Reverse(class(copy)), copy.facets.has_secret, copy.path.len(), &copy.path))?;
+        // Each copy of a day may have entries that the others lack.
+        let is_added_to = doc.facets.role == RecordRole::Journal && class(best) == class(doc);
+        (best.entry.key != doc.entry.key && !is_added_to).then_some(best)
+    }
+
+    /// The files that have another's UID.
+    pub(crate) fn copies(&self) -> impl Iterator<Item = &Doc> {
+        let uids = self.uid_twins.keys().filter(|_| self.merges_copies);
+        uids.flat_map(|&uid| {
+            let mut holders: Vec<&Doc> = self.find(Target::Uid(uid)).map(|(doc, _)| doc).collect();
+            holders.sort_by_key(|doc| (doc.path.len(), &doc.path));
+            holders.into_iter().skip(1)
+        })
+    }
+
+    /// Which copy counts depends on paths, which records from the cache get late.
+    pub(super) fn regroup_copies(&mut self) {
+        let uids: Vec<Uid> = self.uid_twins.keys().copied().collect();
+        uids.into_iter().for_each(|uid| self.regroup_all(Target::Uid(uid)));
     }
 
     pub(crate) fn corrections_of(&self, doc: &Doc) -> impl Iterator<Item = &Doc> {
@@ -196,7 +236,7 @@ impl Catalog {
             self.regroup_all(**target);
         }
         if doc.facets.owner == Some(doc.entry.key) {
-            Arc::clone(&self.withdrawn).keys().for_each(|&uid| self.regroup_all(Target::Uid(uid)));
+            Arc::clone(&self.controlled_uids).keys().for_each(|&uid| self.regroup_all(Target::Uid(uid)));
         }
     }
 
@@ -254,7 +294,7 @@ impl Catalog {
         leads.iter().for_each(|doc| self.regroup_dependents(doc));
     }
 
-    fn take(&mut self, id: u32) -> Option<Slot> {
+    pub(super) fn take(&mut self, id: u32) -> Option<Slot> {
         let slot = self.slots[id as usize].take()?;
         let entry = &slot.doc.entry;
         self.by_path.remove(&entry.key);
@@ -271,6 +311,7 @@ impl Catalog {
             self.correctors.extend((!correctors.is_empty()).then_some((**target, correctors)));
         }
         self.regroup(id);
+        self.regroup_all(Target::Uid(entry.uid));
         self.regroup_dependents(&slot.doc);
         Some(slot)
     }
@@ -301,50 +342,5 @@ impl Catalog {
             (slot.stamp, slot.is_settled) = (stamp, is_settled);
             self.count_outdated(id);
         }
-    }
-
-    /// Merges the newest segments when they have caught up with those before, so that there are only
-    /// logarithmically many, and caches the result if it has at least `worth_storing` records.
-    /// With `purge`, nothing of a record that is gone stays in the cache.
-    pub(super) fn compact(&mut self, cache: &Cache, worth_storing: usize, purge: bool) {
-        let has_gaps = |part: &Part| self.slots[part.first..][..part.length].iter().any(Option::is_none);
-        let is_due = |part: &Part| {
-            part.outdated * 8 > part.length
-                || (purge && has_gaps(part))
-                || (part.segment.file.is_none() && part.length >= worth_storing)
-        };
-        let due = self.parts.iter().position(is_due);
-        let mut from = due.unwrap_or(self.parts.len().saturating_sub(1));
-        while from > 0 && self.parts[from - 1].length <= 2 * (self.slots.len() - self.parts[from].first) {
-            from -= 1;
-        }
-        if due.is_some() || from + 1 < self.parts.len() {
-            self.merge_from(from, cache, worth_storing);
-        }
-        if purge {
-            cache
-                .remove_all_but(&self.parts.iter().filter_map(|part| part.segment.file.as_deref()).collect::<Vec<_>>());
-        }
-    }
-
-    fn merge_from(&mut self, from: usize, cache: &Cache, worth_storing: usize) {
-        let first = self.parts[from].first;
-        let mut segments = Vec::new();
-        for Part { first, length, segment, .. } in self.parts.split_off(from) {
-            segments
-                .push(Segment { slots: (first..first + length).map(|id| self.take(id as u32)).collect(), ..segment });
-        }
-        self.slots.truncate(first);
-        self.norms.truncate(first);
-        let replaced: Vec<String> = segments.iter_mut().filter_map(|segment| segment.file.take()).collect();
-        let mut merged = Segment::merge(segments);
-        if !merged.slots.is_empty() {
-            if merged.slots.len() >= worth_storing || !replaced.is_empty() {
-                // A cache that cannot be written is not tried again until this segment is next merged.
-                merged.file = Some(cache.store(&merged).unwrap_or_default());
-            }
-            self.push(merged);
-        }
-        replaced.iter().for_each(|name| cache.remove(name));
     }
 }

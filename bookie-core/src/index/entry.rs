@@ -11,6 +11,7 @@ use crate::format::digest::Digest;
 use crate::format::manifest::{Classification, Manifest};
 use crate::format::record::{RecordType, RelationKind};
 use crate::format::secrets;
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 
 /// Stands for a path. The cache holds no paths but those of Projects, because a private note's file name has words of its title.
@@ -87,6 +88,8 @@ pub(crate) struct Facets {
     pub state: Option<String>,
     pub class: Option<String>,
     pub classification: Classification,
+    /// The wider class that it had before someone edited its file.
+    pub saved_as: Option<Sensitivity>,
     pub role: RecordRole,
     pub is_delivery: bool,
     pub is_pinned: bool,
@@ -169,6 +172,7 @@ impl Doc {
             state: concept.bookie_text("state").map(str::to_owned),
             class: concept.class().map(str::to_owned),
             classification: manifest.classify(concept.class()),
+            saved_as: concept.saved_as(&manifest.vault_uid),
             role: RecordRole::of(kind, concept),
             is_delivery: concept.bookie_text("delivered_url").is_some(),
             is_pinned: concept.is_pinned(),

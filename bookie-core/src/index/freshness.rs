@@ -1,6 +1,7 @@
 //! Keeps the catalog equal to the files, by a change feed where there is one and by a sweep otherwise.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -38,9 +39,9 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn new(manifest: Arc<Manifest>, cache_folder: PathBuf) -> Self {
+    pub(crate) fn new(manifest: Arc<Manifest>, cache_folder: PathBuf, merges_copies: bool) -> Self {
         Self {
-            catalog: Catalog::default(),
+            catalog: Catalog::new(merges_copies),
             strays: BTreeMap::new(),
             leftovers: Vec::new(),
             cache: Cache::new(cache_folder, manifest.hash),
@@ -104,7 +105,7 @@ impl Index {
         let listed = if self.is_loaded {
             list()?
         } else {
-            let (listed, cached) = parallel::beside(list, || self.cache.load());
+            let (listed, cached) = parallel::beside(list, || self.cache.load(Catalog::new(self.catalog.merges_copies)));
             self.catalog = cached;
             listed?
         };
@@ -174,12 +175,22 @@ impl Index {
                 self.catalog.push(segment);
             }
         }
-        self.catalog.compact(
-            &self.cache,
-            if self.is_loaded { WORTH_STORING } else { 1 },
-            std::mem::take(&mut self.must_purge),
-        );
+        // A cache that cannot be cleaned must not stop a search.
+        let _ = self.compact();
         Ok(())
+    }
+
+    /// Leaves no word of a changed or deleted file in the cache. What other records have there stays.
+    pub(crate) fn purge(&mut self) -> io::Result<()> {
+        self.must_purge = true;
+        self.compact()
+    }
+
+    fn compact(&mut self) -> io::Result<()> {
+        let worth_storing = if self.is_loaded { WORTH_STORING } else { 1 };
+        let compacted = self.catalog.compact(&self.cache, worth_storing, std::mem::take(&mut self.must_purge));
+        self.catalog.regroup_copies();
+        compacted
     }
 }
 

@@ -92,7 +92,7 @@ pub(super) fn read(
                 doc.facets = shared_facets.get(&doc.facets).cloned().unwrap_or(doc.facets);
                 shared_facets.insert(Arc::clone(&doc.facets));
                 if !doc.facets.is_excluded() {
-                    add_text(&mut terms, &doc, &concept);
+                    add_text(&mut terms, &doc, concept.text("description").unwrap_or_default(), concept.body());
                 }
                 intake.segment.slots.push(Some(Slot { doc, length: terms.end_doc(), stamp, is_settled }));
             }
@@ -125,14 +125,28 @@ pub(crate) fn parse_record(
     }
 }
 
-fn add_text(terms: &mut TableBuilder, doc: &Doc, concept: &Concept) {
+impl Catalog {
+    /// These records as they would be with these bodies.
+    pub(crate) fn of_bodies<'a>(records: impl Iterator<Item = (&'a Doc, &'a str)>) -> Self {
+        let (mut terms, mut segment, mut catalog) = (TableBuilder::new(), Segment::default(), Self::default());
+        for (doc, body) in records {
+            add_text(&mut terms, doc, "", body);
+            segment.slots.push(Some(Slot { doc: doc.clone(), length: terms.end_doc(), stamp: 0, is_settled: false }));
+        }
+        segment.terms = terms.finish();
+        catalog.push(segment);
+        catalog
+    }
+}
+
+fn add_text(terms: &mut TableBuilder, doc: &Doc, description: &str, body: &str) {
     let safe = |text| if doc.facets.has_secret { secrets::mask(text) } else { Cow::Borrowed(text) };
     // A title that was cut from the start of the body would only count those words again.
-    let after_title = concept.body().trim_start().strip_prefix(concept.title().trim_end_matches('…'));
+    let after_title = body.trim_start().strip_prefix(doc.entry.title.trim_end_matches('…'));
     if after_title.is_none_or(|rest| rest.starts_with(|next: char| next.is_ascii_alphanumeric())) {
         terms.add_text(&doc.entry.title, TITLE_WEIGHT);
     }
     doc.entry.tags.iter().for_each(|tag| terms.add_text(tag, TAG_WEIGHT));
-    terms.add_text(&safe(concept.text("description").unwrap_or_default()), 1);
-    terms.add_text(&safe(concept.body()), 1);
+    terms.add_text(&safe(description), 1);
+    terms.add_text(&safe(body), 1);
 }

@@ -5,6 +5,7 @@
 mod builder;
 pub(crate) mod cache;
 pub(crate) mod catalog;
+mod compaction;
 pub(crate) mod english;
 pub(crate) mod entry;
 pub(crate) mod freshness;

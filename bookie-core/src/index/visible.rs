@@ -1,7 +1,7 @@
 //! The catalog as one asker sees it. Recall reads the index only through this, so no hidden record can move a score.
 
 use super::catalog::{Catalog, Moment, Standing, moment_of};
-use super::entry::{Doc, Facets};
+use super::entry::{Doc, Facets, PathKey};
 use super::postings::Postings;
 
 /// Which records exist as far as an asker knows.
@@ -12,19 +12,30 @@ pub(crate) struct Visible<'a> {
     catalog: &'a Catalog,
     /// For each group of the catalog.
     admitted: Vec<bool>,
+    /// Single records of those groups that are left out.
+    left_out: Vec<u32>,
 }
 
 impl Catalog {
     pub(crate) fn visible(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Visible<'_> {
-        Visible { catalog: self, admitted: self.admitted_groups(is_visible) }
+        Visible { catalog: self, admitted: self.admitted_groups(is_visible), left_out: Vec::new() }
     }
 }
 
 impl<'a> Visible<'a> {
+    /// Leaves out these pages, which another source stands in for.
+    pub(crate) fn without(mut self, pages: impl Iterator<Item = PathKey>) -> Self {
+        let ids = pages.filter_map(|key| self.catalog.id_at(key));
+        self.left_out = ids.filter(|&id| self.admits(&self.catalog.norms, id)).collect();
+        self.left_out.sort_unstable();
+        self
+    }
+
     /// How many records there are, and how many terms they have in all.
     pub(crate) fn totals(&self) -> (u32, u64) {
         let groups = self.catalog.groups.iter().zip(&self.admitted).filter(|&(_, &admitted)| admitted);
-        groups.fold((0, 0), |sum, (group, _)| (sum.0 + group.count, sum.1 + group.total_length))
+        let all = groups.fold((0, 0), |sum, (group, _)| (sum.0 + group.count, sum.1 + group.total_length));
+        self.left_out.iter().fold(all, |sum, &id| (sum.0 - 1, sum.1 - u64::from(self.length(id))))
     }
 
     /// Above every record's number.
@@ -58,6 +69,9 @@ impl<'a> Visible<'a> {
                 length += usize::from(self.admits(norms, doc));
             }
             holders.truncate(length);
+        }
+        if !self.left_out.is_empty() {
+            holders.retain(|(id, _)| self.left_out.binary_search(id).is_err());
         }
         holders
     }

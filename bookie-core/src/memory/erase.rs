@@ -1,5 +1,6 @@
 //! Removes text for good: one note's, or a whole memory.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde_json::json;
@@ -8,73 +9,95 @@ use super::Memory;
 use super::home::discard;
 use super::note::Note;
 use super::owner::Owner;
+use super::quoting::{mentions, quotes_of};
 use crate::error::{During, Error, Result};
 use crate::format::concept::Concept;
 use crate::format::record::RecordType;
+use crate::format::uid::Uid;
+use crate::format::yaml::Mapping;
 use crate::format::{limits, path};
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, RecordRole};
+use crate::index::entry::{Doc, RecordRole, Target};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::Vault;
-use crate::vault::forget::{ControlStatus, Controlled};
+use crate::vault::forget::{ControlStatus, Controlled, uids};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::vault::view::View;
+use crate::vault::withdrawn::{QUOTES_FIELD, hashes_of};
 
 const TOMBSTONE_TITLE: &str = "Erased note";
 
 impl Memory {
-    /// An answer repeats the note of its question, and a correction the copy that it superseded, so they are erased together.
-    pub(crate) fn erase(&self, id: &str) -> Result<Controlled> {
+    /// Each step can be repeated, and the named note is last, so running it again finishes it.
+    pub(crate) fn erase(&self, id: &str, is_everywhere: bool) -> Result<Controlled> {
         let vault = self.vault_with(id)?;
-        let mut view = vault.view()?;
-        let Opened { doc, concept, .. } = view.open_as_owner(&Selector::parse(id)?)?;
-        if doc.facets.kind != RecordType::Activity {
-            return Err(Error::input("only a note can be erased; edit or delete this record's file instead"));
+        let (lock, mut view) = vault.view_to_write()?;
+        let note = view.open_as_owner(&Selector::parse(id)?)?;
+        if note.doc.facets.kind != RecordType::Activity {
+            return Err(Error::input("only a note or a line can be erased; edit or delete this record's file instead"));
         }
-        let mut copies =
-            view.open_all(&|facets, standing| standing == Standing::Superseded && facets.kind == RecordType::Activity)?;
-        let key = Note::key_of(&concept);
-        copies.retain(|copy| copy.doc.path != doc.path && key.is_some() && Note::key_of(&copy.concept) == key);
-        let question = doc.entry.corrects.iter().filter(|_| doc.facets.role == RecordRole::Answer);
-        let answers = view.catalog().corrections_of(&doc).filter(|newer| {
-            doc.facets.role == RecordRole::Choice
-                && (newer.facets.role == RecordRole::Answer || *newer.entry.title == *TOMBSTONE_TITLE)
-        });
-        let twins = question
-            .flat_map(|target| view.catalog().find(**target))
-            .map(|found| found.0)
-            .chain(answers)
-            .chain(copies.iter().map(|copy| &copy.doc));
-        let twins: Vec<_> = twins.map(|twin| Selector::Path(twin.path.to_string())).collect();
-        drop(view);
-        // The purge also makes the next index list every temporary file, which taking the lock then removes.
-        vault.purging_cache(|| {
-            twins.iter().try_for_each(|twin| self.erase_one(&vault, twin).map(drop))?;
-            self.erase_one(&vault, &Selector::Path(doc.path.to_string()))
+        let (mut doomed, mut remaining) = view.family_of(&note)?;
+        if is_everywhere {
+            doomed.append(&mut remaining);
+        }
+        let mut along = view.going_with(&note)?;
+        along.retain(|_| note.standing != Standing::Forgotten);
+        view.forget(&lock, &note, &along)?;
+        drop((view, lock));
+
+        if is_everywhere {
+            self.remove_quotes(&quotes_of(doomed.iter().chain([&note])))?;
+        }
+        for other in &doomed {
+            self.erase_one(&vault, other.doc.entry.uid)?;
+        }
+        let (path, mut quoted_in) = self.erase_one(&vault, note.doc.entry.uid)?;
+        quoted_in.splice(..0, self.pages_quoting(&mut vault.view()?, &note)?);
+        remaining.retain(|other| other.concept.erased_key().is_none());
+        Ok(Controlled {
+            quoted_in,
+            along: uids(along.iter().chain(doomed.iter().map(|other| &other.doc))),
+            remaining: uids(remaining.iter().map(|other| &other.doc)),
+            ..Controlled::new(ControlStatus::Erased, note.doc.entry.uid, &path)
         })
     }
 
-    /// Each step can be repeated, and the one that changes the note's path is last, so running it again finishes it.
-    fn erase_one(&self, vault: &Vault, selector: &Selector) -> Result<Controlled> {
+    /// Returns the note's new path, and the files besides pages that quote it.
+    fn erase_one(&self, vault: &Vault, uid: Uid) -> Result<(String, Vec<String>)> {
         let (lock, mut view) = vault.view_to_write()?;
-        let note = view.open_as_owner(selector)?;
-        let mut erased = view.forget(&lock, &note.doc, note.standing)?;
-        erased.quoted_in = self.files_quoting(&mut view, &note)?;
+        let note = view.open_as_owner(&Selector::Uid(uid))?;
+        view.forget(&lock, &note, &[])?;
         // A dream may have put it in other words, so no backup can be told to be free of it.
         self.remove_dream_backup(&lock)?;
 
-        let (root, old) = (&view.root, &*note.doc.path);
-        let new = format!("{}/erased-{}.md", path::split(old).0, erased.uid.to_lowercase());
-        if note.concept.erased_key().is_none() {
-            publish::replace_file(root, old, tombstone(&note).as_bytes()).during("erase", root.absolute(old))?;
+        let old = &*note.doc.path;
+        let new = format!("{}/erased-{}.md", path::split(old).0, uid.to_string().to_lowercase());
+        let mut changed: Vec<Arc<str>> =
+            view.catalog().find(Target::Uid(uid)).map(|(file, _)| Arc::clone(&file.path)).collect();
+        // A sync tool's copies of it go, even those that can no longer be read.
+        changed.extend(
+            view.index.strays.iter().filter(|(_, stray)| stray.uid == Some(uid)).map(|(file, _)| Arc::clone(file)),
+        );
+        for copy in changed.iter().filter(|copy| ***copy != *old) {
+            view.redirect(&lock, copy, &new, &|_| false)?;
+            publish::remove_file(&view.root, copy).during("delete", view.root.absolute(copy))?;
         }
+        if note.concept.erased_key().is_none() {
+            publish::replace_file(&view.root, old, tombstone(&note).as_bytes())
+                .during("erase", view.root.absolute(old))?;
+        }
+        let mut quoted_in = Vec::new();
         if old != new {
-            view.redirect(&lock, old, &new)?;
+            quoted_in = view.redirect(&lock, old, &new, &mentions(&note))?;
             publish::rename(&view.root, old, &new).during("rename", view.root.absolute(old))?;
         }
-        Ok(Controlled { status: ControlStatus::Erased, path: new, ..erased })
+        changed.push(new.as_str().into());
+        drop(view);
+        // A new view, since the files that named the note have changed too.
+        vault.view()?.purge_cache(changed)?;
+        Ok((new, quoted_in))
     }
 
     /// Deletes a memory that was opened by key, with its caches. A later save starts a new one.
@@ -104,7 +127,10 @@ fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened) ->
         generated_at: entry.generated_at,
     };
     let mut frontmatter = record.frontmatter();
-    frontmatter["bookie"]["erased"] = json!(format!("{:016x}", Note::key_of(concept).unwrap_or_default()));
+    mark_erased(&mut frontmatter, Note::key_of(concept).unwrap_or_default(), &hashes_of(concept));
+    if let Some(class) = facets.saved_as {
+        frontmatter["bookie"]["saved_as"] = json!(class);
+    }
     let edges = concept.relations().map(|edge| match edge.target_uid {
         Some(uid) => edge.kind.edge(&edge.target, uid),
         None => json!({ "kind": edge.kind, "target": edge.target }),
@@ -115,14 +141,62 @@ fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened) ->
     Concept::compose(&frontmatter, "")
 }
 
+/// Leaves enough to know the text again, whole or quoted, and no more.
+pub(super) fn mark_erased(frontmatter: &mut Mapping, key: u64, quotes: &[u64]) {
+    let hex = |hash: &u64| format!("{hash:016x}");
+    frontmatter["bookie"]["erased"] = json!(hex(&key));
+    if !quotes.is_empty() {
+        frontmatter["bookie"][QUOTES_FIELD] = quotes.iter().map(hex).collect();
+    }
+}
+
 impl View<'_> {
-    /// Rewrites every mention of the path `old`, whose file name has words of the note's title.
-    fn redirect(&self, lock: &WriteLock, old: &str, new: &str) -> Result<()> {
+    /// The notes that any erase takes with this one, and then its other versions and copies.
+    ///
+    /// An answer repeats its question's note, and a correction the first save that it superseded.
+    fn family_of(&mut self, note: &Opened) -> Result<(Vec<Opened>, Vec<Opened>)> {
+        let (catalog, doc) = (self.catalog(), &note.doc);
+        let earlier = |doc: &Doc| {
+            doc.entry.corrects.iter().flat_map(|target| catalog.find(**target)).map(|found| found.0).collect::<Vec<_>>()
+        };
+        let question = earlier(doc).into_iter().filter(|_| doc.facets.role == RecordRole::Answer);
+        let answers = catalog.corrections_of(doc).filter(|newer| {
+            doc.facets.role == RecordRole::Choice
+                && (newer.facets.role == RecordRole::Answer || *newer.entry.title == *TOMBSTONE_TITLE)
+        });
+        let mut always: BTreeSet<Uid> = question.chain(answers).map(|other| other.entry.uid).collect();
+
+        let (mut versions, mut waiting) = (BTreeSet::from([doc.entry.uid]), vec![doc]);
+        while let Some(version) = waiting.pop() {
+            let neighbours = earlier(version).into_iter().chain(catalog.corrections_of(version));
+            waiting.extend(neighbours.filter(|other| versions.insert(other.entry.uid)));
+        }
+        let mut family = versions.clone();
+        for uid in versions {
+            let version = self.open_as_owner(&Selector::Uid(uid))?;
+            for (copy, standing) in self.copies_of(&version)? {
+                family.insert(copy.entry.uid);
+                always.extend((uid == doc.entry.uid && standing == Standing::Superseded).then_some(copy.entry.uid));
+            }
+        }
+        family.remove(&doc.entry.uid);
+        let opened: Result<Vec<Opened>> =
+            family.into_iter().map(|uid| self.open_as_owner(&Selector::Uid(uid))).collect();
+        Ok(opened?.into_iter().partition(|other| always.contains(&other.doc.entry.uid)))
+    }
+
+    /// Rewrites every mention of the path `old`, whose file name has words of the note's title. Since that reads every file,
+    /// it also gives the absolute paths of those, pages aside, in which `is_quote` finds something.
+    fn redirect(&self, lock: &WriteLock, old: &str, new: &str, is_quote: &dyn Fn(&str) -> bool) -> Result<Vec<String>> {
         let records = self.catalog().select(|_, _| true).map(|(doc, _)| Arc::clone(&doc.path));
-        let mut reader = self.root.reader();
+        let (mut reader, mut quoted_in) = (self.root.reader(), Vec::new());
         for file in records.chain(self.index.strays.keys().cloned()) {
             let text =
                 reader.read(&file, limits::CONCEPT_BYTES).ok().and_then(|read| String::from_utf8(read.bytes).ok());
+            let is_page = || self.catalog().at_path(&file).is_some_and(|(doc, _)| doc.facets.role.is_page());
+            if text.as_deref().is_some_and(is_quote) && !is_page() {
+                quoted_in.push(self.root.absolute(&file).to_string_lossy().into_owned());
+            }
             if let Some(text) = text.and_then(|text| with_name_replaced(&text, &file, old, new)) {
                 publish::replace_file(&self.root, &file, text.as_bytes())
                     .during("update", self.root.absolute(&file))?;
@@ -135,7 +209,8 @@ impl View<'_> {
                 versions.filter(|version| version.path == old).for_each(|version| new.clone_into(&mut version.path));
             })?;
         }
-        Ok(())
+        quoted_in.sort();
+        Ok(quoted_in)
     }
 }
 

@@ -9,11 +9,13 @@ use super::note::one_line;
 use super::pages::Page;
 use crate::error::{Error, Result};
 use crate::format::digest::Digest;
+use crate::format::page::{ENTRY_LABELS, lines_of, split_time};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::{excerpt, secrets};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
 use crate::index::visible::Visibility;
+use crate::recall::quotes::Quotes;
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
 
@@ -82,13 +84,13 @@ impl NewEntry {
     /// The owner may write a summary alone. From a model, that is usually noise.
     pub(crate) fn checked(request: &JournalRequest, needs_item: bool) -> Result<Self> {
         let lists = [
-            ("completed", "Completed", &request.completed),
-            ("decisions", "Decisions", &request.decisions),
-            ("followUps", "Follow-ups", &request.follow_ups),
-            ("memoryCandidates", "Memory candidates", &request.memory_candidates),
-            ("evidence", "Evidence", &request.evidence),
+            ("completed", &request.completed),
+            ("decisions", &request.decisions),
+            ("followUps", &request.follow_ups),
+            ("memoryCandidates", &request.memory_candidates),
+            ("evidence", &request.evidence),
         ];
-        let items = || lists.iter().flat_map(|(_, _, items)| *items);
+        let items = || lists.iter().flat_map(|(_, items)| *items);
         if items().count() > MAX_ITEMS
             || items().chain([&request.summary]).map(String::len).sum::<usize>() > MAX_REQUEST_BYTES
         {
@@ -111,7 +113,7 @@ impl NewEntry {
             return Err(Error::input("the summary is empty or vague; say what was done"));
         }
         let mut parts = vec![format!("Summary: {summary}")];
-        for (field, label, items) in lists {
+        for ((field, items), label) in lists.into_iter().zip(&ENTRY_LABELS[1..]) {
             let mut items = items.iter().map(|item| fitted(field, item, MAX_ITEM_CHARS)).collect::<Result<Vec<_>>>()?;
             items.retain(|item| !item.is_empty());
             parts.extend((!items.is_empty()).then(|| format!("{label}: {}", items.join("; "))));
@@ -147,34 +149,21 @@ pub(crate) fn line_key(text: &str) -> String {
     Digest::of(text).hex()[..16].to_owned()
 }
 
-fn lines_of(body: &str) -> impl Iterator<Item = &str> {
-    body.lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !line.starts_with("# "))
-        .map(|line| line.strip_prefix("- ").unwrap_or(line))
-}
-
-/// The time that a line starts with, if it does, and the rest.
-pub(crate) fn split_time(line: &str) -> (Option<&str>, &str) {
-    match line.split_once(' ') {
-        Some((time, rest)) if time.len() == 5 && time.parse::<jiff::civil::Time>().is_ok() => (Some(time), rest),
-        _ => (None, line),
-    }
-}
-
 impl View<'_> {
-    /// Oldest first.
-    pub(crate) fn journal_lines(&mut self, is_visible: Visibility) -> Result<Vec<JournalLine>> {
-        let mut lines = Vec::new();
+    /// Oldest first. A line that a sync tool's copy of its day has too comes once.
+    pub(crate) fn journal_lines(&mut self, is_visible: Visibility, withheld: &Quotes) -> Result<Vec<JournalLine>> {
+        let (mut lines, mut taken) = (Vec::new(), foldhash::HashSet::default());
         for day in self.open_all(&|facets, standing| {
             facets.role == RecordRole::Journal && standing == Standing::Current && is_visible(facets, standing)
         })? {
             // A line without a time stays under the line before it.
             let mut time = "";
-            for text in lines_of(day.concept.body()) {
+            for text in lines_of(&withheld.screen(&day.doc, day.concept.body()).kept) {
                 time = split_time(text).0.unwrap_or(time).max(time);
                 let key = line_key(text);
-                lines.push((time.to_owned(), JournalLine { doc: day.doc.clone(), text: text.to_owned(), key }));
+                if taken.insert((day.doc.entry.uid, key.clone())) {
+                    lines.push((time.to_owned(), JournalLine { doc: day.doc.clone(), text: text.to_owned(), key }));
+                }
             }
         }
         lines.sort_by(|a, b| (a.1.date(), &a.0).cmp(&(b.1.date(), &b.0)));

@@ -4,13 +4,17 @@ pub(crate) mod choices;
 mod doctor;
 pub(crate) mod dream;
 pub(crate) mod erase;
+mod forget;
 pub(crate) mod home;
 pub(crate) mod journal;
+mod lines;
 pub(crate) mod list;
 pub(crate) mod locate;
 pub(crate) mod note;
 pub(crate) mod owner;
 pub(crate) mod pages;
+pub(crate) mod passages;
+mod quoting;
 pub(crate) mod related;
 pub(crate) mod remember;
 mod repeat;
@@ -37,9 +41,8 @@ use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::Facets;
 use crate::store::lock::WriteLock;
-use crate::vault::forget::{Controlled, ForgetRequest};
 use crate::vault::query::{SearchRequest, SearchResult};
-use crate::vault::read::{Opened, RecordId, Selector, WholeRecord};
+use crate::vault::read::{RecordId, Selector, WholeRecord};
 use crate::vault::view::View;
 use crate::vault::{self, Vault};
 
@@ -156,43 +159,7 @@ impl Memory {
     /// Reads one note, even a corrected, forgotten or private one. See [`Vault::read`].
     pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
         let id = id.into();
-        self.vault_with(&id.id)?.read(id)
-    }
-
-    /// Takes a note out of recall, or with `erase` removes its text for good. See [`Vault::forget`]. The result names
-    /// the journal and memory files that repeat it.
-    pub fn forget(&self, request: impl Into<ForgetRequest>) -> Result<Controlled> {
-        let request = request.into();
-        if request.erase {
-            return self.erase(&request.id);
-        }
-        let vault = self.vault_with(&request.id)?;
-        let mut forgotten = vault.forget(request)?;
-        let mut view = vault.view()?;
-        let note = view.open_as_owner(&Selector::Path(forgotten.path.clone()))?;
-        forgotten.quoted_in = self.files_quoting(&mut view, &note)?;
-        Ok(forgotten)
-    }
-
-    fn files_quoting(&self, view: &mut View, note: &Opened) -> Result<Vec<String>> {
-        let summary = note::Note::summary_of(&note.concept);
-        let files_in = |view: &mut View| -> Result<Vec<String>> {
-            let pages = view.pages_quoting(&summary)?;
-            Ok(pages.iter().map(|page| view.root.absolute(&page.doc.path).to_string_lossy().into_owned()).collect())
-        };
-        let mut files = files_in(view)?;
-        // A damaged root memory must not keep a note from being forgotten.
-        let root = self.root().and_then(|root| root.vault().ok()?);
-        if let Some(mut view) = root.as_ref().and_then(|root| root.view().ok()) {
-            files.extend(files_in(&mut view)?);
-        }
-        Ok(files)
-    }
-
-    /// Undoes a forget. See [`Vault::restore`].
-    pub fn restore(&self, id: impl Into<RecordId>) -> Result<Controlled> {
-        let id = id.into();
-        self.vault_with(&id.id)?.restore(id)
+        self.vault_with(&id.id)?.view()?.read(&Selector::parse(&id.id)?)
     }
 
     /// The folder that holds the notes, or `None` before the first save.

@@ -10,8 +10,8 @@ use super::choices::question_of;
 use super::home::PROJECT_PATH;
 use crate::error::{Error, Result};
 use crate::format::choice::{Question, Recommendation};
-use crate::format::concept::Concept;
-use crate::format::digest::Digest;
+use crate::format::concept::{Concept, plain_text};
+use crate::format::note_uid::NoteIdentity;
 use crate::format::record::{RecordType, RelationKind};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
@@ -232,13 +232,17 @@ impl NewNote<'_> {
     /// The same note always gets the same UIDs. `attempt` moves on from one that is spent.
     pub(crate) fn uid(&self, vault_uid: &str, attempt: u32) -> Uid {
         let Note { title, at, url, purpose, .. } = self.note;
-        // With its kind, so that text which only reads like a delivery or an answer is another note.
-        let text =
-            (self.note.body(), url, matches!(purpose, Purpose::Choice(_)), matches!(purpose, Purpose::Answer { .. }));
-        let replaced = self.replaced.map(|doc| doc.entry.uid.to_string());
-        let identity =
-            json!([vault_uid, title, text, self.class, replaced, at.map(Timestamp::as_millisecond), attempt]);
-        Uid::derived(RecordType::Activity.uid_prefix(), Digest::of(identity.to_string()))
+        let identity = NoteIdentity {
+            title,
+            body: &self.note.body(),
+            url: url.as_deref(),
+            is_choice: matches!(purpose, Purpose::Choice(_)),
+            is_answer: matches!(purpose, Purpose::Answer { .. }),
+            class: self.class,
+            replaced: self.replaced.map(|doc| doc.entry.uid),
+            at: at.map(Timestamp::as_millisecond),
+        };
+        identity.uid(vault_uid, attempt)
     }
 
     /// The end of the UID is always in the name, so that the name depends on no other note.
@@ -305,12 +309,6 @@ impl NewNote<'_> {
 /// Whether a note's time is merely when it was saved. Any other was given to it on purpose.
 pub(crate) fn is_undated(at: i64, generated_at: i64) -> bool {
     (generated_at - at).abs() < SAVING_MILLIS
-}
-
-/// Text without what a copy from Windows or a pipe adds to it.
-pub(crate) fn plain_text(text: &str) -> String {
-    let lines = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}').split('\n');
-    lines.map(|line| line.trim_end_matches('\r')).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn one_line(text: &str) -> String {

@@ -4,14 +4,13 @@ use serde_json::json;
 
 use super::Memory;
 use super::home::PROJECT_PATH;
-use super::note::one_line;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
-use crate::format::{excerpt, limits, path, secrets};
+use crate::format::{limits, path, secrets};
 use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::RecordRole;
@@ -21,8 +20,6 @@ use crate::vault::read::{Opened, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::vault::view::View;
 
-/// A journal cuts a long item short, so a quote is looked for by its start.
-const QUOTE_BYTES: usize = 200;
 /// A day's file is left for the next well before the format's limit.
 const FULL_DAY_BYTES: usize = 512 << 10;
 
@@ -172,18 +169,6 @@ impl Page {
         let mut frontmatter = record.frontmatter();
         frontmatter["bookie"]["role"] = json!(if self.role == RecordRole::Journal { "journal" } else { "memory" });
         Concept::compose(&frontmatter, body)
-    }
-}
-
-impl View<'_> {
-    /// The journal days and memory files that repeat `text`.
-    pub(crate) fn pages_quoting(&mut self, text: &str) -> Result<Vec<Opened>> {
-        let plain = |text: &str| one_line(text).to_lowercase();
-        let quote = plain(text);
-        let quote = excerpt::prefix(&quote, QUOTE_BYTES).trim_end_matches(['.', '!', '。']);
-        let mut pages = self.open_all(&|facets, standing| facets.role.is_page() && standing == Standing::Current)?;
-        pages.retain(|page| !quote.is_empty() && plain(page.concept.body()).contains(quote));
-        Ok(pages)
     }
 }
 

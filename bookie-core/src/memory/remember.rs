@@ -106,12 +106,30 @@ impl Writer<'_, '_> {
         similar.retain(|doc| first_try.as_ref().is_none_or(|first| first.path != doc.path));
         similar.truncate(MAX_SIMILAR);
         let saved = self.write_once(&new, replaced, &similar)?;
-        if let Some(first) = first_try {
+        let narrowed = self.wider_copies(&new, replaced)?;
+        if !narrowed.is_empty() {
+            let copies: Vec<Doc> =
+                first_try.into_iter().filter(|first| !narrowed.iter().any(|copy| copy.path == first.path)).collect();
+            self.view.supersede(self.lock, &[copies, narrowed].concat(), &saved.path)?;
+        } else if let Some(first) = first_try {
             // The correction is safe. Without this its text is merely recalled twice.
-            let _ = self.view.supersede(self.lock, &first, &saved.path);
+            let _ = self.view.supersede(self.lock, &[first], &saved.path);
         }
         similar.truncate(saved.similar.len());
         Ok((saved, similar))
+    }
+
+    /// When a correction moves a note's text to a narrower class, the copies that would keep it in the wider one.
+    fn wider_copies(&mut self, new: &NewNote, replaced: Option<&Opened>) -> Result<Vec<Doc>> {
+        let is_wider = |doc: &Doc| Sensitivity::named(doc.facets.class.as_deref()) < new.class;
+        let key = Note::key(&new.note.summary, new.note.url.as_deref());
+        let Some(old) = replaced.filter(|old| is_wider(&old.doc) && Note::key_of(&old.concept) == Some(key)) else {
+            return Ok(Vec::new());
+        };
+        let copies = self.view.copies_of(old)?.into_iter().filter(|(copy, standing)| {
+            *standing == Standing::Current && is_wider(copy) && (self.is_visible)(&copy.facets, *standing)
+        });
+        Ok(copies.map(|(copy, _)| copy).collect())
     }
 
     fn write_once(&mut self, new: &NewNote, replaced: Option<&Opened>, similar: &[Doc]) -> Result<Saved> {

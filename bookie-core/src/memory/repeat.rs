@@ -3,9 +3,10 @@
 use serde_json::json;
 
 use super::home::PROJECT_PATH;
-use super::note::{MAX_TAGS, NewNote, Note, Purpose, is_undated, plain_text};
+use super::note::{MAX_TAGS, NewNote, Note, Purpose, is_undated};
 use super::remember::{SaveStatus, Saved, Writer};
 use crate::error::{During, Error, Result};
+use crate::format::concept::plain_text;
 use crate::format::edit::{self, Edit};
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;

@@ -6,6 +6,7 @@ pub(crate) mod passage;
 mod period;
 pub(crate) mod policy;
 pub(crate) mod query;
+pub(crate) mod quotes;
 mod score;
 mod sitting;
 

@@ -107,11 +107,25 @@ fn completed(text: &str, sources: &[Visible]) -> Query {
     Query::of(Query::parse(text).0.into_iter().chain(guessed).collect())
 }
 
+/// The terms that say what a text is about.
+pub(super) fn topic_terms(text: &str) -> impl Iterator<Item = String> {
+    let terms =
+        Query::parse(text).0.into_iter().filter(|(term, weight)| is_word(term, *weight) && !is_small_talk(term));
+    terms.map(|(term, _)| term)
+}
+
+fn is_word(term: &str, weight: f32) -> bool {
+    weight >= 1.0 && !words::has_particle(term)
+}
+
+fn is_small_talk(term: &str) -> bool {
+    SMALL_TALK.0.iter().any(|(common, _)| common == term)
+}
+
 fn topic(prompt: &str) -> (Query, usize) {
     let mut whole = Query::parse(prompt).0;
-    whole.retain(|(term, weight)| *weight >= 1.0 && !words::has_particle(term));
-    let is_topic = |(term, _): &&(String, f32)| !SMALL_TALK.0.iter().any(|(common, _)| common == term);
-    let topic: Vec<_> = whole.iter().filter(is_topic).cloned().collect();
+    whole.retain(|(term, weight)| is_word(term, *weight));
+    let topic: Vec<_> = whole.iter().filter(|(term, _)| !is_small_talk(term)).cloned().collect();
     // One shared word says much about a short prompt, and nothing about a long one.
     let needed = match topic.len() {
         0 => whole.len().max(2),

@@ -21,9 +21,10 @@ use crate::guard::source::SourceId;
 use crate::index::entry::{Facets, RecordRole};
 use crate::memory::Memory;
 use crate::memory::dream::apply::RootChange;
-use crate::memory::dream::material::{Correction, Material};
+use crate::memory::dream::material::{Correction, Material, SentPage};
 use crate::memory::note::one_line;
 use crate::memory::pages::{Page, PageState};
+use crate::recall::quotes::Quotes;
 use crate::vault::read::Opened;
 
 const MAX_CORRECTION_BYTES: usize = 600;
@@ -73,7 +74,7 @@ pub(super) struct Run {
     ticket: Ticket,
     material: Material,
     /// The root memory as it was sent, if the reply may replace it.
-    root: Option<PageState>,
+    root: Option<SentPage>,
     provenance: Provenance,
     controls: Vec<Control>,
 }
@@ -132,35 +133,33 @@ impl Session {
         let progress = memory.dream_state()?.consolidated;
         let audience = self.guard().audience();
         let is_visible = &|facets: &Facets, standing| audience.may_see(facets, standing);
+        let withheld = self.guard().own().withheld(&mut view)?;
         let classes = [Sensitivity::Internal, Sensitivity::Local]
             .into_iter()
             .filter(|class| audience.admits_class(&view.manifest, class.as_str()));
         let gathered = classes
             .collect::<Vec<_>>()
             .into_iter()
-            .find_map(|class| Material::gather(&mut view, &progress, class, is_visible).transpose());
+            .find_map(|class| Material::gather(&mut view, &progress, class, is_visible, &withheld.quotes).transpose());
         let material = gathered
             .ok_or_else(|| Error::new(ErrorCode::Denied, "what waits is of a class that this model may not see"))??;
         let controls = view.controls()?.state.controls.clone();
         drop(view);
 
-        // The root memory is sent only when the reply may replace it, and then whole.
-        let root = match self.vault_of(SourceId::Root).unwrap_or(None) {
-            _ if !settings.promote_root || material.page.class != Sensitivity::Internal || memory.root().is_none() => {
-                None
-            }
-            Some(root) => Some(Page::memory(Sensitivity::Internal).look(&mut root.view()?)?)
-                .filter(|state| !matches!(state, PageState::Unusable)),
-            None => Some(PageState::Absent),
-        };
-        let notes = material
-            .corrections
+        let may_promote =
+            settings.promote_root && material.page.class == Sensitivity::Internal && memory.root().is_some();
+        let root = may_promote.then(|| self.root_page(&withheld.quotes)).transpose()?.flatten();
+        let notes = material.corrections.iter().flat_map(|correction| correction.old.iter().chain([&correction.new]));
+        let mut provenance = Provenance::of(notes.map(|opened| &opened.doc));
+        material
+            .lines
             .iter()
-            .flat_map(|correction| correction.old.iter().chain([&correction.new]))
-            .chain(material.memory.opened());
-        let mut provenance =
-            Provenance::of(notes.map(|opened| &opened.doc).chain(material.lines.iter().map(|line| &line.doc)));
-        provenance.add(SourceId::Root, root.iter().filter_map(PageState::opened).map(|opened| &opened.doc));
+            .for_each(|line| provenance.add_text(SourceId::Own, &line.doc, &format!("- {}", line.text)));
+        for (source, page) in [(SourceId::Own, Some(&material.memory)), (SourceId::Root, root.as_ref())] {
+            if let Some((page, opened)) = page.and_then(|page| Some((page, page.state.opened()?))) {
+                provenance.add_text(source, &opened.doc, &page.text);
+            }
+        }
         let id = uuid::Uuid::new_v4().to_string();
         let system = [INSTRUCTIONS, if root.is_some() { ROOT_INSTRUCTIONS } else { "" }].concat();
         let released = self.guard().release_request(
@@ -178,11 +177,22 @@ impl Session {
         Ok(Ok(released))
     }
 
-    fn dream_prompt(&self, material: &Material, root: Option<&PageState>) -> String {
-        let section = |tag: &str, text: &str| format!("<{tag}>\n{}\n</{tag}>\n", escaped(text.trim()));
-        let body = |state: &PageState| {
-            state.opened().map(|page| page.concept.body().to_owned()).filter(|body| !body.trim().is_empty())
+    /// The root memory is sent only when the reply may replace it. `None` when it cannot be used.
+    fn root_page(&self, withheld: &Quotes) -> Result<Option<SentPage>> {
+        let Some(vault) = self.vault_of(SourceId::Root).unwrap_or(None) else {
+            return Ok(Some(SentPage::new(PageState::Absent, withheld)));
         };
+        let mut view = vault.view()?;
+        let withheld = withheld.joined(&view.withheld(&|facets| self.guard().audience().covers(facets))?);
+        Ok(match Page::memory(Sensitivity::Internal).look(&mut view)? {
+            PageState::Unusable => None,
+            state => Some(SentPage::new(state, &withheld)),
+        })
+    }
+
+    fn dream_prompt(&self, material: &Material, root: Option<&SentPage>) -> String {
+        let section = |tag: &str, text: &str| format!("<{tag}>\n{}\n</{tag}>\n", escaped(text.trim()));
+        let body = |page: &SentPage| Some(page.text.clone()).filter(|text| !text.trim().is_empty());
         let corrections = material
             .corrections
             .iter()
@@ -225,9 +235,12 @@ impl Session {
         if view.controls()?.state.controls != run.controls {
             return Err(void("something was forgotten or restored while the model worked, so its reply was dropped"));
         }
-        let pending = view.pending_lines(&state.consolidated, &|facets, standing| {
-            self.guard().audience().may_see(facets, standing)
-        })?;
+        let withheld = self.guard().own().withheld(&mut view)?;
+        let pending = view.pending_lines(
+            &state.consolidated,
+            &|facets, standing| self.guard().audience().may_see(facets, standing),
+            &withheld.quotes,
+        )?;
         let pending: std::collections::HashSet<_> =
             pending.iter().map(|line| (line.doc.entry.uid, &line.key, &line.doc.facets.class)).collect();
         if !run
@@ -239,7 +252,9 @@ impl Session {
             return Err(void("a journal line was changed or removed while the model worked, so its reply was dropped"));
         }
         // A note that was moved to a narrower class meanwhile must not reach the memory by way of the reply.
-        if !run.provenance.has_same_classes(SourceId::Own, &view) {
+        if !run.provenance.has_same_classes(SourceId::Own, &view)
+            || !self.guard().own().permits(Some(&view), &run.provenance)
+        {
             return Err(Refusal::Changed.into());
         }
         Ok(memory.apply_dream(&lock, &mut view, &run.material, project.as_deref(), root)?)

@@ -160,6 +160,14 @@ pub(crate) fn replace_file(root: &Root, target: &str, bytes: &[u8]) -> io::Resul
     staged.commit()
 }
 
+pub(crate) fn remove_file(root: &Root, file: &str) -> io::Result<()> {
+    let (folder, name) = path::split(file);
+    let folder = root.folder(folder)?;
+    Step::Rename.begin()?;
+    folder.remove_file(name)?;
+    platform::sync_folder(&folder)
+}
+
 /// Gives a file a free name in the same folder, durably.
 pub(crate) fn rename(root: &Root, from: &str, to: &str) -> io::Result<()> {
     let (folder, name) = path::split(from);

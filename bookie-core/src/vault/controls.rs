@@ -9,7 +9,7 @@ use crate::format::digest::Digest;
 use crate::format::limits;
 use crate::format::recall_state::{Disposition, MARKER_BYTES, MARKER_FILE, RecallState, RecordVersion, STATE_FILE};
 use crate::format::uid::Uid;
-use crate::index::catalog::{Standing, Withdrawn};
+use crate::index::catalog::{ControlledUids, Standing};
 use crate::index::entry::Doc;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
@@ -20,27 +20,29 @@ pub(crate) struct Controls {
     pub state: RecallState,
     /// `None` when the vault has no sidecar yet.
     pub revision: Option<Digest>,
-    pub withdrawn: Arc<Withdrawn>,
+    pub controlled_uids: Arc<ControlledUids>,
 }
 
 impl Controls {
     fn new(state: RecallState, revision: Option<Digest>) -> Self {
-        let mut withdrawn = Withdrawn::default();
+        let mut controlled_uids = ControlledUids::default();
         for control in &state.controls {
             if let Some((uid, project)) = control.concept_uid().zip(Uid::parse(&control.project.uid)) {
                 let is_suppressed = control.disposition == Disposition::Suppressed;
-                withdrawn
+                controlled_uids
                     .entry(uid)
                     .or_default()
                     .push((project, if is_suppressed { Standing::Forgotten } else { Standing::Superseded }));
             }
         }
-        Self { state, revision, withdrawn: withdrawn.into() }
+        Self { state, revision, controlled_uids: controlled_uids.into() }
     }
 
     /// Whether this UID is forgotten, in any Project.
     pub(crate) fn forgets(&self, uid: Uid) -> bool {
-        self.withdrawn.get(&uid).is_some_and(|rows| rows.iter().any(|&(_, standing)| standing == Standing::Forgotten))
+        self.controlled_uids
+            .get(&uid)
+            .is_some_and(|rows| rows.iter().any(|&(_, standing)| standing == Standing::Forgotten))
     }
 
     /// Creates whichever file of a never-used sidecar is missing, and returns the revision.

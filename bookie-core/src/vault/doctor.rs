@@ -10,7 +10,7 @@ use super::Vault;
 use super::controls::Sidecar;
 use super::validate::audit::{Audit, Checks};
 use crate::error::{During, Error, Result};
-use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
+use crate::format::diagnostic::{COPY_REMEDIATION, Diagnostic, DiagnosticCode};
 use crate::format::limits;
 use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
 use crate::store::lock::{self, Holder, LOCK_FILE};
@@ -140,6 +140,7 @@ impl Vault {
             DiagnosticCode::FrontmatterOpen if self.shared.is_managed => {
                 "Make a note of it with `bookie import`, then delete it or move it away."
             }
+            DiagnosticCode::UidUnique if self.shared.is_managed => COPY_REMEDIATION,
             _ => finding.remediation,
         };
         let message = [finding.message].into_iter().chain(finding.detail.as_deref()).collect::<Vec<_>>().join(" ");

@@ -1,18 +1,21 @@
 //! Takes a record out of recall, and puts it back. The file itself is not touched.
 
+use std::collections::BTreeSet;
+
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Vault;
 use super::controls::version_of;
-use super::read::{RecordId, Selector};
+use super::read::{Opened, RecordId, Selector};
 use super::view::View;
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::recall_state::{Control, ControlTarget, Disposition, RecordVersion};
 use crate::format::record::RecordType;
+use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, Facets};
 use crate::store::lock::WriteLock;
 
 /// What to forget.
@@ -20,18 +23,21 @@ use crate::store::lock::WriteLock;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ForgetRequest {
-    /// A UID or a concept path.
+    /// A UID, a concept path, or the id of a memory's line.
     #[setters(skip)]
     pub id: String,
-    /// Also removes the text for good, and ends the last dream's undo. Only for the notes of a memory.
+    /// Also removes the text for good, and ends the last dream's undo. Only for the notes and lines of a memory.
     #[serde(default)]
     pub erase: bool,
+    /// With `erase`: also erases the note's other versions and copies, and the lines of the journal and `MEMORY.md` that repeat it.
+    #[serde(default)]
+    pub everywhere: bool,
 }
 
 impl ForgetRequest {
     /// Forgets the record with this UID or path.
     pub fn new(id: impl Into<String>) -> Self {
-        Self { id: id.into(), erase: false }
+        Self { id: id.into(), erase: false, everywhere: false }
     }
 }
 
@@ -64,13 +70,18 @@ pub struct Controlled {
     pub uid: String,
     /// The record's path.
     pub path: String,
-    /// After a memory's forget, the absolute paths of the journal and memory files that still repeat the note. Edit them by hand.
+    /// After a memory's forget, the absolute paths of the files that still repeat the note. No model is shown a line that does.
     pub quoted_in: Vec<String>,
+    /// The UIDs of the notes that went or came back with it: its copies, its answer, and with `everywhere` its versions.
+    pub along: Vec<String>,
+    /// After an erase, the UIDs of the note's other versions and copies whose files still have their text.
+    pub remaining: Vec<String>,
 }
 
 impl Controlled {
-    fn new(status: ControlStatus, doc: &Doc) -> Self {
-        Self { status, uid: doc.entry.uid.to_string(), path: doc.path.to_string(), quoted_in: Vec::new() }
+    pub(crate) fn new(status: ControlStatus, uid: Uid, path: &str) -> Self {
+        let [quoted_in, along, remaining] = Default::default();
+        Self { status, uid: uid.to_string(), path: path.to_owned(), quoted_in, along, remaining }
     }
 }
 
@@ -80,14 +91,14 @@ impl Vault {
     /// # Errors
     /// As [`read`](Self::read), `locked`, and `invalid-input` for a record that belongs to no Project.
     pub fn forget(&self, request: impl Into<ForgetRequest>) -> Result<Controlled> {
-        let ForgetRequest { id, erase } = request.into();
-        if erase {
+        let ForgetRequest { id, erase, everywhere } = request.into();
+        if erase || everywhere {
             return Err(Error::input("only the notes of a memory can be erased; here, Git would keep the text"));
         }
         let selector = Selector::parse(&id)?;
         let (lock, mut view) = self.view_to_write()?;
         let opened = view.open_as_owner(&selector)?;
-        view.forget(&lock, &opened.doc, opened.standing)
+        view.forget(&lock, &opened, &[])
     }
 
     /// Undoes a forget.
@@ -97,42 +108,68 @@ impl Vault {
     pub fn restore(&self, id: impl Into<RecordId>) -> Result<Controlled> {
         let selector = Selector::parse(&id.into().id)?;
         let (lock, mut view) = self.view_to_write()?;
-        let controls = view.controls()?.clone();
+        view.controls()?;
         let opened = view.open_as_owner(&selector)?;
-        if opened.concept.erased_key().is_some() {
-            return Err(Error::new(ErrorCode::Conflict, "the note was erased, so there is no text to restore"));
-        }
-        if !controls.forgets(opened.doc.entry.uid) {
-            return Ok(Controlled::new(ControlStatus::NotForgotten, &opened.doc));
-        }
-        let forgets_it = |row: &Control| {
-            row.disposition == Disposition::Suppressed && row.concept_uid() == Some(opened.doc.entry.uid)
-        };
-        controls.update(&lock, &view.root, |state| state.controls.retain(|row| !forgets_it(row)))?;
-        Ok(Controlled::new(ControlStatus::Restored, &opened.doc))
+        view.restore(&lock, &opened, &[])
     }
 }
 
 impl View<'_> {
-    pub(crate) fn forget(&self, lock: &WriteLock, doc: &Doc, standing: Standing) -> Result<Controlled> {
+    /// `along` goes in the same write.
+    pub(crate) fn forget(
+        &self,
+        lock: &WriteLock,
+        Opened { doc, standing, .. }: &Opened,
+        along: &[Doc],
+    ) -> Result<Controlled> {
         self.controls()?;
-        if standing == Standing::Forgotten {
-            return Ok(Controlled::new(ControlStatus::AlreadyForgotten, doc));
+        if *standing == Standing::Forgotten {
+            return Ok(Controlled::new(ControlStatus::AlreadyForgotten, doc.entry.uid, &doc.path));
         }
-        self.add_control(lock, doc, None)?;
-        Ok(Controlled::new(ControlStatus::Forgotten, doc))
+        let controls = [doc].into_iter().chain(along).map(|doc| self.control(doc.entry.uid, &doc.facets, None));
+        self.add_controls(lock, controls.collect::<Result<_>>()?)?;
+        Ok(Controlled { along: uids(along), ..Controlled::new(ControlStatus::Forgotten, doc.entry.uid, &doc.path) })
     }
 
-    /// Takes `doc` out of recall in favour of the record at `path`, which may have been written just now.
-    pub(crate) fn supersede(&mut self, lock: &WriteLock, doc: &Doc, path: &str) -> Result<()> {
+    pub(crate) fn restore(
+        &self,
+        lock: &WriteLock,
+        Opened { doc, concept, .. }: &Opened,
+        along: &[Doc],
+    ) -> Result<Controlled> {
+        if concept.erased_key().is_some() {
+            return Err(Error::new(ErrorCode::Conflict, "the note was erased, so there is no text to restore"));
+        }
+        if !self.controls()?.forgets(doc.entry.uid) {
+            return Ok(Controlled::new(ControlStatus::NotForgotten, doc.entry.uid, &doc.path));
+        }
+        self.remove_forgets(lock, &[doc].into_iter().chain(along).map(|doc| doc.entry.uid).collect::<Vec<_>>())?;
+        Ok(Controlled { along: uids(along), ..Controlled::new(ControlStatus::Restored, doc.entry.uid, &doc.path) })
+    }
+
+    pub(crate) fn remove_forgets(&self, lock: &WriteLock, uids: &[Uid]) -> Result<()> {
+        let forgets_one = |row: &Control| {
+            row.disposition == Disposition::Suppressed && row.concept_uid().is_some_and(|uid| uids.contains(&uid))
+        };
+        self.controls()?.update(lock, &self.root, |state| state.controls.retain(|row| !forgets_one(row))).map(drop)
+    }
+
+    /// Takes `docs` out of recall in favour of the record at `path`, which may have been written just now.
+    pub(crate) fn supersede(&mut self, lock: &WriteLock, docs: &[Doc], path: &str) -> Result<()> {
         self.reread(vec![path.into()])?;
         let replacement = self.open_as_owner(&Selector::Path(path.to_owned()))?;
-        self.add_control(lock, doc, Some(version_of(&replacement.doc)))
+        let controls =
+            docs.iter().map(|doc| self.control(doc.entry.uid, &doc.facets, Some(version_of(&replacement.doc))));
+        self.add_controls(lock, controls.collect::<Result<_>>()?)
     }
 
-    fn add_control(&self, lock: &WriteLock, doc: &Doc, replacement: Option<RecordVersion>) -> Result<()> {
-        let Some(project_path) = doc.facets.project.as_deref().filter(|_| doc.facets.kind != RecordType::Project)
-        else {
+    pub(crate) fn add_controls(&self, lock: &WriteLock, controls: Vec<Control>) -> Result<()> {
+        self.controls()?.update(lock, &self.root, |state| state.controls.extend(controls)).map(drop)
+    }
+
+    /// For the record with this UID, in the Project that `facets` names.
+    pub(crate) fn control(&self, uid: Uid, facets: &Facets, replacement: Option<RecordVersion>) -> Result<Control> {
+        let Some(project_path) = facets.project.as_deref().filter(|_| facets.kind != RecordType::Project) else {
             return Err(Error::input(
                 "only a record that belongs to a Project can be forgotten; give this one an excluded class instead",
             ));
@@ -145,12 +182,16 @@ impl View<'_> {
                 format!("the record's Project, {project_path}, is missing or broken; mend it first"),
             )
         })?;
-        let control = Control {
-            target: ControlTarget::Concept { uid: doc.entry.uid.to_string() },
+        Ok(Control {
+            target: ControlTarget::Concept { uid: uid.to_string() },
             disposition: if replacement.is_some() { Disposition::Superseded } else { Disposition::Suppressed },
             replacement,
             project: version_of(project),
-        };
-        self.controls()?.update(lock, &self.root, |state| state.controls.push(control)).map(drop)
+        })
     }
+}
+
+/// Sorted, and each once.
+pub(crate) fn uids<'a>(docs: impl IntoIterator<Item = &'a Doc>) -> Vec<String> {
+    docs.into_iter().map(|doc| doc.entry.uid.to_string()).collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -20,6 +20,7 @@ pub(crate) mod scaffold;
 pub(crate) mod search;
 pub(crate) mod validate;
 pub(crate) mod view;
+pub(crate) mod withdrawn;
 pub(crate) mod write;
 
 use std::path::{Path, PathBuf};

@@ -104,6 +104,10 @@ fn refusal(code: ErrorCode, rule: DiagnosticCode, cause: &str) -> Error {
     Error::new(code, format!("{cause}. {}", finding.remediation)).with_diagnostics(vec![finding])
 }
 
+fn ambiguous() -> Error {
+    refusal(ErrorCode::Ambiguous, DiagnosticCode::InspectAmbiguous, "more than one file has this UID")
+}
+
 /// A record whose file has just been read.
 pub(crate) struct Opened {
     /// In full, even when the class is excluded.
@@ -120,9 +124,18 @@ impl Vault {
     pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
         let selector = Selector::parse(&id.into().id)?;
         let mut view = self.view()?;
-        let Opened { doc, standing, concept } = view.open_as_owner(&selector)?;
-        let older = doc.entry.corrects.as_ref().and_then(|target| view.catalog().find(**target).next());
-        let newer = view.catalog().corrections_of(&doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
+        if view.catalog().find(selector.target()).nth(1).is_some() {
+            return Err(ambiguous());
+        }
+        view.read(&selector)
+    }
+}
+
+impl View<'_> {
+    pub(crate) fn read(&mut self, selector: &Selector) -> Result<WholeRecord> {
+        let Opened { doc, standing, concept } = self.open_as_owner(selector)?;
+        let older = doc.entry.corrects.as_ref().and_then(|target| self.catalog().find(**target).next());
+        let newer = self.catalog().corrections_of(&doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
         Ok(WholeRecord {
             info: RecordInfo::of(&doc),
             standing,
@@ -133,9 +146,7 @@ impl Vault {
             frontmatter: concept.frontmatter,
         })
     }
-}
 
-impl View<'_> {
     /// As [`open`](Self::open), and says so when the record is there but broken.
     pub(crate) fn open_as_owner(&mut self, selector: &Selector) -> Result<Opened> {
         self.open(selector, &|_, _| true)?.ok_or_else(|| {
@@ -162,21 +173,19 @@ impl View<'_> {
     /// A record that is not visible reads exactly like one that does not exist.
     pub(crate) fn open(&mut self, selector: &Selector, is_visible: Visibility) -> Result<Option<Opened>> {
         for _ in 0..3 {
-            let found: Vec<_> = self
+            let mut found: Vec<_> = self
                 .catalog()
                 .find(selector.target())
                 .filter(|(doc, standing)| is_visible(&doc.facets, *standing))
                 .collect();
+            if found.len() > 1 && self.catalog().merges_copies {
+                found.sort_by_key(|(doc, _)| (self.catalog().original_of(doc).is_some(), doc.path.len(), &doc.path));
+                found.truncate(1);
+            }
             let (doc, standing) = match found[..] {
                 [] => return Ok(None),
                 [only] => only,
-                _ => {
-                    return Err(refusal(
-                        ErrorCode::Ambiguous,
-                        DiagnosticCode::InspectAmbiguous,
-                        "more than one file has this UID",
-                    ));
-                }
+                _ => return Err(ambiguous()),
             };
             let source = confirmed_source(&mut self.root.reader(), doc);
             match source

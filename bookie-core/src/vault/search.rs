@@ -7,9 +7,10 @@ use super::info::RecordInfo;
 use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest, SearchResult};
 use super::view::{View, confirmed_source};
 use crate::error::Result;
+use crate::format::diagnostic::Diagnostic;
 use crate::format::{diagnostic, excerpt, limits, path};
-use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, Facets};
+use crate::index::catalog::{Catalog, Standing};
+use crate::index::entry::{Doc, Facets, PathKey};
 use crate::index::visible::Visibility;
 use crate::index::words;
 use crate::recall::policy::Policy;
@@ -19,6 +20,9 @@ use crate::store::parallel;
 
 /// How often a search starts over because a hit's file changed under it.
 const RETRIES: usize = 3;
+
+/// Other text for some records, to be searched in place of their files' own.
+pub(crate) type Bodies = foldhash::HashMap<PathKey, Arc<str>>;
 
 impl Vault {
     /// Searches the valid records, less those of excluded classes. It sees every edit that ended before it began.
@@ -33,13 +37,16 @@ impl Vault {
 
     pub(crate) fn search_as_owner(&self, search: &Search, is_visible: Visibility) -> Result<SearchResult> {
         let mut view = self.view()?;
-        let mut result = view.search(search, is_visible)?;
+        let mut result = view.search(search, is_visible, &Bodies::default())?;
         for stray in view.index.strays.values().filter(|stray| !stray.is_excluded && !stray.findings.is_empty()) {
             result.rejected_concepts += 1;
             result.complete &= !stray.findings.iter().any(|finding| finding.incomplete);
             if result.diagnostics.len() <= limits::DIAGNOSTICS {
                 result.diagnostics.extend_from_slice(&stray.findings);
             }
+        }
+        for copy in view.catalog().copies().filter(|copy| !copy.facets.is_excluded()).take(limits::DIAGNOSTICS) {
+            result.diagnostics.push(Diagnostic::of_copy(&copy.path));
         }
         result.diagnostics_truncated = diagnostic::sort_and_cap(&mut result.diagnostics, limits::DIAGNOSTICS);
         Ok(result)
@@ -48,19 +55,22 @@ impl Vault {
 
 impl View<'_> {
     /// Nothing in the result depends on a record that is not visible.
-    pub(crate) fn search(&mut self, search: &Search, is_visible: Visibility) -> Result<SearchResult> {
+    pub(crate) fn search(&mut self, search: &Search, is_visible: Visibility, bodies: &Bodies) -> Result<SearchResult> {
         let admits = |facets: &Facets, standing| {
             !facets.is_excluded() && search.standings.contains(&standing) && is_visible(facets, standing)
         };
         let mut retries = 0..RETRIES;
         loop {
-            let (ranking, mut changed) = self.candidates(search, &admits)?;
+            let (ranking, mut changed) = self.candidates(search, &admits, bodies)?;
             let mut result = SearchResult { matched_count: ranking.matched, ..SearchResult::empty() };
             let mut budget = search.total_bytes;
             let mut reader = self.root.reader();
             for found in ranking.top.iter().skip(search.offset) {
                 match confirmed_source(&mut reader, &found.doc) {
-                    Some(source) => result.results.push(hit(found, &source, search, &ranking.weighted, &mut budget)),
+                    Some(source) => {
+                        let body = bodies.get(&found.doc.entry.key).map_or(body(&found.doc, &source), |body| body);
+                        result.results.push(hit(found, body, search, &ranking.weighted, &mut budget));
+                    }
                     None => changed.push(Arc::clone(&found.doc.path)),
                 }
             }
@@ -75,14 +85,20 @@ impl View<'_> {
     }
 
     /// The best matches, and the paths of any files that turned out to have changed.
-    fn candidates(&self, search: &Search, admits: Visibility) -> Result<(Ranking, Vec<Arc<str>>)> {
+    fn candidates(&self, search: &Search, admits: Visibility, bodies: &Bodies) -> Result<(Ranking, Vec<Arc<str>>)> {
         let keeps = |doc: &Doc| search.filters.keep(doc);
         let wanted = search.offset + search.limit;
         if search.mode == SearchMode::Ranked {
             let mut policy = Policy::search(wanted);
             policy.keeps = (search.filters != Filters::default()).then_some(&keeps);
             policy.terms = if search.is_partial { Terms::Completed } else { Terms::All };
-            return Ok((recall::recall(&search.query, &[self.catalog().visible(admits)], &policy), Vec::new()));
+            let replaced = bodies.iter().filter_map(|(&key, body)| Some((self.catalog().at(key)?, &**body)));
+            let replaced = replaced.filter(|((doc, standing), _)| admits(&doc.facets, *standing));
+            let stand_ins =
+                (!bodies.is_empty()).then(|| Catalog::of_bodies(replaced.map(|((doc, _), body)| (doc, body))));
+            let mut sources = vec![self.catalog().visible(admits).without(bodies.keys().copied())];
+            sources.extend(stand_ins.iter().map(|catalog| catalog.visible(|_, _| true)));
+            return Ok((recall::recall(&search.query, &sources, &policy), Vec::new()));
         }
         let mut docs: Vec<_> = self.catalog().select(admits).filter(|(doc, _)| keeps(doc)).collect();
         let mut changed = Vec::new();
@@ -93,7 +109,7 @@ impl View<'_> {
                 _ => !sought.is_empty() && sought.is_subset(&words::distinct(&format!("{title}\n{body}"))),
             };
             docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
-            let mut verdicts = self.scan(&docs, matches)?.into_iter();
+            let mut verdicts = self.scan(&docs, bodies, matches)?.into_iter();
             docs.retain(|(doc, _)| {
                 let verdict = verdicts.next().flatten();
                 changed.extend(verdict.is_none().then(|| Arc::clone(&doc.path)));
@@ -120,6 +136,7 @@ impl View<'_> {
     fn scan(
         &self,
         docs: &[(&Doc, Standing)],
+        bodies: &Bodies,
         matches: impl Fn(&str, &str) -> bool + Sync,
     ) -> Result<Vec<Option<bool>>> {
         let (root, cancel) = (&self.root, self.cancel);
@@ -127,7 +144,9 @@ impl View<'_> {
             let mut reader = root.reader();
             let verdicts = share.iter().map(|(doc, _)| {
                 cancel.check()?;
-                Ok(confirmed_source(&mut reader, doc).map(|source| matches(&doc.entry.title, body(doc, &source))))
+                let other = bodies.get(&doc.entry.key);
+                let verdict = |source: String| matches(&doc.entry.title, other.map_or(body(doc, &source), |body| body));
+                Ok(confirmed_source(&mut reader, doc).map(verdict))
             });
             verdicts.collect::<Result<Vec<_>>>()
         });
@@ -140,9 +159,9 @@ pub(crate) fn body<'a>(doc: &Doc, source: &'a str) -> &'a str {
 }
 
 /// `budget` is what is left for titles and excerpts.
-fn hit(found: &Found, source: &str, search: &Search, weighted: &Query, budget: &mut usize) -> Hit {
+fn hit(found: &Found, body: &str, search: &Search, weighted: &Query, budget: &mut usize) -> Hit {
     let mut info = RecordInfo::of(&found.doc);
-    let (title, body) = (&*found.doc.entry.title, body(&found.doc, source));
+    let title = &*found.doc.entry.title;
     info.title.truncate(excerpt::prefix(title, limits::EXCERPT_BYTES.min(*budget)).len());
     *budget -= info.title.len();
     let room = search.excerpt_bytes.min(*budget);

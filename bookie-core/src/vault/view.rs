@@ -1,5 +1,6 @@
 //! The vault as it is now: manifest, controls and a fresh catalog, held for one call.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::{MappedMutexGuard, MutexGuard};
@@ -14,6 +15,7 @@ use crate::format::manifest::Manifest;
 use crate::format::uid::Uid;
 use crate::format::{limits, path};
 use crate::index::cache;
+use crate::index::cache::Cache;
 use crate::index::catalog::Catalog;
 use crate::index::entry::{Doc, Target};
 use crate::index::freshness::Index;
@@ -64,40 +66,43 @@ impl Vault {
         // Taken out while it changes, so that a panic cannot leave half an update behind.
         let mut index = known.index.take().filter(|index| index.manifest.hash == manifest.hash).unwrap_or_else(|| {
             known.sidecar = Sidecar::default();
-            Index::new(
-                Arc::clone(&manifest),
-                self.host().home.join("cache").join(cache::FORMAT).join(self.cache_name(&manifest)),
-            )
+            Index::new(Arc::clone(&manifest), self.cache_folder(&manifest), self.shared.is_managed)
         });
         let must_refresh = may_sweep || index.is_watched() || !index.is_loaded();
         let refreshed = if must_refresh { index.refresh(&root, &self.cancel) } else { Ok(()) };
         let controls = known.sidecar.read(&root, &manifest.vault_uid);
         if let Ok(controls) = &controls {
-            index.catalog.set_withdrawn(&controls.withdrawn);
+            index.catalog.set_controlled(&controls.controlled_uids);
         }
         let index = MutexGuard::map(known, |known| known.index.insert(index));
         refreshed.map(|()| View { root, manifest, index, cancel: &self.cancel, controls })
     }
 
     /// A memory's cache goes by its vault's UID, so that it is found again after the memory or the home has moved.
-    fn cache_name(&self, manifest: &Manifest) -> String {
-        if self.shared.is_managed { manifest.vault_uid.clone() } else { self.key() }
+    fn cache_folder(&self, manifest: &Manifest) -> PathBuf {
+        let name = if self.shared.is_managed { manifest.vault_uid.clone() } else { self.key() };
+        self.host().home.join("cache").join(cache::FORMAT).join(name)
     }
 
-    /// Runs `change`, which removes text, and leaves no cache file of this vault, nor of another version of Bookie's.
-    pub(crate) fn purging_cache<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
-        // Without a manifest nothing says which cache is this vault's, so all go.
-        let name = self.manifest(&self.open_root()?).map(|manifest| self.cache_name(&manifest)).unwrap_or_default();
+    /// Runs `remove`, which deletes the vault, and leaves no cache file of it, nor of another version of Bookie's.
+    pub(crate) fn purging_cache<T>(&self, remove: impl FnOnce() -> Result<T>) -> Result<T> {
+        let caches = self.host().home.join("cache");
+        let folders = match self.manifest(&self.open_root()?) {
+            Ok(manifest) => vec![self.cache_folder(&manifest)],
+            // Without a manifest nothing says which cache is this vault's, so all go.
+            Err(_) => below(&caches).iter().flat_map(|format| below(format)).collect(),
+        };
         let purge = || {
             self.shared.known.lock().index = None;
-            let formats = self.host().home.join("cache").read_dir().into_iter().flatten().flatten();
-            let mut folders = formats.map(|format| format.path().join(&name)).filter(|folder| folder.exists());
-            folders.try_for_each(|folder| std::fs::remove_dir_all(&folder).during("delete", &folder))
+            let empty = |folder: &PathBuf| Cache::new(folder.clone(), Digest::of("")).remove_all_but(&[]);
+            folders.iter().try_for_each(empty).during("empty", &caches)
         };
         // Before, in case of a crash, and after, because a reader may have filled it again.
         purge()?;
-        let changed = change()?;
-        purge().map(|()| changed)
+        let removed = remove()?;
+        purge()?;
+        folders.iter().for_each(|folder| drop(std::fs::remove_dir(folder)));
+        Ok(removed)
     }
 
     pub(crate) fn manifest(&self, root: &Root) -> Result<Arc<Manifest>> {
@@ -135,6 +140,10 @@ impl Vault {
     }
 }
 
+fn below(folder: &Path) -> Vec<PathBuf> {
+    folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+}
+
 pub(crate) fn unreadable_manifest(failure: &ReadFailure) -> Diagnostic {
     match failure {
         ReadFailure::TooLarge(_) => Diagnostic::new(DiagnosticCode::ManifestSize, path::MANIFEST),
@@ -156,6 +165,12 @@ impl View<'_> {
     pub(crate) fn holds_uid(&self, uid: Uid) -> bool {
         self.catalog().find(Target::Uid(uid)).next().is_some()
             || self.index.strays.values().any(|stray| stray.uid == Some(uid))
+    }
+
+    /// For after text was removed from these files.
+    pub(crate) fn purge_cache(&mut self, changed: Vec<Arc<str>>) -> Result<()> {
+        self.reread(changed)?;
+        self.index.purge().during("clear the search index of", self.root.path())
     }
 
     pub(crate) fn reread(&mut self, paths: Vec<Arc<str>>) -> Result<()> {

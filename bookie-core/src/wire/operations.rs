@@ -20,10 +20,14 @@ operations! {
     reads search(request: SearchRequest) -> SearchResult;
     /// Reads one note in full, by UID or path.
     reads read(request: RecordId) -> WholeRecord;
-    /// Takes a note out of recall. With `erase`, removes its text for good.
+    /// Takes a note or a line out of recall. With `erase`, removes its text for good.
     writes forget(request: ForgetRequest) -> Controlled;
-    /// Brings a forgotten note back.
+    /// Brings a forgotten note or line back.
     writes restore(request: RecordId) -> Controlled;
+    /// Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten.
+    reads lines() -> Passages;
+    /// Every note, version, entry and memory line that has all the words of a query. Never for a model.
+    reads about(request: AboutRequest) -> Passages;
     /// The questions that wait for the owner.
     reads choices() -> Choices;
     /// Records the owner's answer. Call it only for what a person chose.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::material::{MAX_MEMORY_BYTES, Material};
+use super::material::{MAX_MEMORY_BYTES, Material, SentPage};
 use super::state::{BACKUP_FILE, Progress};
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::secrets;
@@ -77,30 +77,29 @@ fn terms(text: &str) -> BTreeSet<String> {
 }
 
 /// The change from `old` to `new`, if it is one that a dream may make.
-fn checked_change(name: &str, old: &PageState, new: &str) -> Result<Before> {
+fn checked_change(name: &str, old: &SentPage, new: &str) -> Result<Before> {
     secrets::refuse(&format!("model's {name}"), new)?;
     if new.len() >= MAX_MEMORY_BYTES {
         return Err(Error::too_large(&format!("the model's {name}"), MAX_MEMORY_BYTES, "bytes"));
     }
-    let body = body_of(old);
-    let (before, after) = (terms(&body), terms(new));
+    let (before, after) = (terms(&old.text), terms(new));
     let kept = before.intersection(&after).count();
     let lost_most_words =
         2 * kept < before.len() && (before.len() >= SMALL_MEMORY_TERMS || 2 * after.len() < before.len());
     // Facts that are worded alike share their words, so the length is looked at too.
-    let lost_most_text = kept < before.len() && 3 * new.len() < body.len();
+    let lost_most_text = kept < before.len() && 3 * new.len() < old.text.len();
     if (after.is_empty() && !before.is_empty()) || lost_most_words || lost_most_text {
         return Err(Error::new(
             ErrorCode::Denied,
             format!("the model's {name} is empty or drops most of what the memory held"),
         ));
     }
-    Ok(Before { body, dreamed: format!("{}\n", new.replace("\r\n", "\n")) })
+    Ok(Before { body: body_of(&old.state), dreamed: format!("{}\n{}", new.replace("\r\n", "\n"), old.withheld) })
 }
 
 /// The root memory as the dream saw it, and the text that it proposes.
 pub(crate) struct RootChange<'a> {
-    pub seen: &'a PageState,
+    pub seen: &'a SentPage,
     pub text: &'a str,
 }
 
@@ -214,9 +213,9 @@ impl Memory {
 }
 
 /// The page as it is now, provided that this is what the dream saw.
-fn unedited(page: &Page, view: &mut View, seen: &PageState) -> Result<PageState> {
+fn unedited(page: &Page, view: &mut View, seen: &SentPage) -> Result<PageState> {
     let current = page.usable(view)?;
-    if current.hash() != seen.hash() {
+    if current.hash() != seen.state.hash() {
         return Err(Error::new(
             ErrorCode::Conflict,
             "the memory was edited while the model worked, so its reply was dropped",

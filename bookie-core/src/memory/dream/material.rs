@@ -8,8 +8,10 @@ use crate::index::entry::{Facets, Target};
 use crate::index::visible::Visibility;
 use crate::memory::journal::JournalLine;
 use crate::memory::pages::{Page, PageState};
+use crate::recall::quotes::{Quotes, Screened};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::view::View;
+use crate::vault::withdrawn::up_to;
 
 /// A longer memory is not sent in part, because the reply replaces all of it.
 pub(super) const MAX_MEMORY_BYTES: usize = 64_000;
@@ -25,15 +27,39 @@ pub(crate) struct Correction {
 
 pub(crate) struct Material {
     pub page: Page,
-    pub memory: PageState,
+    pub memory: SentPage,
     pub lines: Vec<JournalLine>,
     pub corrections: Vec<Correction>,
 }
 
+/// A `MEMORY.md` as a dream is shown it.
+pub(crate) struct SentPage {
+    pub state: PageState,
+    pub text: String,
+    /// The lines that it is not shown. They stay in the file, so that a restore brings them back.
+    pub withheld: String,
+}
+
+impl SentPage {
+    pub(crate) fn new(state: PageState, withheld: &Quotes) -> Self {
+        let parts = state.opened().map(|page| {
+            let Screened { kept, withheld } = withheld.screen(&page.doc, page.concept.body());
+            (kept.replace("\r\n", "\n"), withheld.iter().map(|line| format!("{}\n", line.trim_end())).collect())
+        });
+        let (text, withheld) = parts.unwrap_or_default();
+        Self { state, text, withheld }
+    }
+}
+
 impl View<'_> {
     /// The journal lines that no dream has taken in, oldest first.
-    pub(crate) fn pending_lines(&mut self, progress: &Progress, is_visible: Visibility) -> Result<Vec<JournalLine>> {
-        let mut lines = self.journal_lines(is_visible)?;
+    pub(crate) fn pending_lines(
+        &mut self,
+        progress: &Progress,
+        is_visible: Visibility,
+        withheld: &Quotes,
+    ) -> Result<Vec<JournalLine>> {
+        let mut lines = self.journal_lines(is_visible, withheld)?;
         lines.retain(|line| progress.is_pending(line));
         Ok(lines)
     }
@@ -51,7 +77,12 @@ impl View<'_> {
                 && matches!(standing, Standing::Current | Standing::Corrected)
                 && is_visible(facets, standing)
         });
-        let untold = notes.filter(|(doc, _)| doc.entry.corrects.is_some() && doc.entry.generated_at > told_until);
+        // The reply is kept for every model of the class, so the latest version must be one that they all may see.
+        let untold = notes.filter(|&(doc, standing)| {
+            doc.entry.corrects.is_some()
+                && doc.entry.generated_at > told_until
+                && self.visible_end(doc, standing, &up_to(class)).is_some()
+        });
         let mut untold: Vec<_> = untold.map(|(doc, _)| (doc.entry.generated_at, doc.path.to_string())).collect();
         untold.sort_unstable();
         untold
@@ -69,9 +100,10 @@ impl Material {
         progress: &Progress,
         class: Sensitivity,
         is_visible: Visibility,
+        withheld: &Quotes,
     ) -> Result<Option<Self>> {
         let in_class: Visibility = &|facets, standing| is_of(class, facets) && is_visible(facets, standing);
-        let mut lines = view.pending_lines(progress, in_class)?;
+        let mut lines = view.pending_lines(progress, in_class, withheld)?;
         let untold = view.pending_corrections(progress, class, is_visible);
         let page = Page::memory(class);
         // With no memory yet, a correction alone has nothing to correct.
@@ -103,6 +135,6 @@ impl Material {
             let old = old.map(|(doc, _)| Selector::Path(doc.path.to_string()));
             corrections.push(Correction { old: old.map(|old| view.open(&old, in_class)).transpose()?.flatten(), new });
         }
-        Ok(Some(Self { page, memory, lines, corrections }))
+        Ok(Some(Self { page, memory: SentPage::new(memory, withheld), lines, corrections }))
     }
 }

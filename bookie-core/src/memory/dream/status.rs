@@ -16,6 +16,7 @@ use crate::index::entry::RecordRole;
 use crate::memory::Memory;
 use crate::memory::pages::Page;
 use crate::memory::related::RelatedMemory;
+use crate::vault::withdrawn::up_to;
 
 const MINUTE: i64 = 60_000;
 /// A run that has not answered by then belonged to a host that is gone.
@@ -133,8 +134,12 @@ impl Memory {
         let (mut pending_entries, mut latest_correction) = (0, None);
         if let Some(vault) = self.vault()? {
             let mut view = vault.view()?;
+            // A line that some model is not shown must not keep a dream due for good.
+            let withheld =
+                view.withheld(&up_to(Sensitivity::Internal))?.joined(&view.withheld(&up_to(Sensitivity::Local))?);
             for class in [Sensitivity::Internal, Sensitivity::Local] {
-                pending_entries += view.pending_lines(&state.consolidated, &|facets, _| is_of(class, facets))?.len();
+                pending_entries +=
+                    view.pending_lines(&state.consolidated, &|facets, _| is_of(class, facets), &withheld)?.len();
                 if Page::memory(class).look(&mut view)?.opened().is_some() {
                     latest_correction = latest_correction.max(
                         view.pending_corrections(&state.consolidated, class, &|_, _| true).pop().map(|(at, _)| at),

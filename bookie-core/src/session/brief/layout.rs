@@ -16,13 +16,24 @@ pub(crate) struct Line {
     pub text: String,
     /// The record that it was drawn from.
     pub record: Option<(SourceId, Doc)>,
+    /// For a page: its line as it is written there.
+    pub page_line: String,
     /// Whether it says all that it stands for. A title that is its note's whole text does.
     pub is_whole: bool,
 }
 
 impl Line {
     pub(crate) fn new(text: &str, record: Option<(SourceId, &Doc)>) -> Self {
-        Self { text: escaped(text) + "\n", record: record.map(|(source, doc)| (source, doc.clone())), is_whole: true }
+        Self {
+            text: escaped(text) + "\n",
+            record: record.map(|(source, doc)| (source, doc.clone())),
+            page_line: String::new(),
+            is_whole: true,
+        }
+    }
+
+    pub(crate) fn of_page(text: &str, source: SourceId, page: &Doc, page_line: &str) -> Self {
+        Self { page_line: page_line.to_owned(), ..Self::new(text, Some((source, page))) }
     }
 }
 
@@ -166,10 +177,10 @@ impl Block {
     }
 
     pub(crate) fn provenance(&self) -> Provenance {
-        let mut records: Vec<_> = self.lines().filter_map(|line| line.record.as_ref()).collect();
-        records.dedup_by_key(|(source, doc)| (*source, doc.entry.key));
         let mut provenance = Provenance::default();
-        records.into_iter().for_each(|(source, doc)| provenance.add(*source, [doc]));
+        for line in self.lines() {
+            line.record.iter().for_each(|(source, doc)| provenance.add_text(*source, doc, &line.page_line));
+        }
         provenance
     }
 }

@@ -1,6 +1,7 @@
 //! The part of a brief that does not depend on the prompt. Callers know it as `standing`.
 
 use super::layout::{Block, Line, Section};
+use crate::error::Result;
 use crate::format::choice::Question;
 use crate::format::excerpt;
 use crate::guard::prose::BriefPart;
@@ -9,6 +10,7 @@ use crate::guard::source::{GrantedSource, SourceId};
 use crate::index::entry::{Doc, Facets, RecordRole, text_key};
 use crate::memory::dream::state::Progress;
 use crate::memory::note::one_line;
+use crate::recall::quotes::Quotes;
 use crate::recall::{keep_first, newest_first};
 use crate::session::{Session, Views};
 use crate::vault::read::Opened;
@@ -34,10 +36,17 @@ impl Session {
     pub(crate) fn opening(&self, views: &mut Views, budget: usize, lists_titles: bool) -> Result<Block, Stop> {
         let progress = self.memory().and_then(|memory| memory.dream_state().ok()).unwrap_or_default().consolidated;
         let (mut sections, mut all) = (Vec::new(), Parts::default());
+        let (mut withheld, mut each) = (Quotes::default(), Vec::new());
+        for (source, view) in views.iter_mut() {
+            let parts = source.withheld(view).and_then(|more| {
+                withheld = withheld.joined(&more.quotes);
+                self.parts_of(source, view, &progress, &withheld)
+            });
+            each.extend(source.or_absent(parts.map(Some))?.map(|parts| (source.id, parts)));
+        }
         // From the widest source to the narrowest, since what comes later outranks.
-        for (source, view) in views.iter_mut().rev() {
-            let Some(parts) = source.or_absent(self.parts_of(source, view, &progress).map(Some))? else { continue };
-            let memory = match source.id {
+        for (source, parts) in each.into_iter().rev() {
+            let memory = match source {
                 SourceId::Own => BriefPart::ProjectMemory,
                 SourceId::Root => BriefPart::RootMemory,
             };
@@ -55,22 +64,29 @@ impl Session {
         Ok(self.block(PREAMBLE, sections, budget))
     }
 
-    fn parts_of(&self, source: &GrantedSource, view: &mut View, progress: &Progress) -> Result<Parts, Stop> {
+    fn parts_of(
+        &self,
+        source: &GrantedSource,
+        view: &mut View,
+        progress: &Progress,
+        withheld: &Quotes,
+    ) -> Result<Parts> {
         let is_current = |facets: &Facets, standing| source.audience.may_see_as_current(facets, standing);
         let is_memory = |facets: &Facets, standing| facets.role == RecordRole::Memory && is_current(facets, standing);
         let is_pin =
             |facets: &Facets, standing| facets.is_pinned && !facets.role.is_page() && is_current(facets, standing);
         let mut parts = Parts::default();
         for page in view.open_all(&is_memory)? {
-            parts.memory.extend(memory_lines(source.id, &page));
+            let body = withheld.screen(&page.doc, page.concept.body()).kept;
+            parts.memory.extend(memory_lines(&body).map(|line| Line::of_page(line, source.id, &page.doc, line)));
         }
         for Opened { doc, concept, .. } in view.open_all(&is_pin)? {
             let text = one_line(concept.body());
             parts.pinned.push(self.note_line(source.id, &doc, &text, 0..text.floor_char_boundary(MAX_PINNED_BYTES)));
         }
-        for entry in view.pending_lines(progress, &is_current)? {
+        for entry in view.pending_lines(progress, &is_current, withheld)? {
             let text = one_line(&format!("- {} {}", entry.date(), entry.text));
-            parts.journal.push(Line::new(&text, Some((source.id, &entry.doc))));
+            parts.journal.push(Line::of_page(&text, source.id, &entry.doc, &format!("- {}", entry.text)));
         }
         for (Opened { doc, .. }, question) in view.open_choices(&is_current)? {
             parts.choices.push(Line::new(&self.choice_text(&doc, &question), Some((source.id, &doc))));
@@ -105,8 +121,8 @@ fn titles(views: &Views, budget: usize) -> Section {
 }
 
 /// Without blank lines and the file's own title, which the brief has no use for.
-fn memory_lines(source: SourceId, page: &Opened) -> impl Iterator<Item = Line> {
-    let lines = page.concept.body().lines().map(str::trim_end).filter(|line| !line.is_empty());
+fn memory_lines(body: &str) -> impl Iterator<Item = &str> {
+    let lines = body.lines().map(str::trim_end).filter(|line| !line.is_empty());
     let kept = lines.enumerate().filter(|(index, line)| *index > 0 || !line.starts_with("# "));
-    kept.map(move |(_, line)| Line::new(line, Some((source, &page.doc))))
+    kept.map(|(_, line)| line)
 }

@@ -17,11 +17,10 @@ use super::brief::layout::{Block, Section};
 use super::{Session, Views};
 use crate::config::destination::Destination;
 use crate::format::digest::Digest;
-use crate::guard::Ticket;
-use crate::guard::output;
 use crate::guard::prose::{BriefPart, Briefing};
 use crate::guard::refusal::Stop;
 use crate::guard::release::{Provenance, Unreleased};
+use crate::guard::{Ticket, output};
 use crate::index::entry::text_key;
 use crate::recall::policy::Policy;
 

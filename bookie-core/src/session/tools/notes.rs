@@ -200,19 +200,13 @@ impl Session {
         if facets.kind != RecordType::Activity {
             return Err(Refusal::NotANote.into());
         }
-        let forgotten = view.forget(&lock, &opened.doc, opened.standing).map_err(failed_write)?;
-        let mut value = json!({ "status": forgotten.status, "uid": forgotten.uid });
-        let pages = view.pages_quoting(&Note::summary_of(&opened.concept)).map_err(Stop::or(Refusal::Uncertain))?;
-        let pages: Vec<&Doc> = pages
-            .iter()
-            .filter(|page| self.guard().audience().may_see(&page.doc.facets, page.standing))
-            .map(|page| &page.doc)
-            .collect();
-        if !pages.is_empty() {
-            value["quotedIn"] = json!(pages.iter().map(|page| &page.path).collect::<Vec<_>>());
-            value["hint"] = json!("Tell the user that these files still repeat it; only they can edit them.");
-        }
-        Ok(Reply::Done(Unreleased::written(value, Provenance::of(pages))))
+        let mut along = view.going_with(&opened)?;
+        along.retain(|copy| self.guard().audience().admits(&copy.facets));
+        let forgotten = view.forget(&lock, &opened, &along).map_err(failed_write)?;
+        Ok(Reply::Done(Unreleased::written(
+            json!({ "status": forgotten.status, "uid": forgotten.uid }),
+            Provenance::default(),
+        )))
     }
 
     /// What a model saves may repeat what it has seen. `None` leaves the class to the note that is replaced.

@@ -13,11 +13,14 @@ use crate::guard::Ticket;
 use crate::guard::output::{self, MAX_OUTPUT_BYTES};
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Provenance, Unreleased};
+use crate::guard::source::SourceId;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
 use crate::session::Session;
 use crate::vault::query::{Filters, SearchMode, SearchRequest, SearchResult};
 use crate::vault::read::Selector;
+use crate::vault::search::body;
+use crate::vault::view::confirmed_source;
 
 const MAX_SEARCH_TEXT_BYTES: usize = 32_000;
 const MAX_READ_BYTES: usize = 40_000;
@@ -106,20 +109,23 @@ impl Session {
         };
         let search = request.checked().map_err(Stop::or(Refusal::Arguments))?;
 
-        let (mut result, mut docs) = (SearchResult::empty(), Vec::new());
+        let (mut result, mut shown) = (SearchResult::empty(), Vec::new());
         if let Some(vault) = self.vault()? {
-            let mut view = self.guard().view(&vault)?;
-            result = view.search(&search, &|facets, standing| self.guard().audience().may_see(facets, standing))?;
-            docs.extend(
-                result
-                    .results
-                    .iter()
-                    .filter_map(|hit| view.catalog().at_path(&hit.info.source.path))
-                    .map(|(doc, _)| doc.clone()),
-            );
+            let (source, mut view) = (self.guard().own(), self.guard().view(&vault)?);
+            let bodies = source.screened_pages(&mut view)?;
+            result = view.search(&search, &|facets, standing| source.audience.may_see(facets, standing), &bodies)?;
+            for (doc, _) in result.results.iter().filter_map(|hit| view.catalog().at_path(&hit.info.source.path)) {
+                // An excerpt may be from any line that the page has left.
+                let whole = || Some(body(doc, &confirmed_source(&mut view.root.reader(), doc)?).into());
+                let lines = doc.facets.role.is_page().then(|| bodies.get(&doc.entry.key).cloned().or_else(whole));
+                shown.push((
+                    doc.clone(),
+                    lines.map(|lines| lines.ok_or(Refusal::Changed)).transpose()?.unwrap_or_default(),
+                ));
+            }
         }
         let mut room = MAX_OUTPUT_BYTES - FRAME_BYTES;
-        let hits = result.results.iter().zip(&docs).map_while(|(hit, doc)| {
+        let hits = result.results.iter().zip(&shown).map_while(|(hit, (doc, _))| {
             let mut shown = self.heading(doc, hit.standing);
             shown["excerpt"] = json!(hit.excerpt);
             if hit.excerpt_truncated {
@@ -129,7 +135,8 @@ impl Session {
             Some(shown)
         });
         let hits: Vec<Value> = hits.collect();
-        let provenance = Provenance::of(&docs[..hits.len()]);
+        let mut provenance = Provenance::default();
+        shown[..hits.len()].iter().for_each(|(doc, lines)| provenance.add_text(SourceId::Own, doc, lines));
         let is_truncated = result.matched_count > hits.len();
         let value = json!({ "untrusted": true, "results": hits, "complete": result.complete, "resultsTruncated": is_truncated });
         Ok(Reply::Done(Unreleased::shown(value, provenance)))
@@ -137,18 +144,18 @@ impl Session {
 
     pub(super) fn read(&self, _: Ticket, arguments: Read) -> Outcome {
         let vault = self.existing_vault()?;
-        let audience = self.guard().audience();
-        let opened =
-            audience.open(&mut self.guard().view(&vault)?, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
+        let (audience, mut view) = (self.guard().audience(), self.guard().view(&vault)?);
+        let opened = audience.open(&mut view, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
         if audience.is_managed && opened.standing != Standing::Current {
             return Err(Refusal::NotFound.into());
         }
-        // A note's frontmatter names the file of the note that it replaced, and that name has words of its title.
-        let (field, text) = if audience.is_managed {
-            ("text", opened.concept.body().trim())
-        } else {
-            ("sourceText", opened.concept.source())
+        let body = match opened.doc.facets.role.is_page() {
+            true => self.guard().own().withheld(&mut view)?.quotes.screen(&opened.doc, opened.concept.body()).kept,
+            false => opened.concept.body().into(),
         };
+        let source = [&opened.concept.source()[..opened.concept.body_start()], &body].concat();
+        // A note's frontmatter names the file of the note that it replaced, and that name has words of its title.
+        let (field, text) = if audience.is_managed { ("text", body.trim()) } else { ("sourceText", source.as_str()) };
         let mut value = joined(json!({ "untrusted": true }), self.heading(&opened.doc, opened.standing));
         let shown = output::clip(
             text,
@@ -157,7 +164,9 @@ impl Session {
         );
         value[field] = json!(shown);
         value["truncated"] = json!(shown.len() < text.len());
-        Ok(Reply::Done(Unreleased::shown(value, Provenance::of([&opened.doc]))))
+        let mut provenance = Provenance::default();
+        provenance.add_text(SourceId::Own, &opened.doc, &body);
+        Ok(Reply::Done(Unreleased::shown(value, provenance)))
     }
 
     /// What a model is told about a record besides its text.

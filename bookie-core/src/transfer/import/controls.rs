@@ -15,6 +15,7 @@ use crate::format::limits;
 use crate::format::recall_state::{
     Control, ControlTarget, Disposition, MARKER_FILE, RecallState, RecordVersion, Registration, STATE_FILE,
 };
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::memory::home::PROJECT_PATH;
 use crate::store::lock::WriteLock;
@@ -141,7 +142,7 @@ impl NewControls {
         new.registrations = theirs.registrations.iter().filter(|row| !registered.contains(&*row.id)).cloned().collect();
         for row in &mut new.registrations {
             let class = Some(&*row.sensitivity).filter(|_| !haul.excluded_classes.contains(&row.sensitivity));
-            row.sensitivity = super::outline::class_named(class).to_string();
+            row.sensitivity = Sensitivity::named(class).to_string();
         }
         new
     }

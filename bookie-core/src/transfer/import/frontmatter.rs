@@ -6,7 +6,6 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::haul::Fault;
-use super::outline::class_named;
 use crate::format::limits;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::yaml::{self, Mapping};
@@ -106,7 +105,7 @@ impl<'a> Frontmatter<'a> {
 
     /// `text` is the whole file.
     pub(super) fn take_class(&mut self, text: &str) -> Result<Sensitivity, Fault> {
-        let named = |value: &Value| class_named(value.as_str().map(str::to_lowercase).as_deref());
+        let named = |value: &Value| Sensitivity::named(value.as_str().map(str::to_lowercase).as_deref());
         let record = self.fields.shift_remove("bookie").map(|bookie| named(&bookie["sensitivity"]));
         let stated = self.fields.shift_remove("sensitivity").filter(|value| !value.is_null()).as_ref().map(named);
         let is_on = |value: &Value| !value.is_null() && !is_among(value, &["false", "no", "off", "0"]);

@@ -8,13 +8,12 @@ use super::pages::SourcePage;
 use super::sessions::SourceLog;
 use super::{ImportSource, Skipped};
 use crate::error::{Error, Result};
-use crate::format::concept::Concept;
+use crate::format::concept::{Concept, plain_text};
 use crate::format::diagnostic::Diagnostic;
 use crate::format::record::RecordType;
 use crate::format::secrets::{self, Secret};
 use crate::format::sensitivity::Sensitivity;
 use crate::memory::home::PROJECT_PATH;
-use crate::memory::note::plain_text;
 use crate::store::root::ReadFailure;
 
 const MAX_RECORDS: usize = 200_000;
@@ -108,6 +107,7 @@ pub(super) struct Haul {
     pub source: ImportSource,
     /// Where the files of its Evidence are.
     pub vault: Option<PathBuf>,
+    pub vault_uid: Option<String>,
     pub excluded_classes: Vec<String>,
     /// Otherwise every record joins the memory's Project, which is the one that its sessions read.
     pub keeps_projects: bool,
@@ -125,6 +125,7 @@ impl Haul {
         Self {
             source,
             vault: None,
+            vault_uid: None,
             excluded_classes: Vec::new(),
             keeps_projects: false,
             is_final: false,

@@ -13,14 +13,14 @@ use super::pages::SourcePage;
 use super::{ImportSource, locate, split, stored};
 use crate::cancel::CancelToken;
 use crate::error::Result;
-use crate::format::concept::{Concept, Rules};
+use crate::format::concept::{Concept, Rules, plain_text};
 use crate::format::digest::Digest;
 use crate::format::record::RecordType;
 use crate::format::uid::Uid;
 use crate::format::{excerpt, grammar, path, secrets};
 use crate::host::Host;
 use crate::memory::home::PROJECT_PATH;
-use crate::memory::note::{MAX_TAG_BYTES, MAX_TAGS, MAX_TITLE_BYTES, NewNote, Note, one_line, plain_text};
+use crate::memory::note::{MAX_TAG_BYTES, MAX_TAGS, MAX_TITLE_BYTES, NewNote, Note, one_line};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 
 const MAX_FILE_BYTES: usize = 8 << 20;

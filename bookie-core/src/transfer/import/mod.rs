@@ -133,7 +133,7 @@ impl Memory {
             self.carry_out(&plan)?;
         }
         for uid in plan.erased.iter().filter(|_| !dry_run) {
-            self.erase(&uid.to_string())?;
+            self.erase(&uid.to_string(), false)?;
         }
         Ok(plan.report)
     }

@@ -3,17 +3,17 @@
 use serde_json::{Value, json};
 
 use super::haul::Fault;
-use crate::format::concept::Concept;
+use crate::format::concept::{Concept, plain_text};
 use crate::format::digest::Digest;
 use crate::format::record::{RecordType, Relation, RelationKind};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::format::{fields, jsonl};
-use crate::memory::note::{Note, is_undated, plain_text};
+use crate::memory::note::{Note, is_undated};
 
 /// The `bookie` fields that two copies of one note need not share, or that are compared by themselves.
-const INCIDENTAL: [&str; 8] =
-    ["uid", "occurred_at", "session_id", "project", "sensitivity", "pinned", "relations", "supports"];
+const INCIDENTAL: [&str; 9] =
+    ["uid", "saved_as", "occurred_at", "session_id", "project", "sensitivity", "pinned", "relations", "supports"];
 
 pub(super) struct Outline {
     pub uid: Uid,
@@ -53,7 +53,7 @@ impl Outline {
             uid: concept.uid()?,
             path: path.to_owned(),
             kind,
-            class: class_named(concept.class()),
+            class: Sensitivity::named(concept.class()),
             fingerprint: Digest::of(jsonl::canonical(&json!([fields, plain_text(concept.body())]))),
             text_key: Note::key_of(concept).filter(|_| kind == RecordType::Activity),
             is_erased: concept.erased_key().is_some(),
@@ -75,19 +75,7 @@ impl Outline {
     }
 }
 
-/// No model may see a record whose class is unknown.
-pub(super) fn class_named(name: Option<&str>) -> Sensitivity {
-    match name {
-        Some("public") => Sensitivity::Internal,
-        name => name.and_then(|name| name.parse().ok()).unwrap_or(Sensitivity::Private),
-    }
-}
-
 /// Higher for a class that fewer models may see.
 pub(super) fn narrowness(class: Sensitivity) -> u8 {
-    match class {
-        Sensitivity::Internal => 0,
-        Sensitivity::Local => 1,
-        Sensitivity::Private => 2,
-    }
+    class as u8
 }

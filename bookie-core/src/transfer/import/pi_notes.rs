@@ -6,15 +6,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::haul::{Fault, Haul, Origin};
-use super::outline::{class_named, narrowness};
+use super::outline::narrowness;
 use crate::error::Result;
 use crate::format::choice::{Guidance, Question};
-use crate::format::concept::{Concept, Rules};
+use crate::format::concept::{Concept, Rules, plain_text};
 use crate::format::digest::Digest;
 use crate::format::record::{RecordType, RelationKind};
+use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::host::Host;
-use crate::memory::note::{NewNote, Note, Purpose, plain_text};
+use crate::memory::note::{NewNote, Note, Purpose};
 
 const OUTCOME: &str = "Outcome";
 const DECISIONS: &str = "Decisions";
@@ -68,7 +69,7 @@ fn converted(
         return Ok((path.to_owned(), concept.clone()));
     };
     let mut fields = concept.frontmatter.clone();
-    let (bookie, mut class) = (&mut fields["bookie"], class_named(concept.class()));
+    let (bookie, mut class) = (&mut fields["bookie"], Sensitivity::named(concept.class()));
     bookie["uid"] = json!(uid.to_string());
     let edges = bookie.get_mut("relations").and_then(Value::as_array_mut).into_iter().flatten();
     for target in edges.filter_map(|edge| edge.get_mut("target_uid")) {
@@ -79,7 +80,7 @@ fn converted(
         && let Some(settled) = settled(asked, concept)
     {
         note = settled;
-        class = std::cmp::max_by_key(class, class_named(asked.class()), |class| narrowness(*class));
+        class = std::cmp::max_by_key(class, Sensitivity::named(asked.class()), |class| narrowness(*class));
         bookie["sensitivity"] = json!(class);
         bookie["relations"] = json!([{ "kind": RelationKind::Supersedes, "target": asked_path }]);
     }

@@ -101,6 +101,8 @@ impl Planner<'_> {
         let relations = concept.bookie_value("relations").map(|_| self.edges(record, place));
         let wanted = [
             ("sensitivity", Some(json!(record.outline.class))),
+            // Its UID proves this only in the vault where it was saved.
+            ("saved_as", self.haul.vault_uid.as_ref().and_then(|uid| concept.saved_as(uid)).map(|class| json!(class))),
             ("project", project.map(Value::from)),
             ("supports", supports.map(Value::from)),
             ("relations", relations.map(Value::from)),

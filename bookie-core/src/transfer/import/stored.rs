@@ -83,7 +83,7 @@ fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Res
     }
     let (manifest, cancel) = (manifest_of(root)?, &into.cancel);
     let mut haul = Haul::new(source);
-    haul.vault = Some(root.to_owned());
+    (haul.vault, haul.vault_uid) = (Some(root.to_owned()), Some(manifest.vault_uid.clone()));
     haul.excluded_classes.clone_from(&manifest.excluded_classes);
     haul.controls = SourceControls::read(root, &manifest.vault_uid)?;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::SecretPolicy;
+use super::omissions::Omissions;
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::concept::{Concept, Rules};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
@@ -94,6 +95,7 @@ pub(crate) struct LineWriter<'a> {
     format: LineFormat,
     controls: Arc<Controls>,
     private: PrivateNames,
+    pub(super) omissions: Omissions,
 }
 
 impl<'a> LineWriter<'a> {
@@ -112,11 +114,24 @@ impl<'a> LineWriter<'a> {
         });
         // Also as a line spells them. Of what JSON escapes, a path can hold only the quote.
         let private = PrivateNames::new(names.flatten().flat_map(|name| [name.replace('"', "\\\""), name]))?;
-        Ok(Self { audit, manifest, format: LineFormat::new(audit.tree, secret_policy), controls, private })
+        Ok(Self {
+            audit,
+            manifest,
+            format: LineFormat::new(audit.tree, secret_policy),
+            controls,
+            private,
+            omissions: Omissions::default(),
+        })
     }
 
     pub(crate) fn includes(&self, record: &Facts) -> bool {
-        !is_left_out(record, &self.controls)
+        !is_left_out(record, &self.controls) && !self.omissions.paths.contains(&record.path)
+    }
+
+    /// Whether an omission makes its line differ from its file.
+    pub(super) fn changes(&self, record: &Facts) -> bool {
+        self.omissions.bodies.contains_key(&record.path)
+            || record.relations.iter().any(|edge| self.omissions.paths.contains(&edge.target))
     }
 
     pub(crate) fn read(&self, reader: &mut TreeReader, record: &Facts) -> Result<Concept> {
@@ -134,13 +149,20 @@ impl<'a> LineWriter<'a> {
 
     pub(crate) fn line(&self, reader: &mut TreeReader, record: &Facts) -> Result<(Vec<u8>, Option<Refusal>)> {
         let mut concept = self.read(reader, record)?;
+        if let Some(body) = self.omissions.bodies.get(&record.path) {
+            concept =
+                Concept::parse(concept.recompose(concept.yaml(), Some(body)).into(), &record.path, Rules::LENIENT)
+                    .map_err(|finding| Error::from(*finding))?;
+        }
         // Otherwise forgetting a note that was once corrected would block the export of a memory for good.
         if self.format.source_commit.is_none()
             && let Some(Value::Array(edges)) =
                 concept.frontmatter.get_mut("bookie").and_then(|bookie| bookie.get_mut("relations"))
         {
             let target = |edge: &Value| self.audit.record(edge.get("target")?.as_str()?);
-            edges.retain(|edge| !target(edge).is_some_and(|target| is_forgotten(target, &self.controls)));
+            let is_gone =
+                |target: &Facts| is_forgotten(target, &self.controls) || self.omissions.paths.contains(&target.path);
+            edges.retain(|edge| !target(edge).is_some_and(is_gone));
         }
         let mention = self.private.occur_in(&record.path, &concept).then_some(Refusal::Mention);
         let refusal = mention.max(self.format.own_refusal(record, &concept, &self.manifest));

@@ -2,6 +2,7 @@
 
 mod early_lines;
 pub(crate) mod lines;
+pub(crate) mod omissions;
 mod spool;
 
 use std::collections::VecDeque;
@@ -14,6 +15,7 @@ use sha2::{Digest as _, Sha256};
 
 use self::early_lines::EarlyLines;
 use self::lines::{LineFormat, LineWriter};
+use self::omissions::Omissions;
 use self::spool::{Span, Spool};
 use super::Vault;
 use super::controls::Sidecar;
@@ -22,6 +24,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::format::limits::Limits;
+use crate::format::sensitivity::Sensitivity;
 use crate::store::git::{Commit, Repo};
 use crate::store::tree::Tree;
 use crate::store::walk::out_of_bounds;
@@ -48,6 +51,9 @@ pub struct ExportRequest {
     pub source_ref: Option<String>,
     /// Default: `reject-detected`.
     pub secret_policy: Option<SecretPolicy>,
+    /// Leaves out a memory's `local` notes, entries and `MEMORY.local.md`.
+    #[serde(default)]
+    pub without_local: bool,
     /// Lower limits.
     #[serde(default)]
     pub limits: Limits,
@@ -81,6 +87,9 @@ pub struct ExportSummary {
     pub secret_policy: SecretPolicy,
     /// The number of lines.
     pub record_count: usize,
+    /// How many of them are a memory's `local` records.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub local_count: Option<usize>,
     /// The size of all lines.
     pub byte_length: u64,
     /// `sha256:` and the hash of all lines.
@@ -130,6 +139,7 @@ fn output_failed(cause: io::Error) -> Error {
 
 impl Vault {
     /// Exports every record that is neither excluded nor forgotten, sorted by UID. The whole source must be valid.
+    /// Of a memory, it also leaves out what would bring a withdrawn text back: earlier versions, and lines that repeat it.
     ///
     /// # Errors
     /// [`Error::reason`] is `incomplete`, `invalid-source`, `invalid-vault`, `sensitivity-policy`, `secret-policy` or
@@ -147,7 +157,13 @@ impl Vault {
         let early_lines = EarlyLines::new(&format, checks.bounds.output_bytes).map_err(output_failed)?;
         let audit = self.audit_valid(tree, &Checks { on_record: Some(&|sound| early_lines.add(sound)), ..checks })?;
         let (mut spool, early_lines) = early_lines.finish().map_err(output_failed)?;
-        let writer = LineWriter::new(&audit, |vault_uid| Sidecar::default().read(&root, vault_uid), secret_policy)?;
+        let mut writer = LineWriter::new(&audit, |vault_uid| Sidecar::default().read(&root, vault_uid), secret_policy)?;
+        if self.shared.is_managed && commit.is_none() {
+            let narrowest = if request.without_local { Sensitivity::Internal } else { Sensitivity::Local };
+            writer.omissions = Omissions::of(&mut self.view()?, narrowest)?;
+        } else if request.without_local {
+            return Err(Error::input("withoutLocal is for a memory's files as they are, not for a vault or a commit"));
+        }
 
         let mut records: Vec<_> = audit.records.iter().filter(|record| writer.includes(record)).collect();
         records.sort_unstable_by_key(|record| record.uid);
@@ -157,7 +173,7 @@ impl Vault {
         for record in &records {
             self.cancel.next_file()?;
             line.clear();
-            let early = early_lines.get(&record.path);
+            let early = early_lines.get(&record.path).filter(|_| !writer.changes(record));
             early.map(|early| spool.read(early.span, &mut line)).transpose().map_err(output_failed)?;
             match early.filter(|early| !writer.may_mention_private(&line, &early.links)) {
                 Some(early) => lines.push_back(early.span),
@@ -190,6 +206,7 @@ impl Vault {
             },
             secret_policy,
             record_count: records.len(),
+            local_count: Some(writer.omissions.local_count).filter(|&count| count > 0),
             byte_length,
             output_hash: Digest(hasher.finalize().into()).to_string(),
         };

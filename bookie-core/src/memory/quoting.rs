@@ -1,0 +1,87 @@
+//! Where the journal and `MEMORY.md` repeat a note, in this memory and in the root memory.
+
+use std::sync::Arc;
+
+use super::Memory;
+use super::note::{Note, one_line};
+use crate::error::{During, Result};
+use crate::format::excerpt;
+use crate::recall::quotes::Quotes;
+use crate::store::lock::WriteLock;
+use crate::store::publish;
+use crate::vault::read::Opened;
+use crate::vault::view::View;
+use crate::vault::withdrawn::hashes_of;
+
+/// A journal cuts a long item short, so a quote is looked for by its start.
+const QUOTE_BYTES: usize = 200;
+
+pub(super) fn quotes_of<'a>(notes: impl IntoIterator<Item = &'a Opened>) -> Quotes {
+    let mut quotes = Quotes::default();
+    for note in notes {
+        quotes.add(hashes_of(&note.concept).into_iter().chain(Note::key_of(&note.concept)), false);
+    }
+    quotes
+}
+
+/// Whether `text` has the start of the note at all. A short note's may be chance, so this only names files.
+pub(super) fn mentions(note: &Opened) -> impl Fn(&str) -> bool {
+    let plain = |text: &str| one_line(text).to_lowercase();
+    let start = excerpt::prefix(&plain(&Note::summary_of(&note.concept)), QUOTE_BYTES)
+        .trim_end_matches(['.', '!', '。'])
+        .to_owned();
+    move |text| !start.is_empty() && plain(text).contains(&start)
+}
+
+impl Memory {
+    /// The absolute paths of the pages that repeat the note.
+    pub(super) fn pages_quoting(&self, view: &mut View, note: &Opened) -> Result<Vec<String>> {
+        let (quotes, mentions) = (quotes_of([note]), mentions(note));
+        let files_in = |view: &mut View| -> Result<Vec<String>> {
+            let mut pages = view.all_pages()?;
+            pages.retain(|Opened { doc, concept, .. }| {
+                mentions(concept.body()) || !quotes.screen(doc, concept.body()).withheld.is_empty()
+            });
+            Ok(pages.iter().map(|page| view.root.absolute(&page.doc.path).to_string_lossy().into_owned()).collect())
+        };
+        let mut files = files_in(view)?;
+        // A damaged root memory must not keep a note from being forgotten.
+        let root = self.root().and_then(|root| root.vault().ok()?);
+        if let Some(mut view) = root.as_ref().and_then(|root| root.view().ok()) {
+            files.extend(files_in(&mut view)?);
+        }
+        Ok(files)
+    }
+
+    /// Deletes the lines that repeat these texts, here and in the root memory.
+    pub(super) fn remove_quotes(&self, quotes: &Quotes) -> Result<()> {
+        for memory in [self.clone()].into_iter().chain(self.root()) {
+            let Some(vault) = memory.vault()? else { continue };
+            let (lock, mut view) = vault.view_to_write()?;
+            view.rewrite_pages(&lock, |page| quotes.screen(&page.doc, page.concept.body()).kept.into_owned())?;
+        }
+        Ok(())
+    }
+}
+
+impl View<'_> {
+    /// Whatever their class and standing.
+    pub(super) fn all_pages(&mut self) -> Result<Vec<Opened>> {
+        self.open_all(&|facets, _| facets.role.is_page())
+    }
+
+    /// Gives each page the body that `keep` leaves it, and clears what went from the search index.
+    pub(super) fn rewrite_pages(&mut self, _: &WriteLock, keep: impl Fn(&Opened) -> String) -> Result<()> {
+        let mut changed = Vec::new();
+        for page in self.all_pages()? {
+            let (body, file) = (keep(&page), &page.doc.path);
+            if body != page.concept.body() {
+                let source = [&page.concept.source()[..page.concept.body_start()], &body].concat();
+                publish::replace_file(&self.root, file, source.as_bytes())
+                    .during("update", self.root.absolute(file))?;
+                changed.push(Arc::clone(file));
+            }
+        }
+        self.purge_cache(changed)
+    }
+}

@@ -1,0 +1,156 @@
+//! Whether a line repeats a text, told from hashes alone, so that it works for a text that was erased.
+//!
+//! The hashes are stored in erased notes' records, so how they are made is part of the vault format.
+
+use std::borrow::Cow;
+
+use foldhash::HashSet;
+use unicode_normalization::UnicodeNormalization;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::query::topic_terms;
+use crate::format::page::{bare, parts_of};
+use crate::index::entry::{Doc, RecordRole, text_key};
+
+/// A longer text is known by runs of this many words, so a line that has only its start still repeats it.
+const RUN_WORDS: usize = 12;
+
+/// Texts to look for in pages.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Quotes {
+    anywhere: HashSet<u64>,
+    /// A forgotten entry goes from `MEMORY.md`, where a dream may have put it, and takes no other entry with it.
+    in_memory: HashSet<u64>,
+}
+
+/// A page, parted.
+pub(crate) struct Screened<'a> {
+    pub kept: Cow<'a, str>,
+    /// The lines that repeat a text, as they were written.
+    pub withheld: Vec<&'a str>,
+}
+
+impl Quotes {
+    pub(crate) fn add(&mut self, hashes: impl IntoIterator<Item = u64>, only_in_memory: bool) {
+        if only_in_memory { &mut self.in_memory } else { &mut self.anywhere }.extend(hashes);
+    }
+
+    pub(crate) fn joined(&self, other: &Self) -> Self {
+        Self { anywhere: &self.anywhere | &other.anywhere, in_memory: &self.in_memory | &other.in_memory }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.anywhere.is_empty() && self.in_memory.is_empty()
+    }
+
+    /// Any record but a page is kept whole.
+    pub(crate) fn screen<'a>(&self, page: &Doc, body: &'a str) -> Screened<'a> {
+        let whole = Screened { kept: body.into(), withheld: Vec::new() };
+        if self.is_empty() || !page.facets.role.is_page() {
+            return whole;
+        }
+        let is_memory = page.facets.role == RecordRole::Memory;
+        let has = |hash: u64| self.anywhere.contains(&hash) || (is_memory && self.in_memory.contains(&hash));
+        let lines: Vec<&str> = body.split_inclusive('\n').collect();
+        let is_quote = |line: &&str| {
+            let parts = parts_of(line);
+            // A short text counts as a line's whole statement, or as a whole item that names something.
+            let mut items = parts.iter().flat_map(|part| part.split("; "));
+            let is_statement = has(text_key(parts[0])) || items.any(|item| has(text_key(item)) && weight(item) >= 4);
+            !line.trim().is_empty() && (is_statement || self.has_very_line(page, line))
+        };
+        let mut repeats: Vec<bool> = lines.iter().map(is_quote).collect();
+
+        // Across lines, since an editor may have wrapped the text.
+        let numbered =
+            lines.iter().enumerate().flat_map(|(number, line)| words(line).into_iter().map(move |word| (number, word)));
+        let all: Vec<(usize, u64)> = numbered.collect();
+        for start in 0..all.len() {
+            let mut run = 0;
+            for &(line, word) in all[start..].iter().take(RUN_WORDS) {
+                run = extended(run, word);
+                if has(run) {
+                    repeats[all[start].0..=line].fill(true);
+                }
+            }
+        }
+        if !repeats.contains(&true) {
+            return whole;
+        }
+        let (withheld, kept): (Vec<_>, Vec<_>) = lines.into_iter().zip(repeats).partition(|&(_, repeats)| repeats);
+        Screened {
+            kept: kept.into_iter().map(|(line, _)| line).collect(),
+            withheld: withheld.into_iter().map(|(line, _)| line).collect(),
+        }
+    }
+
+    fn has_very_line(&self, page: &Doc, line: &str) -> bool {
+        let hash = of_line(page, line);
+        self.anywhere.contains(&hash) || self.in_memory.contains(&hash)
+    }
+}
+
+/// Stands for this one line of this day, or of `MEMORY.md`.
+pub(crate) fn of_line(page: &Doc, line: &str) -> u64 {
+    text_key(&format!("{} {}", page.entry.title, bare(line)))
+}
+
+/// The runs of `text` and of its sentences that are too particular to turn up by chance.
+pub(crate) fn of_text(text: &str) -> Vec<u64> {
+    let ends_sentence = |c: char| "\n。！？".contains(c);
+    let sentences = text.split(ends_sentence).flat_map(|line| line.split(". ")).flat_map(|part| part.split("; "));
+    let sentences = sentences.flat_map(|part| part.split("! ")).flat_map(|part| part.split("? "));
+    let is_particular = weight(text) >= if text.split_whitespace().count() >= 4 { 4 } else { 6 };
+    let particular = sentences.filter(|sentence| weight(sentence) >= 6).chain(is_particular.then_some(text));
+    let mut hashes: Vec<u64> = particular.flat_map(runs).collect();
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes
+}
+
+/// How much a text says: 2 for each word of substance, 2 more for a long number, and 1 for a pair of unspaced characters.
+fn weight(text: &str) -> usize {
+    let weigh = |term: String| match term.chars().filter(char::is_ascii_digit).count() {
+        _ if term.starts_with(is_unspaced) => 1,
+        3.. => 4,
+        _ => 2,
+    };
+    topic_terms(text).map(weigh).sum()
+}
+
+/// The last run overlaps the one before it, so that none is short.
+fn runs(text: &str) -> Vec<u64> {
+    let words = words(text);
+    let starts = (0..words.len()).step_by(RUN_WORDS).map(|start| start.min(words.len().saturating_sub(RUN_WORDS)));
+    starts.map(|start| words[start..].iter().take(RUN_WORDS).fold(0, |run, &word| extended(run, word))).collect()
+}
+
+/// The hash of each word, whatever its case and the punctuation around it. An unspaced character is a word.
+fn words(text: &str) -> Vec<u64> {
+    let mut spaced = String::with_capacity(text.len());
+    for c in text.nfkc().flat_map(char::to_lowercase) {
+        match c {
+            _ if !c.is_alphanumeric() => spaced.push(' '),
+            _ if is_unspaced(c) => spaced.extend([' ', c, ' ']),
+            _ => spaced.push(c),
+        }
+    }
+    spaced.split_whitespace().map(|word| xxh3_64(word.as_bytes())).collect()
+}
+
+/// From Thai to Khmer, and Chinese, Japanese and Korean.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{17ff}' | '\u{2e80}'..)
+}
+
+fn extended(run: u64, word: u64) -> u64 {
+    xxh3_64_with_seed(&word.to_le_bytes(), run)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_hashes_that_erased_notes_store_never_change() {
+        assert_eq!(super::of_text("The spare key is under the blue pot"), [0]);
+    }
+}

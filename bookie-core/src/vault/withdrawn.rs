@@ -1,0 +1,137 @@
+//! What an asker was once allowed to see and no longer is. The guard and the export both go by this.
+//!
+//! It is worked out from the records of the asker's own classes, so a note that they could never see hides nothing.
+
+use foldhash::HashSet;
+
+use super::read::Selector;
+use super::view::View;
+use crate::error::Result;
+use crate::format::concept::Concept;
+use crate::format::manifest::Classification;
+use crate::format::record::{RecordType, texts};
+use crate::format::sensitivity::Sensitivity;
+use crate::format::uid::Uid;
+use crate::index::catalog::Standing;
+use crate::index::entry::{Doc, Facets, Target};
+use crate::recall::quotes::{self, Quotes};
+
+/// Whether the asker may see records with these facets, whatever their standing.
+pub(crate) type Admits<'a> = &'a dyn Fn(&Facets) -> bool;
+
+/// The field of an erased note's record that has the hashes of its text.
+pub(crate) const QUOTES_FIELD: &str = "quotes";
+/// The `role` of the record that stands for a forgotten journal entry.
+pub(crate) const ENTRY_ROLE: &str = "forgotten-entry";
+/// Ends a chain of corrections that was edited into a loop.
+const MAX_CHAIN: usize = 10_000;
+
+/// The notes whose text must not come back.
+#[derive(Default)]
+pub(crate) struct Withdrawn {
+    /// Each with the visible note that took its place, if one did.
+    notes: Vec<(Doc, Option<Doc>)>,
+}
+
+impl Withdrawn {
+    /// The same for as long as these notes and their files are.
+    pub(crate) fn revision(&self) -> u64 {
+        let docs = self.notes.iter().flat_map(|(doc, successor)| successor.iter().chain([doc]));
+        docs.map(|doc| xxhash_rust::xxh3::xxh3_64(&doc.entry.hash.0)).fold(0, u64::wrapping_add)
+    }
+}
+
+/// Admits the notes of a memory up to `narrowest`.
+pub(crate) fn up_to(narrowest: Sensitivity) -> impl Fn(&Facets) -> bool {
+    move |facets| Sensitivity::named(facets.class.as_deref()) <= narrowest
+}
+
+impl View<'_> {
+    /// The note, and then each that took the place of the one before.
+    pub(crate) fn versions_from<'a>(
+        &'a self,
+        doc: &'a Doc,
+        standing: Standing,
+    ) -> impl Iterator<Item = (&'a Doc, Standing)> {
+        let catalog = self.catalog();
+        let next = move |&(doc, standing): &(&Doc, Standing)| {
+            let newest = || catalog.corrections_of(doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
+            let replacement = || {
+                let rows =
+                    self.controls().ok()?.state.controls.iter().filter(|row| row.concept_uid() == Some(doc.entry.uid));
+                let uid = rows.filter_map(|row| Uid::parse(&row.replacement.as_ref()?.uid)).next()?;
+                Some(catalog.find(Target::Uid(uid)).next()?.0)
+            };
+            let next = match standing {
+                Standing::Current => None,
+                Standing::Superseded => catalog.original_of(doc).or_else(replacement),
+                _ => newest(),
+            }?;
+            catalog.at(catalog.original_of(next).unwrap_or(next).entry.key)
+        };
+        std::iter::successors(Some((doc, standing)), next).take(MAX_CHAIN)
+    }
+
+    /// The note that its chain of corrections ends in, if the asker may see that.
+    pub(crate) fn visible_end<'a>(&'a self, doc: &'a Doc, standing: Standing, admits: Admits) -> Option<&'a Doc> {
+        let (end, standing) = self.versions_from(doc, standing).last()?;
+        (standing == Standing::Current && admits(&end.facets)).then_some(end)
+    }
+
+    /// Notes that were forgotten, erased or narrowed, and the earlier versions of one that was.
+    pub(crate) fn withdrawn(&self, admits: Admits) -> Withdrawn {
+        let was_admitted = |facets: &Facets| {
+            facets.saved_as.is_some_and(|class| {
+                let (class, classification) = (Some(class.to_string()), Classification::Declared);
+                admits(&Facets { class, classification, ..facets.clone() })
+            })
+        };
+        let candidates = self.catalog().select(|facets, standing| {
+            facets.kind == RecordType::Activity
+                && if admits(facets) { standing != Standing::Current } else { was_admitted(facets) }
+        });
+        let notes = candidates.filter_map(|(doc, standing)| {
+            let successor = self.visible_end(doc, standing, admits);
+            let is_only_outdated = successor.is_some() && standing != Standing::Forgotten && admits(&doc.facets);
+            (!is_only_outdated).then(|| (doc.clone(), successor.cloned()))
+        });
+        let mut notes: Vec<_> = notes.collect();
+        if !notes.is_empty() {
+            // The owner may have saved the same text again.
+            let mut gone: HashSet<u64> = notes.iter().map(|(doc, _)| doc.entry.body_key).collect();
+            let current = self.catalog().select(|facets, standing| standing == Standing::Current && admits(facets));
+            for (doc, _) in current.filter(|(doc, _)| !doc.facets.role.is_page()) {
+                gone.remove(&doc.entry.body_key);
+            }
+            notes.retain(|(doc, _)| gone.contains(&doc.entry.body_key));
+        }
+        Withdrawn { notes }
+    }
+
+    pub(crate) fn quotes_of(&mut self, withdrawn: &Withdrawn) -> Result<Quotes> {
+        let mut quotes = Quotes::default();
+        for (doc, successor) in &withdrawn.notes {
+            let mut open = |doc: &Doc| self.open(&Selector::Path(doc.path.to_string()), &|_, _| true);
+            let Some(note) = open(doc)? else { continue };
+            // What a correction still says is no secret.
+            let still_said = successor.as_ref().map(open).transpose()?.flatten().map(|it| hashes_of(&it.concept));
+            let mut hashes = hashes_of(&note.concept);
+            hashes.retain(|hash| still_said.as_ref().is_none_or(|said| !said.contains(hash)));
+            quotes.add(
+                hashes.into_iter().chain([doc.entry.body_key]),
+                note.concept.bookie_text("role") == Some(ENTRY_ROLE),
+            );
+        }
+        Ok(quotes)
+    }
+
+    pub(crate) fn withheld(&mut self, admits: Admits) -> Result<Quotes> {
+        self.quotes_of(&self.withdrawn(admits))
+    }
+}
+
+/// What a line that repeats this note is known by, erased or not.
+pub(crate) fn hashes_of(note: &Concept) -> Vec<u64> {
+    let stored = texts(note.bookie_value(QUOTES_FIELD)).filter_map(|hex| u64::from_str_radix(hex, 16).ok());
+    stored.chain(quotes::of_text(note.body())).collect()
+}
