@@ -8,6 +8,7 @@ mod doctor;
 mod dream;
 mod export;
 mod forget;
+mod hook;
 mod import;
 mod init;
 mod journal;
@@ -17,12 +18,14 @@ mod notes;
 mod recall;
 mod records;
 mod requests;
+mod setup;
 mod status;
 mod ui;
 mod validate;
 
 use clap::Subcommand;
 
+pub(crate) use self::hook::Hook;
 use crate::failure::Outcome;
 use crate::output::Output;
 use crate::target::Target;
@@ -65,8 +68,12 @@ pub(crate) enum Command {
     Link(memories::Link),
     /// Find what is wrong with a memory or a vault, and say how to mend it
     Doctor(doctor::Doctor),
+    /// Make memory work by itself in your coding agents
+    Setup(setup::Setup),
     /// Serve the memory to an MCP client on standard input and output
     Mcp(mcp::Mcp),
+    /// Answer an event of a coding agent. `setup` has the agent run this
+    Hook(hook::Hook),
     /// See, correct and configure your memories in a browser
     Ui(ui::Ui),
     /// Start a vault
@@ -112,7 +119,9 @@ impl Command {
             Self::List(command) => command.run(output),
             Self::Link(command) => command.run(target, output),
             Self::Doctor(command) => command.run(target, output),
+            Self::Setup(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),
+            Self::Hook(command) => command.run(target),
             Self::Ui(command) => command.run(target, output),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),

@@ -1,6 +1,9 @@
 //! The coding agents that Bookie can be set up in.
 
 pub(crate) mod activity;
+pub(crate) mod events;
+pub(crate) mod hook;
+pub(crate) mod setup;
 
 use std::path::PathBuf;
 

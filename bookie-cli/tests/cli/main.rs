@@ -6,6 +6,7 @@ mod dream;
 mod erase;
 mod export;
 mod git;
+mod hook;
 mod import;
 mod keeping_up;
 mod memories;
@@ -13,6 +14,8 @@ mod mock_model;
 mod notes;
 mod output;
 mod refusals;
+#[cfg(unix)]
+mod setup;
 #[cfg(unix)]
 mod terminal;
 mod validate;
@@ -49,6 +52,11 @@ impl Sandbox {
     fn process(&self, args: &[&str]) -> process::Command {
         let mut command = process::Command::new(env!("CARGO_BIN_EXE_bookie"));
         command.args(args).current_dir(self.path("project")).env("BOOKIE_HOME", self.path("home")).env("TZ", "UTC");
+        // The hosts of whoever runs the tests must be neither seen nor changed.
+        command.env("HOME", self.path("user")).env("USERPROFILE", self.path("user")).env("PATH", self.path("bin"));
+        for variable in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"] {
+            command.env_remove(variable);
+        }
         command
     }
 
