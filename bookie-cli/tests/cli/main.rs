@@ -7,6 +7,8 @@ mod erase;
 mod export;
 mod git;
 mod hook;
+#[cfg(unix)]
+mod home;
 mod import;
 mod keeping_up;
 mod memories;
