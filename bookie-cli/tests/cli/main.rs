@@ -6,9 +6,9 @@ mod dream;
 mod erase;
 mod export;
 mod git;
-mod hook;
 #[cfg(unix)]
 mod home;
+mod hook;
 mod import;
 mod keeping_up;
 mod memories;

@@ -151,6 +151,6 @@ fn extended(run: u64, word: u64) -> u64 {
 mod tests {
     #[test]
     fn the_hashes_that_erased_notes_store_never_change() {
-        assert_eq!(super::of_text("The spare key is under the blue pot"), [0]);
+        assert_eq!(super::of_text("The spare key is under the blue pot"), [15_749_911_821_649_557_652]);
     }
 }

@@ -135,8 +135,9 @@ fn a_forget_a_revoke_or_a_removed_line_voids_a_dream() {
     let test = dirty_memory();
     let note = test.memory.remember("Mixed the ink").unwrap();
     let dream = Dream::start(&test.memory);
-    let quoted_in = test.reopen().forget(note.uid).unwrap().quoted_in;
+    let quoted_in = test.reopen().forget(&note.uid).unwrap().quoted_in;
     assert_failed(dream.write(&dream.merged()), "forgotten");
+    test.memory.restore(note.uid).unwrap();
 
     let dream = Dream::start(&test.memory);
     dream.session.revoke();

@@ -118,11 +118,13 @@ impl World {
         let number = rng.usize(VISIBLE..RECORDS);
         let twin_or_self = if rng.u8(..3) == 0 { rng.usize(..VISIBLE) } else { number };
         let (own, way) = (self.project.as_str(), rng.u8(..10));
+        // In a memory a narrower twin is a copy of the note, and hides it.
+        let own_twin_or_self = if self.other_class == "local" { number } else { twin_or_self };
         let text = match way {
             0 | 1 => record(rng, twin_or_self, OTHER_PROJECT, "internal", MARK),
-            2 => record(rng, twin_or_self, own, self.other_class, MARK),
-            3 => record(rng, twin_or_self, own, "private", MARK),
-            4 => record(rng, twin_or_self, own, "undeclared", MARK),
+            2 => record(rng, own_twin_or_self, own, self.other_class, MARK),
+            3 => record(rng, own_twin_or_self, own, "private", MARK),
+            4 => record(rng, own_twin_or_self, own, "undeclared", MARK),
             // A control names a UID and a Project, so it would hide a visible twin too.
             5 => record(rng, number, own, "internal", MARK),
             6 => record(rng, twin_or_self, own, "internal", &format!("{MARK} {}", token())),
