@@ -51,7 +51,7 @@ export const chinese = {
   eraseText: "笔记内容将被永久删除，上一次整理也将无法撤销。如果以后可能需要恢复，请改用“遗忘”。",
   versionsStay: "它的其他版本仍保留原文，请在“更正记录”中逐一删除。",
   erasedNote: "已删除的笔记",
-  stillQuoted: "以下文件仍包含这段内容，请手动修改。",
+  stillQuoted: "以下文件仍包含这段内容，但模型不会看到相应的行。",
   standingNotices: {
     corrected: "这条笔记已被更新的笔记取代，不会再被检索到。",
     superseded: "这条记录已被取代，不会再被检索到。",

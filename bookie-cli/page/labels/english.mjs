@@ -77,7 +77,7 @@ export const english = {
     "Its text is removed for good, and the last dream can no longer be undone. To keep a way back, forget it instead.",
   versionsStay: "Its other versions keep their text: erase each under Corrections.",
   erasedNote: "Erased note",
-  stillQuoted: "These files still repeat it. Edit them by hand.",
+  stillQuoted: "These files still repeat it. No model is shown those lines.",
   standingNotices: names({
     corrected: "A newer note replaces this one, so it is no longer recalled.",
     superseded: "This was superseded, so it is no longer recalled.",

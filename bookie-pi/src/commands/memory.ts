@@ -19,7 +19,8 @@ interface Call {
 }
 
 function dated(hit: Hit): string {
-  return `${new Date(hit.at).toLocaleDateString("sv")} ${oneLine(hit.title)}`;
+  const mark = hit.sensitivity.value === "local" ? " [local]" : "";
+  return `${new Date(hit.at).toLocaleDateString("sv")} ${oneLine(hit.title)}${mark}`;
 }
 
 async function recentNotes(memory: Memory, limit: number): Promise<Hit[]> {
@@ -68,7 +69,7 @@ async function forget({ ctx, memory, argument }: Call): Promise<string | undefin
   const id = argument || (await pick(ctx, "Forget which note?", notes, dated))?.uid;
   if (!id) return undefined;
   const { uid, quotedIn } = await memory.forget({ id });
-  const quoted = quotedIn.map((file) => `\nStill quoted in ${onePath(file)}`);
+  const quoted = quotedIn.map((file) => `\nStill quoted in ${onePath(file)}, but no model is shown that line.`);
   return `Forgotten. \`bookie restore ${uid}\` undoes it.${quoted.join("")}`;
 }
 
