@@ -97,9 +97,12 @@ impl Target {
             Opened::Vault(vault) => return Ok(vault),
             Opened::Memory(memory) => memory,
         };
-        let root = memory.vault_path().ok_or_else(|| {
-            Error::new(ErrorCode::NotFound, "the folder has neither a bookie.yaml nor a memory; give --vault ROOT")
-        })?;
+        let Some(root) = memory.vault_path() else {
+            // A memory that is out of reach has no path either, and a search says why.
+            memory.search(SearchRequest::recent())?;
+            let message = "the folder has neither a bookie.yaml nor a memory; give --vault ROOT";
+            return Err(Error::new(ErrorCode::NotFound, message).into());
+        };
         output.remark(&format!("Using the folder's memory, in {}", shown(&root)));
         Ok(Vault::open(VaultOptions::new(root))?)
     }

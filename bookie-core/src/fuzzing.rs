@@ -53,6 +53,7 @@ fn note(input: &[u8]) -> bool {
     let is_manifest = Manifest::parse(input, limits::YAML_DEPTH).map(|manifest| manifest.prunes("/a/b.md")).is_ok();
     let strict = Concept::parse(input.to_vec(), "/a.md", Rules { strict: true, ..Rules::LENIENT });
     let Ok(concept) = Concept::parse(input.to_vec(), "/a.md", Rules::LENIENT) else { return is_manifest };
+    let concept = concept.untidied();
     assert!(strict.is_ok() || concept.strict_fault("/a.md").is_some());
     assert_eq!(concept.recompose(concept.yaml(), None).as_bytes(), input);
 
@@ -60,7 +61,7 @@ fn note(input: &[u8]) -> bool {
     // YAML allows a longer key after `?`, which is not how keys are written.
     let is_short = |step: Option<&PathStep>| !matches!(step, Some(PathStep::Key(key)) if key.len() > 150);
     if places(&concept.frontmatter.clone().into(), Vec::new()).iter().all(|(path, _)| is_short(path.last())) {
-        let read = Concept::parse(written.into(), "/a.md", Rules::LENIENT).unwrap();
+        let read = Concept::parse(written.into(), "/a.md", Rules::LENIENT).unwrap().untidied();
         assert_eq!((&read.frontmatter, read.body()), (&concept.frontmatter, concept.body()));
     }
 
@@ -77,6 +78,7 @@ fn edits(input: &[u8]) -> bool {
     let text = String::from_utf8_lossy(input);
     let mut parts = text.split('§');
     let Ok(concept) = Concept::parse(parts.next().unwrap().into(), "/a.md", Rules::LENIENT) else { return false };
+    let concept = concept.untidied();
     let before = Value::Object(concept.frontmatter.clone());
     let places = places(&before, Vec::new());
     let parsed = |text: &str| serde_json::from_str(text).unwrap_or_else(|_| Value::from(text));
@@ -92,7 +94,7 @@ fn edits(input: &[u8]) -> bool {
     });
     let edits: Vec<Edit> = edits.collect();
     let Ok(text) = edit::apply(&concept, &edits, None) else { return false };
-    let after = Concept::parse(text.into(), "/a.md", Rules::LENIENT).unwrap();
+    let after = Concept::parse(text.into(), "/a.md", Rules::LENIENT).unwrap().untidied();
     assert_eq!(after.body(), concept.body());
     assert_eq!(Some(floats(after.frontmatter.into())), intended(&before, &[], &edits).map(floats));
     true

@@ -11,8 +11,8 @@ use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::edit::{Edit, PathStep};
 use crate::format::yaml::Mapping;
 use crate::format::{secrets, unseen, version};
-use crate::store::publish;
 use crate::store::root::{self, ReadFailure};
+use crate::store::{dangling, publish};
 
 const NAME: &str = "config.toml";
 const MAX_BYTES: usize = 1 << 20;
@@ -31,11 +31,10 @@ impl ConfigFile {
         // Dotfile managers link to it, and a write must go to the real file.
         let path = folder.join(NAME).canonicalize().unwrap_or_else(|_| folder.join(NAME));
         let mut file = Self { path, document: DocumentMut::new(), is_crlf: false };
-        let bytes = match root::open_outside(&file.path)
-            .and_then(|(opened, metadata)| root::read_opened(&opened, &metadata, MAX_BYTES))
-        {
-            Ok(contents) => contents.bytes,
+        let bytes = match root::read_any_file(&file.path, MAX_BYTES) {
+            Ok(bytes) => bytes,
             Err(ReadFailure::Missing) => {
+                dangling::refuse(folder)?;
                 file.document["version"] = toml_edit::value(VERSION as i64);
                 return Ok(file);
             }
@@ -120,7 +119,7 @@ impl ConfigFile {
 
 /// For a file that cannot be parsed.
 pub(super) fn mentions(folder: &Path, word: &str) -> bool {
-    let bytes = root::read_outside(&folder.join(NAME), MAX_BYTES).unwrap_or_default();
+    let bytes = root::read_any_file(&folder.join(NAME), MAX_BYTES).unwrap_or_default();
     memchr::memmem::find(&bytes, word.as_bytes()).is_some()
 }
 

@@ -5,17 +5,18 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::diagnostic::{Diagnostic, DiagnosticCode};
+use super::edit::Edit;
 use super::schema::Violation;
 use super::secrets::{self, Secret};
 use super::yaml::{self, Mapping};
-use super::{limits, unseen};
+use super::{limits, tidy, unseen};
 
 const BOM: &str = "\u{feff}";
 
 /// How a file is parsed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
-    /// Refuse a byte order mark and blanks after `---`, as the profile does.
+    /// Refuse a byte order mark and blanks after `---`, as the profile does, and take each field as it is written.
     pub strict: bool,
     pub max_bytes: usize,
     pub max_depth: usize,
@@ -31,7 +32,10 @@ pub(crate) struct Concept {
     source: String,
     yaml: Range<usize>,
     body_start: usize,
+    /// As it was meant, where a hand edit left the profile's form. See [`tidy`].
     pub frontmatter: Mapping,
+    /// The fields as they are written and the edits that tidy them, when there are any.
+    untidy: Option<Box<(Mapping, Vec<Edit>)>>,
 }
 
 impl Concept {
@@ -40,12 +44,37 @@ impl Concept {
         let source = markdown_text(bytes, file, rules.max_bytes)?;
         let (yaml, body_start) = envelope(&source, rules.strict).map_err(|code| envelope_fault(code, &source, file))?;
         match yaml::parse(&source[yaml.clone()], rules.max_depth) {
-            Ok(frontmatter) => Ok(Self { source, yaml, body_start, frontmatter }),
+            Ok(frontmatter) => {
+                let concept = Self { source, yaml, body_start, frontmatter, untidy: None };
+                Ok(if rules.strict { concept } else { concept.tidied() })
+            }
             Err(fault) => {
                 let bytes = yaml.start + fault.bytes.start..yaml.start + fault.bytes.end;
                 Err(Diagnostic::new(fault.code, file).because(fault.cause).at(&source, bytes).into())
             }
         }
+    }
+
+    fn tidied(mut self) -> Self {
+        let edits = tidy::edits(&self);
+        if !edits.is_empty() {
+            let tidied = tidy::applied(self.frontmatter.clone(), &edits);
+            self.untidy = Some(Box::new((std::mem::replace(&mut self.frontmatter, tidied), edits)));
+        }
+        self
+    }
+
+    /// With each field as the file has it, for checks that hold to the profile.
+    pub(crate) fn untidied(mut self) -> Self {
+        if let Some(untidy) = self.untidy.take() {
+            self.frontmatter = untidy.0;
+        }
+        self
+    }
+
+    /// The edits that would make the file say what `frontmatter` does.
+    pub(crate) fn tidying(&self) -> &[Edit] {
+        self.untidy.as_ref().map_or(&[], |untidy| &untidy.1)
     }
 
     /// What a strict parse would have refused.

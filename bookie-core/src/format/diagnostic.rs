@@ -33,7 +33,7 @@ diagnostic_codes! {
     VaultRoot = "VAULT-ROOT", "The vault root is not a readable folder.", "Check the path and its permissions.";
     VaultIo = "VAULT-IO", "The entry cannot be read safely.", "Replace it with a readable regular file, or exclude it in bookie.yaml.";
     VaultBounds = "VAULT-BOUNDS", "The vault is over a size limit.", "Exclude folders in bookie.yaml, or split the vault.";
-    ManifestMissing = "MANIFEST-MISSING", "The vault has no readable bookie.yaml.", "Restore it, or start a vault with `bookie init`.";
+    ManifestMissing = "MANIFEST-MISSING", "The vault has no readable bookie.yaml.", "Check the path, or restore it from a backup. Only a new vault needs `bookie init`.";
     ManifestSize = "MANIFEST-SIZE", "The manifest is over the size limit.", "Shorten it.";
     ManifestSyntax = "MANIFEST-SYNTAX", "The manifest is not supported YAML in UTF-8.", "Correct it at the place shown.";
     ManifestSchema = "MANIFEST-SCHEMA", "The manifest breaks the profile.", "Correct the field shown.";
@@ -67,7 +67,7 @@ diagnostic_codes! {
     MutationConflict = "MUTATION-CONFLICT", "The file changed since it was read.", "Read it again and repeat the write.";
     MutationBounds = "MUTATION-BOUNDS", "The write is over a limit.", "Make it smaller.";
     MutationIo = "MUTATION-IO", "The write failed.", "Check the disk and the permissions, look at any changed paths, and try again.";
-    MutationLocked = "MUTATION-LOCKED", "Another writer holds the vault's lock.", "Try again. If no writer is running, run `bookie doctor --fix`, which clears a dead .bookie-write.lock.";
+    MutationLocked = "MUTATION-LOCKED", "Another writer holds the vault's lock.", "Try again when the lock is free.";
     WriteSecret = "WRITE-SECRET", "The text holds something shaped like a credential.", "Remove it, and say where the credential is kept instead.";
 }
 

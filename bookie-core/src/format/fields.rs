@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::concept::Concept;
 use super::diagnostic::{Diagnostic, DiagnosticCode};
 use super::digest::Digest;
-use super::manifest::Manifest;
+use super::manifest::{Classification, Manifest};
 use super::record::{RecordType, RelationKind, items};
 use super::schema::{self, Field, Rule, Violation, optional, required};
 use super::uid::Uid;
@@ -97,6 +97,18 @@ pub(crate) fn findings(concept: &Concept, file: &str, manifest: &Manifest) -> Ve
         }
     }
     found
+}
+
+/// For a class that the manifest does not know, which hides its record from every model.
+pub(crate) fn class_finding(class: Option<&str>, file: &str, manifest: &Manifest) -> Option<Diagnostic> {
+    let fault = match manifest.classify(class) {
+        Classification::Missing => "is missing",
+        Classification::Undeclared => "is not a known class",
+        _ => return None,
+    };
+    let classes = manifest.classes.join(", ");
+    let detail = format!("`bookie.sensitivity` {fault}, so no model is shown this note. Use one of {classes}.");
+    Some(Diagnostic::new(DiagnosticCode::ConceptSchema, file).because(detail).about("/bookie/sensitivity"))
 }
 
 /// A later profile has rules of its own, so nothing else is worth saying about its file.

@@ -2,6 +2,7 @@
 
 pub(crate) mod choice;
 pub(crate) mod concept;
+pub(crate) mod conflict_copy;
 pub(crate) mod delivery;
 pub(crate) mod diagnostic;
 pub(crate) mod digest;
@@ -24,6 +25,7 @@ pub(crate) mod record;
 pub(crate) mod schema;
 pub(crate) mod secrets;
 pub(crate) mod sensitivity;
+mod tidy;
 pub(crate) mod uid;
 pub(crate) mod unseen;
 pub(crate) mod version;

@@ -1,5 +1,6 @@
 //! The recall-control sidecar: what was forgotten, and which outside results are registered.
 
+use foldhash::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -135,6 +136,21 @@ impl RecallState {
             return Err("holds something shaped like a credential".into());
         }
         Ok(())
+    }
+
+    /// Takes in another machine's version. Nothing tells a restore there from a forget here, so every control holds.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        let key = |row: &Control| {
+            let (ControlTarget::Concept { uid: id } | ControlTarget::Producer { registration_id: id }) = &row.target;
+            (id.clone(), row.disposition == Disposition::Suppressed, row.project.uid.clone())
+        };
+        let mut controls: HashSet<_> = self.controls.iter().map(key).collect();
+        self.controls.extend(other.controls.iter().filter(|row| controls.insert(key(row))).cloned());
+        let mut ids: HashSet<_> = self.registrations.iter().map(|row| row.id.clone()).collect();
+        self.registrations.extend(other.registrations.iter().filter(|row| ids.insert(row.id.clone())).cloned());
+        if other.sequence > self.sequence {
+            (self.sequence, self.previous_revision) = (other.sequence, other.previous_revision.clone());
+        }
     }
 
     pub(crate) fn check_marker(bytes: &[u8], vault_uid: &str) -> Result<(), String> {

@@ -122,7 +122,8 @@ impl Catalog {
     /// The records whose facets and standing pass `admits`, in no particular order.
     pub(crate) fn select(&self, admits: impl Fn(&Facets, Standing) -> bool) -> impl Iterator<Item = (&Doc, Standing)> {
         let admitted = self.admitted_groups(admits);
-        let ids = (0..).zip(&self.norms).filter(move |(_, (group, _))| admitted.get(*group as usize) == Some(&true));
+        let norms = if admitted.contains(&true) { &self.norms[..] } else { &[] };
+        let ids = (0..).zip(norms).filter(move |(_, (group, _))| admitted.get(*group as usize) == Some(&true));
         ids.filter_map(|(id, _)| self.get(id))
     }
 

@@ -4,13 +4,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::Memory;
-use super::home::Place;
+use super::dream::state::{BACKUP_FILE, STATE_FILE};
 use super::locate::end_of_links;
+use super::survey::Survey;
 use crate::error::{During, ErrorCode, Result};
 use crate::store::publish;
 use crate::vault::MEMORY_RECORD_FILE as RECORD_FILE;
-use crate::vault::doctor::{Checkup, DoctorRequest, Problem, ProblemKind};
+use crate::vault::doctor::{Checkup, DoctorRequest, Problem, ProblemKind, conflict_copies};
 
+const CONFIG_FILE: &str = "config.toml";
+const IMPORTS_FILE: &str = "imports.json";
 /// No lock covers what is written in the home outside a vault, so only age tells that its writer is gone.
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
@@ -36,17 +39,15 @@ impl Memory {
         let home = &self.host().home;
         if let Err(error) = self.config_files().read() {
             let remediation = "Correct it. Until then, no model is given this memory.";
-            problems.push(Problem::new(
-                ProblemKind::State,
-                &home.join("config.toml"),
-                format!("{error}."),
-                remediation,
-            ));
+            problems.push(Problem::new(ProblemKind::State, &home.join(CONFIG_FILE), format!("{error}."), remediation));
         }
+        problems.extend(conflict_copies(ProblemKind::State, home, &[CONFIG_FILE]));
         for folder in [home.clone(), self.host().memories(), self.folder(), self.folder().join("sessions")] {
             problems.extend(abandoned_in(&folder, &request));
         }
-        problems.extend(self.check_places()?);
+        let survey = Survey::of(self.host())?;
+        problems.extend(self.check_places(&survey));
+        problems.extend(self.check_unusable(&survey));
         Ok(Checkup::of(problems))
     }
 
@@ -62,6 +63,8 @@ impl Memory {
             );
         }
         problems.extend(vault.doctor(request.clone())?.problems);
+        let state_files = [RECORD_FILE, CONFIG_FILE, STATE_FILE, BACKUP_FILE, IMPORTS_FILE];
+        problems.extend(conflict_copies(ProblemKind::State, &self.folder(), &state_files));
         for file in self.damaged_dream_files()? {
             let remediation = "Restore or delete it. Journal entries may then be dreamed a second time.";
             problems.push(Problem::new(ProblemKind::State, &file, "It is damaged.", remediation));
@@ -73,8 +76,27 @@ impl Memory {
         Ok(problems)
     }
 
-    fn check_places(&self) -> Result<Vec<Problem>> {
-        let orphans = super::list::summaries(self.host())?.into_iter().filter(|memory| memory.orphaned).map(|memory| {
+    /// What is among the memories and cannot be used as one.
+    fn check_unusable(&self, survey: &Survey) -> Vec<Problem> {
+        let copies = survey.copies.iter().map(|copy| {
+            let message = "This is a copy of a memory's folder. It is not used, and no forget or erase reaches it.";
+            let remediation = "Move it out of the home, or delete it. `bookie import` on it brings its notes back.";
+            Problem::new(ProblemKind::Leftover, &copy.folder, message, remediation)
+        });
+        // This memory's own was named above, and a newer Bookie's is not damaged.
+        let unread = survey.unread.iter().filter(|&place| *place != self.place() && place.record().is_ok());
+        let damaged = unread.map(|place| {
+            let remediation = "Run `bookie doctor --fix` in the folder that this memory belongs to. If that is gone, `bookie import` the memory and delete it.";
+            Problem::new(ProblemKind::State, &place.folder.join(RECORD_FILE), "It is missing or damaged.", remediation)
+        });
+        let dangling = survey.dangling.iter().map(|(place, error)| {
+            Problem::new(ProblemKind::State, &place.folder, format!("{error}."), "Do as that says, or delete the link.")
+        });
+        copies.chain(damaged).chain(dangling).collect()
+    }
+
+    fn check_places(&self, survey: &Survey) -> Vec<Problem> {
+        let orphans = super::list::summaries(survey, self.host()).into_iter().filter(|memory| memory.orphaned).map(|memory| {
             let place = Path::new(&memory.vault_path).parent().unwrap_or(Path::new(""));
             Problem::new(
                 ProblemKind::Orphan,
@@ -83,7 +105,7 @@ impl Memory {
                 "If it was renamed, use Bookie there once. Otherwise take the notes over with `bookie link` on that path or `bookie import` on this one, or delete this.",
             )
         });
-        let all = Place::all_with_records(self.host())?;
+        let all = &survey.known;
         let links = all.iter().filter_map(|(place, record)| {
             let (target, folder) = (record.linked_to.as_ref()?, record.folder.as_deref().unwrap_or_default());
             if place.vault().exists() {
@@ -95,13 +117,13 @@ impl Memory {
                     "Run the same `bookie link` again.",
                 ));
             }
-            (end_of_links(&all, target).is_none() && Path::new(folder).is_dir()).then(|| {
+            (end_of_links(all, target).is_none() && Path::new(folder).is_dir()).then(|| {
                 let message = format!("{folder} is linked to a memory that is gone.");
                 let remediation = "Put that memory back, or save a note in the folder to start a new one.";
                 Problem::new(ProblemKind::Orphan, &place.folder, message, remediation)
             })
         });
-        Ok(orphans.chain(links).collect())
+        orphans.chain(links).collect()
     }
 }
 

@@ -11,11 +11,13 @@ use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
 use crate::host::Host;
 use crate::store::root::Root;
 use crate::store::step::Step;
-use crate::store::{platform, publish};
+use crate::store::{dangling, platform, publish};
 use crate::vault::scaffold::NewVault;
 use crate::vault::{MEMORY_VAULT_FOLDER as VAULT_FOLDER, Vault};
 
 pub(crate) const PROJECT_PATH: &str = "/projects/workspace/project.md";
+const NAME_DIGITS: usize = 24;
+const ASIDE: &str = "aside";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Place {
@@ -25,36 +27,23 @@ pub(crate) struct Place {
 impl Place {
     /// The name follows from the owner, so finding a memory seldom takes a list or a lock.
     pub(crate) fn of(owner: &Owner, host: &Host) -> Self {
-        let (kind, identity, label) = match owner {
-            Owner::Folder(path) => {
-                ("folder:", path.as_os_str().as_encoded_bytes(), path.file_name().unwrap_or_default().to_string_lossy())
-            }
-            Owner::Root => return Self { folder: host.home.join("root") },
-            Owner::Key(key) => ("key:", key.as_bytes(), key.into()),
-        };
-        // ASCII only: which other characters are letters depends on the Unicode version.
-        let label = path::slug(&label.replace(|c: char| !c.is_ascii(), " "));
-        let digest = Digest::of([kind.as_bytes(), identity].concat()).hex();
-        let name = format!("{}-{}", if label.is_empty() { "memory" } else { &label }, &digest[..24]);
-        Self { folder: host.memories().join(name) }
+        Self { folder: name_for(owner).map_or_else(|| host.home.join("root"), |name| host.memories().join(name)) }
     }
 
-    /// Every memory and link of the home but the root memory, by name.
-    pub(super) fn all(host: &Host) -> Result<Vec<Self>> {
-        let entries = match std::fs::read_dir(host.memories()) {
-            Err(cause) if is_absent(&cause) => return Ok(Vec::new()),
-            other => other.and_then(Iterator::collect::<io::Result<Vec<_>>>).during("list", host.memories())?,
-        };
-        let is_place = |entry: &std::fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-        let mut folders: Vec<_> = entries.into_iter().filter(is_place).map(|entry| entry.path()).collect();
-        folders.retain(|folder| folder.is_dir());
-        folders.sort();
-        Ok(folders.into_iter().map(|folder| Self { folder }).collect())
+    /// Whether Bookie could have given it its name. A copy has something added, at either end.
+    pub(crate) fn has_given_name(&self, record: Option<&OwnerRecord>) -> bool {
+        let name = self.folder.file_name().unwrap_or_default().to_string_lossy();
+        let Some((label, digits)) = name.rsplit_once('-') else { return false };
+        let own = record.and_then(OwnerRecord::owner).as_ref().and_then(name_for);
+        // After an interrupted move the record still names the former folder, so other digits are no fault.
+        digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+            && (digits.len() == NAME_DIGITS || (label == ASIDE && digits.len() == uuid::fmt::Simple::LENGTH))
+            && own.is_none_or(|own| own == name || !name.ends_with(&own))
     }
 
-    /// Those whose record this version can read.
-    pub(super) fn all_with_records(host: &Host) -> Result<Vec<(Self, OwnerRecord)>> {
-        Ok(Self::all(host)?.into_iter().filter_map(|place| Some((place.clone(), place.record().ok()??))).collect())
+    /// A free name for a memory whose own is needed for another.
+    pub(super) fn aside(&self) -> Self {
+        self.beside(&format!("{ASIDE}-{}", uuid::Uuid::new_v4().simple()))
     }
 
     pub(crate) fn vault(&self) -> PathBuf {
@@ -71,6 +60,7 @@ impl Place {
 
     pub(super) fn exists(&self) -> Result<bool> {
         match self.folder.try_exists() {
+            Ok(false) => dangling::refuse(&self.folder).map(|()| false),
             Err(cause) if is_absent(&cause) => Ok(false),
             // An unreadable home must not pass for an empty memory.
             other => other.during("look for the memory at", &self.folder),
@@ -81,6 +71,7 @@ impl Place {
     pub(crate) fn open(&self, host: &Host) -> Result<Vault> {
         self.record()?;
         if !self.vault().exists() {
+            dangling::refuse(&self.vault())?;
             let message = format!(
                 "{} is missing; restore it, or delete the folder above it to start again",
                 self.vault().display()
@@ -121,13 +112,28 @@ impl Place {
         record.clone().of_vault(&uid.to_string()).write(&self.folder)
     }
 
-    pub(super) fn beside(&self, name: &str) -> Self {
+    fn beside(&self, name: &str) -> Self {
         Self { folder: self.folder.with_file_name(name) }
     }
 
     pub(super) fn move_to(&self, other: &Self) -> io::Result<()> {
         rename_durably(&self.folder, &other.folder)
     }
+}
+
+/// `None` for the root memory, which is not among the others.
+fn name_for(owner: &Owner) -> Option<String> {
+    let (kind, identity, label) = match owner {
+        Owner::Folder(path) => {
+            ("folder:", path.as_os_str().as_encoded_bytes(), path.file_name().unwrap_or_default().to_string_lossy())
+        }
+        Owner::Root => return None,
+        Owner::Key(key) => ("key:", key.as_bytes(), key.into()),
+    };
+    // ASCII only: which other characters are letters depends on the Unicode version.
+    let label = path::slug(&label.replace(|c: char| !c.is_ascii(), " "));
+    let digest = Digest::of([kind.as_bytes(), identity].concat()).hex();
+    Some(format!("{}-{}", if label.is_empty() { "memory" } else { &label }, &digest[..NAME_DIGITS]))
 }
 
 /// Deletes a folder, which is gone at once even if that is interrupted. `doctor` finds what is then left in `bin`.
@@ -150,6 +156,6 @@ fn sync_parent(path: &Path) -> io::Result<()> {
     platform::sync_folder(&Root::open(path.parent().ok_or(io::ErrorKind::InvalidInput)?, true)?.folder("")?)
 }
 
-fn is_absent(cause: &io::Error) -> bool {
+pub(super) fn is_absent(cause: &io::Error) -> bool {
     matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }

@@ -10,6 +10,7 @@ use super::Memory;
 use super::home::Place;
 use super::locate::end_of_links;
 use super::owner::{Owner, OwnerRecord, identity_of};
+use super::survey::Survey;
 use crate::error::Result;
 use crate::host::Host;
 
@@ -49,28 +50,32 @@ pub struct Memories {
 }
 
 impl Memory {
-    /// Lists a home's memories without reading their notes.
+    /// Lists a home's memories without reading their notes. A copy of a memory's folder is left out.
+    ///
+    /// # Errors
+    /// `io` when the home, or a memory in it, is a link that leads nowhere.
     pub fn list(request: ListRequest) -> Result<Memories> {
-        Ok(Memories { memories: summaries(&Host::new(request.home.as_deref(), None, None)?)? })
+        let host = Host::new(request.home.as_deref(), None, None)?;
+        Ok(Memories { memories: summaries(&Survey::of(&host)?.whole()?, &host) })
     }
 }
 
-pub(super) fn summaries(host: &Host) -> Result<Vec<MemorySummary>> {
-    let (all, exists) = (Place::all_with_records(host)?, |folder: &String| Path::new(folder).is_dir());
+pub(super) fn summaries(survey: &Survey, host: &Host) -> Vec<MemorySummary> {
+    let (all, exists) = (&survey.known, |folder: &String| Path::new(folder).is_dir());
     let links = all.iter().filter_map(|(_, link)| {
-        Some((&all[end_of_links(&all, link.linked_to.as_ref()?)?].0, link.folder.clone().filter(exists)?))
+        Some((&all[end_of_links(all, link.linked_to.as_ref()?)?].0, link.folder.clone().filter(exists)?))
     });
     let links: Vec<_> = links.collect();
     let mut memories = Vec::new();
-    for place in Place::all(host)? {
-        let record = all.binary_search_by(|(known, _)| known.folder.cmp(&place.folder)).ok().map(|at| &all[at].1);
+    let known = all.iter().map(|(place, record)| (place, Some(record)));
+    for (place, record) in known.chain(survey.unread.iter().map(|place| (place, None))) {
         if record.is_some_and(|record| record.linked_to.is_some()) {
             continue;
         }
         let folder = record.and_then(|record| record.folder.clone());
-        let linked_folders: Vec<_> = links.iter().filter(|link| *link.0 == place).map(|link| link.1.clone()).collect();
+        let linked_folders: Vec<_> = links.iter().filter(|link| link.0 == place).map(|link| link.1.clone()).collect();
         memories.push(MemorySummary {
-            orphaned: linked_folders.is_empty() && record.is_some_and(|record| has_lost_folder(&place, record, host)),
+            orphaned: linked_folders.is_empty() && record.is_some_and(|record| has_lost_folder(place, record, host)),
             folder,
             key: record.and_then(|record| record.key.clone()),
             linked_folders,
@@ -78,7 +83,7 @@ pub(super) fn summaries(host: &Host) -> Result<Vec<MemorySummary>> {
         });
     }
     memories.sort_by(|a, b| (a.folder.is_none(), &a.folder, &a.key).cmp(&(b.folder.is_none(), &b.folder, &b.key)));
-    Ok(memories)
+    memories
 }
 
 /// Its folder is gone, or another folder has come to that path with a memory of its own.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::home::{Place, discard};
 use super::owner::{Owner, OwnerRecord, identity_of};
+use super::survey::Survey;
 use crate::cancel::CancelToken;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::host::Host;
@@ -51,7 +52,7 @@ impl Locator<'_> {
     /// Gives `place` the memory of the folder that is at its path now.
     fn settle(&self, place: &Place, folder: &Path, identity: &str) -> Result<Option<Place>> {
         let _lock = self.lock()?;
-        let aside = place.beside(&format!("aside-{}", uuid::Uuid::new_v4().simple()));
+        let aside = place.aside();
         if let Some(sibling) = renamed_to(place, folder, identity)? {
             let theirs = Place::of(&Owner::Folder(sibling.clone()), self.host);
             // Two folders may have swapped names. This one's memory then waits until it is opened.
@@ -85,7 +86,7 @@ impl Locator<'_> {
             record.identity.as_deref() == Some(identity)
                 && record.folder.as_ref().is_some_and(|old| has_left(old.as_ref()))
         };
-        let places = Place::all_with_records(self.host)?.into_iter().filter(was_here).map(|(place, _)| place);
+        let places = Survey::of(self.host)?.known.into_iter().filter(was_here).map(|(place, _)| place);
         Ok(places.max_by_key(|place| place.folder.metadata().and_then(|metadata| metadata.modified()).ok()))
     }
 
@@ -112,12 +113,12 @@ impl Locator<'_> {
     }
 
     pub(super) fn by_id(&self, id: &str) -> Result<Option<Place>> {
-        let all = Place::all_with_records(self.host)?;
-        if let Some(index) = end_of_links(&all, id) {
-            return Ok(Some(all[index].0.clone()));
+        let survey = Survey::of(self.host)?;
+        if let Some(index) = end_of_links(&survey.known, id) {
+            return Ok(Some(survey.known[index].0.clone()));
         }
-        // It may be the one whose record cannot be read, and then the link must not pass for a dead one.
-        match Place::all(self.host)?.into_iter().find(|place| !all.iter().any(|(known, _)| known == place)) {
+        // It may be one that cannot be reached or read, and then the link must not pass for a dead one.
+        match survey.whole()?.unread.first() {
             Some(unread) => {
                 unread.record()?;
                 let folder = unread.folder.display();

@@ -21,6 +21,7 @@ mod repeat;
 pub(crate) mod session_log;
 mod settings;
 pub(crate) mod state_file;
+mod survey;
 pub(crate) mod titles;
 
 use std::path::PathBuf;

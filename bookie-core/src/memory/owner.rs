@@ -124,6 +124,10 @@ impl OwnerRecord {
         owner.path().into_iter().fold(record, Self::of_folder)
     }
 
+    pub(super) fn owner(&self) -> Option<Owner> {
+        self.folder.as_ref().map(|folder| Owner::Folder(folder.into())).or_else(|| self.key.clone().map(Owner::Key))
+    }
+
     pub(super) fn of_vault(self, uid: &str) -> Self {
         Self { id: uid.to_owned(), ..self }
     }

@@ -29,7 +29,8 @@ impl Memory {
         let locator = self.locator();
         for folder in self.shared.opened_for.path().map(candidates).unwrap_or_default() {
             let theirs = Place::of(&Owner::Folder(folder.clone()), self.host());
-            let Some(place) = theirs.exists()?.then(|| locator.follow(theirs).ok()).flatten().flatten() else {
+            let Some(place) = theirs.exists().unwrap_or(false).then(|| locator.follow(theirs).ok()).flatten().flatten()
+            else {
                 continue;
             };
             let share = place.record().ok().flatten().and_then(|record| record.shared_with_related);

@@ -5,21 +5,20 @@
 //! busy writer takes the lock again before anyone else wakes, and two waiters could both clear a dead lock.
 
 use std::fs::{File, TryLockError};
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cap_std::fs::{Dir, Metadata, OpenOptions};
-use serde::{Deserialize, Serialize};
+use cap_std::fs::{Dir, OpenOptions};
 
+use super::holder::{self, Claim, Holder};
 use super::platform;
 use super::publish::{self, Staged};
-use super::root::{self, Root};
+use super::root::Root;
 use super::step::{self, Step};
 use crate::cancel::CancelToken;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
-use crate::format::grammar::timestamp_text;
 
 pub(crate) const LOCK_FILE: &str = "/.bookie-write.lock";
 pub(super) const LOCK_NAME: &str = LOCK_FILE.split_at(1).1;
@@ -30,17 +29,6 @@ const MAX_RENEWALS: u32 = 11;
 /// Whether this is one of the files that exist only during a write. Scans pass over them.
 pub(crate) fn is_transient(path: &str) -> bool {
     path == LOCK_FILE || publish::is_temporary(path)
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Owner {
-    schema: u32,
-    token: String,
-    pid: u32,
-    host: String,
-    started_at: String,
-    os_lock: u32,
 }
 
 pub(crate) struct LockRequest<'a> {
@@ -66,20 +54,20 @@ impl WriteLock {
             if now >= deadline && renewals < MAX_RENEWALS && std::mem::replace(seen, holder()) != *seen {
                 (deadline, renewals) = (now + request.patience, renewals + 1);
             }
-            pause(now >= deadline, request.cancel, || {
-                Diagnostic::new(DiagnosticCode::MutationLocked, LOCK_FILE)
-                    .because(format!("The vault is {}.", root.path().display()))
-                    .into()
-            })
+            pause(now >= deadline, request.cancel, || locked(root))
         };
         request.cancel.check()?;
 
         // A vault stays writable when the home is not. The lock still excludes; it is only less fair.
-        let turnstile = open_turnstile(request.turnstile).ok();
-        while let Some(turnstile) = &turnstile
-            && !try_os_lock(turnstile).during("lock", request.turnstile)?
+        let mut turnstile = open_turnstile(request.turnstile).ok();
+        while let Some(queue) = &turnstile
+            && !try_os_lock(queue).during("lock", request.turnstile)?
         {
-            pause()?;
+            match pause() {
+                // The waiter in front may be suspended, with the lock itself free.
+                Err(error) if error.code() == ErrorCode::Locked => turnstile = None,
+                paused => paused?,
+            }
         }
 
         let step = "take the write lock in";
@@ -133,7 +121,13 @@ pub(crate) fn hold(path: &Path, cancel: &CancelToken) -> Result<Turnstile> {
     let (deadline, file) = (Instant::now() + PATIENCE, open_turnstile(path).during("create", path)?);
     while !try_os_lock(&file).during("lock", path)? {
         pause(Instant::now() >= deadline, cancel, || {
-            Error::new(ErrorCode::Locked, format!("another process holds {}; try again", path.display()))
+            Error::new(
+                ErrorCode::Locked,
+                format!(
+                    "another process holds {}; try again, or resume or end a Bookie command that is suspended",
+                    path.display()
+                ),
+            )
         })?;
     }
     Ok(file)
@@ -167,22 +161,16 @@ fn try_os_lock(Turnstile(file): &Turnstile) -> io::Result<bool> {
     }
 }
 
-fn host_name() -> String {
-    gethostname::gethostname().to_string_lossy().into_owned()
+fn locked(root: &Root) -> Error {
+    let holder = Holder::of(root).map(|holder| format!(" {} {}", holder.describe(), holder.advice(root)));
+    let detail = format!("The vault is {}.{}", root.path().display(), holder.unwrap_or_default());
+    Diagnostic::new(DiagnosticCode::MutationLocked, LOCK_FILE).because(detail).into()
 }
 
 /// The lock file is complete and OS-locked before it gets its name, so no crash leaves one that cannot be judged.
 fn stage_claim(root: &Root) -> io::Result<Staged> {
-    let owner = Owner {
-        schema: 1,
-        token: uuid::Uuid::new_v4().to_string(),
-        pid: std::process::id(),
-        host: host_name(),
-        started_at: timestamp_text(jiff::Timestamp::now().as_millisecond()),
-        os_lock: 1,
-    };
     let claim = Staged::create_held(&root.folder("")?, true)?;
-    step::write(&claim.file, (serde_json::to_string(&owner)? + "\n").as_bytes())?;
+    step::write(&claim.file, (serde_json::to_string(&Claim::new())? + "\n").as_bytes())?;
     // A power cut can leave an unsynced claim blank. Only the time of the last start tells that from one being written.
     if platform::uptime().is_none() {
         step::sync(&claim.file)?;
@@ -190,54 +178,12 @@ fn stage_claim(root: &Root) -> io::Result<Staged> {
     Ok(claim)
 }
 
-/// What is known of a lock's owner.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Holder {
-    Alive,
-    Dead,
-    Unknown,
-}
-
-/// `None` when the vault is not locked.
-pub(crate) fn holder(root: &Root) -> Option<Holder> {
-    judge(&root.folder("").ok()?).map(|(holder, _)| holder)
-}
-
-/// Also gives the file, which keeps a dead owner's OS lock for the caller.
-fn judge(folder: &Dir) -> Option<(Holder, Option<File>)> {
-    let (file, metadata) = match root::open_regular(folder, LOCK_NAME.as_ref()) {
-        Ok((file, metadata)) => (file.into_std(), metadata),
-        Err(root::ReadFailure::Missing) => return None,
-        Err(_) => return Some((Holder::Unknown, None)),
-    };
-    if file.try_lock().is_err() {
-        return Some((Holder::Alive, None));
-    }
-    let mut claim = Vec::new();
-    if (&file).take(4_096).read_to_end(&mut claim).is_err() {
-        return Some((Holder::Unknown, None));
-    }
-    let is_ours =
-        serde_json::from_slice::<Owner>(&claim).is_ok_and(|owner| owner.os_lock == 1 && owner.host == host_name());
-    let age = metadata.modified().ok().and_then(|time| time.into_std().elapsed().ok());
-    let was_cut_off =
-        claim.iter().all(|&byte| byte == 0) && age.zip(platform::uptime()).is_some_and(|(age, uptime)| age > uptime);
-    // Its owner may have released it since it was opened.
-    is_at_name(folder, &file).then(|| (if is_ours || was_cut_off { Holder::Dead } else { Holder::Unknown }, Some(file)))
-}
-
 fn clear_if_dead(folder: &Dir) -> bool {
-    matches!(judge(folder), Some((Holder::Dead, Some(file))) if remove_if_same(folder, &file))
-}
-
-fn is_at_name(folder: &Dir, file: &File) -> bool {
-    let identity = |metadata: io::Result<Metadata>| metadata.ok().map(|metadata| platform::inode(&metadata).identity);
-    let held = identity(Metadata::from_file(file));
-    held.is_some() && held == identity(folder.symlink_metadata(LOCK_NAME))
+    holder::dead_lock(folder).is_some_and(|file| remove_if_same(folder, &file))
 }
 
 fn remove_if_same(folder: &Dir, file: &File) -> bool {
-    is_at_name(folder, file) && Step::Release.begin().and_then(|()| folder.remove_file(LOCK_NAME)).is_ok()
+    holder::is_at_name(folder, file) && Step::Release.begin().and_then(|()| folder.remove_file(LOCK_NAME)).is_ok()
 }
 
 #[cfg(test)]
@@ -274,6 +220,14 @@ mod tests {
             });
             WriteLock::acquire(&Root::open(folder.path(), true).unwrap(), &request).unwrap();
         });
+    }
+
+    #[test]
+    fn a_suspended_waiter_does_not_keep_others_from_a_free_lock() {
+        let folder = tempfile::tempdir().unwrap();
+        let _waiter = hold(&folder.path().join("home/turnstile"), &CancelToken::new()).unwrap();
+        let _held = acquire(folder.path(), true).unwrap();
+        assert!(acquire(folder.path(), true).is_err());
     }
 
     #[test]

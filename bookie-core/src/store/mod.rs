@@ -1,8 +1,10 @@
 //! How do bytes get on and off the disk?
 
+pub(crate) mod dangling;
 #[cfg(all(test, unix))]
 mod faults;
 pub(crate) mod git;
+pub(crate) mod holder;
 pub(crate) mod lock;
 pub(crate) mod parallel;
 pub(crate) mod platform;

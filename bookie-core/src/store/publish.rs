@@ -99,7 +99,7 @@ impl Staged {
         if let Ok(old) = self.folder.symlink_metadata(name) {
             self.file.set_permissions(old.permissions().into_std(&self.file)?)?;
         }
-        let before = match root::open_regular(&self.folder, name.as_ref()) {
+        let before = match root::open_any_file(&self.folder, name.as_ref()) {
             Ok((old, _)) => Some(Before::File(old.into_std())),
             Err(ReadFailure::Missing) => Some(Before::Nothing),
             Err(_) => None,
@@ -186,7 +186,7 @@ pub(crate) fn remove_leftovers(folder: &Dir) {
 /// Removes a temporary file that nobody has locked. A writer that does not hold the vault's lock locks its files.
 pub(crate) fn remove_if_dead(folder: &Dir, name: &str) {
     // Where a rename is a link and an unlink, a crash between them leaves this file with two names.
-    if let Ok(file) = root::open_any_file(folder, name.as_ref()).map(|(file, _)| file.into_std())
+    if let Ok(file) = root::open_to_lock(folder, name.as_ref()).map(|(file, _)| file.into_std())
         && file.try_lock().is_ok()
     {
         let _ = folder.remove_file(name);

@@ -21,7 +21,7 @@ const CLOCK_TICK: Duration = Duration::from_secs(2);
 pub(crate) enum EntryKind {
     File,
     Folder,
-    /// A symlink, a hard link or a special file.
+    /// A symlink, a special file, or a hard link where the root is not Bookie's own.
     Unsafe,
 }
 
@@ -92,7 +92,8 @@ impl From<io::Error> for ReadFailure {
 pub(crate) struct Root {
     path: PathBuf,
     dir: Dir,
-    /// Whether new files and folders are for the owner alone.
+    /// Whether it is Bookie's own. New files and folders are then for the owner alone, and a file may have other hard
+    /// links, as backup tools make them: nobody else puts files here, and none is ever written in place.
     pub is_private: bool,
 }
 
@@ -129,7 +130,23 @@ impl Root {
             ("", name) => self.dir.symlink_metadata(name),
             (folder, name) => self.folder(folder)?.symlink_metadata(name),
         };
-        Ok(Stat::of(&metadata?))
+        Ok(self.stat_of(&metadata?))
+    }
+
+    pub(super) fn stat_of(&self, metadata: &Metadata) -> Stat {
+        let stat = Stat::of(metadata);
+        if self.is_private && metadata.is_file() { Stat { kind: EntryKind::File, ..stat } } else { stat }
+    }
+
+    /// The names directly below the root that pass `is_wanted`, as sorted paths.
+    pub(crate) fn children(&self, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
+        let mut paths = Vec::new();
+        for entry in self.dir.entries()? {
+            let name = entry?.file_name();
+            paths.extend(name.to_str().filter(|name| is_wanted(name)).map(|name| format!("/{name}")));
+        }
+        paths.sort();
+        Ok(paths)
     }
 
     /// `wanted`, or the first numbered variant of it that no entry has.
@@ -160,7 +177,7 @@ impl Reader<'_> {
             Some((open, dir)) if open == folder => dir,
             last => &last.insert((folder.to_owned(), self.root.folder(folder)?)).1,
         };
-        open_regular(dir, name.as_ref())
+        if self.root.is_private { open_any_file(dir, name.as_ref()) } else { open_regular(dir, name.as_ref()) }
     }
 
     pub(crate) fn read(&mut self, file: &str, max_bytes: usize) -> Result<Contents, ReadFailure> {
@@ -170,13 +187,22 @@ impl Reader<'_> {
 }
 
 /// Opens without following a link or blocking on a FIFO.
-pub(crate) fn open_regular(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
+fn open_regular(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
     open_unless(dir, name, |metadata| Stat::of(metadata).kind != EntryKind::File)
 }
 
 /// As [`open_regular`], but it may have other hard links.
 pub(super) fn open_any_file(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
     open_unless(dir, name, |metadata| !metadata.is_file())
+}
+
+/// As [`open_any_file`], and for writing if that is allowed, because NFS gives an exclusive OS lock on no other file.
+pub(super) fn open_to_lock(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
+    let readable = open_any_file(dir, name)?;
+    let writable =
+        dir.open_with(name, OpenOptions::new().read(true).write(true).follow(FollowSymlinks::No).nonblock(true));
+    let writable = writable.and_then(|file| file.metadata().map(|metadata| (file, metadata)));
+    Ok(writable.ok().filter(|(_, metadata)| metadata.is_file()).unwrap_or(readable))
 }
 
 /// A file that the caller names, outside any vault. Only its last segment must not be a symlink.
@@ -195,6 +221,12 @@ pub(crate) fn read_outside(path: &Path, max_bytes: usize) -> Result<Vec<u8>, Rea
         Stat { kind: EntryKind::File, .. } => Err(ReadFailure::Changed),
         _ => Err(ReadFailure::Unsafe),
     }
+}
+
+/// The bytes of such a file, however many links it has.
+pub(crate) fn read_any_file(path: &Path, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
+    let (file, metadata) = open_outside(path)?;
+    Ok(read_opened(&file, &metadata, max_bytes)?.bytes)
 }
 
 fn open_unless(dir: &Dir, name: &Path, is_unsafe: fn(&Metadata) -> bool) -> Result<(File, Metadata), ReadFailure> {

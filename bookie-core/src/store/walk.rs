@@ -93,7 +93,7 @@ impl Walk<'_> {
                 continue;
             }
             let stat = match name {
-                Ok(_) => entry.metadata().map(|metadata| Stat::of(&metadata)).map_err(ReadFailure::from),
+                Ok(_) => entry.metadata().map(|metadata| self.root.stat_of(&metadata)).map_err(ReadFailure::from),
                 Err(_) => Err(ReadFailure::Io(io::Error::other("the name is not UTF-8"))),
             };
             visit(&path, stat);

@@ -7,13 +7,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Vault;
-use super::controls::Sidecar;
+use super::sidecar::{self, Sidecar};
 use super::validate::audit::{Audit, Checks};
 use crate::error::{During, Error, Result};
 use crate::format::diagnostic::{COPY_REMEDIATION, Diagnostic, DiagnosticCode};
-use crate::format::limits;
 use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
-use crate::store::lock::{self, Holder, LOCK_FILE};
+use crate::format::{conflict_copy, limits, path};
+use crate::store::holder::{Holder, Life};
+use crate::store::lock::LOCK_FILE;
 use crate::store::root::Root;
 use crate::store::tree::Tree;
 use crate::store::{publish, walk};
@@ -33,7 +34,7 @@ named_enum! {
     pub enum ProblemKind {
         /// A file of the vault breaks the format, or holds a credential.
         File = "file",
-        /// The writer lock is held by a process that is dead, or cannot be shown to be alive.
+        /// The writer lock is held by a process that is dead, stuck, or cannot be shown to be alive.
         Lock = "lock",
         /// An interrupted write left something behind.
         Leftover = "leftover",
@@ -104,6 +105,19 @@ impl Problem {
     }
 }
 
+/// The conflict copies of these files in `folder`, which nothing reads.
+pub(crate) fn conflict_copies(kind: ProblemKind, folder: &Path, originals: &[&str]) -> Vec<Problem> {
+    let Ok(root) = Root::open(folder, true) else { return Vec::new() };
+    let of_one = |original: &&str| {
+        let name = original.trim_start_matches('/');
+        let message = format!("It is a conflict copy of {name}, and is not read.");
+        let remediation = format!("Carry over to {name} what you need of it, then delete it.");
+        let copies = root.children(|other| conflict_copy::is_copy(other, name)).unwrap_or_default();
+        copies.iter().map(|copy| Problem::new(kind, &root.absolute(copy), &message, &remediation)).collect::<Vec<_>>()
+    };
+    originals.iter().flat_map(of_one).collect()
+}
+
 /// What a doctor found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
@@ -125,11 +139,14 @@ impl Vault {
     /// accepts, such as a byte order mark, and it names private files too.
     pub fn doctor(&self, request: DoctorRequest) -> Result<Checkup> {
         let root = self.open_root()?;
-        let mut problems = Vec::from_iter(self.check_lock(&root, &request));
+        let mut problems = Vec::from_iter(self.check_lock(&root, &request)?);
         problems.extend(self.check_leftovers(&root, &request)?);
-        let checks = Checks { strict: false, secrets: true, ..self.checks()? };
+        let checks = Checks { strict: false, secrets: true, needs_class: self.shared.is_managed, ..self.checks()? };
         let mut audit = Audit::run(Tree::Working(&root), &checks, None)?;
-        problems.extend(audit.manifest.iter().filter_map(|it| self.check_controls(&root, &it.vault_uid, &request)));
+        if let Some(manifest) = &audit.manifest {
+            problems.extend(self.check_controls(&root, &manifest.vault_uid, &request)?);
+        }
+        problems.extend(conflict_copies(ProblemKind::File, root.path(), &[path::MANIFEST]));
         let findings = audit.report_to_owner(&checks).diagnostics.into_iter().filter(Diagnostic::is_error);
         problems.extend(findings.map(|finding| self.file_problem(&root, finding)));
         Ok(Checkup::of(problems))
@@ -148,26 +165,22 @@ impl Vault {
         Problem { line: finding.range.map(|range| range.start.line), ..problem }
     }
 
-    fn check_lock(&self, root: &Root, request: &DoctorRequest) -> Option<Problem> {
-        let problem =
-            |message, remediation| Problem::new(ProblemKind::Lock, &root.absolute(LOCK_FILE), message, remediation);
-        match lock::holder(root)? {
-            Holder::Alive => None,
-            Holder::Dead => Some(
-                problem("The writer that took this lock is dead.", "Remove the lock.")
-                    .mended_by(request, || self.lock_clearing_dead(true).map(drop)),
-            ),
-            Holder::Unknown => Some(problem(
-                "Another program or machine took this lock, and may still be writing.",
-                "If it is still there when no writer is running, delete it.",
-            )),
-        }
+    fn check_lock(&self, root: &Root, request: &DoctorRequest) -> Result<Option<Problem>> {
+        let Some(holder) = Holder::of(root) else { return Ok(None) };
+        let problem = |advice| Problem::new(ProblemKind::Lock, &root.absolute(LOCK_FILE), holder.describe(), advice);
+        Ok(match holder.life {
+            Life::Alive if !holder.is_stuck(root, &self.cancel)? => None,
+            Life::Dead => {
+                Some(problem("Remove the lock.".into()).mended_by(request, || self.lock_clearing_dead(true).map(drop)))
+            }
+            Life::Alive | Life::Unknown => Some(problem(holder.advice(root))),
+        })
     }
 
     fn check_leftovers(&self, root: &Root, request: &DoctorRequest) -> Result<Vec<Problem>> {
         let files = walk::temporary_files(root, limits::ENTRIES, &self.cancel)?;
         // While a writer is at work they may be its own.
-        let files = files.into_iter().filter(|_| matches!(lock::holder(root), None | Some(Holder::Dead)));
+        let files = files.into_iter().filter(|_| Holder::of(root).is_none_or(|it| it.life == Life::Dead));
         let problems = files.filter(|file| root.stat(file).is_ok()).map(|file| {
             Problem::new(ProblemKind::Leftover, &root.absolute(&file), "An interrupted write left this.", "Delete it.")
                 .mended_by(request, || {
@@ -178,7 +191,33 @@ impl Vault {
         Ok(problems.collect())
     }
 
-    fn check_controls(&self, root: &Root, vault_uid: &str, request: &DoctorRequest) -> Option<Problem> {
+    fn check_controls(&self, root: &Root, vault_uid: &str, request: &DoctorRequest) -> Result<Vec<Problem>> {
+        let copies = sidecar::copies_in(root)?;
+        let problem = |copy: &str, message: String, remediation| {
+            Problem::new(ProblemKind::Controls, &root.absolute(copy), message, remediation)
+        };
+        let unreadable = copies.iter().filter_map(|copy| {
+            let message =
+                format!("This conflict copy {}, so recall is off.", sidecar::fault_of(root, copy, vault_uid)?);
+            Some(problem(copy, message, "Mend it, or move it away and forget again what only it had forgotten."))
+        });
+        let mut problems: Vec<_> = unreadable.collect();
+        if !problems.is_empty() {
+            return Ok(problems);
+        }
+        problems.extend(self.check_sidecar(root, vault_uid, request));
+        let merge = || {
+            let lock = self.lock()?;
+            Sidecar::default().read(root, vault_uid)?.absorb_copies(&lock, root)
+        };
+        problems.extend(copies.iter().map(|copy| {
+            let message = "It is a conflict copy of the record of what was forgotten. The forgets of both hold.";
+            problem(copy, message.into(), "Merge the two.").mended_by(request, merge)
+        }));
+        Ok(problems)
+    }
+
+    fn check_sidecar(&self, root: &Root, vault_uid: &str, request: &DoctorRequest) -> Option<Problem> {
         let error = Sidecar::default().read(root, vault_uid).err()?;
         let state = root.read(STATE_FILE, limits::RECALL_STATE_BYTES).ok();
         Some(match state.and_then(|state| RecallState::parse(&state.bytes, vault_uid).ok()) {

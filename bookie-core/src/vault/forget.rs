@@ -124,6 +124,8 @@ impl View<'_> {
     ) -> Result<Controlled> {
         self.controls()?;
         if *standing == Standing::Forgotten {
+            // It may be forgotten only in a conflict copy, which its owner could delete.
+            self.controls()?.absorb_copies(lock, &self.root)?;
             return Ok(Controlled::new(ControlStatus::AlreadyForgotten, doc.entry.uid, &doc.path));
         }
         let controls = [doc].into_iter().chain(along).map(|doc| self.control(doc.entry.uid, &doc.facets, None));

@@ -18,6 +18,7 @@ pub(crate) mod registrations;
 pub(crate) mod relate;
 pub(crate) mod scaffold;
 pub(crate) mod search;
+pub(crate) mod sidecar;
 pub(crate) mod validate;
 pub(crate) mod view;
 pub(crate) mod withdrawn;
@@ -183,5 +184,5 @@ pub(crate) fn closed() -> Error {
 fn is_memory_record(file: &Path, host: &Host) -> bool {
     let is_in_home = || host.home.canonicalize().is_ok_and(|home| file.starts_with(home));
     let names_vault = |bytes: Vec<u8>| memchr::memmem::find(&bytes, b"\"VLT-").is_some();
-    file.is_file() && (is_in_home() || crate::store::root::read_outside(file, 64 << 10).is_ok_and(names_vault))
+    file.is_file() && (is_in_home() || crate::store::root::read_any_file(file, 64 << 10).is_ok_and(names_vault))
 }

@@ -236,6 +236,8 @@ impl<'a> Mutation<'a> {
                 finding.detail.unwrap_or(finding.message.into()),
             )
         })?;
+        // What Bookie writes keeps the profile to the letter.
+        let concept = concept.untidied();
         if let Some(secret) = self.is_checked.then(|| concept.secret()).flatten() {
             return Err(secret.diagnostic(file, concept.source()).into());
         }

@@ -8,6 +8,8 @@ use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest
 use super::view::{View, confirmed_source};
 use crate::error::Result;
 use crate::format::diagnostic::Diagnostic;
+use crate::format::fields;
+use crate::format::manifest::Classification;
 use crate::format::{diagnostic, excerpt, limits, path};
 use crate::index::catalog::{Catalog, Standing};
 use crate::index::entry::{Doc, Facets, PathKey};
@@ -47,6 +49,18 @@ impl Vault {
         }
         for copy in view.catalog().copies().filter(|copy| !copy.facets.is_excluded()).take(limits::DIAGNOSTICS) {
             result.diagnostics.push(Diagnostic::of_copy(&copy.path));
+        }
+        if self.shared.is_managed {
+            let is_unclassed = |facets: &Facets, standing| {
+                standing == Standing::Current
+                    && !facets.is_excluded()
+                    && facets.classification != Classification::Declared
+            };
+            let findings = view
+                .catalog()
+                .select(is_unclassed)
+                .filter_map(|(doc, _)| fields::class_finding(doc.facets.class.as_deref(), &doc.path, &view.manifest));
+            result.diagnostics.extend(findings.map(Diagnostic::into_warning));
         }
         result.diagnostics_truncated = diagnostic::sort_and_cap(&mut result.diagnostics, limits::DIAGNOSTICS);
         Ok(result)

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use parking_lot::{MappedMutexGuard, MutexGuard};
 
 use super::Vault;
-use super::controls::{Controls, Sidecar};
+use super::controls::Controls;
+use super::sidecar::Sidecar;
 use crate::cancel::CancelToken;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
@@ -147,7 +148,11 @@ fn below(folder: &Path) -> Vec<PathBuf> {
 pub(crate) fn unreadable_manifest(failure: &ReadFailure) -> Diagnostic {
     match failure {
         ReadFailure::TooLarge(_) => Diagnostic::new(DiagnosticCode::ManifestSize, path::MANIFEST),
-        ReadFailure::Missing | ReadFailure::Unsafe => Diagnostic::new(DiagnosticCode::ManifestMissing, path::MANIFEST),
+        ReadFailure::Missing => Diagnostic::new(DiagnosticCode::ManifestMissing, path::MANIFEST),
+        ReadFailure::Unsafe => Diagnostic {
+            remediation: "If a backup such as `cp -al` made hard links to the vault, replace the vault with a plain copy of itself (`cp -a`). Otherwise put a regular file there.",
+            ..failure.diagnostic(path::MANIFEST).incomplete()
+        },
         ReadFailure::Io(_) | ReadFailure::Changed => failure.diagnostic(path::MANIFEST),
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::apply::Backup;
 use crate::error::{During, Result};
+use crate::format::conflict_copy;
 use crate::memory::journal::JournalLine;
 use crate::memory::{Memory, state_file};
 use crate::store::lock::WriteLock;
@@ -65,12 +66,13 @@ impl Memory {
         Ok(files.filter(|file| file.exists()).collect())
     }
 
-    /// Also removes the temporary files of interrupted writes beside it, which may be older backups.
+    /// Also removes its copies, and the temporary files of interrupted writes beside it, which may be older backups.
     pub(crate) fn remove_dream_backup(&self, _: &WriteLock) -> Result<()> {
         let folder = self.folder();
         for entry in folder.read_dir().during("list", &folder)?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name == BACKUP_FILE[1..] || publish::is_temporary(&name) {
+            if name == BACKUP_FILE[1..] || conflict_copy::is_variant(&name, BACKUP_FILE) || publish::is_temporary(&name)
+            {
                 std::fs::remove_file(entry.path()).during("remove", entry.path())?;
             }
         }

@@ -64,7 +64,7 @@ impl Session {
 /// One that is damaged or expired starts again, which at worst sends a note twice.
 fn read(folder: &Path) -> Result<Conversation> {
     let file = folder.join(FILE);
-    let value: Value = match root::read_outside(&file, MAX_BYTES) {
+    let value: Value = match root::read_any_file(&file, MAX_BYTES) {
         Ok(bytes) if !has_expired(&file) => serde_json::from_slice(&bytes).unwrap_or_default(),
         Err(ReadFailure::Io(cause)) => return Err(cause).during("read", &file),
         _ => Value::Null,

@@ -10,7 +10,7 @@ use super::here::Here;
 use super::history::{History, Revision};
 use super::matching::Matches;
 use super::pi_notes::mended_uid;
-use crate::error::{Error, ErrorCode, Result};
+use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::limits;
 use crate::format::recall_state::{
     Control, ControlTarget, Disposition, MARKER_FILE, RecallState, RecordVersion, Registration, STATE_FILE,
@@ -19,8 +19,9 @@ use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::memory::home::PROJECT_PATH;
 use crate::store::lock::WriteLock;
-use crate::store::root::ReadFailure;
+use crate::store::root::{ReadFailure, Root};
 use crate::vault::controls::version_of;
+use crate::vault::sidecar;
 use crate::vault::view::View;
 
 /// A vault's sidecar, with its invalid UIDs mended.
@@ -35,24 +36,17 @@ pub(super) struct SourceControls {
 
 impl SourceControls {
     pub(super) fn read(root: &Path, vault_uid: &str) -> Result<Self> {
-        let file = files::below(root, STATE_FILE);
-        let damaged = |cause: String| {
-            let advice = "It records what was forgotten, so restore it from a backup before you import";
-            Error::new(ErrorCode::InvalidState, format!("{}: {cause}. {advice}", file.display()))
+        // In the order in which a vault reads them, and for the same reason.
+        let copies = sidecar::copies_in(&Root::open(root, true).during("open", root)?)?;
+        let read_copy = |copy: &String| read_state(&files::below(root, copy), vault_uid, true).transpose();
+        let copies = copies.iter().filter_map(read_copy).collect::<Result<Vec<_>>>()?;
+        let is_unused = copies.is_empty() && !files::below(root, MARKER_FILE).exists();
+        let may_be_missing = is_unused || copies.len() >= sidecar::BOTH_SIDES;
+        let mut state = match read_state(&files::below(root, STATE_FILE), vault_uid, may_be_missing)? {
+            None if is_unused => return Ok(Self::default()),
+            state => state.unwrap_or_else(|| RecallState::empty(vault_uid)),
         };
-        let bytes = match files::bytes(&file, limits::RECALL_STATE_BYTES) {
-            Err(ReadFailure::Missing) if !files::below(root, MARKER_FILE).exists() => return Ok(Self::default()),
-            read => read.map_err(|failure| damaged(Fault::from(failure).reason))?,
-        };
-        let mut state: RecallState = serde_json::from_slice(&bytes)
-            .map_err(|error| damaged(format!("it is damaged at line {}", error.line())))?;
-        for row in &mut state.controls {
-            let target = if let ControlTarget::Concept { uid } = &mut row.target { Some(uid) } else { None };
-            for uid in target.into_iter().chain(row.replacement.as_mut().map(|version| &mut version.uid)) {
-                *uid = mended_uid(uid).to_string();
-            }
-        }
-        let state = RecallState::parse(&state.to_bytes(), vault_uid).map_err(|cause| damaged(format!("it {cause}")))?;
+        copies.iter().for_each(|copy| state.merge(copy));
         let forgets = state.controls.iter().filter(|row| row.disposition == Disposition::Suppressed);
         Ok(Self {
             revision: Revision { vault: vault_uid.to_owned(), sequence: state.sequence },
@@ -73,6 +67,26 @@ impl SourceControls {
             self.forgotten.insert(second);
         }
     }
+}
+
+fn read_state(file: &Path, vault_uid: &str, may_be_missing: bool) -> Result<Option<RecallState>> {
+    let damaged = |cause: String| {
+        let advice = "It records what was forgotten, so restore it from a backup before you import";
+        Error::new(ErrorCode::InvalidState, format!("{}: {cause}. {advice}", file.display()))
+    };
+    let bytes = match files::bytes(file, limits::RECALL_STATE_BYTES) {
+        Err(ReadFailure::Missing) if may_be_missing => return Ok(None),
+        read => read.map_err(|failure| damaged(Fault::from(failure).reason))?,
+    };
+    let mut state: RecallState =
+        serde_json::from_slice(&bytes).map_err(|error| damaged(format!("it is damaged at line {}", error.line())))?;
+    for row in &mut state.controls {
+        let target = if let ControlTarget::Concept { uid } = &mut row.target { Some(uid) } else { None };
+        for uid in target.into_iter().chain(row.replacement.as_mut().map(|version| &mut version.uid)) {
+            *uid = mended_uid(uid).to_string();
+        }
+    }
+    RecallState::parse(&state.to_bytes(), vault_uid).map(Some).map_err(|cause| damaged(format!("it {cause}")))
 }
 
 /// A control that lacks the memory's Project, which may not exist yet.

@@ -38,11 +38,9 @@ impl Listing {
         let mut entries = Walk { root: &opened, max_entries, cancel, prunes: &prunes }.all()?;
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         for (path, stat) in entries {
-            // Backups are often made of hard links.
-            let is_file = || below(root, &path).symlink_metadata().is_ok_and(|metadata| metadata.is_file());
             match stat {
                 Ok(Stat { kind: EntryKind::Folder, .. }) => {}
-                Ok(stat) if stat.kind == EntryKind::File || is_file() => {
+                Ok(stat) if stat.kind == EntryKind::File => {
                     listing.markdown_bytes += if is_markdown(&path) { stat.size } else { 0 };
                     listing.files.push(path);
                 }
@@ -67,8 +65,7 @@ pub(super) fn is_markdown(path: impl AsRef<Path>) -> bool {
 }
 
 pub(super) fn bytes(file: &Path, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
-    let (file, metadata) = root::open_outside(file)?;
-    Ok(root::read_opened(&file, &metadata, max_bytes)?.bytes)
+    root::read_any_file(file, max_bytes)
 }
 
 /// Without a byte order mark, and with `\n` for every line end.

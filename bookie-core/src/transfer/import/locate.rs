@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{files, pi_store};
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::path::MANIFEST;
+use crate::memory::home::Place;
 use crate::memory::owner::Owner;
 use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
 
@@ -90,9 +91,14 @@ fn record_of(memory: &Path) -> Value {
     files::json(&memory.join(MEMORY_RECORD_FILE))
 }
 
+/// Copies of a memory's folder count only where there is nothing else.
 fn memories_in(folder: &Path) -> Result<Vec<(PathBuf, Value)>> {
     let memories = files::children(folder)?.into_iter().filter(|child| !files::name(child).starts_with('.'));
-    Ok(memories.filter(|child| is_memory(child)).map(|child| (child.clone(), record_of(&child))).collect())
+    let places = memories.filter(|child| is_memory(child)).map(|folder| Place { folder });
+    let (named, copies): (Vec<_>, Vec<_>) =
+        places.partition(|place| place.has_given_name(place.record().ok().flatten().as_ref()));
+    let memories = if named.is_empty() { copies } else { named };
+    Ok(memories.into_iter().map(|Place { folder }| (folder.clone(), record_of(&folder))).collect())
 }
 
 /// The memory that holds the notes of this one.

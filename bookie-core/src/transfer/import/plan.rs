@@ -199,9 +199,11 @@ fn unrelated(kind: RelationKind, target: &Place) -> String {
     format!("it is here without its relation `{kind}` to {}; relate the two by hand", target.path)
 }
 
-/// Keeps comments and spacing, and drops what a strict validation refuses around the frontmatter.
+/// Keeps comments and spacing, and mends what reading accepts but a strict validation refuses.
 fn edited(concept: &Concept, edits: &[Edit]) -> Result<String, String> {
-    let source = edit::apply(concept, edits, None)?;
+    let tidying = concept.tidying().iter().filter(|tidy| edits.iter().all(|edit| edit.path() != tidy.path()));
+    let edits: Vec<Edit> = tidying.chain(edits).cloned().collect();
+    let source = edit::apply(concept, &edits, None)?;
     if edits.is_empty() && concept.strict_fault("").is_none() {
         return Ok(source);
     }

@@ -12,7 +12,7 @@ use crate::format::concept::{Concept, Rules};
 use crate::format::diagnostic::DiagnosticCode;
 use crate::format::manifest::Manifest;
 use crate::format::recall_state::{MARKER_FILE, STATE_FILE};
-use crate::format::{limits, path};
+use crate::format::{conflict_copy, limits, path};
 use crate::memory::dream::state::{self as dream_state, DreamState};
 use crate::memory::home::Place;
 use crate::memory::{Memory, state_file};
@@ -37,9 +37,14 @@ pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Resul
             [dream_state::STATE_FILE, dream_state::BACKUP_FILE, history::FILE].map(|file| &file[1..]);
         let known = [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, dreams, backup, "sessions", "config.toml", imports];
         let mut rest = files::children(folder)?;
+        // These files are not merged either, so nothing is lost with their conflict copies.
+        let is_copy =
+            |name: &str| [MEMORY_RECORD_FILE, dreams, backup].iter().any(|file| conflict_copy::is_copy(name, file));
         rest.retain(|child| !known.contains(&files::name(child)) && !publish::is_temporary(files::name(child)));
         rest.extend(Some(root.join(".git")).filter(|git| git.exists()));
-        rest.iter().for_each(|child| haul.skip(child, Fault::new(LEFT_BEHIND)));
+        rest.iter()
+            .filter(|child| !is_copy(files::name(child)))
+            .for_each(|child| haul.skip(child, Fault::new(LEFT_BEHIND)));
     }
     Ok(haul)
 }
@@ -105,7 +110,8 @@ fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Res
     }
     let resources = concepts.iter().filter_map(|(_, _, concept)| concept.text("resource"));
     let used: foldhash::HashSet<&str> = resources.chain([path::MANIFEST, STATE_FILE, MARKER_FILE]).collect();
-    for path in others.into_iter().filter(|path| is_named(path) && !used.contains(path.as_str())) {
+    let is_merged = |path: &str| [STATE_FILE, MARKER_FILE].iter().any(|file| conflict_copy::is_copy(path, file));
+    for path in others.into_iter().filter(|path| is_named(path) && !used.contains(path.as_str()) && !is_merged(path)) {
         let file = files::below(root, path);
         let is_written_in =
             || files::text(&file, limits::CONCEPT_BYTES).map_or(true, |text| text.trim_end().lines().count() > 4);

@@ -144,6 +144,7 @@ impl<'a> LineWriter<'a> {
                 .flatten()
                 .ok_or(ReadFailure::Changed)
         });
+        let parsed = if self.format.source_commit.is_some() { parsed.map(Concept::untidied) } else { parsed };
         parsed.map_err(|failure| Error::from(failure.diagnostic(&record.path)).for_reason("incomplete"))
     }
 

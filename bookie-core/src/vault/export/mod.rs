@@ -18,7 +18,7 @@ use self::lines::{LineFormat, LineWriter};
 use self::omissions::Omissions;
 use self::spool::{Span, Spool};
 use super::Vault;
-use super::controls::Sidecar;
+use super::sidecar::Sidecar;
 use super::validate::audit::Checks;
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};

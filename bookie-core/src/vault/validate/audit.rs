@@ -24,9 +24,11 @@ use crate::vault::view::unreadable_manifest;
 #[derive(Clone, Copy)]
 pub(crate) struct Checks<'a> {
     pub bounds: Bounds,
-    /// Whether a byte order mark or blanks after `---` are findings.
+    /// Whether a byte order mark, blanks after `---` and fields that reading would tidy are findings.
     pub strict: bool,
     pub secrets: bool,
+    /// Whether a record without a declared class is a finding. The profile allows one.
+    pub needs_class: bool,
     /// A memory's notes link to project files, which are not in its vault.
     pub links_only_warn: bool,
     pub cancel: &'a CancelToken,

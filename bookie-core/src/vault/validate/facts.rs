@@ -95,6 +95,7 @@ impl FileCheck<'_> {
         }
         let hash = Digest::of(&bytes);
         let concept = match Concept::parse(bytes, self.file, self.checks.bounds.rules(false)) {
+            Ok(concept) if self.checks.strict => concept.untidied(),
             Ok(concept) => concept,
             Err(finding) => {
                 let lacks_version = self.file == path::ROOT_INDEX && finding.code == DiagnosticCode::FrontmatterOpen;
@@ -122,6 +123,10 @@ impl FileCheck<'_> {
         let own = fields::findings(&concept, self.file, self.manifest);
         let is_valid = own.iter().all(|finding| finding.code == DiagnosticCode::TypeAllowed);
         self.findings.extend(own);
+        if self.checks.needs_class && is_valid && concept.bookie().is_some() {
+            let finding = fields::class_finding(concept.class(), self.file, self.manifest);
+            self.findings.extend(finding);
+        }
         let facts = concept.bookie().is_some().then(|| self.facts(&concept, hash, is_valid, &links))?;
         if let Some(on_record) = self.checks.on_record.filter(|_| self.findings.is_empty()) {
             on_record(SoundRecord { facts: &facts, concept, links, manifest: self.manifest });

@@ -91,6 +91,7 @@ impl Vault {
             bounds,
             strict: true,
             secrets: false,
+            needs_class: false,
             links_only_warn: self.shared.is_managed,
             cancel: &self.cancel,
             on_record: None,
