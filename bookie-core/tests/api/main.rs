@@ -34,6 +34,7 @@ mod recall;
 mod refused_writes;
 mod released_home;
 mod replay;
+mod rough;
 mod session_fixture;
 mod thirty_days;
 mod titles;
