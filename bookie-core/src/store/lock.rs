@@ -88,7 +88,7 @@ impl WriteLock {
             match claim.rename_new(LOCK_FILE) {
                 Ok(()) => return Ok(Self(claim)),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                    if !(request.clears_dead && turnstile.is_some() && clear_if_dead(claim.folder())) {
+                    if !(request.clears_dead && turnstile.is_some() && clear_if_dead(root, claim.folder())) {
                         pause()?;
                     }
                 }
@@ -226,8 +226,11 @@ fn judge(folder: &Dir) -> Option<(Holder, Option<File>)> {
     is_at_name(folder, &file).then(|| (if is_ours || was_cut_off { Holder::Dead } else { Holder::Unknown }, Some(file)))
 }
 
-fn clear_if_dead(folder: &Dir) -> bool {
-    matches!(judge(folder), Some((Holder::Dead, Some(file))) if remove_if_same(folder, &file))
+fn clear_if_dead(root: &Root, folder: &Dir) -> bool {
+    let Some((Holder::Dead, Some(file))) = judge(folder) else { return false };
+    // First, because the lock is the only sign that this is needed.
+    super::settle::after_dead_writer(root);
+    remove_if_same(folder, &file)
 }
 
 fn is_at_name(folder: &Dir, file: &File) -> bool {

@@ -8,6 +8,7 @@ pub(crate) mod parallel;
 pub(crate) mod platform;
 pub(crate) mod publish;
 pub(crate) mod root;
+pub(crate) mod settle;
 pub(crate) mod step;
 pub(crate) mod tracked;
 pub(crate) mod tree;
