@@ -108,11 +108,12 @@ impl Place {
     }
 
     fn fill(&self, record: &OwnerRecord, host: &Host) -> io::Result<()> {
-        publish::create_root(&self.folder, true)?;
+        let root = publish::create_root(&self.folder, true)?;
         if record.linked_to.is_some() {
             return record.write(&self.folder);
         }
-        let vault = publish::create_root(&self.vault(), true)?;
+        publish::create_folders(&root, VAULT_FOLDER)?;
+        let vault = Root::open(&self.vault(), true)?;
         let (classes, now) = (["internal", "local", "private"], host.now());
         let uid = NewVault { title: "Workspace memory", project_path: PROJECT_PATH, classes, now }.write(&vault)?;
         let controls = RecallState::empty(&uid.to_string());

@@ -221,6 +221,9 @@ pub(crate) fn create_root(path: &Path, is_private: bool) -> io::Result<Root> {
     if let (false, Some(parent), Some(name)) = (path.exists(), path.parent(), path.file_name()) {
         let name = name.to_str().ok_or_else(|| io::Error::other("the name is not UTF-8"))?;
         create_folders(&create_root(parent, is_private)?, name)?;
+    } else {
+        // It may have been made for a lock or a cache, which need no sync, or by a call that was killed.
+        super::settle::way_to(path)?;
     }
     Root::open(path, is_private)
 }
