@@ -11,7 +11,7 @@ use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
 use crate::host::Host;
 use crate::store::root::Root;
 use crate::store::step::Step;
-use crate::store::{platform, publish};
+use crate::store::{publish, settle};
 use crate::vault::scaffold::NewVault;
 use crate::vault::{MEMORY_VAULT_FOLDER as VAULT_FOLDER, Vault};
 
@@ -98,13 +98,17 @@ impl Place {
         let _ = std::fs::remove_dir_all(&staged.folder);
         if self.exists()? {
             // Whoever made it may not have made its name durable.
-            return sync_parent(&self.folder).during("sync", &self.folder);
+            return self.sync_name();
         }
         let message = format!(
             "cannot write to the home {}: {cause}; make it writable, or choose another with BOOKIE_HOME",
             host.home.display()
         );
         Err(Error::new(ErrorCode::Io, message))
+    }
+
+    pub(super) fn sync_name(&self) -> Result<()> {
+        sync_parent(&self.folder).during("sync", &self.folder)
     }
 
     fn fill(&self, record: &OwnerRecord, host: &Host) -> io::Result<()> {
@@ -148,7 +152,7 @@ fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn sync_parent(path: &Path) -> io::Result<()> {
-    platform::sync_folder(&Root::open(path.parent().ok_or(io::ErrorKind::InvalidInput)?, true)?.folder("")?)
+    settle::folder(path.parent().ok_or(io::ErrorKind::InvalidInput)?)
 }
 
 fn is_absent(cause: &io::Error) -> bool {

@@ -119,6 +119,8 @@ struct Handle {
     /// The link that led here, and the id that it named.
     link: Option<(Place, String)>,
     has_looked_for_rename: bool,
+    /// The place whose name this handle has made durable.
+    synced: Option<Place>,
     is_closed: bool,
 }
 
@@ -147,6 +149,7 @@ impl Memory {
             id: None,
             link: None,
             has_looked_for_rename: false,
+            synced: None,
             is_closed: false,
         };
         let shared = Shared { opened_for: owner, host, handle: Mutex::new(handle), root };
@@ -278,6 +281,12 @@ impl Memory {
     pub(crate) fn vault_or_create(&self) -> Result<Vault> {
         loop {
             if let Some(vault) = self.vault()? {
+                // Whoever made or moved it may have been killed before its name was synced.
+                let place = self.place();
+                if self.shared.handle.lock().synced.as_ref() != Some(&place) {
+                    place.sync_name()?;
+                    self.shared.handle.lock().synced = Some(place);
+                }
                 return Ok(vault);
             }
             let (locator, place) = (self.locator(), self.place());
