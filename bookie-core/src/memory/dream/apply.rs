@@ -207,7 +207,9 @@ impl Memory {
         for (lock, view, current, body) in writes {
             page.write(lock, view, self.host(), current.opened(), body)?;
         }
-        self.remove_dream_backup(&lock)?;
+        self.unlink_dream_backup(&lock)?;
+        // The undo is safe. Without this a power cut could merely offer it again.
+        let _ = crate::store::settle::folder(&self.folder());
         Ok(Undone { pending_again: backup.undone.lines.values().map(BTreeSet::len).sum() })
     }
 }

@@ -11,7 +11,7 @@ use crate::error::{During, Result};
 use crate::memory::journal::JournalLine;
 use crate::memory::{Memory, state_file};
 use crate::store::lock::WriteLock;
-use crate::store::publish;
+use crate::store::{publish, settle};
 
 pub(crate) const STATE_FILE: &str = "/dream-state.json";
 pub(crate) const BACKUP_FILE: &str = "/dream-backup.json";
@@ -65,8 +65,14 @@ impl Memory {
         Ok(files.filter(|file| file.exists()).collect())
     }
 
+    /// For good: a power cut must not bring an erased text back with it.
+    pub(crate) fn remove_dream_backup(&self, lock: &WriteLock) -> Result<()> {
+        self.unlink_dream_backup(lock)?;
+        settle::folder(&self.folder()).during("sync", self.folder())
+    }
+
     /// Also removes the temporary files of interrupted writes beside it, which may be older backups.
-    pub(crate) fn remove_dream_backup(&self, _: &WriteLock) -> Result<()> {
+    pub(super) fn unlink_dream_backup(&self, _: &WriteLock) -> Result<()> {
         let folder = self.folder();
         for entry in folder.read_dir().during("list", &folder)?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
