@@ -154,10 +154,13 @@ impl Cache {
         let (formats, name) = (self.folder.ancestors().nth(2), self.folder.file_name().unwrap_or_default());
         let folders =
             formats.into_iter().flat_map(Path::read_dir).flatten().flatten().map(|format| format.path().join(name));
-        let files = folders.flat_map(|folder| folder.read_dir()).flatten().flatten().map(|file| file.path());
+        let folders: Vec<_> = folders.filter(|folder| folder.is_dir()).collect();
+        let files = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|file| file.path());
         let doomed = files.filter(|file| !kept.iter().any(|name| self.folder.join(name) == *file));
         let failures = doomed.filter_map(|file| std::fs::remove_file(file).err());
-        failures.filter(|cause| cause.kind() != io::ErrorKind::NotFound).last().map_or(Ok(()), Err)
+        failures.filter(|cause| cause.kind() != io::ErrorKind::NotFound).last().map_or(Ok(()), Err)?;
+        // Or a power cut would bring back these files, and those that a merge removed earlier.
+        folders.iter().try_for_each(|folder| crate::store::settle::folder(folder))
     }
 }
 
