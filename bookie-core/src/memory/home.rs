@@ -142,6 +142,7 @@ pub(crate) fn discard(folder: &Path, bin: &Path) -> Result<()> {
     // A writer that was waiting for the lock may put its claim there meanwhile.
     rename_durably(folder, &doomed)
         .and_then(|()| remove().or_else(|_| remove()).or_else(|_| remove()))
+        .and_then(|()| settle::folder(bin))
         .during("delete", folder)
 }
 
