@@ -189,7 +189,8 @@ pub(crate) fn remove_if_dead(folder: &Dir, name: &str) {
     if let Ok(file) = root::open_any_file(folder, name.as_ref()).map(|(file, _)| file.into_std())
         && file.try_lock().is_ok()
     {
-        let _ = folder.remove_file(name);
+        // Synced, since it may hold a text that is erased later.
+        let _ = folder.remove_file(name).and_then(|()| platform::sync_folder(folder));
     }
 }
 
