@@ -163,6 +163,7 @@ impl Memory {
                 _ => std::fs::remove_file(entry.path()).during("delete", entry.path())?,
             }
         }
+        crate::store::settle::folder(&source.folder).during("sync", &source.folder)?;
         Ok(first + second)
     }
 }
