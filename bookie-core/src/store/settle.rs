@@ -26,6 +26,17 @@ pub(crate) fn way_to(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// The names of as much of `folder` as is there already. For folders that are made without the vault's lock.
+pub(crate) fn existing(root: &Root, folder: &str) -> io::Result<()> {
+    let mut parent = root.folder("")?;
+    for name in folder.split('/').filter(|name| !name.is_empty()) {
+        let Ok(child) = parent.open_dir_nofollow(name) else { break };
+        platform::sync_folder(&parent)?;
+        parent = child;
+    }
+    Ok(())
+}
+
 /// Every folder that a killed holder of this vault's lock may have changed. A repeat of its call finds the work done,
 /// and would acknowledge it without a sync. Failures are passed over, so that no odd folder keeps a vault locked.
 pub(crate) fn after_dead_writer(vault: &Root) {

@@ -184,6 +184,8 @@ impl<'a> Mutation<'a> {
         let Some(made) = &mut self.new_folders else { return Ok(()) };
         let is_missing =
             |folder: &&str| self.root.stat(folder).is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound);
+        // This comes before the lock, so nothing shows that a call was killed before it synced a folder's name.
+        crate::store::settle::existing(&self.root, path::split(file).0).map_err(|cause| failed(file, &cause))?;
         // A link is not missing. It is left for `basis_of` to refuse.
         path::ancestors(file).filter(is_missing).try_for_each(|folder| {
             made.push(folder.to_owned());

@@ -44,8 +44,10 @@ impl NewVault<'_> {
         });
         let project = self.project(Uid::random(RecordType::Project.uid_prefix(), self.now), self.now);
 
-        publish::create_folders(root, path::split(self.project_path).0)?;
-        publish::create_folders(root, EVIDENCE_ROOT)?;
+        for folder in [path::split(self.project_path).0, EVIDENCE_ROOT] {
+            crate::store::settle::existing(root, folder)?;
+            publish::create_folders(root, folder)?;
+        }
         for (file, text) in [(self.project_path, project), (path::ROOT_INDEX, self.index())] {
             if self.has_written(root, file) {
                 platform::sync_folder(&root.folder(path::split(file).0)?)?;
