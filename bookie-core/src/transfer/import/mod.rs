@@ -131,6 +131,9 @@ impl Memory {
         let plan = Plan::new(haul, &Here::read(self)?, &self.cancel)?;
         if !dry_run && plan.changes_anything() {
             self.carry_out(&plan)?;
+        } else if !dry_run && let Some(vault) = self.vault()? {
+            // A killed import may have written it all and not synced it. Clearing its lock does.
+            drop(vault.lock()?);
         }
         for uid in plan.erased.iter().filter(|_| !dry_run) {
             self.erase(&uid.to_string(), false)?;
