@@ -18,10 +18,13 @@ pub(crate) enum Step {
 }
 
 impl Step {
-    /// Comes just before the step. A test can make it fail, or end the process here.
+    /// Comes just before the step. A test can make it fail, or note what a kill or a power cut would leave here.
     pub(crate) fn begin(self) -> io::Result<()> {
         #[cfg(all(test, unix))]
-        super::faults::inject::at(self)?;
+        {
+            super::faults::disk::before(self);
+            super::faults::inject::at(self)?;
+        }
         Ok(())
     }
 }
@@ -36,5 +39,13 @@ pub(crate) fn write(mut file: &File, bytes: &[u8]) -> io::Result<()> {
 
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     Step::Sync.begin()?;
-    file.sync_all()
+    flush(file)
+}
+
+/// Every sync of a file or a folder goes through here, so that the tests' model of the disk knows of it.
+pub(super) fn flush(file: &File) -> io::Result<()> {
+    file.sync_all()?;
+    #[cfg(all(test, unix))]
+    super::faults::disk::synced(file);
+    Ok(())
 }

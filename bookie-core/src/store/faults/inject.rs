@@ -5,17 +5,12 @@ use std::io;
 
 use crate::store::step::Step;
 
-/// The exit code of a process that [`Fault::Kill`] ended.
-pub(super) const KILLED: i32 = 77;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fault {
     /// This write step fails.
     Fail,
     /// This write step fails, and every later one but those that take no space.
     FullDisk,
-    /// The process ends at this write step.
-    Kill,
     /// This request for a watcher or a watch fails, and every later one.
     #[cfg(target_os = "linux")]
     NoWatches,
@@ -54,8 +49,6 @@ pub(crate) fn at(step: Step) -> io::Result<()> {
         }
         plan.struck.get_or_insert(step);
         match plan.fault {
-            // Runs no destructor, like an abort, and leaves no core dump.
-            Fault::Kill => std::process::exit(KILLED),
             Fault::Fail => Err(rustix::io::Errno::IO.into()),
             _ => Err(rustix::io::Errno::NOSPC.into()),
         }

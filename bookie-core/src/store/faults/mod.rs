@@ -1,8 +1,12 @@
 //! Breaks every write at every step, and compares the files with those of a run that had no fault.
 
+pub(super) mod disk;
+mod image;
 pub(super) mod inject;
 mod operations;
+mod power;
 mod several_files;
+mod taking_back;
 #[cfg(target_os = "linux")]
 mod watches;
 mod world;
@@ -14,17 +18,17 @@ use std::process::{Command, Output};
 use std::time::Duration;
 use std::{env, fs};
 
-use self::inject::{Fault, KILLED, with_fault};
+use self::inject::{Fault, with_fault};
 use self::operations::{Again, Operation};
+use self::power::{Recovery, survives_cuts_and_kills};
 use self::world::{Files, World, scratch_folder};
 use super::lock::{LOCK_NAME, LockRequest, WriteLock};
 use super::publish::is_temporary;
 use super::root::Root;
 use crate::*;
 
-/// Set in a child process: its scratch folder, and the step at which it dies.
+/// Set in a child process: its scratch folder.
 const CHILD_FOLDER: &str = "BOOKIE_TEST_FOLDER";
-const CHILD_STEP: &str = "BOOKIE_TEST_STEP";
 /// The exit code of a child whose operation was refused.
 const REFUSED: i32 = 78;
 const NOBODY: u32 = 65_534;
@@ -41,7 +45,7 @@ fn survives_every_fault(operation: &Operation) {
     let trial = Trial { operation, before: template.files(), after: finished.files() };
     assert_ne!(trial.before, trial.after, "the operation writes nothing");
 
-    for fault in [Fault::Fail, Fault::FullDisk, Fault::Kill] {
+    for fault in [Fault::Fail, Fault::FullDisk] {
         let struck = (0..).take_while(|&nth| {
             let scratch = scratch_folder();
             trial.strike(&template.copy_to(scratch.path()), fault, nth)
@@ -50,13 +54,11 @@ fn survives_every_fault(operation: &Operation) {
     }
     let scratch = scratch_folder();
     trial.read_only(&template.copy_to(scratch.path()));
+    survives_cuts_and_kills(&trial, &template.folder);
 }
 
 fn run_as_child(operation: &Operation, folder: &Path) {
     let world = World::at(folder);
-    if let Ok(nth) = env::var(CHILD_STEP) {
-        return with_fault(Fault::Kill, nth.parse().unwrap(), || (operation.run)(&world)).0.unwrap();
-    }
     assert!(fs::write(world.home().join("probe"), "").is_err(), "the home is still writable");
     let outcome = (operation.run)(&world);
     world.memory.search("sheets").unwrap();
@@ -91,30 +93,21 @@ struct Trial<'a> {
 impl Trial<'_> {
     /// Returns false when the operation has fewer steps.
     fn strike(&self, world: &World, fault: Fault, nth: usize) -> bool {
-        let (outcome, step) = if fault == Fault::Kill {
-            if !ended_with(KILLED, child(world).env(CHILD_STEP, nth.to_string()).output().unwrap()) {
-                return false;
-            }
-            (None, None)
-        } else {
-            let (outcome, step) = with_fault(fault, nth, || (self.operation.run)(world));
-            if step.is_none() {
-                outcome.unwrap();
-                return false;
-            }
-            (Some(outcome), step)
-        };
+        let (outcome, step) = with_fault(fault, nth, || (self.operation.run)(world));
+        if step.is_none() {
+            outcome.unwrap();
+            return false;
+        }
         let case = format!("{fault:?} at step {nth} ({step:?}), which gave {outcome:?}");
         match outcome {
-            Some(Ok(())) => self.assert_finished(world, &format!("acknowledged, after {case}")),
-            Some(Err(error)) => {
+            Ok(()) => self.assert_finished(world, &format!("acknowledged, after {case}")),
+            Err(error) => {
                 assert!(error.code() == ErrorCode::Io && error.to_string().contains("os error"), "{case}");
                 // On a full disk there may be no room to put the earlier text back.
                 assert!(fault == Fault::FullDisk || world.files() != self.after, "written all the same: {case}");
             }
-            None => {}
         }
-        self.recover(world, &case);
+        self.recover(world, &case, &|| {});
         true
     }
 
@@ -137,7 +130,7 @@ impl Trial<'_> {
         let writes_in_home = self.after.iter().any(|file| file.0.starts_with("home/") && !self.before.contains(file));
         assert_eq!(is_refused, writes_in_home, "a vault outside the home stays writable");
         assert_eq!(&world.files(), if is_refused { &self.before } else { &self.after });
-        self.recover(world, "a read-only home");
+        self.recover(world, "a read-only home", &|| {});
     }
 
     fn assert_finished(&self, world: &World, case: &str) {
@@ -147,8 +140,22 @@ impl Trial<'_> {
         };
         assert_eq!(settled(&world.files()), settled(&self.after), "{case}");
     }
+}
 
-    fn recover(&self, world: &World, case: &str) {
+impl Recovery for Trial<'_> {
+    fn erases(&self) -> bool {
+        false
+    }
+
+    fn may_lag(&self) -> Option<&str> {
+        self.operation.may_lag
+    }
+
+    fn run(&self, world: &World) {
+        (self.operation.run)(world).unwrap();
+    }
+
+    fn recover(&self, world: &World, case: &str, acknowledged: &dyn Fn()) {
         let files = world.files();
         let has = |files: &Files, wanted: &str| files.iter().any(|(name, _)| name == wanted);
         for (name, _) in &self.before {
@@ -167,7 +174,10 @@ impl Trial<'_> {
             (Again::IsRefused(code), true) => {
                 assert_eq!((self.operation.run)(world).unwrap_err().code(), code, "{case}")
             }
-            _ => (self.operation.run)(world).unwrap_or_else(|error| panic!("the next call failed: {error}: {case}")),
+            _ => {
+                (self.operation.run)(world).unwrap_or_else(|error| panic!("the next call failed: {error}: {case}"));
+                acknowledged();
+            }
         }
         self.assert_finished(world, &format!("run again, after {case}"));
         assert_sound(world, case);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::world::{NOW, World};
 use crate::*;
@@ -14,6 +14,7 @@ pub(super) struct Operation {
     pub again: Again,
     /// Files whose final text may depend on where the fault fell.
     pub varies: &'static [&'static str],
+    pub may_lag: Option<&'static str>,
 }
 
 /// What running a finished operation again does.
@@ -26,7 +27,7 @@ pub(super) enum Again {
 
 impl Operation {
     fn new(prepare: fn(&World) -> Result<()>, run: fn(&World) -> Result<()>) -> Self {
-        Self { prepare, run, again: Again::ChangesNothing, varies: &[] }
+        Self { prepare, run, again: Again::ChangesNothing, varies: &[], may_lag: None }
     }
 
     fn again(self, again: Again) -> Self {
@@ -35,6 +36,10 @@ impl Operation {
 
     fn varies(self, varies: &'static [&'static str]) -> Self {
         Self { varies, ..self }
+    }
+
+    fn may_lag(self, file: &'static str) -> Self {
+        Self { may_lag: Some(file), ..self }
     }
 }
 
@@ -72,15 +77,26 @@ fn undreamed(world: &World) -> Result<()> {
     log(world, "Mixed the ink")
 }
 
+/// The id of the first line that has these words.
+pub(super) fn line_with(world: &World, words: &str) -> String {
+    let mut lines = world.memory.lines().unwrap().passages.into_iter();
+    lines.find(|line| line.text.contains(words)).unwrap_or_else(|| panic!("no line has {words:?}")).id
+}
+
+fn forget_line(world: &World) -> Result<()> {
+    world.memory.forget(line_with(world, "Mixed the ink")).map(drop)
+}
+
 fn dream(world: &World) -> Result<()> {
+    dream_of(world, json!({ "projectMemory": "- Sheets are A2\n- The ink is mixed" }))
+}
+
+pub(super) fn dream_of(world: &World, reply: Value) -> Result<()> {
     let model = Destination::opaque("scripted");
     let session = world.memory.session(SessionOptions::new(&model).capture(Capture::default().summaries(true)))?;
     let prepared = session.request_dream(DreamRequest::default(), &model);
     let failure = match prepared.request {
-        Some(request) => {
-            let reply = json!({ "projectMemory": "- Sheets are A2\n- The ink is mixed" }).to_string();
-            session.apply_dream(ModelReply::new(&request, reply), &model).reason
-        }
+        Some(request) => session.apply_dream(ModelReply::new(&request, reply.to_string()), &model).reason,
         None => prepared.skipped.filter(|_| prepared.failed),
     };
     failure.map_or(Ok(()), |reason| Err(Error::new(ErrorCode::Io, reason)))
@@ -138,11 +154,16 @@ operations! {
         |world| one_note(world).and_then(|()| forget_note(world)),
         |world| world.memory.restore(first_note(world)).map(drop),
     ),
+    forget_a_line: Operation::new(undreamed, forget_line),
+    restore_a_line: Operation::new(
+        |world| undreamed(world).and_then(|()| forget_line(world)),
+        |world| world.memory.restore(line_with(world, "Mixed the ink")).map(drop),
+    ),
     answer: Operation::new(
         |world| world.memory.remember(RememberRequest::new(NOTE).open_choice("Which cover?")).map(drop),
         |world| world.memory.answer(AnswerRequest::new(first_note(world), "Linen")).map(drop),
     ),
-    apply_dream: Operation::new(undreamed, dream).varies(&["dream-backup.json"]),
+    apply_dream: Operation::new(undreamed, dream).varies(&["dream-backup.json"]).may_lag("dream-state.json"),
     undo_dream: Operation::new(
         |world| undreamed(world).and_then(|()| dream(world)),
         |world| world.memory.undo_dream().map(drop),
@@ -161,6 +182,11 @@ operations! {
     create_record: Operation::new(records, |world| {
         let draft = world.vault().draft(AddRequest::new(RecordType::Task, "Glue"))?;
         world.vault().create(draft.path("glue.md")).map(drop)
+    })
+    .again(Again::IsRefused(ErrorCode::Conflict)),
+    create_in_new_folder: Operation::new(records, |world| {
+        let draft = world.vault().draft(AddRequest::new(RecordType::Task, "Glue"))?;
+        world.vault().create(draft.path("later/glue.md")).map(drop)
     })
     .again(Again::IsRefused(ErrorCode::Conflict)),
     amend_record: Operation::new(records, |world| {

@@ -1,30 +1,70 @@
 //! Operations that pass through states of their own. Whatever stops one, running it again must finish it.
 
-use std::{env, fs};
+use std::fs;
 
-use super::inject::{Fault, KILLED, with_fault};
+use super::image::Image;
+use super::inject::{Fault, with_fault};
+use super::power::{ERASED, Recovery, survives_cuts_and_kills};
 use super::world::{World, scratch_folder};
-use super::{CHILD_FOLDER, CHILD_STEP, child, ended_with};
 use crate::*;
 
-fn is_finished_by_a_second_run(prepare: fn(&World), run: fn(&World) -> Result<()>, prove: fn(&World)) {
-    if let (Some(folder), Ok(nth)) = (env::var_os(CHILD_FOLDER), env::var(CHILD_STEP)) {
-        return with_fault(Fault::Kill, nth.parse().unwrap(), || run(&World::at(folder.as_ref()))).0.unwrap();
-    }
-    for fault in [Fault::Fail, Fault::Kill] {
+pub(super) struct LongOperation {
+    pub prepare: fn(&World),
+    pub run: fn(&World) -> Result<()>,
+    /// The memory that it writes to.
+    pub memory: fn(&World) -> Memory,
+    /// Checks what `prepare` saved and forgot, which must hold wherever `run` is stopped.
+    pub earlier: fn(&World),
+    /// Checks the finished work.
+    pub prove: fn(&World),
+    pub erases: bool,
+    pub may_lag: Option<&'static str>,
+}
+
+impl LongOperation {
+    pub(super) fn is_finished_by_a_second_run(&self) {
+        let scratch = scratch_folder();
+        (self.prepare)(&World::at(scratch.path()));
+        let prepared = Image::of(scratch.path());
         let struck = (0..).take_while(|&nth: &usize| {
-            let scratch = scratch_folder();
+            prepared.restore(scratch.path());
             let world = World::at(scratch.path());
-            prepare(&world);
-            let was_struck = match fault {
-                Fault::Kill => ended_with(KILLED, child(&world).env(CHILD_STEP, nth.to_string()).output().unwrap()),
-                _ => with_fault(fault, nth, || run(&world)).1.is_some(),
-            };
-            run(&world).unwrap_or_else(|error| panic!("after {fault:?} at step {nth}: {error}"));
-            prove(&world);
+            let was_struck = with_fault(Fault::Fail, nth, || (self.run)(&world)).1.is_some();
+            self.finish(&world, &format!("a failure at step {nth}"), &|| {});
             was_struck
         });
         assert!(struck.count() >= 5);
+        prepared.restore(scratch.path());
+        survives_cuts_and_kills(self, scratch.path());
+    }
+
+    fn finish(&self, world: &World, case: &str, acknowledged: &dyn Fn()) {
+        (self.run)(world).unwrap_or_else(|error| panic!("after {case}: {error}"));
+        acknowledged();
+        (self.prove)(world);
+        assert!(!self.erases || Image::of(&world.folder).holding(ERASED).is_empty(), "the text is left after {case}");
+    }
+}
+
+impl Recovery for LongOperation {
+    fn run(&self, world: &World) {
+        (self.run)(world).unwrap();
+    }
+
+    fn recover(&self, world: &World, case: &str, acknowledged: &dyn Fn()) {
+        // Shown when one of the checks fails.
+        println!("{case}");
+        (self.earlier)(world);
+        self.finish(world, case, acknowledged);
+        (self.memory)(world).journal(JournalRequest::new("Swept the floor")).unwrap();
+    }
+
+    fn erases(&self) -> bool {
+        self.erases
+    }
+
+    fn may_lag(&self) -> Option<&str> {
+        self.may_lag
     }
 }
 
@@ -33,11 +73,15 @@ fn of_folder(world: &World, name: &str) -> Memory {
     Memory::open(MemoryOptions::folder(world.folder.join(name)).home(world.home())).unwrap()
 }
 
-fn assert_holds(world: &World, memory: &Memory, expected: &[&str]) {
+pub(super) fn notes_of(memory: &Memory) -> Vec<String> {
     let request = SearchRequest::recent().filters(Filters::default().kind(RecordType::Activity));
     let mut notes: Vec<_> = memory.search(request).unwrap().results.into_iter().map(|hit| hit.excerpt).collect();
     notes.sort();
-    assert_eq!(notes, expected);
+    notes
+}
+
+pub(super) fn assert_holds(world: &World, memory: &Memory, expected: &[&str]) {
+    assert_eq!(notes_of(memory), expected);
     let verdict = world.open(memory.vault_path().unwrap()).validate(ValidateRequest::default()).unwrap();
     assert!(verdict.valid, "{verdict:#?}");
 }
@@ -56,26 +100,22 @@ fn assert_merged(world: &World) {
     assert_eq!(main.status().unwrap().dream.pending_entries, 1);
 }
 
-#[test]
-fn erase() {
-    is_finished_by_a_second_run(
-        |world| {
-            let old = world.memory.remember("The quokka code is 4").unwrap().uid;
-            world.memory.remember(RememberRequest::new("The code is 9").replaces(&old)).unwrap();
-            fs::write(world.folder.join("uid"), old).unwrap();
-        },
-        |world| {
-            let uid = fs::read_to_string(world.folder.join("uid")).unwrap();
-            world.memory.forget(ForgetRequest::new(uid).erase(true)).map(drop)
-        },
-        |world| {
-            assert_holds(world, &world.memory, &["The code is 9"]);
-            for name in world.entries() {
-                let text = fs::read_to_string(world.folder.join(&name)).unwrap_or_default();
-                assert!(!name.contains("quokka") && !text.contains("quokka"), "{name}");
-            }
-        },
-    );
+fn merging(run: fn(&World) -> Result<()>, prove: fn(&World)) -> LongOperation {
+    let earlier = |world: &World| {
+        for (folder, own) in [("main", "Ink is black"), ("side", "Sheets are A2")] {
+            let notes = notes_of(&of_folder(world, folder));
+            assert!(notes.contains(&own.into()) && !notes.contains(&"Sheets are A3".into()), "{folder}: {notes:?}");
+        }
+    };
+    LongOperation {
+        prepare: two_folders,
+        run,
+        memory: |world| of_folder(world, "main"),
+        earlier,
+        prove,
+        erases: false,
+        may_lag: None,
+    }
 }
 
 #[test]
@@ -84,29 +124,36 @@ fn import() {
         let source = of_folder(world, "side").vault_path().unwrap().parent().unwrap().to_owned();
         of_folder(world, "main").import(ImportRequest::new(source)).map(drop)
     };
-    is_finished_by_a_second_run(two_folders, run, assert_merged);
+    merging(run, assert_merged).is_finished_by_a_second_run();
 }
 
 #[test]
 fn link() {
     let run = |world: &World| of_folder(world, "side").link(LinkRequest::new(world.folder.join("main"))).map(drop);
-    is_finished_by_a_second_run(two_folders, run, |world| {
+    let prove = |world: &World| {
         assert_merged(world);
         assert_eq!(of_folder(world, "side").vault_path(), of_folder(world, "main").vault_path());
-    });
+    };
+    merging(run, prove).is_finished_by_a_second_run();
 }
 
 #[test]
 fn follow_a_rename() {
-    is_finished_by_a_second_run(
-        |world| {
+    LongOperation {
+        prepare: |world| {
             of_folder(world, "side").remember("Sheets are A2").unwrap();
             fs::rename(world.folder.join("side"), world.folder.join("renamed")).unwrap();
         },
-        |world| of_folder(world, "side").remember("Ink is black").map(drop),
-        |world| {
+        run: |world| of_folder(world, "side").remember("Ink is black").map(drop),
+        memory: |world| of_folder(world, "renamed"),
+        // Opening the renamed folder's memory would finish the move.
+        earlier: |world| assert!(!Image::of(&world.folder).holding("Sheets are A2").is_empty()),
+        prove: |world| {
             assert_holds(world, &of_folder(world, "renamed"), &["Sheets are A2"]);
             assert_holds(world, &of_folder(world, "side"), &["Ink is black"]);
         },
-    );
+        erases: false,
+        may_lag: Some("memory.json"),
+    }
+    .is_finished_by_a_second_run();
 }

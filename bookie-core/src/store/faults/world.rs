@@ -14,7 +14,7 @@ use crate::*;
 
 pub(super) const NOW: &str = "2031-04-11T09:30:00Z";
 
-/// In memory on Linux: waiting for a disk's syncs would take most of the time, and only a power cut shows them.
+/// In memory on Linux: waiting for a disk's syncs would take most of the time, and the power cuts use a model of one.
 pub(super) fn scratch_folder() -> tempfile::TempDir {
     if cfg!(target_os = "linux") { tempfile::tempdir_in("/dev/shm") } else { tempfile::tempdir() }.unwrap()
 }
@@ -84,7 +84,8 @@ impl World {
             .filter_map(|name| {
                 let text = String::from_utf8_lossy(&fs::read(self.folder.join(&name)).unwrap()).into_owned();
                 let text = if name.ends_with("dream-state.json") { dreamed_lines(&text)? } else { text };
-                Some((masked(&name), masked(&text)))
+                // Evidence is long, and has nothing to mask.
+                Some((masked(&name), if name.ends_with(".txt") { text } else { masked(&text) }))
             })
             .collect();
         files.sort();

@@ -11,7 +11,7 @@ use rustix::io::Errno;
 use rustix::time::{ClockId, clock_gettime};
 
 use super::Inode;
-use crate::store::step::Step;
+use crate::store::step::{self, Step};
 
 pub(crate) fn inode(metadata: &Metadata) -> Inode {
     let nanos = |seconds: i64, nanos: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64;
@@ -66,7 +66,7 @@ pub(crate) fn create_private_folders(path: &Path) -> io::Result<()> {
 pub(crate) fn sync_folder(folder: &Dir) -> io::Result<()> {
     Step::SyncFolder.begin()?;
     // The folder's own handle is path-only, and cannot be synced.
-    folder.open(".")?.sync_all()
+    step::flush(&folder.open(".")?.into_std())
 }
 
 /// Fails with `AlreadyExists` instead of replacing `to`.
