@@ -1,18 +1,13 @@
-// scripts/soak runs this with more kills.
+// One writer at a time, checked after every kill. SOAK_KILLS asks for more.
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { assertValid, Killed, LOCK, rust, sharedHome, written } from "./support/writers.mjs";
+import { assertValid, draw, Killed, LOCK, rust, seed, sharedHome, written } from "./support/writers.mjs";
 
 const kills = Number(process.env.SOAK_KILLS ?? 30);
-const seed = process.env.SOAK_SEED ?? "1";
 const KILLS_A_MEMORY = 25;
-
-/** A whole number below `limit` that depends on the seed and `label` alone. */
-const draw = (label, limit) => createHash("sha256").update(`${seed} ${label}`).digest().readUInt32BE() % limit;
 
 /** What a memory must hold, going by the calls that were answered. */
 class Ledger {

@@ -1,4 +1,4 @@
-// scripts/soak runs this with more saves.
+// SOAK_SAVES asks for more saves.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";

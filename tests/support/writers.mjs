@@ -1,6 +1,7 @@
 // Driver processes that share one memory and can be killed, and what their writes left on disk.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -13,6 +14,11 @@ export const rust = [join(built, "scenario-driver")];
 export const node = [process.execPath, join(root, "tests/drivers/driver.mjs")];
 // As cc, so that it is not the file that the scenarios are building with gcc meanwhile.
 export const buildC = () => [compile("drivers/driver.c", ["cc", "-std=c99"], sharedLibrary)];
+
+export const seed = process.env.SOAK_SEED ?? "1";
+
+/** A whole number below `limit` that depends on the seed and `label` alone. */
+export const draw = (label, limit) => createHash("sha256").update(`${seed} ${label}`).digest().readUInt32BE() % limit;
 
 export class Killed extends Error {}
 
@@ -35,6 +41,7 @@ async function openWriter([program, ...args], options) {
   const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   child.stdin.on("error", (error) => assert.ok(child.killed, error));
   const writer = {
+    pid: child.pid,
     async call(operation, request = null) {
       child.stdin.write(`${operation} 0 live ${JSON.stringify(request)}\tnull\t-\n`);
       const { done, value } = await replies.next();
