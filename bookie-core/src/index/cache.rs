@@ -160,8 +160,8 @@ impl Cache {
         let failures = doomed.filter_map(|file| std::fs::remove_file(file).err());
         failures.filter(|cause| cause.kind() != io::ErrorKind::NotFound).last().map_or(Ok(()), Err)?;
         // Or a power cut would bring back these files, and those that a merge removed earlier.
-        let failures = folders.iter().filter_map(|folder| crate::store::settle::folder(folder).err());
-        failures.filter(|cause| cause.kind() != io::ErrorKind::NotFound).last().map_or(Ok(()), Err)
+        let mut failures = folders.iter().filter_map(|folder| crate::store::settle::folder(folder).err());
+        failures.find(|cause| cause.kind() != io::ErrorKind::NotFound).map_or(Ok(()), Err)
     }
 }
 

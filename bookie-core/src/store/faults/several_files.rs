@@ -51,8 +51,8 @@ impl Recovery for LongOperation {
         (self.run)(world).unwrap();
     }
 
+    #[expect(clippy::print_stdout, reason = "names the case when one of the checks fails")]
     fn recover(&self, world: &World, case: &str, acknowledged: &dyn Fn()) {
-        // Shown when one of the checks fails.
         println!("{case}");
         (self.earlier)(world);
         self.finish(world, case, acknowledged);
