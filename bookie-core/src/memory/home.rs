@@ -11,7 +11,7 @@ use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
 use crate::host::Host;
 use crate::store::root::Root;
 use crate::store::step::Step;
-use crate::store::{dangling, platform, publish};
+use crate::store::{dangling, publish, settle};
 use crate::vault::scaffold::NewVault;
 use crate::vault::{MEMORY_VAULT_FOLDER as VAULT_FOLDER, Vault};
 
@@ -89,7 +89,7 @@ impl Place {
         let _ = std::fs::remove_dir_all(&staged.folder);
         if self.exists()? {
             // Whoever made it may not have made its name durable.
-            return sync_parent(&self.folder).during("sync", &self.folder);
+            return self.sync_name();
         }
         let message = format!(
             "cannot write to the home {}: {cause}; make it writable, or choose another with BOOKIE_HOME",
@@ -98,12 +98,17 @@ impl Place {
         Err(Error::new(ErrorCode::Io, message))
     }
 
+    pub(super) fn sync_name(&self) -> Result<()> {
+        sync_parent(&self.folder).during("sync", &self.folder)
+    }
+
     fn fill(&self, record: &OwnerRecord, host: &Host) -> io::Result<()> {
-        publish::create_root(&self.folder, true)?;
+        let root = publish::create_root(&self.folder, true)?;
         if record.linked_to.is_some() {
             return record.write(&self.folder);
         }
-        let vault = publish::create_root(&self.vault(), true)?;
+        publish::create_folders(&root, VAULT_FOLDER)?;
+        let vault = Root::open(&self.vault(), true)?;
         let (classes, now) = (["internal", "local", "private"], host.now());
         let uid = NewVault { title: "Workspace memory", project_path: PROJECT_PATH, classes, now }.write(&vault)?;
         let controls = RecallState::empty(&uid.to_string());
@@ -143,6 +148,7 @@ pub(crate) fn discard(folder: &Path, bin: &Path) -> Result<()> {
     // A writer that was waiting for the lock may put its claim there meanwhile.
     rename_durably(folder, &doomed)
         .and_then(|()| remove().or_else(|_| remove()).or_else(|_| remove()))
+        .and_then(|()| settle::folder(bin))
         .during("delete", folder)
 }
 
@@ -153,7 +159,7 @@ fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn sync_parent(path: &Path) -> io::Result<()> {
-    platform::sync_folder(&Root::open(path.parent().ok_or(io::ErrorKind::InvalidInput)?, true)?.folder("")?)
+    settle::folder(path.parent().ok_or(io::ErrorKind::InvalidInput)?)
 }
 
 pub(super) fn is_absent(cause: &io::Error) -> bool {

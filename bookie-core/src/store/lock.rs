@@ -76,7 +76,7 @@ impl WriteLock {
             match claim.rename_new(LOCK_FILE) {
                 Ok(()) => return Ok(Self(claim)),
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                    if !(request.clears_dead && turnstile.is_some() && clear_if_dead(claim.folder())) {
+                    if !(request.clears_dead && turnstile.is_some() && clear_if_dead(root, claim.folder())) {
                         pause()?;
                     }
                 }
@@ -178,8 +178,11 @@ fn stage_claim(root: &Root) -> io::Result<Staged> {
     Ok(claim)
 }
 
-fn clear_if_dead(folder: &Dir) -> bool {
-    holder::dead_lock(folder).is_some_and(|file| remove_if_same(folder, &file))
+fn clear_if_dead(root: &Root, folder: &Dir) -> bool {
+    let Some(file) = holder::dead_lock(folder) else { return false };
+    // First, because the lock is the only sign that this is needed.
+    super::settle::after_dead_writer(root);
+    remove_if_same(folder, &file)
 }
 
 fn remove_if_same(folder: &Dir, file: &File) -> bool {

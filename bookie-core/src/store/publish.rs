@@ -189,7 +189,8 @@ pub(crate) fn remove_if_dead(folder: &Dir, name: &str) {
     if let Ok(file) = root::open_to_lock(folder, name.as_ref()).map(|(file, _)| file.into_std())
         && file.try_lock().is_ok()
     {
-        let _ = folder.remove_file(name);
+        // Synced, since it may hold a text that is erased later.
+        let _ = folder.remove_file(name).and_then(|()| platform::sync_folder(folder));
     }
 }
 
@@ -221,6 +222,9 @@ pub(crate) fn create_root(path: &Path, is_private: bool) -> io::Result<Root> {
     if let (false, Some(parent), Some(name)) = (path.exists(), path.parent(), path.file_name()) {
         let name = name.to_str().ok_or_else(|| io::Error::other("the name is not UTF-8"))?;
         create_folders(&create_root(parent, is_private)?, name)?;
+    } else {
+        // It may have been made for a lock or a cache, which need no sync, or by a call that was killed.
+        super::settle::way_to(path)?;
     }
     Root::open(path, is_private)
 }
