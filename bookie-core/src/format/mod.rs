@@ -2,6 +2,7 @@
 
 pub(crate) mod choice;
 pub(crate) mod concept;
+pub(crate) mod conflict_copy;
 pub(crate) mod delivery;
 pub(crate) mod diagnostic;
 pub(crate) mod digest;
@@ -15,6 +16,8 @@ pub(crate) mod links;
 pub(crate) mod manifest;
 pub(crate) mod mentions;
 pub(crate) mod model_reply;
+pub(crate) mod note_uid;
+pub(crate) mod page;
 pub(crate) mod path;
 pub(crate) mod producer;
 pub(crate) mod recall_state;
@@ -22,6 +25,7 @@ pub(crate) mod record;
 pub(crate) mod schema;
 pub(crate) mod secrets;
 pub(crate) mod sensitivity;
+mod tidy;
 pub(crate) mod uid;
 pub(crate) mod unseen;
 pub(crate) mod version;

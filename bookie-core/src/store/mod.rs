@@ -1,13 +1,16 @@
 //! How do bytes get on and off the disk?
 
+pub(crate) mod dangling;
 #[cfg(all(test, unix))]
 mod faults;
 pub(crate) mod git;
+pub(crate) mod holder;
 pub(crate) mod lock;
 pub(crate) mod parallel;
 pub(crate) mod platform;
 pub(crate) mod publish;
 pub(crate) mod root;
+pub(crate) mod settle;
 pub(crate) mod step;
 pub(crate) mod tracked;
 pub(crate) mod tree;

@@ -99,7 +99,7 @@ impl Staged {
         if let Ok(old) = self.folder.symlink_metadata(name) {
             self.file.set_permissions(old.permissions().into_std(&self.file)?)?;
         }
-        let before = match root::open_regular(&self.folder, name.as_ref()) {
+        let before = match root::open_any_file(&self.folder, name.as_ref()) {
             Ok((old, _)) => Some(Before::File(old.into_std())),
             Err(ReadFailure::Missing) => Some(Before::Nothing),
             Err(_) => None,
@@ -160,6 +160,14 @@ pub(crate) fn replace_file(root: &Root, target: &str, bytes: &[u8]) -> io::Resul
     staged.commit()
 }
 
+pub(crate) fn remove_file(root: &Root, file: &str) -> io::Result<()> {
+    let (folder, name) = path::split(file);
+    let folder = root.folder(folder)?;
+    Step::Rename.begin()?;
+    folder.remove_file(name)?;
+    platform::sync_folder(&folder)
+}
+
 /// Gives a file a free name in the same folder, durably.
 pub(crate) fn rename(root: &Root, from: &str, to: &str) -> io::Result<()> {
     let (folder, name) = path::split(from);
@@ -178,10 +186,11 @@ pub(crate) fn remove_leftovers(folder: &Dir) {
 /// Removes a temporary file that nobody has locked. A writer that does not hold the vault's lock locks its files.
 pub(crate) fn remove_if_dead(folder: &Dir, name: &str) {
     // Where a rename is a link and an unlink, a crash between them leaves this file with two names.
-    if let Ok(file) = root::open_any_file(folder, name.as_ref()).map(|(file, _)| file.into_std())
+    if let Ok(file) = root::open_to_lock(folder, name.as_ref()).map(|(file, _)| file.into_std())
         && file.try_lock().is_ok()
     {
-        let _ = folder.remove_file(name);
+        // Synced, since it may hold a text that is erased later.
+        let _ = folder.remove_file(name).and_then(|()| platform::sync_folder(folder));
     }
 }
 
@@ -213,6 +222,9 @@ pub(crate) fn create_root(path: &Path, is_private: bool) -> io::Result<Root> {
     if let (false, Some(parent), Some(name)) = (path.exists(), path.parent(), path.file_name()) {
         let name = name.to_str().ok_or_else(|| io::Error::other("the name is not UTF-8"))?;
         create_folders(&create_root(parent, is_private)?, name)?;
+    } else {
+        // It may have been made for a lock or a cache, which need no sync, or by a call that was killed.
+        super::settle::way_to(path)?;
     }
     Root::open(path, is_private)
 }

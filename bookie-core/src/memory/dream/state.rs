@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::apply::Backup;
 use crate::error::{During, Result};
+use crate::format::conflict_copy;
 use crate::memory::journal::JournalLine;
 use crate::memory::{Memory, state_file};
 use crate::store::lock::WriteLock;
-use crate::store::publish;
+use crate::store::{publish, settle};
 
 pub(crate) const STATE_FILE: &str = "/dream-state.json";
 pub(crate) const BACKUP_FILE: &str = "/dream-backup.json";
@@ -65,12 +66,19 @@ impl Memory {
         Ok(files.filter(|file| file.exists()).collect())
     }
 
-    /// Also removes the temporary files of interrupted writes beside it, which may be older backups.
-    pub(crate) fn remove_dream_backup(&self, _: &WriteLock) -> Result<()> {
+    /// For good: a power cut must not bring an erased text back with it.
+    pub(crate) fn remove_dream_backup(&self, lock: &WriteLock) -> Result<()> {
+        self.unlink_dream_backup(lock)?;
+        settle::folder(&self.folder()).during("sync", self.folder())
+    }
+
+    /// Also removes its copies, and the temporary files of interrupted writes beside it, which may be older backups.
+    pub(super) fn unlink_dream_backup(&self, _: &WriteLock) -> Result<()> {
         let folder = self.folder();
         for entry in folder.read_dir().during("list", &folder)?.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            if name == BACKUP_FILE[1..] || publish::is_temporary(&name) {
+            if name == BACKUP_FILE[1..] || conflict_copy::is_variant(&name, BACKUP_FILE) || publish::is_temporary(&name)
+            {
                 std::fs::remove_file(entry.path()).during("remove", entry.path())?;
             }
         }

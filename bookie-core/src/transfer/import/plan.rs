@@ -101,6 +101,8 @@ impl Planner<'_> {
         let relations = concept.bookie_value("relations").map(|_| self.edges(record, place));
         let wanted = [
             ("sensitivity", Some(json!(record.outline.class))),
+            // Its UID proves this only in the vault where it was saved.
+            ("saved_as", self.haul.vault_uid.as_ref().and_then(|uid| concept.saved_as(uid)).map(|class| json!(class))),
             ("project", project.map(Value::from)),
             ("supports", supports.map(Value::from)),
             ("relations", relations.map(Value::from)),
@@ -197,9 +199,11 @@ fn unrelated(kind: RelationKind, target: &Place) -> String {
     format!("it is here without its relation `{kind}` to {}; relate the two by hand", target.path)
 }
 
-/// Keeps comments and spacing, and drops what a strict validation refuses around the frontmatter.
+/// Keeps comments and spacing, and mends what reading accepts but a strict validation refuses.
 fn edited(concept: &Concept, edits: &[Edit]) -> Result<String, String> {
-    let source = edit::apply(concept, edits, None)?;
+    let tidying = concept.tidying().iter().filter(|tidy| edits.iter().all(|edit| edit.path() != tidy.path()));
+    let edits: Vec<Edit> = tidying.chain(edits).cloned().collect();
+    let source = edit::apply(concept, &edits, None)?;
     if edits.is_empty() && concept.strict_fault("").is_none() {
         return Ok(source);
     }
