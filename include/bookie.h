@@ -215,19 +215,30 @@ BookieStatus bookie_memory_read(const BookieMemory *memory,
                                 const BookieCancelToken *cancel,
                                 char **out);
 
-// Takes a note out of recall. With `erase`, removes its text for good.
+// Takes a note or a line out of recall. With `erase`, removes its text for good.
 // `ForgetRequest` in, `Controlled` out.
 BookieStatus bookie_memory_forget(const BookieMemory *memory,
                                   const char *request,
                                   const BookieCancelToken *cancel,
                                   char **out);
 
-// Brings a forgotten note back.
+// Brings a forgotten note or line back.
 // `RecordId` in, `Controlled` out.
 BookieStatus bookie_memory_restore(const BookieMemory *memory,
                                    const char *request,
                                    const BookieCancelToken *cancel,
                                    char **out);
+
+// Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten.
+// `Passages` out.
+BookieStatus bookie_memory_lines(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Every note, version, entry and memory line that has all the words of a query. Never for a model.
+// `AboutRequest` in, `Passages` out.
+BookieStatus bookie_memory_about(const BookieMemory *memory,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
 
 // The questions that wait for the owner.
 // `Choices` out.

@@ -44,7 +44,7 @@ pub unsafe extern "C" fn bookie_memory_read(
     unsafe { operate(memory, "read", Some(request), None, cancel, out) }
 }
 
-/// Takes a note out of recall. With `erase`, removes its text for good.
+/// Takes a note or a line out of recall. With `erase`, removes its text for good.
 /// `ForgetRequest` in, `Controlled` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_forget(
@@ -57,7 +57,7 @@ pub unsafe extern "C" fn bookie_memory_forget(
     unsafe { operate(memory, "forget", Some(request), None, cancel, out) }
 }
 
-/// Brings a forgotten note back.
+/// Brings a forgotten note or line back.
 /// `RecordId` in, `Controlled` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_restore(
@@ -68,6 +68,31 @@ pub unsafe extern "C" fn bookie_memory_restore(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { operate(memory, "restore", Some(request), None, cancel, out) }
+}
+
+/// Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten.
+/// `Passages` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_lines(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "lines", None, None, cancel, out) }
+}
+
+/// Every note, version, entry and memory line that has all the words of a query. Never for a model.
+/// `AboutRequest` in, `Passages` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_about(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "about", Some(request), None, cancel, out) }
 }
 
 /// The questions that wait for the owner.

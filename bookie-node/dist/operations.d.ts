@@ -10,10 +10,14 @@ export declare abstract class MemoryOperations {
     search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
     /** Reads one note in full, by UID or path. */
     read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord>;
-    /** Takes a note out of recall. With `erase`, removes its text for good. */
+    /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
-    /** Brings a forgotten note back. */
+    /** Brings a forgotten note or line back. */
     restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
+    /** Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten. */
+    lines(options?: CallOptions): Promise<types.Passages>;
+    /** Every note, version, entry and memory line that has all the words of a query. Never for a model. */
+    about(request: types.AboutRequest, options?: CallOptions): Promise<types.Passages>;
     /** The questions that wait for the owner. */
     choices(options?: CallOptions): Promise<types.Choices>;
     /** Records the owner's answer. Call it only for what a person chose. */

@@ -21,13 +21,21 @@ class MemoryOperations {
     read(request, options) {
         return (0, call_js_1.call)(this.#native, "read", request, options);
     }
-    /** Takes a note out of recall. With `erase`, removes its text for good. */
+    /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
     forget(request, options) {
         return (0, call_js_1.call)(this.#native, "forget", request, options);
     }
-    /** Brings a forgotten note back. */
+    /** Brings a forgotten note or line back. */
     restore(request, options) {
         return (0, call_js_1.call)(this.#native, "restore", request, options);
+    }
+    /** Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten. */
+    lines(options) {
+        return (0, call_js_1.call)(this.#native, "lines", {}, options);
+    }
+    /** Every note, version, entry and memory line that has all the words of a query. Never for a model. */
+    about(request, options) {
+        return (0, call_js_1.call)(this.#native, "about", request, options);
     }
     /** The questions that wait for the owner. */
     choices(options) {

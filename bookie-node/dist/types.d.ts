@@ -165,6 +165,10 @@ export type ImportSource = "markdown" | "export" | "memory" | "pi-bookie";
  */
 export type LinkHandoffStatus = "linked" | "already linked";
 /**
+ * What a passage is.
+ */
+export type PassageKind = "note" | "entry" | "memory-line" | "root-line";
+/**
  * Something that only the host can do. No lock is held while it waits.
  */
 export type Pending = (PendingWrite & {
@@ -218,6 +222,15 @@ export type ToolEffect = "looks" | "adds" | "keeps" | "removes" | "changes";
  * A finished write.
  */
 export type Written = Receipt | RedactedReceipt;
+/**
+ * A subject.
+ */
+export interface AboutRequest {
+    /**
+     * A passage must have every word of it, in any order, case or inflection.
+     */
+    query: string;
+}
 /**
  * What a new record says.
  */
@@ -1029,9 +1042,17 @@ export interface Controlled {
      */
     path: string;
     /**
-     * After a memory's forget, the absolute paths of the journal and memory files that still repeat the note. Edit them by hand.
+     * After a memory's forget, the absolute paths of the files that still repeat the note. No model is shown a line that does.
      */
     quotedIn: string[];
+    /**
+     * The UIDs of the notes that went or came back with it: its copies, its answer, and with `everywhere` its versions.
+     */
+    along: string[];
+    /**
+     * After an erase, the UIDs of the note's other versions and copies whose files still have their text.
+     */
+    remaining: string[];
 }
 /**
  * Something that has happened in a conversation.
@@ -1330,6 +1351,10 @@ export interface ExportRequest {
      */
     secretPolicy?: SecretPolicy | null;
     /**
+     * Leaves out a memory's `local` notes, entries and `MEMORY.local.md`.
+     */
+    withoutLocal?: boolean;
+    /**
      * Lower limits.
      */
     limits?: Limits;
@@ -1362,6 +1387,10 @@ export interface ExportSummary {
      * The number of lines.
      */
     recordCount: number;
+    /**
+     * How many of them are a memory's `local` records.
+     */
+    localCount?: number | null;
     /**
      * The size of all lines.
      */
@@ -1477,13 +1506,17 @@ export interface FinishedResult {
  */
 export interface ForgetRequest {
     /**
-     * A UID or a concept path.
+     * A UID, a concept path, or the id of a memory's line.
      */
     id: string;
     /**
-     * Also removes the text for good, and ends the last dream's undo. Only for the notes of a memory.
+     * Also removes the text for good, and ends the last dream's undo. Only for the notes and lines of a memory.
      */
     erase?: boolean;
+    /**
+     * With `erase`: also erases the note's other versions and copies, and the lines of the journal and `MEMORY.md` that repeat it.
+     */
+    everywhere?: boolean;
 }
 /**
  * A linked result that nobody has judged.
@@ -2065,6 +2098,48 @@ export interface PageRequest {
      * Where to start.
      */
     cursor: string | null;
+}
+/**
+ * A note or a line. For the owner: it may be of any class.
+ */
+export interface Passage {
+    /**
+     * What `forget` and `restore` take. A line's changes with its text.
+     */
+    id: string;
+    /**
+     * What it is.
+     */
+    kind: PassageKind;
+    /**
+     * Its text.
+     */
+    text: string;
+    /**
+     * The day of a note or an entry.
+     */
+    date: string | null;
+    /**
+     * Its class.
+     */
+    sensitivity: Sensitivity;
+    /**
+     * Whether it is recalled.
+     */
+    standing: Standing;
+    /**
+     * For a line: whether models are not shown it, because it is forgotten or repeats something that is.
+     */
+    withheld: boolean;
+}
+/**
+ * Notes and lines.
+ */
+export interface Passages {
+    /**
+     * Notes first, then each page's lines in its order.
+     */
+    passages: Passage[];
 }
 /**
  * A write, exactly as it will be made.

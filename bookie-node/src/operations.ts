@@ -27,14 +27,24 @@ export abstract class MemoryOperations {
     return call(this.#native, "read", request, options);
   }
 
-  /** Takes a note out of recall. With `erase`, removes its text for good. */
+  /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
   forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled> {
     return call(this.#native, "forget", request, options);
   }
 
-  /** Brings a forgotten note back. */
+  /** Brings a forgotten note or line back. */
   restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled> {
     return call(this.#native, "restore", request, options);
+  }
+
+  /** Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten. */
+  lines(options?: CallOptions): Promise<types.Passages> {
+    return call(this.#native, "lines", {}, options);
+  }
+
+  /** Every note, version, entry and memory line that has all the words of a query. Never for a model. */
+  about(request: types.AboutRequest, options?: CallOptions): Promise<types.Passages> {
+    return call(this.#native, "about", request, options);
   }
 
   /** The questions that wait for the owner. */

@@ -104,7 +104,9 @@ export function command() {
     const text = args.length > 0 ? help(...args).split("Global options:")[0] : help();
     const usage = /^Usage: (.*)/m.exec(text)?.[1].replace(" [OPTIONS]", "") ?? "";
     const options = text.match(/(?<=^ {2,6})(?:-\w, )?-\S+(?: <\S+)?/gm) ?? [];
-    return [usage, ...options.map((option) => ["bookie", ...args, option].join(" "))];
+    // An argument that may be left out may also be given, so one that becomes optional breaks nothing.
+    const given = usage.replace(/\[(\w+)\]/g, "<$1>");
+    return [usage, given, ...options.map((option) => ["bookie", ...args, option].join(" "))];
   });
 }
 

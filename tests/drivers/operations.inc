@@ -4,6 +4,8 @@ ON("memory.search", bookie_memory_search(slot->memory, request, cancel, out));
 ON("memory.read", bookie_memory_read(slot->memory, request, cancel, out));
 ON("memory.forget", bookie_memory_forget(slot->memory, request, cancel, out));
 ON("memory.restore", bookie_memory_restore(slot->memory, request, cancel, out));
+ON("memory.lines", bookie_memory_lines(slot->memory, cancel, out));
+ON("memory.about", bookie_memory_about(slot->memory, request, cancel, out));
 ON("memory.choices", bookie_memory_choices(slot->memory, cancel, out));
 ON("memory.answer", bookie_memory_answer(slot->memory, request, cancel, out));
 ON("memory.journal", bookie_memory_journal(slot->memory, request, cancel, out));

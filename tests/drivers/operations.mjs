@@ -5,6 +5,8 @@ export const operations = {
   "memory.read": { writes: false, hasRequest: true, hasDestination: false },
   "memory.forget": { writes: true, hasRequest: true, hasDestination: false },
   "memory.restore": { writes: true, hasRequest: true, hasDestination: false },
+  "memory.lines": { writes: false, hasRequest: false, hasDestination: false },
+  "memory.about": { writes: false, hasRequest: true, hasDestination: false },
   "memory.choices": { writes: false, hasRequest: false, hasDestination: false },
   "memory.answer": { writes: true, hasRequest: true, hasDestination: false },
   "memory.journal": { writes: true, hasRequest: true, hasDestination: false },
