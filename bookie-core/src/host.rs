@@ -44,6 +44,11 @@ impl Host {
         self.zone().to_datetime(time)
     }
 
+    /// In minutes.
+    pub(crate) fn utc_offset(&self, time: Timestamp) -> i16 {
+        (self.zone().to_offset(time).seconds() / 60) as i16
+    }
+
     /// Reads an ISO 8601 date or time. One without an offset is in the host's zone.
     pub(crate) fn parse_time(&self, field: &str, text: &str) -> Result<Timestamp> {
         let text = text.trim();

@@ -1,5 +1,8 @@
 //! Commands that take text out of recall, and bring it back.
 
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
 use bookie_core::{Controlled, ForgetRequest, Memory, Passage, Passages, Sensitivity, Standing};
 use clap::Args;
 use serde::Serialize;
@@ -77,7 +80,10 @@ impl Forget {
         let subject = Subject { passages, forgotten };
         output.result(&subject, |Subject { passages, forgotten }| {
             let list = (!asks).then(|| listed(passages));
-            list.into_iter().chain(forgotten.iter().map(status_line)).collect::<Vec<_>>().join("\n")
+            let others = forgotten.iter().flat_map(|it| &it.remaining);
+            let remaining: BTreeSet<_> = others.filter(|&uid| forgotten.iter().all(|it| it.uid != *uid)).collect();
+            let lines = list.into_iter().chain(forgotten.iter().map(status_line));
+            lines.chain(remaining.into_iter().map(remaining_line)).collect::<Vec<_>>().join("\n")
         })?;
         if subject.passages.is_empty() {
             output.remark("Nothing has all of those words.");
@@ -93,7 +99,7 @@ impl Forget {
     fn describe(&self, forgotten: &Controlled) -> String {
         let finality = if self.erase { "; this cannot be undone" } else { "" };
         let along = forgotten.along.iter().map(|uid| format!("along with {uid}"));
-        let remaining = forgotten.remaining.iter().map(|uid| format!("another version or copy remains: {uid}"));
+        let remaining = forgotten.remaining.iter().map(remaining_line);
         let quotes = forgotten.quoted_in.iter().map(|file| format!("still quoted in {}", one_line(file)));
         [status_line(forgotten) + finality]
             .into_iter()
@@ -133,6 +139,10 @@ impl Lines {
 
 fn status_line(controlled: &Controlled) -> String {
     format!("{} {}", controlled.status, controlled.uid)
+}
+
+fn remaining_line(uid: impl Display) -> String {
+    format!("another version or copy remains: {uid}")
 }
 
 fn listed(passages: &[Passage]) -> String {

@@ -25,7 +25,10 @@ fn every_option_of_remember_reaches_the_note() {
     let options = ["--title", "Place", "--tag", "a", "--tag", "b", "--at", "2031-04-11", "--pin", "--local"];
     let new = sandbox.remember(&[&["Meet at the mill", "--replaces", &old], &options[..]].concat());
 
-    assert_eq!(sandbox.text(&["recent"]), format!("Place\n  Meet at the mill\n  2031-04-11  {new}  pinned  local  #a  #b\n"));
+    assert_eq!(
+        sandbox.text(&["recent"]),
+        format!("Place\n  Meet at the mill\n  2031-04-11  {new}  pinned  local  #a  #b\n")
+    );
     assert_eq!(sandbox.json(&["read", &new])["sensitivity"]["value"], "local");
     sandbox
         .bookie(&["read", &old])

@@ -5,10 +5,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::ConfigFiles;
 use super::destination::Destination;
 use super::file::ConfigFile;
-use super::models::{ResolvedModel, Role};
+use super::models::{Models, ResolvedModel, Role};
+use super::{ConfigFiles, store_auxiliary};
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::edit::Edit;
 use crate::format::sensitivity::Sensitivity;
@@ -99,7 +99,13 @@ pub struct ConsentAnswer {
 
 impl ConfigFiles<'_> {
     pub(crate) fn allow(&self, request: AllowRequest) -> Result<Consent> {
-        let is_for_auxiliary = request.role == Some(Role::Auxiliary) && request.destination.is_none();
+        // A model that the owner has configured is there for dreams. One that an agent uses comes from its host.
+        let models = self.models();
+        let is_configured = |destination| {
+            models.as_ref().is_some_and(|models| models.at(destination).is_some_and(|it| !models.is_hosts_own(it)))
+        };
+        let is_for_auxiliary =
+            request.destination.as_ref().map_or(request.role == Some(Role::Auxiliary), is_configured);
         let configured =
             request.role.map(|role| self.model(role.into(), false)).transpose()?.map(|model| model.destination);
         let digest = request
@@ -134,6 +140,9 @@ impl ConfigFiles<'_> {
             new.declined &= request.revoke || !(new.any_model || digest.is_some());
             let is_still_unanswered = old.is_unanswered() && (is_for_auxiliary || digest.is_none() || request.revoke);
             new.auxiliary_only = is_still_unanswered && !new.any_model && !new.destinations.is_empty();
+            if let Some(models) = Models::read(file, &mut Vec::new()).ok().filter(|_| !request.revoke) {
+                store_auxiliary(file, &models, None)?;
+            }
             let (before, after) = (json!(old), json!(new));
             let changed = after.as_object().into_iter().flatten().filter(|&(key, value)| before[key] != *value);
             changed.into_iter().try_for_each(|(key, value)| file.apply(&Edit::set([SECTION, key], value.clone())))?;
@@ -158,7 +167,17 @@ impl ConfigFiles<'_> {
     }
 
     pub(crate) fn auxiliary_model(&self) -> Result<ResolvedModel> {
-        let model = self.model(Role::Auxiliary.into(), true)?;
+        self.allowed(self.model(Role::Auxiliary.into(), true)?)
+    }
+
+    /// Whether any host could dream. One that chose the model among its own needs no key from the file.
+    pub(crate) fn check_auxiliary(&self) -> Result<()> {
+        let model = self.model(Role::Auxiliary.into(), false)?;
+        let is_hosts_own = |models: Models| models.at(&model.destination).is_some_and(|it| models.is_hosts_own(it));
+        if self.models().is_some_and(is_hosts_own) { self.allowed(model) } else { self.auxiliary_model() }.map(drop)
+    }
+
+    fn allowed(&self, model: ResolvedModel) -> Result<ResolvedModel> {
         if self.consent(ConsentRequest::default().destination(model.destination.clone()))?.status
             != ConsentStatus::Allowed
         {

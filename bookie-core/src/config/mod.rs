@@ -175,6 +175,14 @@ impl ConfigFiles<'_> {
         Models::read(&file, &mut Vec::new())?.check(&file)?.resolve(request, needs_key, &file)
     }
 
+    pub(crate) fn model_at(&self, destination: &Destination) -> Option<ProviderModel> {
+        self.models()?.at(destination).cloned()
+    }
+
+    fn models(&self) -> Option<Models> {
+        Models::read(&ConfigFile::read(self.home).ok()?, &mut Vec::new()).ok()
+    }
+
     pub(crate) fn settings(&self) -> Result<Settings> {
         self.settings_over(&ConfigFile::read(self.home)?, &mut Vec::new())
     }
@@ -234,6 +242,10 @@ pub(crate) fn scope_in(folder: &Path) -> Result<Option<MemoryScope>> {
 
 fn reassign_roles(file: &mut ConfigFile, before: Option<Models>) -> Result<()> {
     let (Some(before), after) = (before, Models::read(file, &mut Vec::new())?) else { return Ok(()) };
+    if !before.available.keys().eq(after.available.keys()) {
+        let had_role = before.id_for(Role::Auxiliary).filter(|&id| after.available.contains_key(id));
+        store_auxiliary(file, &after, had_role)?;
+    }
     let was_removed = |id: &String| before.available.contains_key(id) && !after.available.contains_key(id);
     Role::ALL.into_iter().filter(|&role| after.assigned(role).is_some_and(was_removed)).try_for_each(|role| {
         file.apply(&match after.available.keys().next() {
@@ -241,4 +253,12 @@ fn reassign_roles(file: &mut ConfigFile, before: Option<Models>) -> Result<()> {
             None => Edit::remove(["model_profile", "roles"]),
         })
     })
+}
+
+/// A role that is not set goes to the first model, so selecting another could send dreams elsewhere.
+fn store_auxiliary(file: &mut ConfigFile, models: &Models, holder: Option<&String>) -> Result<()> {
+    match (models.assigned(Role::Auxiliary), holder.or(models.id_for(Role::Auxiliary))) {
+        (None, Some(id)) => file.apply(&Edit::set(["model_profile", "roles", Role::Auxiliary.as_str()], id.as_str())),
+        _ => Ok(()),
+    }
 }

@@ -1,6 +1,7 @@
 //! Providers, their models, and the model that each role resolves to.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,7 +10,7 @@ use super::destination::Destination;
 use super::file::ConfigFile;
 use crate::error::{Error, ErrorCode, Result};
 
-const DEFAULT_CONTEXT_WINDOW: u64 = 200_000;
+pub(crate) const DEFAULT_CONTEXT_WINDOW: u64 = 200_000;
 
 named_enum! {
     /// What a model is used for.
@@ -83,10 +84,15 @@ struct StoredProvider {
     base_url: Option<String>,
     api_key_env: Option<String>,
     api_key: Option<String>,
+    /// A key of a built-in provider and not a further `type`, which Bookie 0.1.0 would refuse the whole file for.
+    command: Option<Vec<String>>,
 }
 
 impl StoredProvider {
     fn key(&self) -> Option<String> {
+        if self.command.is_some() {
+            return Some(String::new());
+        }
         let filled = |key: &String| !key.trim().is_empty();
         self.api_key.clone().filter(filled).or_else(|| std::env::var(self.api_key_env.as_ref()?).ok().filter(filled))
     }
@@ -98,6 +104,7 @@ impl StoredProvider {
     /// `None` for a built-in provider that only the host knows.
     fn endpoint(&self) -> Option<(Api, &str)> {
         let known = match self.provider.to_ascii_lowercase().as_str() {
+            _ if self.command.is_some() => None,
             "openai" => Some((Api::OpenAiResponses, "https://api.openai.com/v1")),
             "anthropic" => Some((Api::AnthropicMessages, "https://api.anthropic.com")),
             "google" => Some((Api::GoogleGenerativeAi, "https://generativelanguage.googleapis.com/v1beta")),
@@ -108,6 +115,9 @@ impl StoredProvider {
     }
 
     fn destination(&self, model: &str) -> Destination {
+        if let Some(command) = &self.command {
+            return Destination::opaque(format!("{} {model} {}", self.provider, serde_json::json!(command)));
+        }
         let known = self.endpoint().map(|(api, url)| (api.as_str(), url));
         match self.host_api.as_deref().zip(self.base_url()).or(known) {
             Some((api, url)) => Destination::endpoint(&self.provider, model, api, url),
@@ -222,8 +232,10 @@ pub struct ResolvedModel {
     pub api: Option<Api>,
     /// Missing for a built-in provider that only the host knows.
     pub base_url: Option<String>,
-    /// The key.
+    /// The key. Empty for a command.
     pub api_key: String,
+    /// A program and its arguments, to run in place of an API. It reads the request on standard input and prints the reply.
+    pub command: Option<Vec<String>>,
     /// In tokens. Default: 200,000.
     pub context_window: u64,
     /// The longest reply, in tokens.
@@ -297,6 +309,17 @@ impl Models {
                 format!("providers.{id}.hostApi"),
                 "it names an API, and is for a built-in provider with a baseUrl",
             )?;
+            demand(
+                provider.command.as_ref().is_none_or(|command| {
+                    // A relative path would be looked up in whichever folder the host runs in.
+                    let is_program = |name: &String| {
+                        Path::new(name).is_absolute() || !(name.trim().is_empty() || name.contains(['/', '\\']))
+                    };
+                    command.first().is_some_and(is_program) && !is_custom && provider.base_url.is_none()
+                }),
+                format!("providers.{id}.command"),
+                "it starts with a program's name or absolute path, and is for a built-in provider with no baseUrl",
+            )?;
             let is_url = |url| Destination::endpoint("-", "-", "-", url).digest().is_ok();
             let cause = "it must be an http(s) URL with no user name, query or fragment";
             demand(provider.base_url().map_or(!is_custom, is_url), format!("providers.{id}.baseUrl"), cause)?;
@@ -334,6 +357,20 @@ impl Models {
     /// A role that is not set takes the first model.
     pub(super) fn id_for(&self, role: Role) -> Option<&String> {
         self.assigned(role).or_else(|| self.available.keys().next())
+    }
+
+    /// The model that `destination` names.
+    pub(super) fn at(&self, destination: &Destination) -> Option<&ProviderModel> {
+        let digest = destination.digest().ok()?;
+        self.provider_models.values().find(|model| {
+            let provider = self.providers.get(&model.provider);
+            provider.is_some_and(|provider| provider.destination(&model.id).digest().ok() == Some(digest))
+        })
+    }
+
+    /// Whether a host chose the model among its own, and so has its key.
+    pub(super) fn is_hosts_own(&self, model: &ProviderModel) -> bool {
+        self.providers.get(&model.provider).is_some_and(|provider| provider.host_api.is_some())
     }
 
     pub(super) fn providers(&self) -> BTreeMap<String, Provider> {
@@ -391,6 +428,7 @@ impl Models {
             api: endpoint.map(|(api, _)| api),
             base_url: endpoint.map(|(_, url)| url).or(provider.base_url()).map(str::to_owned),
             api_key,
+            command: provider.command.clone(),
             context_window: model.context_window.unwrap_or(DEFAULT_CONTEXT_WINDOW),
             max_tokens: model.max_tokens,
             destination: provider.destination(&model.id),

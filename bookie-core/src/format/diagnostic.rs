@@ -42,7 +42,7 @@ diagnostic_codes! {
     MarkdownLink = "MARKDOWN-LINK", "A local link does not lead to a file in the vault.", "Correct the link or add the file.";
     DiagnosticsTruncated = "DIAGNOSTICS-TRUNCATED", "There are more findings than can be listed.", "Fix these and validate again.";
     TypeAllowed = "TYPE-ALLOWED", "The manifest does not allow this type.", "Change the type, or add it to allowed_concept_types.";
-    UidUnique = "UID-UNIQUE", "Another record has the same UID.", "Give one of them a new UID.";
+    UidUnique = "UID-UNIQUE", "Another record has the same UID.", "If one is a sync tool's copy of the other, delete it. Otherwise give one of them a new UID.";
     ProjectTarget = "PROJECT-TARGET", "The project path does not lead to the right Project.", "Point bookie.project at a valid Project record.";
     RelationTarget = "RELATION-TARGET", "A relation has a target that it may not have.", "Correct or remove the relation.";
     RelationInverse = "RELATION-INVERSE", "A paired relation lacks its one matching edge back.", "Give the target exactly one inverse relation to this record.";

@@ -1,10 +1,14 @@
 //! Reads what an auxiliary model answered.
 
-use serde::Deserialize;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 use super::{excerpt, secrets};
 
 const MAX_TITLE_CHARS: usize = 80;
+/// How many opening braces are tried as the start of the object.
+const MAX_TRIES: usize = 64;
 
 /// The reply after any leading reasoning. Reasoning that never ends leaves nothing.
 fn without_reasoning(reply: &str) -> &str {
@@ -33,21 +37,59 @@ pub(crate) fn title(reply: &str) -> Option<String> {
     Some(title.trim().to_owned()).filter(|title| !title.is_empty() && secrets::find(line).is_none())
 }
 
-/// Each text is a whole file. A blank one is `None`.
+/// Each text stands for all that was sent of a file. A blank one is `None`.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct DreamReply {
+    #[serde(default, alias = "project_memory", deserialize_with = "lenient_text")]
     pub project_memory: Option<String>,
+    #[serde(default, alias = "root_memory", deserialize_with = "lenient_text")]
     pub root_memory: Option<String>,
 }
 
 impl DreamReply {
+    /// The fullest object in the reply, whatever stands around it. A sentence before it may quote the format.
     pub(crate) fn parse(reply: &str) -> Option<Self> {
-        let reply = without_reasoning(reply);
-        let fenced = reply.strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
-        let json = fenced.map_or(reply, |inner| inner.trim_start_matches(|c: char| c.is_ascii_alphabetic())).trim();
-        let Self { project_memory, root_memory } = json.starts_with('{').then(|| serde_json::from_str(json).ok())??;
-        let filled = |text: Option<String>| text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty());
-        Some(Self { project_memory: filled(project_memory), root_memory: filled(root_memory) })
+        let (mut rest, mut objects) = (without_reasoning(reply), Vec::new());
+        for _ in 0..MAX_TRIES {
+            let Some(start) = rest.find('{') else { break };
+            let mut stream = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Self>();
+            let object = stream.next().and_then(Result::ok);
+            rest = &rest[start + if object.is_some() { stream.byte_offset() } else { 1 }..];
+            objects.extend(object);
+        }
+        let length =
+            |reply: &Self| reply.project_memory.iter().chain(&reply.root_memory).map(String::len).sum::<usize>();
+        objects.into_iter().max_by_key(length)
     }
+}
+
+/// A string, in which a raw line break is taken as meant, or a list of lines.
+fn lenient_text<'de, D: Deserializer<'de>>(source: D) -> Result<Option<String>, D::Error> {
+    struct Text;
+    impl<'de> Visitor<'de> for Text {
+        type Value = String;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a text")
+        }
+
+        fn visit_none<E>(self) -> Result<String, E> {
+            Ok(String::new())
+        }
+
+        // Read as bytes, a string is not checked for control characters.
+        fn visit_some<D: Deserializer<'de>>(self, source: D) -> Result<String, D::Error> {
+            source.deserialize_bytes(self)
+        }
+
+        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+            Ok(String::from_utf8_lossy(bytes).into_owned())
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, lines: A) -> Result<String, A::Error> {
+            Vec::<String>::deserialize(SeqAccessDeserializer::new(lines)).map(|lines| lines.join("\n"))
+        }
+    }
+    source.deserialize_option(Text).map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
 }

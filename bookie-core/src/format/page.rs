@@ -15,6 +15,12 @@ pub(crate) fn lines_of(body: &str) -> impl Iterator<Item = &str> {
     body.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with("# ")).map(bare)
 }
 
+/// As [`lines_of`], and with the headings below the title, which the owner may want to forget too.
+pub(crate) fn lines_and_headings_of(body: &str) -> impl Iterator<Item = &str> {
+    let lines = body.lines().map(str::trim).filter(|line| !line.is_empty()).enumerate();
+    lines.filter(|(number, line)| *number > 0 || !line.starts_with("# ")).map(|(_, line)| bare(line))
+}
+
 /// The time that a line starts with, if it does, and the rest.
 pub(crate) fn split_time(line: &str) -> (Option<&str>, &str) {
     match line.split_once(' ') {
@@ -25,15 +31,24 @@ pub(crate) fn split_time(line: &str) -> (Option<&str>, &str) {
 
 /// An entry's summary and then each of its lists, without their labels. Any other line is one part.
 pub(crate) fn parts_of(line: &str) -> Vec<&str> {
+    labelled(line).into_iter().map(|(_, part)| part).collect()
+}
+
+/// The items of the entry's list that has this label.
+pub(crate) fn items_of<'a>(line: &'a str, label: &str) -> Vec<&'a str> {
+    labelled(line).into_iter().filter(|part| part.0 == label).flat_map(|(_, list)| list.split("; ")).collect()
+}
+
+fn labelled(line: &str) -> Vec<(&'static str, &str)> {
     let line = split_time(bare(line)).1.trim_start_matches(['*', '+', ' ']);
-    let Some(mut rest) = line.strip_prefix("Summary: ") else { return vec![line] };
-    let mut parts = Vec::new();
-    for label in &ENTRY_LABELS[1..] {
-        if let Some((part, after)) = rest.split_once(&format!(" {label}: ")) {
-            parts.push(part);
-            rest = after;
+    let Some(mut rest) = line.strip_prefix("Summary: ") else { return vec![("", line)] };
+    let (mut parts, mut label) = (Vec::new(), ENTRY_LABELS[0]);
+    for next in &ENTRY_LABELS[1..] {
+        if let Some((part, after)) = rest.split_once(&format!(" {next}: ")) {
+            parts.push((label, part));
+            (label, rest) = (next, after);
         }
     }
-    parts.push(rest);
+    parts.push((label, rest));
     parts
 }

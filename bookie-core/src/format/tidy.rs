@@ -60,7 +60,7 @@ fn time(text: &str) -> Option<String> {
         return None;
     }
     let in_utc = |_| TimeZone::UTC.to_timestamp(text.trim().parse::<civil::DateTime>()?);
-    let time = text.trim().parse::<Timestamp>().or_else(in_utc).ok()?;
+    let time = text.trim().replace(" +", "+").replace(" -", "-").parse::<Timestamp>().or_else(in_utc).ok()?;
     Some(timestamp_text(time.as_millisecond()))
 }
 

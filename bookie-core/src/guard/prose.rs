@@ -49,6 +49,8 @@ named_enum! {
         Titles = "titles",
         /// What has become of notes that the conversation was shown.
         Changes = "changes",
+        /// What is still to do from the journal lines that did not fit.
+        FollowUps = "follow-ups",
     }
 }
 

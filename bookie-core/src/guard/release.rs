@@ -183,7 +183,7 @@ impl Guard {
                 source.or_absent(vault.as_ref().map(|vault| self.checked(source, look(vault))).transpose())?;
             // What the session's own source withholds, it withholds from the later ones too.
             if let Some(view) = view.as_mut().filter(|_| has_lines) {
-                withheld = withheld.joined(&source.withheld(view)?.quotes);
+                withheld = withheld.joined(&*source.withheld(view)?);
             }
             for (is_permitted, text) in permitted.iter_mut().zip(texts) {
                 *is_permitted &= source.permits(view.as_ref(), text)

@@ -1,6 +1,6 @@
 //! The vaults that a grant covers. Each has its own audience, and its own tie to the files.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
@@ -28,7 +28,7 @@ pub(crate) struct GrantedSource {
     pub audience: Audience,
     /// `None` for a source that is judged as it stands. Otherwise empty until its vault exists.
     binding: Option<OnceLock<Binding>>,
-    pub(super) withheld: Mutex<Arc<Withheld>>,
+    pub(super) withheld: Mutex<Withheld>,
 }
 
 /// What a grant is for. A grant does not outlive a change to any of it.

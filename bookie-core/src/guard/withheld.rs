@@ -1,17 +1,11 @@
 //! The one rule on text that was taken back: no line of a page that repeats it reaches a model, by any route.
 
-use std::borrow::Cow;
 use std::sync::Arc;
-
-use foldhash::HashMap;
-use parking_lot::Mutex;
 
 use super::source::GrantedSource;
 use crate::error::Result;
-use crate::format::digest::Digest;
 use crate::index::entry::{Doc, Facets};
 use crate::recall::quotes::Quotes;
-use crate::vault::read::Selector;
 use crate::vault::search::Bodies;
 use crate::vault::view::View;
 
@@ -19,19 +13,17 @@ use crate::vault::view::View;
 #[derive(Default)]
 pub(crate) struct Withheld {
     revision: u64,
-    pub quotes: Quotes,
-    /// By a page's hash: what is left of it, if it loses a line.
-    screened: Mutex<HashMap<Digest, Option<Arc<str>>>>,
+    quotes: Arc<Quotes>,
 }
 
 impl GrantedSource {
-    pub(crate) fn withheld(&self, view: &mut View) -> Result<Arc<Withheld>> {
+    pub(crate) fn withheld(&self, view: &mut View) -> Result<Arc<Quotes>> {
         let withdrawn = view.withdrawn(&|facets| self.audience.covers(facets));
         let (revision, kept) = (withdrawn.revision(), &mut *self.withheld.lock());
         if kept.revision != revision {
-            *kept = Withheld { revision, quotes: view.quotes_of(&withdrawn)?, screened: Mutex::default() }.into();
+            *kept = Withheld { revision, quotes: view.quotes_of(&withdrawn)?.into() };
         }
-        Ok(Arc::clone(kept))
+        Ok(Arc::clone(&kept.quotes))
     }
 
     /// What is left of each visible page that loses a line. A search must not match what it may not show.
@@ -43,20 +35,9 @@ impl GrantedSource {
             return Ok(bodies);
         }
         let withheld = self.withheld(view)?;
-        let mut screened = withheld.screened.lock();
-        for page in pages.iter().filter(|_| !withheld.quotes.is_empty()) {
-            let kept = match screened.get(&page.entry.hash) {
-                Some(known) => known.clone(),
-                None => {
-                    let Some(now) = view.open(&Selector::Path(page.path.to_string()), &is_page)? else { continue };
-                    let kept = withheld.quotes.screen(&now.doc, now.concept.body()).kept;
-                    screened
-                        .entry(now.doc.entry.hash)
-                        .or_insert(matches!(kept, Cow::Owned(_)).then(|| kept.into()))
-                        .clone()
-                }
-            };
-            bodies.extend(kept.map(|body| (page.entry.key, body)));
+        for page in pages.iter().filter(|_| !withheld.is_empty()) {
+            let rest = view.page_text(page, &withheld)?.filter(|rest| rest.has_lost_lines);
+            bodies.extend(rest.map(|rest| (page.entry.key, rest.text)));
         }
         Ok(bodies)
     }

@@ -136,8 +136,13 @@ impl Catalog {
         self.controlled_uids.contains_key(&uid) || self.correctors.contains_key(&Target::Uid(uid))
     }
 
-    pub(crate) fn latest_generated_at(&self) -> i64 {
-        self.latest_generated_at
+    /// The latest that is not after `limit`, so that one wrong clock does not set the time of every later note.
+    pub(crate) fn latest_generated_at(&self, limit: i64) -> i64 {
+        if self.latest_generated_at <= limit {
+            return self.latest_generated_at;
+        }
+        let times = self.slots.iter().flatten().map(|slot| slot.doc.entry.generated_at);
+        times.filter(|&at| at <= limit).max().unwrap_or_default()
     }
 
     pub(crate) fn set_controlled(&mut self, controlled_uids: &Arc<ControlledUids>) {

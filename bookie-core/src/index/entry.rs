@@ -121,6 +121,8 @@ pub(crate) struct Entry {
     /// When it was written, in milliseconds.
     pub generated_at: i64,
     pub stale_after: Option<Box<str>>,
+    /// For a day of the journal: the minutes by which its times are ahead of UTC.
+    pub utc_offset: Option<i16>,
     pub body_start: u32,
     pub ends_in_question: bool,
     /// The [`text_key`] of the body.
@@ -156,6 +158,7 @@ impl Doc {
             at: concept.dated_millis()?,
             generated_at: concept.generated_millis()?,
             stale_after: concept.text("stale_after").map(Box::from),
+            utc_offset: concept.bookie_value("utc_offset").and_then(|minutes| minutes.as_i64()?.try_into().ok()),
             body_start: concept.body_start().try_into().ok()?,
             ends_in_question: concept.body().trim_end().ends_with(['?', '？']),
             body_key: concept.erased_key().unwrap_or_else(|| text_key(concept.body())),

@@ -5,6 +5,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::cache::Cache;
 use super::catalog::Catalog;
 use super::entry::PathKey;
@@ -12,6 +14,7 @@ use super::intake::{self, Stray};
 use super::segment::Segment;
 use crate::cancel::CancelToken;
 use crate::error::Result;
+use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
 use crate::format::{limits, path};
 use crate::store::lock::is_transient;
@@ -23,12 +26,21 @@ use crate::store::{parallel, publish};
 /// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
 const WORTH_STORING: usize = 16;
 
+/// A page as it was last read. It is never stored.
+pub(crate) struct KeptPage {
+    pub hash: Digest,
+    pub body: Arc<str>,
+    /// By what is withheld: the rest of the body, if it loses a line.
+    pub screened: HashMap<u64, Option<Arc<str>>>,
+}
+
 pub(crate) struct Index {
     pub catalog: Catalog,
     pub strays: BTreeMap<Arc<str>, Stray>,
     /// Temporary files that were there at the last refresh.
     pub leftovers: Vec<String>,
     pub manifest: Arc<Manifest>,
+    pub pages: HashMap<PathKey, KeptPage>,
     cache: Cache,
     is_loaded: bool,
     /// The cache may hold the text of a record that has been deleted or excluded.
@@ -46,6 +58,7 @@ impl Index {
             leftovers: Vec::new(),
             cache: Cache::new(cache_folder, manifest.hash),
             manifest,
+            pages: HashMap::default(),
             is_loaded: false,
             must_purge: false,
             watcher: None,
@@ -183,6 +196,7 @@ impl Index {
     /// Leaves no word of a changed or deleted file in the cache. What other records have there stays.
     pub(crate) fn purge(&mut self) -> io::Result<()> {
         self.must_purge = true;
+        self.pages.clear();
         self.compact()
     }
 

@@ -45,16 +45,23 @@ impl Memory {
         let mut along = view.going_with(&note)?;
         along.retain(|_| note.standing != Standing::Forgotten);
         view.forget(&lock, &note, &along)?;
+        let mut files = Vec::new();
+        for version in doomed.iter().chain([&note]) {
+            files.extend(view.files_of(version.doc.entry.uid)?);
+        }
+        let quotes = quotes_of(&files);
+        let side_files = view.clear_side_files(&lock, &files, &quotes, is_everywhere)?;
         drop((view, lock));
 
         if is_everywhere {
-            self.remove_quotes(&quotes_of(doomed.iter().chain([&note])))?;
+            self.remove_quotes(&quotes)?;
         }
         for other in &doomed {
             self.erase_one(&vault, other.doc.entry.uid)?;
         }
         let (path, mut quoted_in) = self.erase_one(&vault, note.doc.entry.uid)?;
         quoted_in.splice(..0, self.pages_quoting(&mut vault.view()?, &note)?);
+        quoted_in.extend(side_files);
         remaining.retain(|other| other.concept.erased_key().is_none());
         Ok(Controlled {
             quoted_in,
@@ -69,6 +76,7 @@ impl Memory {
         let (lock, mut view) = vault.view_to_write()?;
         let note = view.open_as_owner(&Selector::Uid(uid))?;
         view.forget(&lock, &note, &[])?;
+        let hashes: BTreeSet<u64> = view.files_of(uid)?.iter().flat_map(|file| hashes_of(&file.concept)).collect();
         // A dream may have put it in other words, so no backup can be told to be free of it.
         self.remove_dream_backup(&lock)?;
 
@@ -80,13 +88,13 @@ impl Memory {
         changed.extend(
             view.index.strays.iter().filter(|(_, stray)| stray.uid == Some(uid)).map(|(file, _)| Arc::clone(file)),
         );
+        if note.concept.erased_key().is_none() {
+            publish::replace_file(&view.root, old, tombstone(&note, &Vec::from_iter(hashes)).as_bytes())
+                .during("erase", view.root.absolute(old))?;
+        }
         for copy in changed.iter().filter(|copy| ***copy != *old) {
             view.redirect(&lock, copy, &new, &|_| false)?;
             publish::remove_file(&view.root, copy).during("delete", view.root.absolute(copy))?;
-        }
-        if note.concept.erased_key().is_none() {
-            publish::replace_file(&view.root, old, tombstone(&note).as_bytes())
-                .during("erase", view.root.absolute(old))?;
         }
         let mut quoted_in = Vec::new();
         if old != new {
@@ -115,7 +123,7 @@ impl Memory {
 }
 
 /// Keeps what other records rely on: the identity, the class, and which note it replaced.
-fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened) -> String {
+fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened, hashes: &[u64]) -> String {
     let record = NewRecord {
         kind: facets.kind,
         uid: entry.uid,
@@ -127,7 +135,7 @@ fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened) ->
         generated_at: entry.generated_at,
     };
     let mut frontmatter = record.frontmatter();
-    mark_erased(&mut frontmatter, Note::key_of(concept).unwrap_or_default(), &hashes_of(concept));
+    mark_erased(&mut frontmatter, Note::key_of(concept).unwrap_or_default(), hashes);
     if let Some(class) = facets.saved_as {
         frontmatter["bookie"]["saved_as"] = json!(class);
     }
@@ -151,6 +159,12 @@ pub(super) fn mark_erased(frontmatter: &mut Mapping, key: u64, quotes: &[u64]) {
 }
 
 impl View<'_> {
+    /// A sync tool's copy of a note may say something else.
+    fn files_of(&mut self, uid: Uid) -> Result<Vec<Opened>> {
+        let paths: Vec<String> = self.catalog().find(Target::Uid(uid)).map(|(file, _)| file.path.to_string()).collect();
+        paths.into_iter().map(|path| self.open_as_owner(&Selector::Path(path))).collect()
+    }
+
     /// The notes that any erase takes with this one, and then its other versions and copies.
     ///
     /// An answer repeats its question's note, and a correction the first save that it superseded.

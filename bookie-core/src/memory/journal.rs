@@ -1,8 +1,10 @@
 //! The journal: one line for each stretch of work, in a file a day.
 
 use derive_setters::Setters;
+use jiff::civil::{Date, Time, datetime};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Memory;
 use super::note::one_line;
@@ -12,9 +14,7 @@ use crate::format::digest::Digest;
 use crate::format::page::{ENTRY_LABELS, lines_of, split_time};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::{excerpt, secrets};
-use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, RecordRole};
-use crate::index::visible::Visibility;
+use crate::index::entry::Doc;
 use crate::recall::quotes::Quotes;
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
@@ -135,39 +135,43 @@ pub(crate) struct JournalLine {
     pub doc: Doc,
     /// Without its list marker.
     pub text: String,
-    /// Names it within its day, wherever the line is moved to.
-    pub key: String,
+    /// When it was made, in milliseconds, but only to the minute.
+    pub at: i64,
 }
 
-impl JournalLine {
-    pub(crate) fn date(&self) -> &str {
-        excerpt::prefix(&self.doc.entry.title, "YYYY-MM-DD".len())
-    }
+/// The date of a day's file.
+pub(crate) fn date_of(day: &Doc) -> &str {
+    excerpt::prefix(&day.entry.title, "YYYY-MM-DD".len())
 }
 
+/// Names a line within its day, wherever it is moved to.
 pub(crate) fn line_key(text: &str) -> String {
     Digest::of(text).hex()[..16].to_owned()
 }
 
 impl View<'_> {
-    /// Oldest first. A line that a sync tool's copy of its day has too comes once.
-    pub(crate) fn journal_lines(&mut self, is_visible: Visibility, withheld: &Quotes) -> Result<Vec<JournalLine>> {
+    /// In the order they were made. A line that a sync tool's copy of its day has too comes once.
+    pub(crate) fn journal_lines(&mut self, mut days: Vec<Doc>, withheld: &Quotes) -> Result<Vec<JournalLine>> {
+        days.sort_by(|a, b| {
+            (date_of(a), a.entry.generated_at, &a.path).cmp(&(date_of(b), b.entry.generated_at, &b.path))
+        });
+        // An imported day, or one by Bookie 0.1.0, is taken to be in the zone of its neighbour.
+        let mut offset = days.iter().find_map(|day| day.entry.utc_offset).unwrap_or_default();
         let (mut lines, mut taken) = (Vec::new(), foldhash::HashSet::default());
-        for day in self.open_all(&|facets, standing| {
-            facets.role == RecordRole::Journal && standing == Standing::Current && is_visible(facets, standing)
-        })? {
-            // A line without a time stays under the line before it.
-            let mut time = "";
-            for text in lines_of(&withheld.screen(&day.doc, day.concept.body()).kept) {
-                time = split_time(text).0.unwrap_or(time).max(time);
-                let key = line_key(text);
-                if taken.insert((day.doc.entry.uid, key.clone())) {
-                    lines.push((time.to_owned(), JournalLine { doc: day.doc.clone(), text: text.to_owned(), key }));
-                }
+        for day in days {
+            offset = day.entry.utc_offset.unwrap_or(offset);
+            let Some(page) = self.page_text(&day, withheld)? else { continue };
+            let (date, mut time) = (date_of(&day).parse::<Date>().unwrap_or_default(), Time::MIN);
+            for text in lines_of(&page.text).filter(|text| taken.insert((day.entry.uid, xxh3_64(text.as_bytes())))) {
+                // A line stays under the line before it, whatever its own time.
+                time = split_time(text).0.and_then(|time| time.parse().ok()).unwrap_or(time).max(time);
+                let local = date.to_datetime(time).duration_since(datetime(1970, 1, 1, 0, 0, 0, 0)).as_secs();
+                let at = (local - 60 * i64::from(offset)) * 1_000;
+                lines.push(JournalLine { doc: day.clone(), text: text.to_owned(), at });
             }
         }
-        lines.sort_by(|a, b| (a.1.date(), &a.0).cmp(&(b.1.date(), &b.0)));
-        Ok(lines.into_iter().map(|(_, line)| line).collect())
+        lines.sort_by_key(|line| line.at);
+        Ok(lines)
     }
 }
 
@@ -189,9 +193,10 @@ impl Memory {
         class: Sensitivity,
     ) -> Result<Journaled> {
         view.controls()?;
-        let now = self.host().local(self.host().now());
+        let instant = self.host().now();
+        let (now, offset) = (self.host().local(instant), self.host().utc_offset(instant));
         let date = now.date().to_string();
-        let (page, state) = Page::day_with_room(view, &date, class, 0)?;
+        let (page, state) = Page::day_with_room(view, &date, Some(offset), class, 0)?;
         let old = state.opened().map_or_else(|| format!("# {date}\n\n"), |day| day.concept.body().to_owned());
         let is_duplicate = lines_of(&old).any(|line| squeezed(split_time(line).1) == squeezed(&entry.text));
         if !is_duplicate {

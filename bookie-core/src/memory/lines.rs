@@ -11,7 +11,7 @@ use super::home::PROJECT_PATH;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
-use crate::format::page::{bare, lines_of, parts_of};
+use crate::format::page::{bare, lines_and_headings_of, parts_of};
 use crate::format::path;
 use crate::format::record::RecordType;
 use crate::format::uid::Uid;
@@ -30,11 +30,15 @@ const PREFIX: [u8; 3] = *b"LIN";
 
 /// Follows from a line's text and its page, so it holds wherever in the page the line is moved.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct LineId(pub Uid);
+pub(crate) struct LineId(pub Uid);
 
 impl LineId {
     pub(super) fn of(page: &Doc, is_root: bool, line: &str) -> Self {
-        let identity = json!([is_root, page.facets.class, page.entry.title, line]);
+        Self::on_page(is_root, page.facets.class.as_deref(), &page.entry.title, line)
+    }
+
+    pub(crate) fn on_page(is_root: bool, class: Option<&str>, title: &str, line: &str) -> Self {
+        let identity = json!([is_root, class, title, line]);
         Self(Uid::derived(PREFIX, Digest::of(identity.to_string())))
     }
 
@@ -43,7 +47,7 @@ impl LineId {
     }
 
     /// The UID of the record that says that it is forgotten.
-    pub(super) fn record(self) -> Uid {
+    pub(crate) fn record(self) -> Uid {
         self.0.with_prefix(RecordType::Activity.uid_prefix())
     }
 }
@@ -104,7 +108,9 @@ impl Memory {
             let Some(vault) = memory.vault()? else { continue };
             let mut view = vault.view()?;
             let line = view.all_pages()?.into_iter().find_map(|Opened { doc, concept, .. }| {
-                let text = lines_of(concept.body()).find(|line| LineId::of(&doc, is_root, line) == id)?.to_owned();
+                let text = lines_and_headings_of(concept.body())
+                    .find(|line| LineId::of(&doc, is_root, line) == id)?
+                    .to_owned();
                 Some((doc, text))
             });
             if line.is_some() || view.holds_uid(id.record()) {

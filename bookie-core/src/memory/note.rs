@@ -29,7 +29,7 @@ const LINK: &str = "Shared link: ";
 const CHOICE: &str = "Open choice: ";
 const ANSWERED: &str = "The user answered this choice.";
 const DERIVED_TITLE_CHARS: usize = 80;
-const SAVING_MILLIS: i64 = 60_000;
+pub(super) const SAVING_MILLIS: i64 = 60_000;
 
 /// A note to save.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]

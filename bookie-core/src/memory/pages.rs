@@ -28,6 +28,8 @@ pub(crate) struct Page {
     pub title: String,
     pub role: RecordRole,
     pub class: Sensitivity,
+    /// For a new day of the journal: the minutes by which its times are ahead of UTC.
+    utc_offset: Option<i16>,
 }
 
 pub(crate) enum PageState {
@@ -55,6 +57,7 @@ impl Page {
             title: title.to_owned(),
             role,
             class,
+            utc_offset: None,
         }
     }
 
@@ -62,19 +65,22 @@ impl Page {
         Self::named("MEMORY", "Memory", RecordRole::Memory, class)
     }
 
-    /// A day's file that cannot be added to must not block an entry, so the day goes on in another.
+    /// A day's file that cannot be added to must not block an entry, so the day goes on in another. It does so
+    /// in another time zone too, so that the times of one file compare.
     pub(crate) fn day_with_room(
         view: &mut View,
         date: &str,
+        utc_offset: Option<i16>,
         class: Sensitivity,
         bytes: usize,
     ) -> Result<(Self, PageState)> {
         let (mut stem, mut part) = (format!("daily/{date}"), 1);
         loop {
-            let page = Self::named(&stem, date, RecordRole::Journal, class);
+            let page = Self { utc_offset, ..Self::named(&stem, date, RecordRole::Journal, class) };
             match page.look(view)? {
                 PageState::Unusable => {}
                 PageState::Present(day) if day.concept.source().len() + bytes > FULL_DAY_BYTES => {}
+                PageState::Present(day) if day.doc.entry.utc_offset.zip(utc_offset).is_some_and(|(a, b)| a != b) => {}
                 state => return Ok((page, state)),
             }
             part += 1;
@@ -89,7 +95,10 @@ impl Page {
                 let is_ours = facets.role == self.role
                     && facets.class.as_deref() == Some(self.class.as_str())
                     && facets.project.as_deref() == Some(PROJECT_PATH);
-                if is_ours && opened.standing == Standing::Current && !facets.has_secret && !facets.is_excluded() {
+                if is_ours && self.gives_way(opened.standing) {
+                    PageState::Absent
+                } else if is_ours && opened.standing == Standing::Current && !facets.has_secret && !facets.is_excluded()
+                {
                     PageState::Present(opened.into())
                 } else {
                     PageState::Unusable
@@ -100,13 +109,18 @@ impl Page {
         })
     }
 
+    /// A forgotten `MEMORY.md` leaves its name to a new one. It stays forgotten under another, since that goes by its UID.
+    fn gives_way(&self, standing: Standing) -> bool {
+        self.role == RecordRole::Memory && standing == Standing::Forgotten
+    }
+
     /// As [`look`](Self::look), for a write that would replace the whole text.
     pub(crate) fn usable(&self, view: &mut View) -> Result<PageState> {
         match self.look(view)? {
             PageState::Unusable => {
                 let file = view.root.absolute(&self.path);
                 let message = format!(
-                    "{} is broken, forgotten, of another class or holds a credential; mend it or move it away",
+                    "{} is broken, of another class or holds a credential; mend it or move it away",
                     file.display()
                 );
                 Err(Error::new(ErrorCode::Conflict, message))
@@ -140,6 +154,10 @@ impl Page {
         let staged = publish::create_folders(root, path::split(file).0)
             .and_then(|()| Staged::write(root, file, source.as_bytes()));
         let mut staged = staged.during("write", root.absolute(file))?;
+        if view.catalog().at_path(file).is_some_and(|(_, standing)| self.gives_way(standing)) {
+            let aside = root.free_path(&format!("{}-forgotten.md", file.trim_end_matches(".md")));
+            publish::rename(root, file, &aside).during("rename", root.absolute(file))?;
+        }
         // Editors take no lock, so look once more.
         if root.read(file, limits::CONCEPT_BYTES).ok().map(|now| Digest::of(now.bytes))
             != old.map(|old| old.doc.entry.hash)
@@ -168,6 +186,9 @@ impl Page {
         };
         let mut frontmatter = record.frontmatter();
         frontmatter["bookie"]["role"] = json!(if self.role == RecordRole::Journal { "journal" } else { "memory" });
+        if let Some(minutes) = self.utc_offset {
+            frontmatter["bookie"]["utc_offset"] = json!(minutes);
+        }
         Concept::compose(&frontmatter, body)
     }
 }
@@ -206,7 +227,7 @@ impl Memory {
     /// Replaces the text of `MEMORY.md`, which every brief starts with, or makes the file.
     ///
     /// # Errors
-    /// `secret-detected` or `too-large` for the text, and `conflict` when the file is broken or hidden.
+    /// `secret-detected` or `too-large` for the text, and `conflict` when the file is broken or of another class.
     pub fn rewrite(&self, request: impl Into<RewriteRequest>) -> Result<Rewritten> {
         let RewriteRequest { text, root } = request.into();
         if text.len() > limits::CONCEPT_BYTES / 2 {

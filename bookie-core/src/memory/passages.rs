@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Memory;
 use super::lines::LineId;
 use crate::error::{Error, Result};
-use crate::format::page::{bare, lines_of};
+use crate::format::page::{bare, lines_and_headings_of};
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::{excerpt, limits, secrets};
@@ -157,7 +157,7 @@ fn lines_in(
         _ if is_root => PassageKind::RootLine,
         _ => PassageKind::MemoryLine,
     };
-    let passages = lines_of(concept.body()).map(|line| {
+    let passages = lines_and_headings_of(concept.body()).map(|line| {
         let id = LineId::of(doc, is_root, line);
         Passage {
             id: id.0.to_string(),

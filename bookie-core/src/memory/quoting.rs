@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::Memory;
 use super::note::{Note, one_line};
 use crate::error::{During, Result};
-use crate::format::excerpt;
+use crate::format::{conflict_copy, excerpt, limits, path};
 use crate::recall::quotes::Quotes;
-use crate::store::lock::WriteLock;
+use crate::store::lock::{WriteLock, is_transient};
 use crate::store::publish;
+use crate::store::walk::Walk;
 use crate::vault::read::Opened;
 use crate::vault::view::View;
 use crate::vault::withdrawn::hashes_of;
@@ -68,6 +69,33 @@ impl View<'_> {
     /// Whatever their class and standing.
     pub(super) fn all_pages(&mut self) -> Result<Vec<Opened>> {
         self.open_all(&|facets, _| facets.role.is_page())
+    }
+
+    /// Files such as `NAME.md.conflict1` and `NAME.md~` are no records. This deletes a sync tool's copies of the notes, and
+    /// `is_everywhere` their backups too. It returns the absolute paths of the others that repeat one.
+    pub(super) fn clear_side_files(
+        &self,
+        _: &WriteLock,
+        notes: &[Opened],
+        quotes: &Quotes,
+        is_everywhere: bool,
+    ) -> Result<Vec<String>> {
+        let walk = Walk { root: &self.root, max_entries: limits::ENTRIES, cancel: self.cancel, prunes: &is_transient };
+        let is_side_file = |name: &str| name.contains(".md") && !name.ends_with(".md");
+        let mut named = Vec::new();
+        for file in walk.run(|_| {}, |file, _| is_side_file(path::split(file).1).then(|| file.to_owned()))? {
+            let Ok(read) = self.root.read(&file, limits::CONCEPT_BYTES) else { continue };
+            let (name, text) = (path::split(&file).1, String::from_utf8_lossy(&read.bytes));
+            let is_of = |note: &&Opened| conflict_copy::is_variant(name, path::split(&note.doc.path).1);
+            let original = notes.iter().find(is_of).map(|note| path::split(&note.doc.path).1);
+            if original.is_some_and(|original| is_everywhere || conflict_copy::is_copy(name, original)) {
+                publish::remove_file(&self.root, &file).during("delete", self.root.absolute(&file))?;
+            } else if original.is_some() || quotes.are_in(&text) || notes.iter().any(|note| mentions(note)(&text)) {
+                named.push(self.root.absolute(&file).to_string_lossy().into_owned());
+            }
+        }
+        named.sort();
+        Ok(named)
     }
 
     /// Gives each page the body that `keep` leaves it, and clears what went from the search index.

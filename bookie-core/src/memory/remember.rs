@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Memory;
-use super::note::{MAX_TITLE_BYTES, NewNote, Note, RememberRequest};
+use super::note::{MAX_TITLE_BYTES, NewNote, Note, RememberRequest, SAVING_MILLIS};
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::grammar::timestamp_text;
 use crate::format::record::RecordType;
@@ -152,7 +152,8 @@ impl Writer<'_, '_> {
 
         let now = self.host.now();
         let at = note.at.unwrap_or(now);
-        let generated_at = now.as_millisecond().max(self.view.catalog().latest_generated_at() + 1);
+        let latest = self.view.catalog().latest_generated_at(now.as_millisecond() + SAVING_MILLIS / 2);
+        let generated_at = now.as_millisecond().max(latest + 1);
         // A file that was broken by hand may sit there, with a UID that can no longer be read.
         let path = self.view.root.free_path(&new.path(uid, self.host.local(at).date()));
         let source = new.source(uid, at.as_millisecond(), generated_at);

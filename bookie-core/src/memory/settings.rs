@@ -2,7 +2,8 @@
 
 use super::Memory;
 use crate::config::consent::{AllowRequest, Consent, ConsentAnswer, ConsentRequest};
-use crate::config::models::{ResolveModelRequest, ResolvedModel};
+use crate::config::destination::Destination;
+use crate::config::models::{ProviderModel, ResolveModelRequest, ResolvedModel};
 use crate::config::{Config, ConfigFiles, EditConfigRequest, Settings};
 use crate::error::Result;
 
@@ -24,7 +25,7 @@ impl Memory {
     }
 
     /// Changes the configuration, keeping its comments and its unknown keys. Removing an available model moves its
-    /// roles to the first one left.
+    /// roles to the first one left. Selecting one never moves the auxiliary role.
     ///
     /// # Errors
     /// `invalid-input`, naming the key, when the result would not be valid. The file is then unchanged.
@@ -62,6 +63,10 @@ impl Memory {
     /// that opens one has consented by its own means.
     pub fn consent(&self, request: ConsentRequest) -> Result<ConsentAnswer> {
         self.config_files().consent(request)
+    }
+
+    pub(crate) fn configured_model(&self, destination: &Destination) -> Option<ProviderModel> {
+        self.config_files().model_at(destination)
     }
 
     /// First finds the memory's own file, which a rename or a link may have moved.

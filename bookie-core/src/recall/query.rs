@@ -108,7 +108,7 @@ fn completed(text: &str, sources: &[Visible]) -> Query {
 }
 
 /// The terms that say what a text is about.
-pub(super) fn topic_terms(text: &str) -> impl Iterator<Item = String> {
+pub(crate) fn topic_terms(text: &str) -> impl Iterator<Item = String> {
     let terms =
         Query::parse(text).0.into_iter().filter(|(term, weight)| is_word(term, *weight) && !is_small_talk(term));
     terms.map(|(term, _)| term)

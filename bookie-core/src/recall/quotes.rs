@@ -3,6 +3,7 @@
 //! The hashes are stored in erased notes' records, so how they are made is part of the vault format.
 
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
 use unicode_normalization::UnicodeNormalization;
@@ -21,6 +22,7 @@ pub(crate) struct Quotes {
     anywhere: HashSet<u64>,
     /// A forgotten entry goes from `MEMORY.md`, where a dream may have put it, and takes no other entry with it.
     in_memory: HashSet<u64>,
+    revision: u64,
 }
 
 /// A page, parted.
@@ -32,11 +34,22 @@ pub(crate) struct Screened<'a> {
 
 impl Quotes {
     pub(crate) fn add(&mut self, hashes: impl IntoIterator<Item = u64>, only_in_memory: bool) {
-        if only_in_memory { &mut self.in_memory } else { &mut self.anywhere }.extend(hashes);
+        let set = if only_in_memory { &mut self.in_memory } else { &mut self.anywhere };
+        for hash in hashes.into_iter().filter(|&hash| set.insert(hash)) {
+            self.revision ^= extended(only_in_memory.into(), hash);
+        }
     }
 
     pub(crate) fn joined(&self, other: &Self) -> Self {
-        Self { anywhere: &self.anywhere | &other.anywhere, in_memory: &self.in_memory | &other.in_memory }
+        let mut both = self.clone();
+        both.add(other.anywhere.iter().copied(), false);
+        both.add(other.in_memory.iter().copied(), true);
+        both
+    }
+
+    /// The same for the same texts.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -56,24 +69,14 @@ impl Quotes {
             let parts = parts_of(line);
             // A short text counts as a line's whole statement, or as a whole item that names something.
             let mut items = parts.iter().flat_map(|part| part.split("; "));
-            let is_statement = has(text_key(parts[0])) || items.any(|item| has(text_key(item)) && weight(item) >= 4);
+            let is_statement = [parts[0], unadorned(parts[0])].into_iter().any(|all| has(text_key(all)))
+                || items.any(|item| has(text_key(item)) && weight(item) >= 4);
             !line.trim().is_empty() && (is_statement || self.has_very_line(page, line))
         };
         let mut repeats: Vec<bool> = lines.iter().map(is_quote).collect();
 
         // Across lines, since an editor may have wrapped the text.
-        let numbered =
-            lines.iter().enumerate().flat_map(|(number, line)| words(line).into_iter().map(move |word| (number, word)));
-        let all: Vec<(usize, u64)> = numbered.collect();
-        for start in 0..all.len() {
-            let mut run = 0;
-            for &(line, word) in all[start..].iter().take(RUN_WORDS) {
-                run = extended(run, word);
-                if has(run) {
-                    repeats[all[start].0..=line].fill(true);
-                }
-            }
-        }
+        find_runs(&lines, has, |found| repeats[found].fill(true));
         if !repeats.contains(&true) {
             return whole;
         }
@@ -84,10 +87,40 @@ impl Quotes {
         }
     }
 
+    /// For a file that is no page.
+    pub(crate) fn are_in(&self, text: &str) -> bool {
+        let mut is_found = false;
+        find_runs(&[text], |hash| self.anywhere.contains(&hash), |_| is_found = true);
+        is_found
+    }
+
     fn has_very_line(&self, page: &Doc, line: &str) -> bool {
         let hash = of_line(page, line);
         self.anywhere.contains(&hash) || self.in_memory.contains(&hash)
     }
+}
+
+/// Reports the lines that each known run of words lies on.
+fn find_runs(lines: &[&str], is_known: impl Fn(u64) -> bool, mut report: impl FnMut(RangeInclusive<usize>)) {
+    let numbered =
+        lines.iter().enumerate().flat_map(|(number, line)| words(line).into_iter().map(move |word| (number, word)));
+    let all: Vec<(usize, u64)> = numbered.collect();
+    for start in 0..all.len() {
+        let mut run = 0;
+        for &(line, word) in all[start..].iter().take(RUN_WORDS) {
+            run = extended(run, word);
+            if is_known(run) {
+                report(all[start].0..=line);
+            }
+        }
+    }
+}
+
+/// Without the marks of a heading, a numbered list, a check box, emphasis or an exclamation.
+fn unadorned(line: &str) -> &str {
+    let numbered = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let line = numbered.strip_prefix(". ").or(numbered.strip_prefix(") ")).unwrap_or(line);
+    line.strip_prefix("[x] ").unwrap_or(line).trim_matches(|c: char| !c.is_alphanumeric())
 }
 
 /// Stands for this one line of this day, or of `MEMORY.md`.
@@ -100,7 +133,7 @@ pub(crate) fn of_text(text: &str) -> Vec<u64> {
     let ends_sentence = |c: char| "\n。！？".contains(c);
     let sentences = text.split(ends_sentence).flat_map(|line| line.split(". ")).flat_map(|part| part.split("; "));
     let sentences = sentences.flat_map(|part| part.split("! ")).flat_map(|part| part.split("? "));
-    let is_particular = weight(text) >= if text.split_whitespace().count() >= 4 { 4 } else { 6 };
+    let is_particular = weight(text) >= if text.split_whitespace().count() >= 3 { 4 } else { 6 };
     let particular = sentences.filter(|sentence| weight(sentence) >= 6).chain(is_particular.then_some(text));
     let mut hashes: Vec<u64> = particular.flat_map(runs).collect();
     hashes.sort_unstable();
@@ -128,7 +161,8 @@ fn runs(text: &str) -> Vec<u64> {
 /// The hash of each word, whatever its case and the punctuation around it. An unspaced character is a word.
 fn words(text: &str) -> Vec<u64> {
     let mut spaced = String::with_capacity(text.len());
-    for c in text.nfkc().flat_map(char::to_lowercase) {
+    // By way of capitals, in which ß is SS and both sigmas are one.
+    for c in text.nfkc().flat_map(char::to_uppercase).flat_map(char::to_lowercase) {
         match c {
             _ if !c.is_alphanumeric() => spaced.push(' '),
             _ if is_unspaced(c) => spaced.extend([' ', c, ' ']),

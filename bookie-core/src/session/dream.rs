@@ -8,8 +8,8 @@ use super::Session;
 use super::auxiliary::{ModelReply, PreparedRequest, explain};
 use crate::cancel::CancelToken;
 use crate::config::destination::Destination;
+use crate::config::models::DEFAULT_CONTEXT_WINDOW;
 use crate::error::{Error, ErrorCode, Result};
-use crate::format::excerpt;
 use crate::format::model_reply::DreamReply;
 use crate::format::recall_state::Control;
 use crate::format::sensitivity::Sensitivity;
@@ -18,16 +18,18 @@ use crate::guard::prose::{ModelRequest, escaped, unescaped};
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::Provenance;
 use crate::guard::source::SourceId;
-use crate::index::entry::{Facets, RecordRole};
+use crate::index::entry::Facets;
 use crate::memory::Memory;
 use crate::memory::dream::apply::RootChange;
-use crate::memory::dream::material::{Correction, Material, SentPage};
-use crate::memory::note::one_line;
+use crate::memory::dream::material::{Allowance, Material};
+use crate::memory::dream::sent_page::SentPage;
+use crate::memory::dream::window::{self, tokens};
+use crate::memory::journal::date_of;
 use crate::memory::pages::{Page, PageState};
 use crate::recall::quotes::Quotes;
-use crate::vault::read::Opened;
 
-const MAX_CORRECTION_BYTES: usize = 600;
+/// For the sections' tags, and what a provider puts around messages.
+const FRAME_TOKENS: usize = 80;
 const INSTRUCTIONS: &str = "You keep the long-term memory of a project. Merge the journal entries into the project memory. \
     Keep lasting preferences, decisions, ways of working and open questions. Leave out secrets, tool noise and facts that the \
     repository itself shows. Keep everything that the memory already holds unless a later entry or a correction overrides it; \
@@ -40,10 +42,15 @@ const ROOT_INSTRUCTIONS: &str =
 /// Asks for a dream.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
+#[setters(strip_option)]
 #[non_exhaustive]
 pub struct DreamRequest {
     /// Skips the dream unless it is due, as a timer should. The settings are looked at again.
     pub only_if_due: bool,
+    /// The model's window in tokens, from 2,048. The request takes at most half. A smaller one in `config.toml` wins.
+    pub context_window: Option<u64>,
+    /// The model's longest reply, in tokens. A smaller one in `config.toml` wins.
+    pub max_tokens: Option<u64>,
 }
 
 named_enum! {
@@ -82,6 +89,7 @@ pub(super) struct Run {
 impl Session {
     /// Starts a dream with this session's model, which must be the auxiliary one and may save. Send the request, and
     /// give the reply to [`apply_dream`](Self::apply_dream). A newer request, from any process, voids an older one.
+    /// What does not fit the model's window goes on waiting, so ask again until there is no request.
     ///
     /// With no request, nothing may be sent, and `skipped` says why. A failure also shows in [`Memory::status`].
     pub fn request_dream(&self, request: DreamRequest, destination: &Destination) -> PreparedRequest {
@@ -101,7 +109,10 @@ impl Session {
             return failed("this session is not waiting for that dream".into());
         };
         match self.finish_dream(&memory, &run, reply, destination) {
-            Ok(()) => Dreamed { status: DreamOutcome::Applied, consolidated: run.material.lines.len(), reason: None },
+            Ok(()) => {
+                let consolidated = run.material.entries.iter().filter(|entry| entry.is_end()).count();
+                Dreamed { status: DreamOutcome::Applied, consolidated, reason: None }
+            }
             Err(stop) => failed(self.fail_dream(&memory, Some(&run.id), stop)),
         }
     }
@@ -134,27 +145,31 @@ impl Session {
         let audience = self.guard().audience();
         let is_visible = &|facets: &Facets, standing| audience.may_see(facets, standing);
         let withheld = self.guard().own().withheld(&mut view)?;
+        let may_promote = settings.promote_root && memory.root().is_some();
+        let room = room_for(memory, request, destination)?;
+        let root_room = if may_promote { room / 4 } else { 0 };
+        let allowance = Allowance { is_visible, withheld: &withheld, room: room - root_room };
         let classes = [Sensitivity::Internal, Sensitivity::Local]
             .into_iter()
             .filter(|class| audience.admits_class(&view.manifest, class.as_str()));
+        let now = self.host().now().as_millisecond();
         let gathered = classes
             .collect::<Vec<_>>()
             .into_iter()
-            .find_map(|class| Material::gather(&mut view, &progress, class, is_visible, &withheld.quotes).transpose());
+            .find_map(|class| Material::gather(&mut view, &progress, now, class, &allowance).transpose());
         let material = gathered
             .ok_or_else(|| Error::new(ErrorCode::Denied, "what waits is of a class that this model may not see"))??;
         let controls = view.controls()?.state.controls.clone();
         drop(view);
 
-        let may_promote =
-            settings.promote_root && material.page.class == Sensitivity::Internal && memory.root().is_some();
-        let root = may_promote.then(|| self.root_page(&withheld.quotes)).transpose()?.flatten();
+        let may_promote = may_promote && material.page.class == Sensitivity::Internal;
+        let root = may_promote.then(|| self.root_page(&withheld)).transpose()?.flatten();
+        let root = root.map(|root| root.fitted(root_room, &material.memory.text));
         let notes = material.corrections.iter().flat_map(|correction| correction.old.iter().chain([&correction.new]));
-        let mut provenance = Provenance::of(notes.map(|opened| &opened.doc));
-        material
-            .lines
-            .iter()
-            .for_each(|line| provenance.add_text(SourceId::Own, &line.doc, &format!("- {}", line.text)));
+        let mut provenance = Provenance::of(notes);
+        for line in material.entries.iter().map(|entry| &entry.line) {
+            provenance.add_text(SourceId::Own, &line.doc, &format!("- {}", line.text));
+        }
         for (source, page) in [(SourceId::Own, Some(&material.memory)), (SourceId::Root, root.as_ref())] {
             if let Some((page, opened)) = page.and_then(|page| Some((page, page.state.opened()?))) {
                 provenance.add_text(source, &opened.doc, &page.text);
@@ -196,8 +211,9 @@ impl Session {
         let corrections = material
             .corrections
             .iter()
-            .map(|correction| format!("- {} {}\n", self.date_of(&correction.new.doc), told(correction)));
-        let journal: String = material.lines.iter().map(|line| format!("- {} {}\n", line.date(), line.text)).collect();
+            .map(|correction| format!("- {} {}\n", self.date_of(&correction.new), correction.text));
+        let journal: String =
+            material.entries.iter().map(|entry| format!("- {} {}\n", date_of(&entry.line.doc), entry.text())).collect();
         let sections = [
             root.map(|root| section("root_memory", body(root).as_deref().unwrap_or("# Memory"))),
             Some(section("project_memory", body(&material.memory).as_deref().unwrap_or("# Project Memory"))),
@@ -239,16 +255,12 @@ impl Session {
         let pending = view.pending_lines(
             &state.consolidated,
             &|facets, standing| self.guard().audience().may_see(facets, standing),
-            &withheld.quotes,
+            &withheld,
         )?;
         let pending: std::collections::HashSet<_> =
-            pending.iter().map(|line| (line.doc.entry.uid, &line.key, &line.doc.facets.class)).collect();
-        if !run
-            .material
-            .lines
-            .iter()
-            .all(|line| pending.contains(&(line.doc.entry.uid, &line.key, &line.doc.facets.class)))
-        {
+            pending.iter().map(|line| (line.doc.entry.uid, &line.text, &line.doc.facets.class)).collect();
+        let mut sent = run.material.entries.iter().map(|entry| &entry.line);
+        if !sent.all(|line| pending.contains(&(line.doc.entry.uid, &line.text, &line.doc.facets.class))) {
             return Err(void("a journal line was changed or removed while the model worked, so its reply was dropped"));
         }
         // A note that was moved to a narrower class meanwhile must not reach the memory by way of the reply.
@@ -261,16 +273,11 @@ impl Session {
     }
 }
 
-/// Two long texts are quoted from shortly before they differ. An answer does not make its question's note untrue.
-fn told(Correction { old, new }: &Correction) -> String {
-    let text = |note: &Opened| one_line(note.concept.body());
-    let (old, new) = (old.as_ref().filter(|_| new.doc.facets.role != RecordRole::Answer).map(text), text(new));
-    let shared = old.iter().flat_map(|old| old.bytes().zip(new.bytes())).take_while(|(old, new)| old == new).count();
-    let excess = old.iter().map(String::len).fold(new.len(), usize::max).saturating_sub(MAX_CORRECTION_BYTES);
-    let start = new.ceil_char_boundary(shared.saturating_sub(MAX_CORRECTION_BYTES / 2).min(excess));
-    let quoted = |text: &str| {
-        format!("{}{}", if start > 0 { "…" } else { "" }, excerpt::prefix(&text[start..], MAX_CORRECTION_BYTES))
-    };
-    let old = old.map(|old| format!("No longer true: {} ", quoted(&old)));
-    format!("{}Now: {}", old.unwrap_or_default(), quoted(&new))
+fn room_for(memory: &Memory, request: &DreamRequest, destination: &Destination) -> Result<usize> {
+    let configured = memory.configured_model(destination);
+    let least = |given: Option<u64>, stored: Option<u64>| given.into_iter().chain(stored).min();
+    let context_window = least(request.context_window, configured.as_ref().and_then(|model| model.context_window));
+    let max_tokens = least(request.max_tokens, configured.and_then(|model| model.max_tokens));
+    let frame = tokens(INSTRUCTIONS) + tokens(ROOT_INSTRUCTIONS) + FRAME_TOKENS;
+    window::room(context_window.unwrap_or(DEFAULT_CONTEXT_WINDOW), max_tokens, frame)
 }

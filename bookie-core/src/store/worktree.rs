@@ -27,7 +27,8 @@ impl Worktree {
 
 fn git_folder_of(top: &Path) -> Option<PathBuf> {
     let entry = top.join(".git");
-    let git = if entry.is_dir() { entry.canonicalize().ok()? } else { linked(&entry, "gitdir:")?.canonicalize().ok()? };
+    let git =
+        if entry.is_dir() { entry.canonicalize().ok()? } else { linked(&entry, "gitdir:")?.canonicalize().ok()? };
     git.join("HEAD").exists().then_some(git)
 }
 

@@ -11,6 +11,7 @@ pub(crate) mod handoffs;
 pub(crate) mod info;
 pub(crate) mod init;
 pub(crate) mod mutation;
+pub(crate) mod page_text;
 pub(crate) mod query;
 pub(crate) mod read;
 pub(crate) mod receipt;

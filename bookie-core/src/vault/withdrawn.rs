@@ -9,11 +9,12 @@ use super::view::View;
 use crate::error::Result;
 use crate::format::concept::Concept;
 use crate::format::manifest::Classification;
+use crate::format::page::{lines_of, parts_of};
 use crate::format::record::{RecordType, texts};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, Facets, Target};
+use crate::index::entry::{Doc, Facets, RecordRole, Target};
 use crate::recall::quotes::{self, Quotes};
 
 /// Whether the asker may see records with these facets, whatever their standing.
@@ -23,6 +24,8 @@ pub(crate) type Admits<'a> = &'a dyn Fn(&Facets) -> bool;
 pub(crate) const QUOTES_FIELD: &str = "quotes";
 /// The `role` of the record that stands for a forgotten journal entry.
 pub(crate) const ENTRY_ROLE: &str = "forgotten-entry";
+/// A quote of a question or an answer lacks what its note puts before it.
+const CHOICE_LABELS: [&str; 3] = ["Open choice: ", "Question: ", "Answer: "];
 /// Ends a chain of corrections that was edited into a loop.
 const MAX_CHAIN: usize = 10_000;
 
@@ -78,7 +81,7 @@ impl View<'_> {
         (standing == Standing::Current && admits(&end.facets)).then_some(end)
     }
 
-    /// Notes that were forgotten, erased or narrowed, and the earlier versions of one that was.
+    /// Notes that were forgotten, erased or narrowed, the earlier versions of one that was, and forgotten days.
     pub(crate) fn withdrawn(&self, admits: Admits) -> Withdrawn {
         let was_admitted = |facets: &Facets| {
             facets.saved_as.is_some_and(|class| {
@@ -86,9 +89,11 @@ impl View<'_> {
                 admits(&Facets { class, classification, ..facets.clone() })
             })
         };
-        let candidates = self.catalog().select(|facets, standing| {
-            facets.kind == RecordType::Activity
-                && if admits(facets) { standing != Standing::Current } else { was_admitted(facets) }
+        let candidates = self.catalog().select(|facets, standing| match facets.role {
+            RecordRole::Journal => standing == Standing::Forgotten && admits(facets),
+            _ if facets.kind != RecordType::Activity => false,
+            _ if admits(facets) => standing != Standing::Current,
+            _ => was_admitted(facets),
         });
         let notes = candidates.filter_map(|(doc, standing)| {
             let successor = self.visible_end(doc, standing, admits);
@@ -113,6 +118,10 @@ impl View<'_> {
         for (doc, successor) in &withdrawn.notes {
             let mut open = |doc: &Doc| self.open(&Selector::Path(doc.path.to_string()), &|_, _| true);
             let Some(note) = open(doc)? else { continue };
+            if doc.facets.role == RecordRole::Journal {
+                quotes.add(lines_of(note.concept.body()).flat_map(parts_of).flat_map(quotes::of_text), true);
+                continue;
+            }
             // What a correction still says is no secret.
             let still_said = successor.as_ref().map(open).transpose()?.flatten().map(|it| hashes_of(&it.concept));
             let mut hashes = hashes_of(&note.concept);
@@ -133,5 +142,10 @@ impl View<'_> {
 /// What a line that repeats this note is known by, erased or not.
 pub(crate) fn hashes_of(note: &Concept) -> Vec<u64> {
     let stored = texts(note.bookie_value(QUOTES_FIELD)).filter_map(|hex| u64::from_str_radix(hex, 16).ok());
-    stored.chain(quotes::of_text(note.body())).collect()
+    let is_own_title =
+        note.erased_key().is_none() && !note.body().trim().starts_with(note.title().trim_end_matches('…'));
+    let labelled =
+        note.body().lines().filter_map(|line| CHOICE_LABELS.iter().find_map(|label| line.strip_prefix(label)));
+    let texts = labelled.chain([note.body()]).chain(is_own_title.then(|| note.title()));
+    stored.chain(texts.flat_map(quotes::of_text)).collect()
 }

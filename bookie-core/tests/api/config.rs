@@ -225,3 +225,49 @@ fn the_home_option_is_expanded_like_the_variable() {
     );
     assert!(open("~other/home").unwrap_err().to_string().contains("only for your own folder"));
 }
+
+#[test]
+fn dreams_stay_with_their_model_when_another_is_selected() {
+    let select = |id: &str| {
+        EditConfigRequest::new([
+            Edit::set(["provider_models", id], json!({ "provider": "p", "id": id })),
+            Edit::set(["available_models", id, "model"], id),
+        ])
+    };
+    let test = TestMemory::new();
+    test.configure(&small_model(4_096));
+    assert_eq!(test.memory.edit_config(select("cloud")).unwrap().roles["auxiliary"], "small");
+
+    test.configure(&small_model(4_096));
+    test.memory.allow(AllowRequest::default().any_model(true)).unwrap();
+    let by_hand = "[provider_models.a]\nprovider = 'p'\nid = 'a'\n[available_models.a]\nmodel = 'a'\n";
+    test.configure(&(fs::read_to_string(test.config_file()).unwrap() + by_hand));
+    assert_eq!(test.memory.config().unwrap().roles["auxiliary"], "small");
+}
+
+#[test]
+fn allowing_a_configured_model_does_not_answer_for_agents() {
+    let test = TestMemory::new();
+    test.configure(&small_model(4_096).replace("[available_models.small]\nmodel = 'm'\n", ""));
+    let destination = test.memory.config().unwrap().destinations["m"].clone();
+    test.memory.allow(AllowRequest::default().destination(destination)).unwrap();
+    assert!(test.memory.consent(ConsentRequest::default()).unwrap().is_unanswered);
+}
+
+#[test]
+fn only_the_homes_file_names_a_command_and_a_changed_one_needs_consent_again() {
+    let test = TestMemory::new();
+    test.save("Sheets are A2");
+    fs::write(test.memory.vault_path().unwrap().with_file_name("config.toml"), small_model(4_096)).unwrap();
+    assert_eq!(code(test.memory.resolve_model(Role::Auxiliary)), ErrorCode::NotFound);
+
+    test.configure(&small_model(4_096));
+    test.memory.allow(AllowRequest::default().role(Role::Auxiliary)).unwrap();
+    assert_eq!(test.memory.auxiliary_model().unwrap().command.unwrap(), ["small"]);
+    let command = |words| EditConfigRequest::new([Edit::set(["providers", "p", "command"], words)]);
+    test.memory.edit_config(command(json!(["small", "--cloud"]))).unwrap();
+    assert_eq!(code(test.memory.auxiliary_model()), ErrorCode::Denied);
+    for words in [json!([]), json!(["./small"]), json!("small")] {
+        assert_eq!(code(test.memory.edit_config(command(words))), ErrorCode::InvalidInput);
+    }
+}

@@ -82,15 +82,106 @@ fn what_is_written_during_a_dream_survives() {
 }
 
 #[test]
-fn a_dream_sees_the_whole_memory_or_does_not_run() {
+fn a_dream_sees_the_whole_memory_if_it_fits() {
     let test = dirty_memory();
-    let shelves = |count| (0..count).map(|shelf| format!("- Shelf {shelf} holds maps\n")).collect::<String>();
-    test.memory.rewrite(shelves(2_000)).unwrap();
-    assert_eq!(Dream::start(&test.memory).section("project_memory"), shelves(2_000).trim());
+    let shelves: String = (0..2_000).map(|shelf| format!("- Shelf {shelf} holds maps\n")).collect();
+    test.memory.rewrite(&shelves).unwrap();
+    assert_eq!(Dream::start(&test.memory).section("project_memory"), shelves.trim());
+}
 
-    test.memory.rewrite(shelves(4_000)).unwrap();
-    let prepared = test.session(saving()).request_dream(DreamRequest::default(), &model());
-    assert!(prepared.request.is_none() && prepared.skipped.unwrap().contains("over the limit"));
+#[test]
+fn a_reply_is_read_leniently() {
+    let object = r#"{"projectMemory": "- Sheets are A2\n- Ink is {black}"}"#;
+    for reply in [
+        format!("Here is the memory: {object} Tell me if you need {{more}}."),
+        format!(r#"You asked for {{"projectMemory": "…"}}, so: ```json {object} ```"#),
+        object.replace("\\n", "\n"),
+        object.replace("projectMemory", "project_memory"),
+        json!({ "projectMemory": ["- Sheets are A2", "- Ink is {black}"], "rootMemory": null }).to_string(),
+    ] {
+        let test = dirty_memory();
+        assert_applied(Dream::start(&test.memory).reply(&reply));
+        assert_eq!(test.memory_text().trim(), "- Sheets are A2\n- Ink is {black}", "{reply}");
+    }
+}
+
+#[test]
+fn each_further_failure_doubles_the_pause_up_to_a_day() {
+    let test = TestMemory::new();
+    let memory = test.at("2031-04-11T00:00Z");
+    log(&memory, "Mixed the ink");
+    for due in ["11T01", "11T02", "11T04", "11T08", "11T16", "12T00", "12T00"] {
+        assert_failed(Dream::start(&memory).reply(" "), "empty");
+        assert!(dream_status(&memory).due_at.unwrap().starts_with(&format!("2031-04-{due}")), "{due}");
+    }
+}
+
+#[test]
+fn a_forgotten_memory_gives_way_to_a_new_one_and_can_still_be_restored() {
+    let test = dirty_memory();
+    let uid = test.memory.forget(MEMORY_FILE).unwrap().uid;
+    let dream = Dream::start(&test.memory);
+    assert!(!dream.request.prompt().contains("Sheets"));
+    dream.finish();
+    assert!(test.memory_text().contains("Mixed the ink") && !standing(&test.memory).contains("Sheets"));
+    test.assert_valid();
+    test.memory.restore(uid).unwrap();
+    assert!(["Sheets", "Mixed the ink"].iter().all(|text| standing(&test.memory).contains(text)));
+}
+
+#[test]
+fn a_correction_that_arrives_late_is_told_to_the_next_dream() {
+    for was_dreamed_by_old_version in [false, true] {
+        let (here, there) = (TestMemory::new(), TestMemory::new());
+        let correct = |memory: Memory, [old, new]: [&str; 2]| {
+            memory.remember(RememberRequest::new(new).replaces(memory.remember(old).unwrap().uid)).unwrap();
+        };
+        here.memory.rewrite("- Room 4\n- Sheets are A2").unwrap();
+        correct(there.at("2021-04-10T09:00Z"), ["Room 4", "Room 9"]);
+        correct(here.at("2021-04-11T09:00Z"), ["Sheets are A2", "Sheets are A3"]);
+        assert_applied(Dream::start(&here.memory).write("- Room 4\n- Sheets are A3"));
+        if was_dreamed_by_old_version {
+            let file = here.memory.vault_path().unwrap().with_file_name("dream-state.json");
+            let mut state: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+            state["consolidated"]["lines"] = json!({});
+            fs::write(file, state.to_string()).unwrap();
+        }
+        assert!(!dream_status(&here.memory).dirty);
+
+        here.memory.import(ImportRequest::new(there.memory.vault_path().unwrap())).unwrap();
+        assert_eq!(
+            Dream::start(&here.memory).section("corrections"),
+            "- 2021-04-10 No longer true: Room 4 Now: Room 9"
+        );
+    }
+}
+
+#[test]
+fn one_wrong_clock_harms_one_note() {
+    let test = TestMemory::new();
+    test.memory.rewrite(KEPT).unwrap();
+    let (ahead, today) = (test.at("2032-04-11T09:00Z"), test.at("2031-04-11T09:00Z"));
+    ahead.remember(RememberRequest::new("Ink is blue").replaces(today.remember("Ink is red").unwrap().uid)).unwrap();
+    log(&ahead, "Mixed the ink");
+    assert_failed(Dream::start(&ahead).reply(" "), "empty");
+
+    let old = today.remember("Room 4").unwrap().uid;
+    let new = today.remember(RememberRequest::new("Room 9").replaces(old)).unwrap().uid;
+    assert!(today.read(new).unwrap().frontmatter["generated"]["at"].as_str().unwrap().starts_with("2031-04-11"));
+    assert!(dream_status(&today).due_at.unwrap().starts_with("2031-04-11T10:00"));
+}
+
+#[test]
+fn status_says_why_no_dream_will_run() {
+    let test = dirty_memory();
+    let reason = || test.memory.status().unwrap().no_dream_reason.unwrap_or_default();
+    assert!(reason().contains("no auxiliary model"));
+    test.configure(&small_model(4_096));
+    assert!(reason().contains("bookie allow"));
+    test.memory.allow(AllowRequest::default().role(Role::Auxiliary)).unwrap();
+    assert_eq!(reason(), "");
+    test.configure("[memory]\nautoDream = false");
+    assert!(reason().contains("autoDream"));
 }
 
 #[test]

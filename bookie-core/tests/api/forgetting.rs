@@ -39,11 +39,76 @@ fn a_line_that_repeats_a_forgotten_note_is_withheld_however_it_is_written() {
         (KEY, "Visitors ring twice. The spare key is under the blue pot. Feed the cat."),
         (&long, &long),
         ("Codename Zebra", "codename zebra."),
+        ("learned that Alice has lupus", "Alice has lupus"),
+        ("DIE GROSSE STRASSE AM HAFEN IST GESPERRT", "Die große Straße am Hafen ist gesperrt"),
         ("set the PIN 4711 today", "PIN 4711"),
         ("我们说好备用钥匙放在蓝色花盆下面了", "备用钥匙放在蓝色花盆下面"),
     ] {
         assert!(!outlasts(line, note), "{line}");
     }
+}
+
+#[test]
+fn a_notes_title_question_and_answer_are_withheld_like_its_text() {
+    let fx = TestMemory::new();
+    let [title, question, answer] =
+        ["Dana leaves for Meerkat in June", "Should the quokka contract end early?", "Take the narwhal model instead"];
+    let asked = fx.memory.remember(RememberRequest::new("See my desk").title(title).open_choice(question)).unwrap();
+    fx.memory.answer(AnswerRequest::new(&asked.uid, answer)).unwrap();
+    [title, question, answer, "Swept up"].iter().for_each(|text| drop(log(&fx.memory, &format!("Noted: {text}"))));
+    fx.memory.forget(&asked.uid).unwrap();
+    assert_eq!(standing(&fx.memory).matches("Noted").count(), 1);
+    fx.memory.forget(erase(&asked.uid).everywhere(true)).unwrap();
+    assert!(["Meerkat", "quokka", "narwhal"].iter().all(|word| !holds(&fx.home(), word)));
+}
+
+#[test]
+fn a_line_that_is_only_the_note_is_withheld_under_any_markup() {
+    let fx = TestMemory::new();
+    fx.memory
+        .rewrite("1. Use tabs\n- [ ] Use tabs\n- [x] Use tabs!\n- **Use tabs**\n## Use tabs\n- Use tabs in Make")
+        .unwrap();
+    fx.memory.forget(fx.memory.remember("Use tabs").unwrap().uid).unwrap();
+    assert_eq!(standing(&fx.memory).matches("Use tabs").count(), 1);
+    assert!(fx.session(saving()).ask("remember", json!({ "summary": "use tabs!" })).is_error());
+}
+
+#[test]
+fn an_erase_covers_copies_that_differ_and_names_the_backups_that_it_leaves() {
+    let fx = TestMemory::new();
+    let other = "The garage code is written on the otter shelf";
+    let (saved, day) = (fx.memory.remember(KEY).unwrap(), log(&fx.memory, KEY).path);
+    log(&fx.memory, &format!("Learned: {other}"));
+    let source = fs::read_to_string(fx.file(&saved.path)).unwrap();
+    fs::write(fx.file(&saved.path.replace(".md", " 2.md")), source.replace(KEY, other)).unwrap();
+    let [conflict, backup, of_day] = [(&saved.path, ".conflict1"), (&saved.path, "~"), (&day, ".conflict1")]
+        .map(|(path, ending)| (fx.file(path), fx.file(&format!("{path}{ending}"))))
+        .map(|(file, copy)| fs::copy(file, &copy).map(|_| copy).unwrap());
+
+    let named = fx.memory.forget(erase(&saved.uid)).unwrap().quoted_in;
+    assert!([backup, of_day].iter().all(|file| named.contains(&file.to_str().unwrap().to_owned())), "{named:?}");
+    assert!(!conflict.exists() && !standing(&fx.memory).contains("otter"));
+}
+
+#[test]
+fn a_forgotten_day_takes_what_a_dream_copied_from_it() {
+    let fx = TestMemory::new();
+    let day = log(&fx.memory, KEY).path;
+    assert_applied(Dream::start(&fx.memory).write(&format!("- {KEY}\n- Sheets are A2\n# Meerkat plans")));
+    fx.memory.forget(day).unwrap();
+    assert!(!standing(&fx.memory).contains("spare key") && standing(&fx.memory).contains("Sheets"));
+    assert_eq!(fx.memory.about("meerkat").unwrap().passages.len(), 1);
+}
+
+#[test]
+fn an_old_export_does_not_write_an_erased_line_again() {
+    let fx = TestMemory::new();
+    log(&fx.memory, "Fed the otter");
+    let file = fx.scratch.path().join("export.jsonl");
+    fs::write(&file, exported(&fx, ExportRequest::default()).0).unwrap();
+    fx.memory.forget(erase(&fx.memory.about("otter").unwrap().passages[0].id)).unwrap();
+    fx.memory.import(ImportRequest::new(file)).unwrap();
+    assert!(!holds(&fx.home(), "otter"));
 }
 
 #[test]

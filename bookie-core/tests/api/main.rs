@@ -1,5 +1,6 @@
 //! Drives the library through its public interface.
 
+mod ageing;
 mod approvals;
 mod arguments;
 mod brief;
@@ -12,6 +13,7 @@ mod damaged_caches;
 mod deliveries;
 mod diagnostics;
 mod doctor;
+mod dream_parts;
 mod dreams;
 mod edits;
 mod erase;

@@ -119,3 +119,12 @@ pub(crate) fn assert_failed(dreamed: Dreamed, words: &str) {
     let has_words = dreamed.reason.as_ref().is_some_and(|reason| reason.contains(words));
     assert!(dreamed.status == DreamOutcome::Failed && has_words, "expected {words:?} in {dreamed:?}");
 }
+
+/// A configuration whose one model is a command with this window.
+pub(crate) fn small_model(window: u64) -> String {
+    format!(
+        "[providers.p]\ntype = 'builtin'\nprovider = 'Small'\ncommand = ['small']\n\
+         [provider_models.m]\nprovider = 'p'\nid = 'small'\ncontextWindow = {window}\n\
+         [available_models.small]\nmodel = 'm'\n"
+    )
+}

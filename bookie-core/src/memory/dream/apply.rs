@@ -5,19 +5,24 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::material::{MAX_MEMORY_BYTES, Material, SentPage};
-use super::state::{BACKUP_FILE, Progress};
+use super::material::Material;
+use super::progress::Progress;
+use super::sent_page::{MAX_SENT_BYTES, SentPage, body_of};
+use super::state::BACKUP_FILE;
 use crate::error::{Error, ErrorCode, Result};
+use crate::format::page::lines_of;
 use crate::format::secrets;
 use crate::format::sensitivity::Sensitivity;
 use crate::memory::pages::{Page, PageState};
 use crate::memory::{Memory, state_file};
 use crate::recall::query::Query;
+use crate::recall::quotes::Quotes;
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
 
 /// Below this many distinct words, one correction can rightly change most of them.
 const SMALL_MEMORY_TERMS: usize = 20;
+const MAX_REPLY_BYTES: usize = 2 * MAX_SENT_BYTES;
 
 /// One `MEMORY.md` as it was before the last dream.
 #[derive(Serialize, Deserialize)]
@@ -36,6 +41,32 @@ pub(super) struct Backup {
     root: Option<Before>,
     /// The lines that the dream took in, and how far corrections had been told before it.
     undone: Progress,
+    /// More waited than the request could hold, so the next one is a part of the same dream.
+    #[serde(default)]
+    is_unfinished: bool,
+}
+
+impl Backup {
+    /// Takes over what an earlier part of the same dream changed, so that one undo takes back all parts.
+    fn continuing(mut self, earlier: Option<Self>) -> Self {
+        let follows = |earlier: &Self| {
+            let changes = [(&earlier.project, &self.project), (&earlier.root, &self.root)];
+            let mut pairs = changes.into_iter().filter_map(|(first, next)| first.as_ref().zip(next.as_ref()));
+            earlier.is_unfinished
+                && earlier.class == self.class
+                && pairs.all(|(first, next)| first.dreamed == next.body)
+        };
+        let Some(mut earlier) = earlier.filter(follows) else { return self };
+        for (first, next) in [(earlier.project, &mut self.project), (earlier.root, &mut self.root)] {
+            match (first, next) {
+                (Some(first), Some(next)) => next.body = first.body,
+                (first, next @ None) => *next = first,
+                (None, Some(_)) => {}
+            }
+        }
+        earlier.undone.add(&self.undone);
+        Self { undone: earlier.undone, ..self }
+    }
 }
 
 /// What an undo did.
@@ -67,10 +98,6 @@ pub struct LastDream {
     pub changes: Vec<DreamChange>,
 }
 
-fn body_of(state: &PageState) -> String {
-    state.opened().map(|page| page.concept.body().replace("\r\n", "\n")).unwrap_or_default()
-}
-
 fn terms(text: &str) -> BTreeSet<String> {
     let content: Vec<&str> = text.lines().filter(|line| !line.starts_with('#')).collect();
     Query::parse(&content.join("\n")).0.into_iter().map(|(term, _)| term).collect()
@@ -79,8 +106,8 @@ fn terms(text: &str) -> BTreeSet<String> {
 /// The change from `old` to `new`, if it is one that a dream may make.
 fn checked_change(name: &str, old: &SentPage, new: &str) -> Result<Before> {
     secrets::refuse(&format!("model's {name}"), new)?;
-    if new.len() >= MAX_MEMORY_BYTES {
-        return Err(Error::too_large(&format!("the model's {name}"), MAX_MEMORY_BYTES, "bytes"));
+    if new.len() >= MAX_REPLY_BYTES {
+        return Err(Error::too_large(&format!("the model's {name}"), MAX_REPLY_BYTES, "bytes"));
     }
     let (before, after) = (terms(&old.text), terms(new));
     let kept = before.intersection(&after).count();
@@ -94,7 +121,7 @@ fn checked_change(name: &str, old: &SentPage, new: &str) -> Result<Before> {
             format!("the model's {name} is empty or drops most of what the memory held"),
         ));
     }
-    Ok(Before { body: body_of(&old.state), dreamed: format!("{}\n{}", new.replace("\r\n", "\n"), old.withheld) })
+    Ok(Before { body: old.body(), dreamed: old.after(new) })
 }
 
 /// The root memory as the dream saw it, and the text that it proposes.
@@ -113,24 +140,18 @@ impl Memory {
         project: Option<&str>,
         root: Option<RootChange>,
     ) -> Result<()> {
-        let Material { page, memory, lines, corrections } = material;
-        let mut backup = Backup {
-            class: page.class,
-            project: project.map(|text| checked_change("project memory", memory, text)).transpose()?,
-            root: root.as_ref().map(|root| checked_change("root memory", root.seen, root.text)).transpose()?,
-            undone: Progress::default(),
-        };
+        let Material { page, memory, .. } = material;
+        let project = project.map(|text| checked_change("project memory", memory, text)).transpose()?;
+        let root_change = root.as_ref().map(|root| checked_change("root memory", root.seen, root.text)).transpose()?;
         let current = unedited(page, view, memory)?;
         let mut progress = self.dream_state()?.consolidated;
-        backup.undone.corrections.clone_from(&progress.corrections);
-        for line in lines {
-            for progress in [&mut progress, &mut backup.undone] {
-                progress.lines.entry(line.doc.entry.uid.to_string()).or_default().insert(line.key.clone());
-            }
-        }
-        progress
-            .corrections
-            .extend(corrections.last().map(|last| (page.class.to_string(), last.new.doc.entry.generated_at)));
+        progress.name_told(view.catalog(), self.host().now().as_millisecond());
+        let undone = advance(&mut progress, view, material)?;
+        let (project_text, root_text) =
+            (project.as_ref().map(|it| it.dreamed.clone()), root_change.as_ref().map(|it| it.dreamed.clone()));
+        let backup =
+            Backup { class: page.class, project, root: root_change, undone, is_unfinished: material.leaves_more }
+                .continuing(self.read_state(BACKUP_FILE)?);
 
         // Always the project's lock first and the root's second.
         let root_vault = self.root().filter(|_| root.is_some()).map(|root| root.vault_or_create()).transpose()?;
@@ -140,11 +161,11 @@ impl Memory {
 
         // In this order, a crash loses nothing: at worst the same lines are dreamed again.
         state_file::write(lock, &self.folder(), BACKUP_FILE, &backup)?;
-        if let Some(change) = &backup.project {
-            page.write(lock, view, self.host(), current.opened(), &change.dreamed)?;
+        if let Some(text) = &project_text {
+            page.write(lock, view, self.host(), current.opened(), text)?;
         }
-        if let (Some(change), Some((lock, view)), Some(current)) = (&backup.root, &root_write, &root_now) {
-            page.write(lock, view, self.host(), current.opened(), &change.dreamed)?;
+        if let (Some(text), Some((lock, view)), Some(current)) = (&root_text, &root_write, &root_now) {
+            page.write(lock, view, self.host(), current.opened(), text)?;
         }
         self.update_dream_state(lock, |state, now| {
             (state.consolidated, state.running, state.last_failure, state.last_success_at) =
@@ -198,11 +219,8 @@ impl Memory {
         }
         // The state goes first, so that no crash leaves a line marked as kept in a memory that lacks it.
         self.update_dream_state(&lock, |state, now| {
-            for (day, keys) in &backup.undone.lines {
-                state.consolidated.lines.entry(day.clone()).or_default().retain(|key| !keys.contains(key));
-            }
-            (state.consolidated.corrections, state.running, state.last_attempt_at) =
-                (backup.undone.corrections.clone(), None, Some(now));
+            state.consolidated.take_back(&backup.undone);
+            (state.running, state.last_attempt_at) = (None, Some(now));
         })?;
         for (lock, view, current, body) in writes {
             page.write(lock, view, self.host(), current.opened(), body)?;
@@ -210,8 +228,29 @@ impl Memory {
         self.unlink_dream_backup(&lock)?;
         // The undo is safe. Without this a power cut could merely offer it again.
         let _ = crate::store::settle::folder(&self.folder());
-        Ok(Undone { pending_again: backup.undone.lines.values().map(BTreeSet::len).sum() })
+        Ok(Undone { pending_again: backup.undone.whole_lines() })
     }
+}
+
+/// Counts the material as taken in. Returns what an undo must take back.
+fn advance(progress: &mut Progress, view: &mut View, material: &Material) -> Result<Progress> {
+    let mut taken = Progress { corrections: progress.corrections.clone(), ..Progress::default() };
+    material.entries.iter().for_each(|entry| taken.take(&entry.line.doc, &entry.line.text, entry.bytes.end));
+    material.corrections.iter().for_each(|correction| taken.tell(&correction.new));
+    progress.add(&taken);
+    let newest = material.corrections.last().map(|last| last.new.entry.generated_at);
+    let class = material.page.class.to_string();
+    progress.corrections.extend(newest.max(progress.corrections.get(&class).copied()).map(|at| (class, at)));
+
+    for day in view.pending_days(progress, &|_, _| true) {
+        let Some(whole) = view.page_text(&day, &Quotes::default())? else { continue };
+        if lines_of(&whole.text).all(|line| progress.waiting_from(&day, line).is_none()) {
+            progress.mark_done(&day);
+            // Bookie 0.1.0 would undo the lines and leave the mark.
+            taken.mark_done(&day);
+        }
+    }
+    Ok(taken)
 }
 
 /// The page as it is now, provided that this is what the dream saw.

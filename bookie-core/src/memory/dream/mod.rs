@@ -2,5 +2,8 @@
 
 pub(crate) mod apply;
 pub(crate) mod material;
+pub(crate) mod progress;
+pub(crate) mod sent_page;
 pub(crate) mod state;
 pub(crate) mod status;
+pub(crate) mod window;

@@ -1,15 +1,14 @@
 //! What a memory remembers about its dreams. Whether one is needed is not stored: it follows from the journal.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::apply::Backup;
+use super::progress::Progress;
 use crate::error::{During, Result};
 use crate::format::conflict_copy;
-use crate::memory::journal::JournalLine;
 use crate::memory::{Memory, state_file};
 use crate::store::lock::WriteLock;
 use crate::store::{publish, settle};
@@ -17,26 +16,13 @@ use crate::store::{publish, settle};
 pub(crate) const STATE_FILE: &str = "/dream-state.json";
 pub(crate) const BACKUP_FILE: &str = "/dream-backup.json";
 
-/// How far dreams have read.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
-pub(crate) struct Progress {
-    /// The keys of the lines that were taken in, by the UID of their day's file.
-    pub lines: BTreeMap<String, BTreeSet<String>>,
-    /// The `generated.at` of the newest correction that was told, by class.
-    pub corrections: BTreeMap<String, i64>,
-}
-
-impl Progress {
-    pub(crate) fn is_pending(&self, line: &JournalLine) -> bool {
-        !self.lines.get(&line.doc.entry.uid.to_string()).is_some_and(|keys| keys.contains(&line.key))
-    }
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Failure {
     pub at: i64,
     pub message: String,
+    /// How many came just before it.
+    #[serde(default)]
+    pub earlier: u32,
 }
 
 /// Times are in milliseconds since the epoch.
@@ -105,7 +91,8 @@ impl Memory {
         self.update_dream_state(&vault.lock()?, |state, now| {
             // A run that a newer one took over has nothing to say about the memory.
             if run.is_none() || state.running.take_if(|running| Some(running.as_str()) == run).is_some() {
-                state.last_failure = Some(Failure { at: now, message: message.to_owned() });
+                let earlier = state.last_failure.as_ref().map_or(0, |last| last.earlier.saturating_add(1));
+                state.last_failure = Some(Failure { at: now, message: message.to_owned(), earlier });
             }
         })
     }

@@ -23,6 +23,8 @@ const MINUTE: i64 = 60_000;
 const RUN_PATIENCE: i64 = 10 * MINUTE;
 /// Keeps a host with no idle time from retrying without a pause.
 const RETRY_PAUSE: i64 = 5 * MINUTE;
+/// The longest that failures put a dream off. A stored time that is further ahead came from a wrong clock.
+const DAY: i64 = 24 * 60 * MINUTE;
 
 named_enum! {
     /// Where a memory's dreaming stands.
@@ -92,6 +94,8 @@ pub struct MemoryStatus {
     pub dream: DreamStatus,
     /// Why the configured auxiliary model cannot be used: there is none, it has no key, or it is not allowed.
     pub auxiliary_problem: Option<String>,
+    /// Why no dream will run by itself: a setting, or the configured model. A host with a model of its own goes by `dueAt`.
+    pub no_dream_reason: Option<String>,
     /// What is wrong with the configuration, unknown keys included.
     pub config_problems: Vec<String>,
 }
@@ -124,14 +128,24 @@ impl Memory {
             settings: self.settings().unwrap_or_default(),
             dream: self.dream_status()?.0,
             auxiliary_problem: self.auxiliary_model().err().map(|error| error.to_string()),
+            no_dream_reason: self.no_dream_reason(),
             config_problems,
         })
+    }
+
+    fn no_dream_reason(&self) -> Option<String> {
+        match self.settings() {
+            Err(error) => Some(error.to_string()),
+            Ok(Settings { enabled: false, .. }) => Some("memory is turned off".into()),
+            Ok(Settings { auto_dream: false, .. }) => Some("autoDream is off".into()),
+            Ok(_) => self.config_files().check_auxiliary().err().map(|error| error.to_string()),
+        }
     }
 
     /// Also says whether a dream is due now.
     pub(crate) fn dream_status(&self) -> Result<(DreamStatus, bool)> {
         let (state, now) = (self.dream_state()?, self.host().now().as_millisecond());
-        let (mut pending_entries, mut latest_correction) = (0, None);
+        let (mut pending_entries, mut corrections) = (0, Vec::new());
         if let Some(vault) = self.vault()? {
             let mut view = vault.view()?;
             // A line that some model is not shown must not keep a dream due for good.
@@ -140,24 +154,27 @@ impl Memory {
             for class in [Sensitivity::Internal, Sensitivity::Local] {
                 pending_entries +=
                     view.pending_lines(&state.consolidated, &|facets, _| is_of(class, facets), &withheld)?.len();
-                if Page::memory(class).look(&mut view)?.opened().is_some() {
-                    latest_correction = latest_correction.max(
-                        view.pending_corrections(&state.consolidated, class, &|_, _| true).pop().map(|(at, _)| at),
-                    );
+                let untold = view.pending_corrections(&state.consolidated, now, class, &|_, _| true);
+                if !untold.is_empty() && Page::memory(class).look(&mut view)?.opened().is_some() {
+                    corrections.extend(untold.iter().map(|doc| doc.entry.generated_at));
                 }
             }
         }
-        let dirty = pending_entries > 0 || latest_correction.is_some();
-        let run_ends = state.running.as_ref().and(state.last_attempt_at).map(|at| at.saturating_add(RUN_PATIENCE));
+        let dirty = pending_entries > 0 || !corrections.is_empty();
+        let is_credible = |at: &i64| *at < now + DAY;
+        let attempt = state.last_attempt_at.filter(is_credible);
+        let run_ends = state.running.as_ref().and(attempt).map(|at| at + RUN_PATIENCE);
         let due =
             self.settings().ok().filter(|settings| dirty && settings.enabled && settings.auto_dream).map(|settings| {
                 let idle = (settings.dream_idle_minutes * MINUTE as f64) as i64;
-                let quiet = state.last_daily_append_at.max(latest_correction).map(|at| at.saturating_add(idle));
-                let unsuccessful =
-                    state.last_attempt_at.filter(|&at| state.running.is_none() && Some(at) > state.last_success_at);
-                let retry = unsuccessful
-                    .max(state.last_failure.as_ref().map(|failure| failure.at))
-                    .map(|at| at.saturating_add(idle.max(RETRY_PAUSE)));
+                let changes = corrections.iter().copied().chain(state.last_daily_append_at);
+                let quiet = changes.filter(is_credible).max().map(|at| at + idle);
+                let unsuccessful = attempt.filter(|&at| state.running.is_none() && Some(at) > state.last_success_at);
+                let failure = state.last_failure.as_ref().filter(|failure| is_credible(&failure.at));
+                // Each further failure doubles the pause, since a request that fails may still be paid for.
+                let pause = idle.max(RETRY_PAUSE);
+                let pause = (pause << failure.map_or(0, |failure| failure.earlier.min(9))).min(pause.max(DAY));
+                let retry = unsuccessful.max(failure.map(|failure| failure.at)).map(|at| at + pause);
                 quiet.max(retry).max(run_ends).unwrap_or(now)
             });
         let phase = match () {

@@ -4,7 +4,7 @@ use crate::format::excerpt;
 use crate::guard::prose::{BriefPart, Cut, escaped};
 use crate::guard::release::Provenance;
 use crate::guard::source::SourceId;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, text_key};
 
 const WRAPPER: [&str; 2] = ["<system-reminder>\n", "</system-reminder>"];
 /// Less than this of a line is not worth showing.
@@ -14,6 +14,8 @@ const MIN_FRAGMENT_BYTES: usize = 60;
 pub(crate) struct Line {
     /// Escaped, and ending in a newline.
     pub text: String,
+    /// The same wherever it is shown, so that a model is not given it twice.
+    pub key: u64,
     /// The record that it was drawn from.
     pub record: Option<(SourceId, Doc)>,
     /// For a page: its line as it is written there.
@@ -24,8 +26,10 @@ pub(crate) struct Line {
 
 impl Line {
     pub(crate) fn new(text: &str, record: Option<(SourceId, &Doc)>) -> Self {
+        let text = escaped(text) + "\n";
         Self {
-            text: escaped(text) + "\n",
+            key: text_key(&text),
+            text,
             record: record.map(|(source, doc)| (source, doc.clone())),
             page_line: String::new(),
             is_whole: true,
@@ -57,6 +61,7 @@ impl Section {
             BriefPart::ProjectMemory => "## Project memory\n",
             BriefPart::Pinned => "## Pinned notes\n",
             BriefPart::Journal => "## Recent work\n",
+            BriefPart::FollowUps => "## Open follow-ups; to close one, journal it as completed\n",
             BriefPart::OpenChoices => "## Open choices, for the user alone to answer\n",
             BriefPart::Titles => "## Notes by title; read any that bears on your task\n",
             BriefPart::Changes => "## Changes to notes that you were shown\n",
@@ -69,7 +74,7 @@ impl Section {
         match self.part {
             BriefPart::Pinned => 4,
             BriefPart::ProjectMemory | BriefPart::Journal | BriefPart::Titles | BriefPart::Changes => 2,
-            BriefPart::RootMemory | BriefPart::OpenChoices | BriefPart::Recalled => 1,
+            BriefPart::RootMemory | BriefPart::FollowUps | BriefPart::OpenChoices | BriefPart::Recalled => 1,
         }
     }
 
@@ -110,7 +115,7 @@ impl Section {
         let fits = |line: &&Line| left.checked_sub(line.text.len()).map(|rest| left = rest).is_some();
         let mut first_kept = self.lines.len() - self.lines.iter().rev().take_while(fits).count();
         let shows_fragment = first_kept == self.lines.len() && left >= MIN_FRAGMENT_BYTES;
-        if let Some(Line { text, is_whole, .. }) = self.lines.last_mut().filter(|_| shows_fragment) {
+        if let Some(Line { text, key, is_whole, .. }) = self.lines.last_mut().filter(|_| shows_fragment) {
             let fragment = match self.part {
                 // In a memory, the end corrects the beginning.
                 BriefPart::RootMemory | BriefPart::ProjectMemory => {
@@ -118,7 +123,7 @@ impl Section {
                 }
                 _ => format!("{}…\n", excerpt::prefix(text, left - "…\n".len())),
             };
-            (*text, *is_whole, first_kept) = (fragment, false, first_kept - 1);
+            (*key, *text, *is_whole, first_kept) = (text_key(&fragment), fragment, false, first_kept - 1);
         }
         self.dropped += self.lines.drain(..first_kept).count();
     }

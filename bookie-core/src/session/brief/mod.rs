@@ -3,6 +3,7 @@
 pub(super) mod layout;
 pub(super) mod notes;
 mod opening;
+mod page_lines;
 
 use derive_setters::Setters;
 use schemars::JsonSchema;
@@ -92,7 +93,8 @@ impl Session {
         let [opening, recalled] = self.with_views(|views| {
             let opening = self.kept_opening(views, opening_budget, request.titles)?;
             let shown: Vec<Doc> = opening.whole_notes().cloned().collect();
-            let notes = self.notes_for_prompt(views, &request.prompt, &Policy::brief(&shown));
+            let is_shown = |key| opening.lines().any(|line| line.key == key);
+            let notes = self.notes_for_prompt(views, &request.prompt, &Policy::brief(&shown), &is_shown)?;
             Ok([opening, self.block(RECALLED_PREAMBLE, vec![notes], budget - opening_budget)])
         })?;
         let mut provenance = opening.provenance();

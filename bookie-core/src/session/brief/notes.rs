@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::layout::{Line, Section};
 use crate::format::{excerpt, limits};
 use crate::guard::prose::BriefPart;
+use crate::guard::refusal::Stop;
 use crate::guard::source::SourceId;
 use crate::index::entry::Doc;
 use crate::memory::note::one_line;
@@ -17,20 +18,28 @@ use crate::session::{Session, Views};
 use crate::vault::search::body;
 use crate::vault::view::{View, confirmed_source};
 
-const MAX_RECALLED_BYTES: usize = 700;
+pub(super) const MAX_RECALLED_BYTES: usize = 700;
 const MAX_FILES: usize = 16;
 const MAX_NOTES_A_FILE: usize = 3;
 
 impl Session {
-    /// The notes that match the prompt, oldest first.
-    pub(crate) fn notes_for_prompt(&self, views: &Views, prompt: &str, policy: &Policy) -> Section {
-        let mut ranking = rank(views, excerpt::prefix(prompt, limits::QUERY_BYTES), policy);
+    /// What matches the prompt: lines of pages, which are the first to go if it does not fit, and then notes, oldest first.
+    pub(crate) fn notes_for_prompt(
+        &self,
+        views: &mut Views,
+        prompt: &str,
+        policy: &Policy,
+        has_line: &dyn Fn(u64) -> bool,
+    ) -> Result<Section, Stop> {
+        let prompt = excerpt::prefix(prompt, limits::QUERY_BYTES);
+        let of_pages = self.lines_for_prompt(views, prompt, has_line)?;
+        let mut ranking = rank(views, prompt, policy);
         ranking.top.sort_by(|a, b| newest_first(&b.doc, &a.doc));
         let lines = ranking.top.iter().filter_map(|found| {
             let (source, view) = &views[found.source];
             Some(self.excerpt_line(source.id, &found.doc, &text_of(view, &found.doc)?, &ranking.weighted))
         });
-        Section::new(BriefPart::Recalled, lines)
+        Ok(Section::new(BriefPart::Recalled, of_pages.into_iter().chain(lines)))
     }
 
     /// The notes that name one of these files, oldest first.

@@ -21,7 +21,6 @@ use crate::guard::prose::{BriefPart, Briefing};
 use crate::guard::refusal::Stop;
 use crate::guard::release::{Provenance, Unreleased};
 use crate::guard::{Ticket, output};
-use crate::index::entry::text_key;
 use crate::recall::policy::Policy;
 
 /// What a prompt or a file may add, where the host could take more.
@@ -82,7 +81,7 @@ pub(super) struct Conversation {
     is_opening_owed: bool,
     /// False when its start was missed, as when memory was off then. A prompt makes up for that.
     has_started: bool,
-    /// The [`text_key`] of each line of an opening that it has.
+    /// The key of each line that it has, of an opening or a page.
     lines: Vec<u64>,
     notes: Vec<SeenNote>,
     /// Each text that it was given, oldest first.
@@ -183,15 +182,19 @@ impl Session {
         }
         let notes = match event.kind {
             EventKind::Prompt => {
-                self.notes_for_prompt(views, &event.prompt, &Policy::brief(&conversation.known(views)))
+                let (known, has_line) = (conversation.known(views), |key| conversation.lines.contains(&key));
+                self.notes_for_prompt(views, &event.prompt, &Policy::brief(&known), &has_line)?
             }
             EventKind::Start => Section::new(BriefPart::Recalled, []),
             _ => self.notes_for_files(views, &event.files, &|doc| !conversation.has_text_of(doc)),
         };
         let notes =
             self.block(RECALLED_PREAMBLE, vec![notes], budget.saturating_sub(changes.text().len() + "\n".len()));
-        for (source, doc) in notes.lines().filter_map(|line| line.record.as_ref()) {
-            conversation.see(*source, doc, true);
+        for line in notes.lines() {
+            match &line.record {
+                Some((source, doc)) if !doc.facets.role.is_page() => conversation.see(*source, doc, true),
+                _ => conversation.lines.push(line.key),
+            }
         }
         blocks.extend([changes, notes]);
         blocks.retain(|block| block.lines().next().is_some());
@@ -236,12 +239,11 @@ impl Conversation {
         for section in &mut opening.sections {
             section.lines.retain(|line| {
                 let is_known_note = line.record.as_ref().is_some_and(|(_, doc)| self.has_text_of(doc));
-                !self.lines.contains(&text_key(&line.text))
-                    && (section.part == BriefPart::OpenChoices || !is_known_note)
+                !self.lines.contains(&line.key) && (section.part == BriefPart::OpenChoices || !is_known_note)
             });
         }
         opening.sections.retain(|section| !section.lines.is_empty());
-        self.lines.extend(opening.lines().map(|line| text_key(&line.text)));
+        self.lines.extend(opening.lines().map(|line| line.key));
         for (source, doc) in opening.lines().filter_map(|line| line.record.as_ref()) {
             if !doc.facets.role.is_page() {
                 self.see(*source, doc, opening.whole_notes().any(|whole| whole.entry.key == doc.entry.key));

@@ -146,7 +146,13 @@ impl Session {
             .map(|selector| audience.open(&mut view, &selector)?.ok_or(Stop::from(Refusal::NotFound)))
             .transpose()?;
         let is_forgotten = |facets: &Facets, standing| standing == Standing::Forgotten && audience.admits(facets);
-        let keys = [text_key(&note.summary), Note::key(&note.summary, note.url.as_deref()), text_key(&note.body())];
+        let unpunctuated = text_key(note.summary.trim_end_matches(|c: char| !c.is_alphanumeric()));
+        let keys = [
+            text_key(&note.summary),
+            unpunctuated,
+            Note::key(&note.summary, note.url.as_deref()),
+            text_key(&note.body()),
+        ];
         // The index knows these by their whole text, of which the question is a part.
         let asking = view.open_all(&|facets, standing| {
             matches!(facets.role, RecordRole::Choice | RecordRole::Answer) && is_forgotten(facets, standing)

@@ -169,7 +169,7 @@ impl Session {
             return Err(Refusal::NotFound.into());
         }
         let body = match opened.doc.facets.role.is_page() {
-            true => self.guard().own().withheld(&mut view)?.quotes.screen(&opened.doc, opened.concept.body()).kept,
+            true => self.guard().own().withheld(&mut view)?.screen(&opened.doc, opened.concept.body()).kept,
             false => opened.concept.body().into(),
         };
         let source = [&opened.concept.source()[..opened.concept.body_start()], &body].concat();

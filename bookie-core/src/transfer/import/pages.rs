@@ -19,8 +19,9 @@ use crate::format::uid::Uid;
 use crate::format::{grammar, limits, secrets};
 use crate::index::entry::text_key;
 use crate::memory::Memory;
-use crate::memory::dream::state::Progress;
+use crate::memory::dream::progress::Progress;
 use crate::memory::journal::{line_key, squeezed};
+use crate::memory::lines::LineId;
 use crate::memory::pages::Page;
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
@@ -169,6 +170,10 @@ impl NewLines {
             // Earlier imports stored their keys without a section, and `known` answers for those unless this one is final.
             let came_before =
                 |line: &Line| haul.is_final && here.controls.history.lines.contains(&page.key(line, class, false));
+            let was_taken_back = |line: &Line| {
+                let title = page.day.clone().unwrap_or_else(|| Page::memory(page.class).title);
+                here.controls.forgets(LineId::on_page(false, Some(page.class.as_str()), &title, line.bare()).record())
+            };
             let (mut lines, mut keys, mut headings) = (Vec::new(), Vec::new(), Vec::<&Line>::new());
             for line in &page.lines {
                 if let Some(secret) = secrets::find(&line.text) {
@@ -179,7 +184,7 @@ impl NewLines {
                 if line.is_heading() {
                     headings.retain(|outer| level(&outer.text) < level(&line.text));
                 }
-                if !known.contains(&key) && !came_before(line) && !is_erased(line) {
+                if !known.contains(&key) && !came_before(line) && !is_erased(line) && !was_taken_back(line) {
                     lines.extend(headings.drain(..).chain([line]).cloned());
                 } else if page.day.is_none() && level(&line.text) > 1 {
                     // Said again only above a new line of its section.
@@ -262,7 +267,7 @@ impl Addition {
         let (page, state, first) = match &self.day {
             None => (Page::memory(self.class), Page::memory(self.class).usable(view)?, String::new()),
             Some(day) => {
-                let (page, state) = Page::day_with_room(view, day, self.class, self.merged("").len())?;
+                let (page, state) = Page::day_with_room(view, day, None, self.class, self.merged("").len())?;
                 (page, state, format!("# {day}\n\n"))
             }
         };

@@ -32,6 +32,10 @@ impl Memory {
             let (lock, view) = vault.view_to_write()?;
             plan.controls.write(&lock, &view, folder)?;
         }
+        if self.dream_state()?.consolidated.goes_by_time() {
+            let (lock, view) = vault.view_to_write()?;
+            self.update_dream_state(&lock, |state, now| state.consolidated.name_told(view.catalog(), now))?;
+        }
         in_turns(&vault, &plan.logs, |lock, _, turn| turn.try_for_each(|log| log.write(lock, folder)))?;
         in_turns(&vault, &plan.files, |_, view, turn| create_all(view, turn))?;
         in_turns(&vault, &plan.gains, |_, view, turn| turn.try_for_each(|gain| amend(view, gain)))?;

@@ -65,8 +65,11 @@ impl World {
             .collect::<Vec<_>>();
         let gone =
             rng.choice(self.facts_that(|at, _| self.is_hidden(at))).into_iter().flat_map(|at| &self.facts[at].ids);
+        let page_count = pages.len();
         let ids = pages.into_iter().chain(gone.map(|id| json!(id))).chain([json!(MEMORY_FILE)]);
         let mut outputs: Vec<ToolOutput> = ids.map(|id| session.ask("read", json!({ "id": id }))).collect();
+        // The last check would refuse a page with a hidden line, and so hide its other lines too.
+        assert!(outputs[..page_count].iter().all(|page| !page.is_error()), "a page cannot be read, {context}");
         outputs
             .extend(["ranked", "recent"].map(|mode| session.ask("search", json!({ "query": "crane", "mode": mode }))));
         let mut texts: Vec<String> = outputs.iter().map(|output| output.text().to_owned()).collect();
@@ -75,13 +78,16 @@ impl World {
         let kind = *rng.choice(&[EventKind::Start, EventKind::Prompt, EventKind::Compaction]).unwrap();
         texts.push(session.observe(ConversationEvent::new(kind).prompt(&prompt), &model()).text().to_owned());
         let brief = session.brief(BriefRequest::new(&prompt).titles(true), &model()).unwrap();
-        let dream = self.memory.session(saving()).unwrap().request_dream(DreamRequest::default(), &model());
+        let fresh = self.memory.session(saving()).unwrap();
+        let opening = fresh.brief(BriefRequest::new("").titles(true), &model()).unwrap();
+        assert!(current.is_empty() || !opening.standing().is_empty(), "the brief was lost, {context}");
+        let dream = fresh.request_dream(DreamRequest::default(), &model());
         assert!(
             !dream.failed && session.status().last_failure.is_none(),
             "{dream:?} {:?}",
             session.status().last_failure
         );
-        for text in texts.iter().chain([&json!([brief, dream]).to_string()]) {
+        for text in texts.iter().chain([&json!([brief, opening, dream]).to_string()]) {
             self.assert_clean(text, context);
         }
         texts

@@ -167,8 +167,15 @@ fn erase(world: &mut World, rng: &mut Rng) -> Option<()> {
     let at = rng.choice(world.facts_that(|_, fact| matches!(fact.state, State::Live | State::Forgotten)))?;
     let (fact, is_everywhere) = (&world.facts[at], rng.bool());
     let id = if fact.state == State::Forgotten { &fact.forgotten_as } else { rng.choice(&fact.ids)? };
+    if fact.kind != Kind::Entry && rng.bool() {
+        let file = world.file_of(id);
+        fs::copy(&file, file.with_file_name(format!("{} 2.md", stem(&file)))).unwrap();
+    }
+    // A new process stores the index as it is now.
+    open(&world.scratch, "home", world.folder).search("crane").unwrap();
     let erased = world.memory.forget(ForgetRequest::new(id).erase(true).everywhere(is_everywhere)).unwrap();
     assert!(!is_everywhere || (erased.remaining.is_empty() && erased.quoted_in.is_empty()), "{erased:?}");
+    assert!(!world.memory.status().unwrap().dream.can_undo, "the dream's backup outlived an erase");
     let remaining = erased.remaining.iter().map(|uid| world.file_of(uid));
     let named: Vec<String> = remaining.chain(erased.quoted_in.iter().map(Into::into)).map(|file| stem(&file)).collect();
 

@@ -1,0 +1,143 @@
+//! The journal entries and lines of `MEMORY.md` that a prompt calls up, when the opening had no room for them.
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use super::layout::Line;
+use super::notes::MAX_RECALLED_BYTES;
+use super::opening::{memory_lines, page_line};
+use crate::error::Result;
+use crate::format::excerpt;
+use crate::format::page::{lines_of, parts_of};
+use crate::guard::refusal::Stop;
+use crate::guard::source::{GrantedSource, SourceId};
+use crate::index::catalog::Catalog;
+use crate::index::entry::{Doc, Facets, PathKey, RecordRole};
+use crate::memory::dream::progress::Progress;
+use crate::recall::policy::Policy;
+use crate::recall::query::{Query, topic_terms};
+use crate::recall::quotes::Quotes;
+use crate::recall::{passage, recall};
+use crate::session::{Session, Views};
+use crate::vault::view::View;
+
+const MAX_LINES: usize = 2;
+/// A word that is on more days is looked for in the newest of them, so a long journal costs no more than a short one.
+const PAGES_A_TERM: usize = 24;
+
+struct Candidate {
+    source: SourceId,
+    page: Doc,
+    text: String,
+    /// Without the labels, which every entry has.
+    words: String,
+    terms: Vec<String>,
+}
+
+impl Session {
+    /// Oldest first. `is_known` is asked about each line's [key](Line::key).
+    pub(super) fn lines_for_prompt(
+        &self,
+        views: &mut Views,
+        prompt: &str,
+        is_known: &dyn Fn(u64) -> bool,
+    ) -> Result<Vec<Line>, Stop> {
+        let terms: Vec<String> = topic_terms(prompt).collect();
+        if views.iter().all(|(source, view)| terms.iter().all(|term| pages_with(source, view, term).is_empty())) {
+            return Ok(Vec::new());
+        }
+        let (progress, mut withheld, mut found) = (self.dream_progress(), Quotes::default(), Vec::new());
+        for (source, view) in views.iter_mut() {
+            let more = source.withheld(view).and_then(|more| {
+                withheld = withheld.joined(&more);
+                candidates(source, view, &terms, &progress, &withheld)
+            });
+            found.extend(source.or_absent(more.map(Some))?.into_iter().flatten());
+        }
+        found.retain(|line| !is_known(page_line(line.source, &line.page, &line.text).key));
+        found.sort_by(|a, b| (&a.page.entry.title, &a.page.path).cmp(&(&b.page.entry.title, &b.page.path)));
+
+        // Each line stands as a record of its own, whose time is its place in the list.
+        let records: Vec<Doc> = (0..).zip(&found).map(|(place, line)| record_for(&line.page, place)).collect();
+        let catalog = Catalog::of_bodies(records.iter().zip(found.iter().map(|line| line.words.as_str())));
+        let ranking = recall(prompt, &[catalog.visible(|_, _| true)], &Policy::brief(&[]));
+        let mut best: Vec<usize> = ranking.top.iter().take(MAX_LINES).map(|hit| hit.doc.entry.at as usize).collect();
+        best.sort_unstable();
+        Ok(best.into_iter().map(|place| excerpt_of(&found[place], &ranking.weighted)).collect())
+    }
+}
+
+/// Newest first. The index has the words of withheld lines too, so this only says where to look.
+fn pages_with(source: &GrantedSource, view: &View, term: &str) -> Vec<Doc> {
+    let is_page =
+        |facets: &Facets, standing| facets.role.is_page() && source.audience.may_see_as_current(facets, standing);
+    let visible = view.catalog().visible(is_page);
+    let holders = if visible.totals().0 == 0 { Vec::new() } else { visible.holders(term) };
+    let mut pages: Vec<Doc> = holders.into_iter().filter_map(|(id, _)| visible.doc(id).cloned()).collect();
+    pages.sort_by(|a, b| (&b.entry.title, &b.path).cmp(&(&a.entry.title, &a.path)));
+    pages
+}
+
+fn candidates(
+    source: &GrantedSource,
+    view: &mut View,
+    terms: &[String],
+    progress: &Progress,
+    withheld: &Quotes,
+) -> Result<Vec<Candidate>> {
+    let (mut read, mut chosen) = (HashMap::<PathKey, Vec<Candidate>>::default(), HashSet::default());
+    for term in terms {
+        let mut left = PAGES_A_TERM;
+        for page in pages_with(source, view, term).into_iter().filter(|page| !progress.is_done(page)) {
+            if !read.contains_key(&page.entry.key) {
+                let body = view.page_text(&page, withheld)?.map(|page| page.text).unwrap_or_default();
+                read.insert(page.entry.key, lines_with(source.id, &page, &body, terms, progress));
+            }
+            if read[&page.entry.key].iter().any(|line| line.terms.contains(term)) {
+                chosen.insert(page.entry.key);
+                left -= 1;
+            }
+            if left == 0 {
+                break;
+            }
+        }
+    }
+    let mut lines: Vec<Candidate> = chosen.iter().filter_map(|page| read.remove(page)).flatten().collect();
+    // A sync tool's copy of a day has the same lines.
+    let mut taken = HashSet::default();
+    lines.retain(|line| taken.insert((line.page.entry.uid, line.text.clone())));
+    Ok(lines)
+}
+
+/// An entry that a dream has taken in is left out: `MEMORY.md` has what still holds of it.
+fn lines_with(source: SourceId, page: &Doc, body: &str, terms: &[String], progress: &Progress) -> Vec<Candidate> {
+    let lines: Vec<&str> = match page.facets.role {
+        RecordRole::Journal => lines_of(body).filter(|line| progress.waiting_from(page, line).is_some()).collect(),
+        _ => memory_lines(body).filter(|line| !line.starts_with('#')).collect(),
+    };
+    let candidates = lines.into_iter().map(|text| {
+        let words = parts_of(text).join("\n");
+        let shared = Query::parse(&words).0.into_iter().map(|(term, _)| term).filter(|term| terms.contains(term));
+        Candidate { source, page: page.clone(), text: text.to_owned(), terms: shared.collect(), words }
+    });
+    candidates.filter(|line| !line.terms.is_empty()).collect()
+}
+
+fn record_for(page: &Doc, place: i64) -> Doc {
+    let mut record = page.clone();
+    let entry = Arc::make_mut(&mut record.entry);
+    (entry.key, entry.at, entry.title) = (PathKey::of(&place.to_string()), place, Box::default());
+    record
+}
+
+fn excerpt_of(Candidate { source, page, text, .. }: &Candidate, weighted: &Query) -> Line {
+    let whole = page_line(*source, page, text);
+    if text.len() <= MAX_RECALLED_BYTES {
+        return whole;
+    }
+    let focus = passage::best_match(text, weighted, MAX_RECALLED_BYTES).unwrap_or_default();
+    let kept = excerpt::whole_words_around(text, focus, MAX_RECALLED_BYTES);
+    let [before, after] = [kept.start > 0, kept.end < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
+    Line { text: page_line(*source, page, &[before, &text[kept], after].concat()).text, is_whole: false, ..whole }
+}
