@@ -63,7 +63,7 @@ export type Api = "openai-completions" | "openai-responses" | "google-generative
 /**
  * A part of a brief.
  */
-export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" | "open-choices" | "recalled" | "titles" | "changes";
+export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" | "open-choices" | "recalled" | "titles" | "changes" | "follow-ups";
 /**
  * A part of a checkpoint. All but the last need a fragment.
  */
@@ -1242,6 +1242,14 @@ export interface DreamRequest {
      * Skips the dream unless it is due, as a timer should. The settings are looked at again.
      */
     onlyIfDue?: boolean;
+    /**
+     * The model's window in tokens, from 2,048. The request takes at most half. A smaller one in `config.toml` wins.
+     */
+    contextWindow?: number | null;
+    /**
+     * The model's longest reply, in tokens. A smaller one in `config.toml` wins.
+     */
+    maxTokens?: number | null;
 }
 /**
  * A memory's dreams. Times are in UTC.
@@ -2018,6 +2026,10 @@ export interface MemoryStatus {
      */
     auxiliaryProblem: string | null;
     /**
+     * Why no dream will run by itself: a setting, or the configured model. A host with a model of its own goes by `dueAt`.
+     */
+    noDreamReason: string | null;
+    /**
      * What is wrong with the configuration, unknown keys included.
      */
     configProblems: string[];
@@ -2609,9 +2621,13 @@ export interface ResolvedModel {
      */
     baseUrl: string | null;
     /**
-     * The key.
+     * The key. Empty for a command.
      */
     apiKey: string;
+    /**
+     * A program and its arguments, to run in place of an API. It reads the request on standard input and prints the reply.
+     */
+    command: string[] | null;
     /**
      * In tokens. Default: 200,000.
      */
