@@ -8,8 +8,6 @@ use serde::Serialize;
 use crate::model;
 
 pub(crate) const DEFAULT_TIMEOUT_SECONDS: u64 = 180;
-/// One dream takes one class and a limited amount of journal, so a backlog needs several.
-const MAX_DREAMS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -32,13 +30,13 @@ pub(crate) struct Report {
     pub reason: Option<String>,
 }
 
-/// Dreams until nothing waits, or with `only_if_due` until nothing is due. `timeout` is for each call of the model.
+/// Dreams part after part until nothing waits, or with `only_if_due` until nothing is due. `timeout` is for each part.
 ///
 /// # Errors
 /// When the auxiliary model is missing, has no key or is not allowed. A dream that fails is in the report.
 pub(crate) fn dream(memory: &Memory, only_if_due: bool, timeout: Duration) -> Result<Report> {
     let mut report = Report { status: Ending::Skipped, dreams: 0, consolidated: 0, pending_entries: 0, reason: None };
-    while report.dreams < MAX_DREAMS {
+    loop {
         // Each time, because the owner may have withdrawn the permission meanwhile.
         let model = memory.auxiliary_model()?;
         let destination = &model.destination;

@@ -1,6 +1,5 @@
 //! The `bookie` command.
 
-mod catalog;
 mod commands;
 mod dreaming;
 mod failure;

@@ -18,9 +18,11 @@ const TAGS = /** @type {const} */ ({ same: "div", added: "ins", removed: "del" }
 
 /**
  * @param {DreamStatus} status
+ * @param {string | null | undefined} obstacle Why no dream will run by itself.
  * @returns {HTMLElement}
  */
-export function dreamStatus({ phase, lastAppendAt, dueAt, lastSuccessAt, lastFailure }) {
+export function dreamStatus({ phase: planned, lastAppendAt, dueAt, lastSuccessAt, lastFailure }, obstacle) {
+  const phase = obstacle && planned === "scheduled" ? "idle" : planned;
   const time = (/** @type {string | null | undefined} */ at) => (at ? when(at) : "–");
   return h(
     "div",
@@ -30,12 +32,20 @@ export function dreamStatus({ phase, lastAppendAt, dueAt, lastSuccessAt, lastFai
       { class: "facts" },
       fact(t.status, badge(t.phases[phase], TONES[phase])),
       fact(t.lastAppend, time(lastAppendAt)),
-      fact(t.nextDream, time(dueAt)),
+      fact(t.nextDream, time(obstacle ? null : dueAt)),
       fact(t.lastUpdate, time(lastSuccessAt)),
     ),
     lastFailure &&
       notice("danger", h("strong", {}, `${t.lastError} · ${when(lastFailure.at)}`), h("p", {}, lastFailure.message)),
   );
+}
+
+/**
+ * @param {string} reason
+ * @returns {HTMLElement}
+ */
+export function cannotDream(reason) {
+  return notice("warn", h("strong", {}, t.cannotDream), h("p", {}, reason));
 }
 
 /**
@@ -65,7 +75,7 @@ function diff({ root, hunks }) {
  * @returns {Promise<HTMLElement>}
  */
 export async function dream({ memory }) {
-  const { status, files, configProblems } = await ask(memory, "dream", {});
+  const { status, files, configProblems, noDreamReason } = await ask(memory, "dream", {});
   const problem = h("div");
   const undoShown = async () => {
     if ((await ask(memory, "dream", {})).status.lastSuccessAt !== status.lastSuccessAt) throw new Error(t.newerDream);
@@ -77,7 +87,8 @@ export async function dream({ memory }) {
     "div",
     { class: "stack" },
     intro(t.lastDream, t.dreamHint),
-    dreamStatus(status),
+    dreamStatus(status, noDreamReason),
+    noDreamReason && cannotDream(noDreamReason),
     configProblems.map((text) => notice("warn", text)),
     files.map(diff),
     files.length === 0 &&

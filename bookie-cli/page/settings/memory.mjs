@@ -4,7 +4,7 @@ import { ask } from "../api.mjs";
 import { field, notice, select, toggle } from "../controls.mjs";
 import { fill, h } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
-import { dreamStatus } from "../screens/dream.mjs";
+import { cannotDream, dreamStatus } from "../screens/dream.mjs";
 
 const DELAYS = [0, 15, 60, 360];
 const SWITCHES = /** @type {const} */ (["enabled", "daily", "autoDream", "promoteRoot"]);
@@ -54,10 +54,9 @@ export async function memory(settings) {
       Object.assign(switches[index].control ?? {}, { checked: now[name], disabled: !isUsable[name] });
     }
     Object.assign(delay, { value: String(now.dreamIdleMinutes), disabled: !dreams });
-    const { dream, auxiliaryProblem } = await ask(settings.memory, "status", {});
-    const problem =
-      dreams && auxiliaryProblem && notice("warn", h("strong", {}, t.cannotDream), h("p", {}, auxiliaryProblem));
-    fill(status, settings.isOfMemory && dreamStatus(dream), problem);
+    const { dream, noDreamReason } = await ask(settings.memory, "status", {});
+    const problem = dreams && noDreamReason && cannotDream(noDreamReason);
+    fill(status, settings.isOfMemory && dreamStatus(dream, noDreamReason), problem);
   };
   await update();
   return h(

@@ -18,7 +18,7 @@ pub(crate) struct Dream {
     /// Do nothing unless a dream is due, as a timer should
     #[arg(long)]
     if_due: bool,
-    /// How long to wait for each reply of the model, up to 540
+    /// How long to wait for each reply of the model, retries included, up to 540
     // The core takes a run for abandoned after ten minutes.
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT_SECONDS, value_parser = value_parser!(u64).range(1..=540))]
     timeout: u64,

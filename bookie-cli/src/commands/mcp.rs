@@ -4,6 +4,7 @@ use clap::Args;
 
 use crate::failure::{Failure, Outcome};
 use crate::mcp::{self, Grant};
+use crate::model::command;
 use crate::target::{Opened, Target};
 
 const VAULT_CLASSES: [&str; 2] = ["public", "internal"];
@@ -26,6 +27,9 @@ pub(crate) struct Mcp {
 
 impl Mcp {
     pub(super) fn run(self, target: &Target) -> Outcome {
+        if command::is_inside() {
+            return Err(Failure::usage("the program that answers a dream gets no memory tools"));
+        }
         bookie_core::wire::check_home_is_meant()?;
         let grant = match (target.open()?, self.project, self.class) {
             (Opened::Memory(memory), None, None) => Grant::of_memory(memory, self.read_only)?,

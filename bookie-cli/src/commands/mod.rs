@@ -1,6 +1,7 @@
 //! The list of commands. Each group has a file of its own.
 
 mod allow;
+mod ask;
 mod brief;
 mod capture;
 mod choices;
@@ -74,6 +75,8 @@ pub(crate) enum Command {
     Mcp(mcp::Mcp),
     /// Answer an event of a coding agent. `setup` has the agent run this
     Hook(hook::Hook),
+    /// Put standard input to a coding agent that has no tools. `setup --dream` has dreams run this
+    Ask(ask::Ask),
     /// See, correct and configure your memories in a browser
     Ui(ui::Ui),
     /// Start a vault
@@ -122,6 +125,7 @@ impl Command {
             Self::Setup(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),
             Self::Hook(command) => command.run(target),
+            Self::Ask(command) => command.run(output),
             Self::Ui(command) => command.run(target, output),
             Self::Init(command) => command.run(target, output),
             Self::New(command) => command.run(target, output),

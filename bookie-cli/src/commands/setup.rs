@@ -4,7 +4,7 @@ use clap::Args;
 
 use crate::failure::{Failure, Outcome};
 use crate::hosts::Host;
-use crate::hosts::setup::{self, HostReport, Report, ScopeChange, Verdict};
+use crate::hosts::setup::{self, DreamerChange, HostReport, Report, ScopeChange, Verdict};
 use crate::output::Output;
 use crate::target::Target;
 use crate::terminal::one_line;
@@ -14,7 +14,10 @@ pub(crate) struct Setup {
     /// The agents to set up [default: all that are installed]
     #[arg(value_name = "HOST")]
     hosts: Vec<Host>,
-    /// Take back what setup did
+    /// Also have this agent's model do the dreaming, on your account with it. For claude, codex or gemini
+    #[arg(long)]
+    dream: bool,
+    /// Take back what setup did; with --dream, only that
     #[arg(long)]
     remove: bool,
     /// Show the changes as a diff, and make none
@@ -24,9 +27,19 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        let work = if self.remove { setup::remove } else { setup::set_up };
-        let report = work(&target.memory()?, &self.hosts, self.dry_run)?;
-        output.result(&report, describe)?;
+        let (memory, hosts) = (target.memory()?, &self.hosts[..]);
+        let report = match (self.remove, self.dream, hosts) {
+            (true, true, _) => setup::remove_dreamer(&memory, hosts, self.dry_run),
+            (true, false, _) => setup::remove(&memory, hosts, self.dry_run),
+            (false, false, _) => setup::set_up(&memory, hosts, None, self.dry_run),
+            (false, true, &[host]) => setup::set_up(&memory, hosts, Some(host), self.dry_run),
+            (false, true, _) => return Err(Failure::usage("--dream needs one agent: bookie setup claude --dream")),
+        }?;
+        output.result(&report, |report| match report {
+            Report { hosts, dreamer: None, .. } if hosts.is_empty() && self.dream => "Nothing to take back.".into(),
+            Report { hosts, dreamer: None, .. } if hosts.is_empty() => "No host is set up.".into(),
+            _ => describe(report),
+        })?;
         let mut outcome = Ok(());
         for (host, error) in report.hosts.iter().filter_map(|host| Some((host.host, host.error.as_ref()?))) {
             output.remark(&format!("error: {}: {error} [{}]", host.name(), error.code()));
@@ -37,17 +50,16 @@ impl Setup {
 }
 
 fn describe(report: &Report) -> String {
-    if report.hosts.is_empty() {
-        return "No host is set up.".into();
-    }
     let hosts: Vec<String> = report.hosts.iter().map(|host| describe_host(host, report.dry_run)).collect();
     let steps = report.hosts.iter().flat_map(|host| host.steps.iter().map(|step| (host.host.name(), one_line(step))));
     let steps: String = steps.map(|(name, step)| format!("\n  {name}: {step}")).collect();
     let paragraphs = [
-        Some(hosts.join("\n")),
+        (!hosts.is_empty()).then(|| hosts.join("\n")),
         report.scope_diff.as_deref().map(|diff| diff.trim_end().to_owned()),
         scope(report.scope).map(Into::into),
         who_may_see(report),
+        report.dreamer.as_ref().and_then(|dreamer| Some(dreamer.diff.as_ref()?.trim_end().to_owned())),
+        report.dreamer.as_ref().map(who_dreams),
         (!steps.is_empty()).then(|| format!("Left for you to do:{steps}")),
         report.dry_run.then(|| "This was a dry run. Nothing was changed.".into()),
     ];
@@ -101,4 +113,15 @@ fn who_may_see(report: &Report) -> Option<String> {
          is shown the memory of the folder that it works in, and the root memory. It may save and forget notes.\n\
          It never sees `local` or `private` text. `bookie setup --remove` takes this back."
     ))
+}
+
+fn who_dreams(change: &DreamerChange) -> String {
+    let name = change.host.name();
+    if change.is_removed {
+        return format!("{name} no longer does the dreaming.");
+    }
+    format!(
+        "{name} does the dreaming, on your account with it. It is sent the journal and MEMORY.md of every memory\n\
+         in this home, without `local` or `private` text. `bookie setup --dream --remove` takes this back."
+    )
 }

@@ -1,6 +1,6 @@
 //! Shows how a memory is doing.
 
-use bookie_core::{MemoryStatus, RelatedMemory};
+use bookie_core::{DreamPhase, MemoryStatus, RelatedMemory};
 use clap::Args;
 
 use crate::failure::Outcome;
@@ -29,6 +29,11 @@ fn describe(WithHosts { result: status, hosts }: &WithHosts<MemoryStatus>) -> St
     let (dream, settings) = (&status.dream, &status.settings);
     let switches = [("enabled", settings.enabled), ("daily", settings.daily), ("autoDream", settings.auto_dream)];
     let off: Vec<&str> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(key, _)| key).collect();
+    let obstacle = status.no_dream_reason.as_ref().filter(|_| dream.phase != DreamPhase::Dreaming);
+    let model = match &status.auxiliary_problem {
+        None => Some("configured and allowed".into()),
+        Some(problem) => Some(problem.clone()).filter(|problem| Some(problem) != obstacle),
+    };
     let rows = [
         ("vault", Some(status.vault_path.clone().unwrap_or_else(|| "none yet".into()))),
         ("related memory", status.related.as_ref().map(how_to_share)),
@@ -36,14 +41,14 @@ fn describe(WithHosts { result: status, hosts }: &WithHosts<MemoryStatus>) -> St
         ("open choices", Some(status.open_choices.to_string())),
         ("entries waiting", Some(dream.pending_entries.to_string())),
         ("last entry", dream.last_append_at.as_deref().map(minute)),
-        ("dream", Some(dream.phase.to_string())),
-        ("next dream", dream.due_at.as_deref().map(minute)),
+        ("dream", Some(obstacle.map_or_else(|| dream.phase.to_string(), |reason| format!("none will run: {reason}")))),
+        ("next dream", dream.due_at.as_deref().filter(|_| obstacle.is_none()).map(minute)),
         ("last dream", dream.last_success_at.as_deref().map(minute)),
         (
             "last failure",
             dream.last_failure.as_ref().map(|failure| format!("{} {}", minute(&failure.at), failure.message)),
         ),
-        ("auxiliary model", Some(status.auxiliary_problem.clone().unwrap_or_else(|| "configured and allowed".into()))),
+        ("auxiliary model", model),
         ("set to false", (!off.is_empty()).then(|| off.join(", "))),
     ];
     let hosts = hosts.iter().map(|state| (state.host.name(), describe_host(state)));

@@ -1,6 +1,7 @@
 //! The coding agents that Bookie can be set up in.
 
 pub(crate) mod activity;
+mod ask;
 pub(crate) mod events;
 pub(crate) mod hook;
 pub(crate) mod setup;
@@ -9,9 +10,9 @@ use std::path::PathBuf;
 
 use bookie_core::{Result, wire};
 use clap::ValueEnum;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Host {
     Claude,

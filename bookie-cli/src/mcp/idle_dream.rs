@@ -15,6 +15,8 @@ use crate::output::tell;
 
 /// Keeps a dream that stays due from being retried in a loop.
 const PAUSE_AFTER_ATTEMPT: Duration = Duration::from_secs(60);
+/// Another process may add an entry or a model, and a timer does not count the time that the machine sleeps.
+const LONGEST_WAIT: Duration = Duration::from_secs(300);
 /// A look reads the whole catalog, so a burst of calls shares one.
 const PAUSE_BETWEEN_LOOKS: Duration = Duration::from_millis(250);
 
@@ -73,7 +75,7 @@ fn watch(memory: &Memory, woken: &Receiver<()>, client: &OnceLock<Host>) {
             (last, unreported) = (outcome.clone(), outcome);
         }
         report(&mut unreported);
-        if woken.recv_timeout(wait) == Err(RecvTimeoutError::Disconnected) {
+        if woken.recv_timeout(wait.min(LONGEST_WAIT)) == Err(RecvTimeoutError::Disconnected) {
             return;
         }
         report(&mut unreported);

@@ -1,3 +1,7 @@
+#[cfg(unix)]
+mod command;
+mod providers;
+
 use std::fs;
 
 use bookie_core::{JournalRequest, Memory, MemoryOptions};
@@ -180,4 +184,38 @@ fn the_manuals_configuration_dreams() {
     sandbox.bookie(&["dream"]).env("ACME_KEY", key()).assert().success();
     let body = &mock.received()[0].body;
     assert_eq!((&body["model"], &body["max_tokens"]), (&json!("small-1"), &json!(16000)));
+}
+
+#[test]
+fn a_small_window_takes_as_many_parts_as_it_needs() {
+    let mock = working_model();
+    let limits = "contextWindow = 4096\nmaxTokens = 16000\n[available_models";
+    let sandbox = ready(&mock.config(COMPLETIONS).replace("[available_models", limits));
+    let memory = Memory::open(MemoryOptions::folder(sandbox.path("project")).home(sandbox.path("home"))).unwrap();
+    for room in 0..40 {
+        memory.journal(JournalRequest::new(format!("Room {room}: {}", "counted the chairs ".repeat(60)))).unwrap();
+    }
+    let report = sandbox.json(&["dream"]);
+    assert_eq!((&report["consolidated"], &report["pendingEntries"]), (&json!(41), &json!(0)));
+    let requests = mock.received();
+    assert!(requests.len() > 8, "{}", requests.len());
+    assert!(
+        requests.iter().all(|it| it.body["max_tokens"] == 2048 && it.body["messages"].to_string().len() < 3 * 2048)
+    );
+}
+
+#[test]
+fn status_promises_no_dream_that_will_not_run() {
+    let config = working_model().config(COMPLETIONS);
+    let (missing, unallowed) = (Sandbox::new(), Sandbox::with_config(&config));
+    let off = ready(&format!("{config}[memory]\nautoDream = false\n"));
+    for (sandbox, why) in
+        [(missing, "there is no auxiliary model"), (unallowed, "the auxiliary model"), (off, "autoDream")]
+    {
+        sandbox.text(&["journal", ENTRY]);
+        let status = sandbox.text(&["status"]);
+        assert!(status.contains(&format!("none will run: {why}")), "{status}");
+        assert!(!status.contains("scheduled") && !status.contains("next dream"), "{status}");
+    }
+    assert!(ready(&config).text(&["status"]).contains("next dream"));
 }

@@ -27,6 +27,8 @@ pub(crate) struct Received {
 pub(crate) enum Reply {
     Json(u16, Value),
     Redirect(String),
+    /// A 429 with this `Retry-After`.
+    Later(&'static str),
     Never,
 }
 
@@ -56,20 +58,26 @@ pub(crate) struct MockModel {
 
 impl MockModel {
     pub(crate) fn replying(reply: Reply) -> Self {
+        Self::in_turn(vec![reply])
+    }
+
+    /// The last reply is repeated.
+    pub(crate) fn in_turn(replies: Vec<Reply>) -> Self {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let (record, received) = mpsc::channel();
         let serving = Arc::clone(&server);
         thread::spawn(move || {
             let mut unanswered = Vec::new();
-            for mut request in serving.incoming_requests() {
+            for (turn, mut request) in serving.incoming_requests().enumerate() {
                 let headers =
                     request.headers().iter().map(|it| (it.field.to_string().to_lowercase(), it.value.to_string()));
                 let (url, headers) = (request.url().to_owned(), headers.collect());
                 let body = serde_json::from_reader(request.as_reader()).unwrap_or_default();
                 record.send(Received { url, headers, body }).unwrap();
-                let (status, body, name, value) = match &reply {
+                let (status, body, name, value) = match &replies[turn.min(replies.len() - 1)] {
                     Reply::Json(status, body) => (*status, body.to_string(), "Content-Type", "application/json"),
                     Reply::Redirect(url) => (307, String::new(), "Location", url.as_str()),
+                    Reply::Later(when) => (429, String::new(), "Retry-After", *when),
                     Reply::Never => {
                         unanswered.push(request);
                         continue;

@@ -1,5 +1,6 @@
 //! `bookie setup`, in a user's folder of its own.
 
+mod dream;
 mod files;
 mod servers;
 mod state;

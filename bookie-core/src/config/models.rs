@@ -354,9 +354,13 @@ impl Models {
         }
     }
 
-    /// A role that is not set takes the first model.
+    /// A role that is not set takes the first model. A command comes last, since it was added for one role.
     pub(super) fn id_for(&self, role: Role) -> Option<&String> {
-        self.assigned(role).or_else(|| self.available.keys().next())
+        let is_command = |available: &AvailableModel| {
+            let provider = self.provider_models.get(&available.model).and_then(|it| self.providers.get(&it.provider));
+            provider.is_some_and(|provider| provider.command.is_some())
+        };
+        self.assigned(role).or_else(|| Some(self.available.iter().min_by_key(|(_, model)| is_command(model))?.0))
     }
 
     /// The model that `destination` names.

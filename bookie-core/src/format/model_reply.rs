@@ -3,6 +3,7 @@
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+use serde_json::json;
 
 use super::{excerpt, secrets};
 
@@ -48,6 +49,14 @@ pub(crate) struct DreamReply {
 }
 
 impl DreamReply {
+    /// Strict APIs want every key to be required, so one that may be left out may be null.
+    pub(crate) fn schema(has_root: bool) -> serde_json::Value {
+        let mut keys = serde_json::Map::from_iter([("projectMemory".into(), json!({"type": "string"}))]);
+        keys.extend(has_root.then(|| ("rootMemory".into(), json!({"type": ["string", "null"]}))));
+        let required: Vec<&String> = keys.keys().collect();
+        json!({"type": "object", "properties": keys, "required": required, "additionalProperties": false})
+    }
+
     /// The fullest object in the reply, whatever stands around it. A sentence before it may quote the format.
     pub(crate) fn parse(reply: &str) -> Option<Self> {
         let (mut rest, mut objects) = (without_reasoning(reply), Vec::new());

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::Value;
 
 use super::output::is_invisible;
 use super::refusal::Stop;
@@ -122,6 +123,8 @@ pub struct ModelRequest {
     system: String,
     /// The one user message.
     prompt: String,
+    /// The JSON Schema of the reply, for an API that can hold a model to one. A title has none.
+    schema: Option<Value>,
 }
 
 impl ModelRequest {
@@ -138,6 +141,15 @@ impl ModelRequest {
     /// The one user message.
     pub fn prompt(&self) -> &str {
         &self.prompt
+    }
+
+    /// The JSON Schema of the reply, for an API that can hold a model to one. A title has none.
+    pub fn schema(&self) -> Option<&Value> {
+        self.schema.as_ref()
+    }
+
+    pub(crate) fn with_schema(self, schema: Value) -> Self {
+        Self { schema: Some(schema), ..self }
     }
 }
 
@@ -174,6 +186,11 @@ impl Guard {
         id: &str,
         [system, prompt]: [String; 2],
     ) -> Result<ModelRequest, Stop> {
-        self.recheck(ticket, vaults, provenance).map(|()| ModelRequest { id: id.to_owned(), system, prompt })
+        self.recheck(ticket, vaults, provenance).map(|()| ModelRequest {
+            id: id.to_owned(),
+            system,
+            prompt,
+            schema: None,
+        })
     }
 }

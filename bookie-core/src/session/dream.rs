@@ -188,6 +188,7 @@ impl Session {
             (state.running, state.last_attempt_at) = (Some(id.clone()), Some(now))
         })?;
         drop(lock);
+        let released = released.with_schema(DreamReply::schema(root.is_some()));
         self.shared.state.lock().dream = Some(Run { id, ticket, material, root, provenance, controls });
         Ok(Ok(released))
     }

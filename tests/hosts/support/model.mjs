@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { protocolAt } from "./protocols.mjs";
 
-/** What a request that offers no tools gets: it asks for a title or a summary. */
+/** A host's own request that offers no tools asks for a title or a summary. */
 const SUMMARY = "<state_snapshot>The work so far, in short.</state_snapshot>";
 
 const stringsIn = (value) =>
@@ -19,6 +19,8 @@ export class Model {
    * Each is `{ text }` or `{ tool, input }`, with the end of a tool's name, or a function of the request that gives one.
    */
   script = [];
+  /** The reply to a request that offers no tools, or a function that gives it. */
+  plainReply = SUMMARY;
   #server = createServer((request, response) => {
     this.#answer(request, response).catch((error) => response.writeHead(400).end(String(error)));
   });
@@ -53,7 +55,8 @@ export class Model {
   }
 
   async #replyTo(sent) {
-    if (sent.tools.length === 0) return { text: SUMMARY };
+    const { plainReply } = this;
+    if (sent.tools.length === 0) return { text: typeof plainReply === "function" ? await plainReply() : plainReply };
     const next = this.script.shift() ?? { text: "Done." };
     const reply = typeof next === "function" ? await next(sent) : next;
     if (!reply.tool) return reply;

@@ -23,6 +23,7 @@ use self::event::Event;
 use self::payload::Payload;
 use super::Host;
 use super::activity::Work;
+use crate::model::command;
 
 /// Hosts are told to wait 10 seconds.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -42,7 +43,7 @@ pub(crate) fn run(caller: Caller) {
     // A panic's text may quote a note, and hosts log standard error.
     panic::set_hook(Box::new(|_| ()));
     let _ = wire::catch_panic(|| {
-        match caller.host() {
+        match caller.host().filter(|_| !command::is_inside()) {
             Some(host) => match watch(move |progress| answer(host, progress)) {
                 Ok(false) => host.note_idle_run(Work::Hook),
                 outcome => host.note_run(Work::Hook, outcome.err()),

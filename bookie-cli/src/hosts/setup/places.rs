@@ -16,7 +16,7 @@ impl Host {
             || (self == Self::Cursor && is_on_path("cursor-agent"))
     }
 
-    pub(super) fn settings_folder(self) -> Result<PathBuf> {
+    pub(crate) fn settings_folder(self) -> Result<PathBuf> {
         Ok(match self {
             Self::Claude => moved_by("CLAUDE_CONFIG_DIR", ".claude")?,
             Self::Codex => moved_by("CODEX_HOME", ".codex")?,

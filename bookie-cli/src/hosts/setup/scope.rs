@@ -1,6 +1,6 @@
 //! Repository scope, which comes with the first host and goes with the last.
 
-use bookie_core::{Edit, EditConfigRequest, Memory, MemoryScope, Result, wire};
+use bookie_core::{Edit, EditConfigRequest, Memory, MemoryScope, Result};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -30,7 +30,7 @@ pub(super) struct Scope {
 
 impl Scope {
     pub(super) fn read() -> Result<Self> {
-        let config = Document::read(&wire::default_home()?.join("config.toml"))?;
+        let config = Document::read(&super::config_file()?)?;
         let mut records = Host::value_variants().iter().filter_map(|&host| Record::read(host).ok()?);
         let is_repository = config.get(&KEY).and_then(Value::as_str) == Some(MemoryScope::Repository.as_str());
         Ok(Self { is_ours: is_repository && records.any(|(record, _)| record.set_scope), config })

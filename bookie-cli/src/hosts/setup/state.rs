@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use serde::Serialize;
 
 use super::draft::Documents;
+use super::dreamer::Dreamer;
 use super::launch::{self, Launch};
 use super::plan::Plan;
 use super::record::Record;
@@ -117,7 +118,8 @@ fn difference(host: Host, memory: &Memory) -> Result<Option<String>> {
         return Ok(Some(format!("it runs {}, which is not this program", pinned.program)));
     }
     // Another path to the same program is no difference.
-    let plan = Plan::set_up(host, &pinned.unwrap_or(current), &super::key_variables(memory)?)?;
+    let plan =
+        Plan::set_up(host, &pinned.unwrap_or(current), &super::key_variables(memory, Dreamer::read()?.as_ref())?)?;
     Ok((!plan.rewrites.is_empty()).then(|| format!("out of date: run `bookie setup {}`", host.id())))
 }
 

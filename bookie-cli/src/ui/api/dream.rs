@@ -15,6 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub(super) struct DreamView {
     config_problems: Vec<String>,
     status: DreamStatus,
+    no_dream_reason: Option<String>,
     files: Vec<FileDiff>,
 }
 
@@ -31,8 +32,9 @@ struct Line {
 }
 
 pub(super) fn view(memory: &Memory) -> Result<DreamView> {
-    let MemoryStatus { dream: status, config_problems, .. } = memory.status()?;
-    Ok(DreamView { status, config_problems, files: memory.last_dream()?.changes.iter().map(diff).collect() })
+    let MemoryStatus { dream: status, config_problems, no_dream_reason, .. } = memory.status()?;
+    let files = memory.last_dream()?.changes.iter().map(diff).collect();
+    Ok(DreamView { status, no_dream_reason, config_problems, files })
 }
 
 fn diff(change: &DreamChange) -> FileDiff {

@@ -42,6 +42,10 @@ pub(super) fn operate(shelf: &Shelf, operation: &str, body: &str) -> Result<Stri
         "remember" | "sessions" | "choices" | "answer" | "undoDream" => dispatch(memory()?, operation, request),
         "dream" => wire::encode(&dream::view(memory()?)?),
         "preview" => answer(request, |request| preview::view(memory()?, request)),
+        // A page that could name a program could run anything.
+        "editConfig" if request.contains(r#""command""#) => {
+            Err(Error::new(ErrorCode::Denied, "a provider's command can only be changed in config.toml"))
+        }
         "status" | "config" | "editConfig" | "consent" | "allow" => dispatch(settings, operation, request),
         "saveProvider" => answer(request, |request| providers::save(settings, request)),
         "testModel" => answer(request, |request| providers::test(settings, request)),

@@ -5,7 +5,7 @@ use bookie_core::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::catalog;
+use crate::model::catalog;
 
 /// Only what was changed, so that another tab's changes stay.
 #[derive(Deserialize)]

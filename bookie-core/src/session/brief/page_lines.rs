@@ -90,9 +90,9 @@ fn candidates(
     for term in terms {
         let mut left = PAGES_A_TERM;
         for page in pages_with(source, view, term).into_iter().filter(|page| !progress.is_done(page)) {
-            if !read.contains_key(&page.entry.key) {
+            if let std::collections::hash_map::Entry::Vacant(unread) = read.entry(page.entry.key) {
                 let body = view.page_text(&page, withheld)?.map(|page| page.text).unwrap_or_default();
-                read.insert(page.entry.key, lines_with(source.id, &page, &body, terms, progress));
+                unread.insert(lines_with(source.id, &page, &body, terms, progress));
             }
             if read[&page.entry.key].iter().any(|line| line.terms.contains(term)) {
                 chosen.insert(page.entry.key);

@@ -5,16 +5,21 @@ use std::time::Duration;
 use bookie_core::{Api, ResolvedModel};
 use serde_json::Value;
 
-use crate::model::{block_on, describe_http, describe_status, endpoint, http_client};
+use super::http;
+use super::trouble::Trouble;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 const MAX_BYTES: usize = 16 << 20;
 
 /// Whether the provider's catalog has the model. A failure never quotes the answer, which may repeat the key.
 pub(crate) fn lists(model: &ResolvedModel) -> Result<bool, String> {
-    let (api, endpoint) = endpoint(model)?;
-    let failed = |cause| describe_http(cause, TIMEOUT);
-    let (client, key) = (http_client(&endpoint, TIMEOUT).map_err(failed)?, model.api_key.trim());
+    if let Some(program) = model.command.as_ref().and_then(|command| command.first()) {
+        // Running it would spend the owner's quota.
+        return which::which(program).map(|_| true).map_err(|cause| format!("cannot run {program}: {cause}"));
+    }
+    let (api, endpoint) = http::endpoint(model)?;
+    let failed = |cause| http::describe(cause, TIMEOUT);
+    let (client, key) = (http::client(&endpoint, TIMEOUT).map_err(failed)?, model.api_key.trim());
     // 1,000 is the largest page of both APIs that have pages.
     let request = match api {
         Api::AnthropicMessages => client
@@ -24,16 +29,17 @@ pub(crate) fn lists(model: &ResolvedModel) -> Result<bool, String> {
         Api::GoogleGenerativeAi => client.get(format!("{endpoint}models?pageSize=1000")).header("x-goog-api-key", key),
         _ => client.get(format!("{endpoint}models")).bearer_auth(key),
     };
-    let body = block_on(async {
+    let body = http::block_on(async {
         let (mut response, mut body) = (request.send().await.map_err(failed)?, Vec::new());
-        if !response.status().is_success() {
-            return Err(describe_status(response.status()));
-        }
         while let Some(chunk) = response.chunk().await.map_err(failed)? {
             body.extend(chunk);
             if body.len() > MAX_BYTES {
                 return Err(format!("the catalog is over {MAX_BYTES} bytes"));
             }
+        }
+        if !response.status().is_success() {
+            let text = String::from_utf8_lossy(&body);
+            return Err(Trouble::of_status(response.status(), response.headers(), &text).reason);
         }
         Ok(body)
     })??;

@@ -1,0 +1,139 @@
+//! Makes a host the auxiliary model, and takes that back.
+
+use std::path::PathBuf;
+
+use bookie_core::{AllowRequest, Edit, EditConfigRequest, Error, ErrorCode, Memory, ResolveModelRequest, Result, Role};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::disk::{self, Rewrite};
+use super::document::Document;
+use super::launch::Launch;
+use super::{config_file, diff};
+use crate::hosts::{self, Host};
+
+/// Of the provider and its model. There is one, whichever host it is.
+const ID: &str = "setup_dream";
+const ROLE: [&str; 3] = ["model_profile", "roles", "auxiliary"];
+const TABLES: [&str; 3] = ["providers", "provider_models", "available_models"];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Dreamer {
+    pub host: Host,
+    /// What the host needs to reach its model. Some hosts withhold these from the server that starts a dream.
+    pub variables: Vec<String>,
+    role_before: Option<Value>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct DreamerChange {
+    pub host: Host,
+    pub is_removed: bool,
+    pub diff: Option<String>,
+}
+
+type Values = Vec<(Vec<String>, Option<Value>)>;
+
+impl Dreamer {
+    pub(super) fn read() -> Result<Option<Self>> {
+        let path = record()?;
+        let damaged = |_| Error::new(ErrorCode::InvalidState, format!("{} is damaged; delete it", path.display()));
+        disk::read(&path)?.map(|text| serde_json::from_str(&text).map_err(damaged)).transpose()
+    }
+
+    pub(super) fn new(host: Host) -> Result<Self> {
+        host.plain_program()?;
+        let role_before = match Document::read(&config_file()?)?.get(&ROLE) {
+            Some(role) if role == ID => Self::read()?.and_then(|old| old.role_before),
+            role => role.cloned(),
+        };
+        Ok(Self { host, variables: host.login_variables()?, role_before })
+    }
+
+    pub(super) fn appoint(&self, memory: &Memory, launch: &Launch, dry_run: bool) -> Result<DreamerChange> {
+        let config = Document::read(&config_file()?)?;
+        let mut command = vec![json!(launch.program), json!("ask"), json!(self.host.id())];
+        // What the owner has added, such as a model's name, stays while the host does.
+        let old = config.get(&[TABLES[0], ID, "command"]).and_then(Value::as_array);
+        command.extend(old.and_then(|old| old.get(1..)?.strip_prefix(&command[1..])).unwrap_or_default().to_vec());
+        let tables = [
+            json!({"type": "builtin", "provider": self.host.name(), "command": command}),
+            json!({"provider": ID, "id": "default"}),
+            json!({"model": ID}),
+        ];
+        let mut values = Values::new();
+        for (table, keys) in TABLES.into_iter().zip(tables) {
+            let keys = keys.as_object().into_iter().flatten();
+            values.extend(keys.map(|(key, value)| (path([table, ID, key]), Some(value.clone()))));
+        }
+        values.push((path(ROLE), Some(json!(ID))));
+        if !dry_run {
+            write_record(Some(format!("{:#}\n", json!(self))))?;
+        }
+        let diff = change(memory, &config, values, dry_run)?;
+        if !dry_run {
+            memory.allow(AllowRequest::default().role(Role::Auxiliary))?;
+        }
+        Ok(DreamerChange { host: self.host, is_removed: false, diff })
+    }
+
+    pub(super) fn dismiss(self, memory: &Memory, dry_run: bool) -> Result<DreamerChange> {
+        let config = Document::read(&config_file()?)?;
+        let mut values: Values = TABLES.into_iter().map(|table| (path([table, ID]), None)).collect();
+        // A role cannot name a model that is gone.
+        let exists = |id: &Value| id.as_str().is_some_and(|id| config.get(&[TABLES[2], id]).is_some());
+        let before = self.role_before.filter(exists);
+        for (role, _) in config.get(&ROLE[..2]).and_then(Value::as_object).into_iter().flatten().filter(|it| it.1 == ID)
+        {
+            values.push((path([ROLE[0], ROLE[1], role]), before.clone().filter(|_| role == ROLE[2])));
+        }
+        let diff = change(memory, &config, values, dry_run)?;
+        if !dry_run {
+            write_record(None)?;
+        }
+        Ok(DreamerChange { host: self.host, is_removed: true, diff })
+    }
+}
+
+/// A dry run gives the diff instead. The permission of the command that was there goes with it.
+fn change(memory: &Memory, config: &Document, mut values: Values, dry_run: bool) -> Result<Option<String>> {
+    values.retain(|(path, value)| config.get(path) != value.as_ref());
+    if values.is_empty() {
+        return Ok(None);
+    }
+    if dry_run {
+        let shown = |(path, new): &(Vec<String>, Option<Value>)| {
+            // No key is in these tables.
+            diff::Edit::new(
+                path,
+                config.get(path),
+                new.as_ref(),
+                &Vec::from_iter(config.get(path).into_iter().chain(new)),
+            )
+        };
+        return diff::of(&config.path, &values.iter().map(shown).collect::<Vec<_>>()).map(Some);
+    }
+    if let Ok(old) = memory.resolve_model(ResolveModelRequest::model(ID)) {
+        memory.allow(AllowRequest::default().destination(old.destination).revoke(true))?;
+    }
+    let edit = |(path, value): (Vec<String>, Option<Value>)| {
+        let path = path.iter().map(String::as_str);
+        value.map_or_else(|| Edit::remove(path.clone()), |value| Edit::set(path.clone(), value))
+    };
+    memory.edit_config(EditConfigRequest::new(values.into_iter().map(edit).collect::<Vec<_>>())).map(|_| None)
+}
+
+fn path<const N: usize>(keys: [&str; N]) -> Vec<String> {
+    keys.map(String::from).into()
+}
+
+fn record() -> Result<PathBuf> {
+    Ok(hosts::folder()?.join("dreamer.json"))
+}
+
+fn write_record(new: Option<String>) -> Result<()> {
+    let path = record()?;
+    disk::apply_all(&[&Rewrite { old: disk::read(&path)?, path, new }])
+}
