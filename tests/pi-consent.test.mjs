@@ -5,7 +5,16 @@ import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { root } from "./support/native.mjs";
 import { conversation, toolCall, toolResults } from "./support/pi.mjs";
-import { allowedHost, assertNoMemory, hostWithNote, note, question, sent, thisModel } from "./support/pi-notes.mjs";
+import {
+  allowedHost,
+  assertNoMemory,
+  configureAuxiliary,
+  hostWithNote,
+  note,
+  question,
+  sent,
+  thisModel,
+} from "./support/pi-notes.mjs";
 
 const neighbour = fileURLToPath(new URL("support/pi-neighbour.mjs", import.meta.url));
 const search = () => toolCall("bookie_search", { query: "workshop theme" });
@@ -113,6 +122,34 @@ describe("consent in Pi", { concurrency: 2 }, () => {
     await pi.close();
     assert.equal((await memory.config()).consent.destinations.length, 2);
     assert.equal((await memory.allow({ role: "auxiliary", revoke: true })).destinations.length, 1);
+  });
+
+  test("choosing an auxiliary model does not answer the first question, even if it is the selected one", async (t) => {
+    const { host, memory } = await hostWithNote(t);
+    const first = await host.rpc();
+    assert.match(await first.prompt("/bookie aux mock/main"), /The auxiliary model is mock\/main/);
+    assert.equal((await memory.consent({})).isUnanswered, true);
+    await first.answer(undefined).prompt(question);
+    await first.close();
+    assert.equal(first.dialogs.length, 1);
+    assertNoMemory(host.main.last);
+
+    const second = await host.rpc();
+    await second.answer(thisModel).prompt(question);
+    await second.close();
+    assert.ok(host.main.requests.some(sent));
+  });
+
+  test("a yes for the selected model holds when config.toml has that model for dreams", async (t) => {
+    const { host, memory } = await hostWithNote(t);
+    const { api, baseUrl } = host.destination("main");
+    await configureAuxiliary(memory, { type: "custom", provider: "mock", api, baseUrl }, "main");
+    const pi = await host.rpc();
+    await pi.answer(thisModel).prompt(question);
+    await pi.close();
+    assert.ok(host.main.requests.some(sent));
+    assert.equal((await memory.consent({})).isUnanswered, false);
+    assert.equal((await memory.config()).consent.destinations.length, 1);
   });
 
   test("neither `local off` nor `aux` takes back a no", async (t) => {

@@ -1,9 +1,10 @@
 // Memory in the real Pi: what a model is sent, and what its replies leave behind.
 import assert from "node:assert/strict";
-import { readdirSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { conversation, piHost, systemPrompt, toolCall, toolNames, toolResults, until } from "./support/pi.mjs";
+import { stripVTControlCharacters } from "node:util";
+import { conversation, failure, piHost, systemPrompt, toolCall, toolNames, toolResults, until } from "./support/pi.mjs";
 import { allowedHost, anyModel, assertNoMemory, note, question, secret, sent, thisModel } from "./support/pi-notes.mjs";
 
 const journal = () => toolCall("bookie_journal", { summary: "Moved lunch to twelve.", decisions: ["Lunch at 12"] });
@@ -38,7 +39,7 @@ describe("Pi", { concurrency: 2 }, () => {
     assert.deepEqual(readdirSync(host.project), []);
   });
 
-  test("the brief is not stored, and later requests keep the earlier ones as their start", async (t) => {
+  test("the brief is none of Pi's messages, and later requests keep the earlier ones as their start", async (t) => {
     const { host } = await allowedHost(t);
     const pi = await host.rpc();
     await pi.prompt(question);
@@ -116,6 +117,82 @@ describe("Pi", { concurrency: 2 }, () => {
     await pi.close();
     assert.match(await recent(memory), /The agenda/);
     assert.doesNotMatch(await recent(memory), /budget/);
+  });
+
+  test("a link outlives Pi's retry and a queued prompt, but not a run that fails", async (t) => {
+    const { host, memory } = await allowedHost(t);
+    host.configure({ settings: { retry: { enabled: true, baseDelayMs: 1 } } });
+    const pi = await host.rpc();
+    const url = (name) => `https://example.com/${name}`;
+    const stage = (name) => toolCall("bookie_remember", { summary: `The ${name}.`, deliveryUrl: url(name) });
+    host.main.script(stage("agenda"), failure(529, "Overloaded"), `See ${url("agenda")}`);
+    await pi.prompt("Send the agenda.");
+    assert.ok(pi.events.some(({ type }) => type === "auto_retry_start"));
+    assert.match(await recent(memory), /The agenda/);
+
+    const queueThenReply = () => pi.send({ type: "follow_up", message: "Thanks." }).then(() => `See ${url("menu")}`);
+    host.main.script(stage("menu"), queueThenReply, "You are welcome.");
+    await pi.prompt("Send the menu.");
+    assert.match(await recent(memory), /The menu/);
+
+    host.main.script(stage("budget"), failure(400, "Bad request"), `Ignore ${url("budget")}`);
+    await pi.prompt("Send the budget.");
+    await pi.prompt("Never mind.");
+    await pi.close();
+    assert.doesNotMatch(await recent(memory), /budget/);
+  });
+
+  test("a `!command` key runs as often as without Bookie, after a yes and after a no", async (t) => {
+    const { host, memory } = await allowedHost(t);
+    const log = join(host.folder("key"), "runs");
+    host.configure({ provider: { apiKey: `!echo >> '${log}'; echo made-up` } });
+    async function runs(options) {
+      writeFileSync(log, "");
+      const pi = await host.rpc(options);
+      host.main.script(toolCall("bookie_search", { query: "theme" }));
+      await pi.prompt(question);
+      await pi.close();
+      return readFileSync(log, "utf8").length;
+    }
+    const bare = await runs({ bookie: false });
+    assert.ok(bare > 0);
+    assert.equal(await runs(), bare);
+    assert.ok(sent(host.main.last));
+    await memory.allow({ revoke: true });
+    assert.equal(await runs(), bare);
+  });
+
+  test("the screen shows what was recalled and each call as short lines, and obeys no stored text", async (t) => {
+    const { host, memory } = await allowedHost(t, { title: "Theme" });
+    await memory.remember({ summary: "Lunch is at noon \u001b]0;owned\u0007 sharp.", title: "Lunch" });
+    host.main.script(
+      toolCall("bookie_search", { query: "workshop \u001b]0;owned\u0007" }),
+      toolCall("bookie_remember", { summary: "Tea is at four." }),
+      toolCall("bookie_read", { id: "ACT-00000000000000000000000000" }),
+      "That is all.",
+    );
+    const expected = [
+      "Bookie briefed the model with 2 lines of memory",
+      "Bookie recalled",
+      `Theme: ${note}`,
+      "Bookie search: workshop \\u001b]0;owned\\u0007",
+      "2 found",
+      "- Theme",
+      "Bookie remember: Tea is at four.",
+      "saved",
+      "unavailable: no record",
+    ];
+    // A new conversation, and the same one as it is drawn again where Bookie offers no tools.
+    for (const args of [[`${question} When is lunch, at noon?`], ["--continue", "--no-approve"]]) {
+      const { child, output, ended } = host.screen({ args });
+      const drawn = () => stripVTControlCharacters(output.stdout);
+      await until(() => drawn().includes("That is all."), drawn);
+      child.kill();
+      await ended;
+      for (const line of expected) assert.ok(drawn().includes(line), `${line} is not in:\n${drawn()}`);
+      assert.doesNotMatch(drawn(), /"(untrusted|status|summary)"|system-reminder/);
+      assert.ok(!output.stdout.includes("\u001b]0;owned"));
+    }
   });
 
   test("the auxiliary model gives a title, and dreams when Pi is idle", async (t) => {

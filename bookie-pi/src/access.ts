@@ -1,9 +1,12 @@
+import { randomUUID } from "node:crypto";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type Destination, Memory, type Session } from "./bookie.ts";
-import { isTrusted, permittedClasses } from "./consent.ts";
+import { type Destination, type HostAbilities, Memory, type Session } from "./bookie.ts";
+import { isDeclined, isTrusted, permittedClasses } from "./consent.ts";
 import { destinationOf, UNKNOWN } from "./destination.ts";
 
 const CONVERSATION_ENTRY = "bookie-conversation-v1";
+/** The standing brief's budget. A prompt's notes come on top. */
+export const HOST: HostAbilities = { maxTextBytes: 12_000 };
 
 /** A session, and the destination to name in its calls. */
 export interface Grant {
@@ -12,8 +15,10 @@ export interface Grant {
   classes: readonly string[];
   /** Whether the user chose its vault by hand. */
   isManual: boolean;
-  /** When it was made. What a model wrote before that was written under another grant. */
-  since: number;
+  /** Whether its stored conversation began in another Pi session. */
+  isFork: boolean;
+  /** What a model wrote under one grant may be sent under another whose scope has all of these. */
+  scope: readonly string[];
 }
 
 /** Which session, if any, the model in use has. One lives as long as one Pi session. */
@@ -60,9 +65,9 @@ export class Access {
   }
 
   /** Puts a vault that the user chose in the place of the folder's memory, for the rest of this Pi session. */
-  grantManually(grant: Omit<Grant, "isManual" | "since">): void {
+  grantManually(grant: Pick<Grant, "session" | "destination" | "classes">): void {
     this.switchMemory(false);
-    this.#grant = { ...grant, isManual: true, since: Date.now() };
+    this.#grant = { ...grant, isManual: true, isFork: false, scope: [randomUUID()] };
   }
 
   switchMemory(isOn: boolean): void {
@@ -97,12 +102,13 @@ export class Access {
 
   async #check(ctx: ExtensionContext): Promise<Grant | undefined> {
     const generation = this.#generation;
-    const known = await destinationOf(ctx, ctx.model);
-    const destination = known ?? UNKNOWN;
     const memory = isTrusted(ctx) && this.#isMemoryOn ? await this.memory(ctx) : undefined;
     // Another process may have turned the folder's memory off.
-    const isEnabled = memory && (await memory.settings()).enabled;
-    const classes = isEnabled ? await permittedClasses(this.#pi, ctx, memory, known) : [];
+    const isOn = memory && (await memory.settings()).enabled && !(await isDeclined(ctx, memory));
+    // Finding the destination can cost a look at the user's credentials.
+    const known = isOn || this.#grant?.isManual ? await destinationOf(ctx, ctx.model) : undefined;
+    const destination = known ?? UNKNOWN;
+    const classes = isOn ? await permittedClasses(this.#pi, ctx, memory, known) : [];
 
     const held = this.#grant;
     const isSame = (left: unknown, right: unknown): boolean => JSON.stringify(left) === JSON.stringify(right);
@@ -116,9 +122,12 @@ export class Access {
 
     const opening = this.#generation;
     const capture = this.maySave ? { summaries: true, references: "internal" } : {};
-    const session = await memory.session({ destination, classes, capture, sessionId: this.conversationId(ctx) });
+    const sessionId = this.conversationId(ctx);
+    const options = { destination, classes, capture, sessionId, keepConversation: true, host: HOST };
+    const session = await memory.session(options);
     if (opening !== this.#generation) return this.#check(ctx);
-    this.#grant = { session, destination, classes, isManual: false, since: Date.now() };
+    const isFork = sessionId !== ctx.sessionManager.getSessionId();
+    this.#grant = { session, destination, classes, isManual: false, isFork, scope: classes };
     return this.#grant;
   }
 }

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Destination, Memory, Sensitivity } from "./bookie.ts";
+import type { AllowRequest, Destination, Memory, Sensitivity } from "./bookie.ts";
 import { destinationOf, nameOf } from "./destination.ts";
 import { oneLine } from "./display.ts";
 import { hasLease } from "./lease.ts";
@@ -14,6 +14,11 @@ export function isTrusted(ctx: ExtensionContext): boolean {
   return ctx.isProjectTrusted?.() ?? true;
 }
 
+/** Whether the owner has said no, or nobody is there and the answers do not hold without them. */
+export async function isDeclined(ctx: ExtensionContext, memory: Memory): Promise<boolean> {
+  return (await memory.consent({ headless: !ctx.hasUI })).status === "declined";
+}
+
 /** The classes that the model in use may see. None means that it gets no memory. */
 export async function permittedClasses(
   pi: ExtensionAPI,
@@ -22,13 +27,22 @@ export async function permittedClasses(
   destination: Destination | undefined,
 ): Promise<Sensitivity[]> {
   const { status, classes, isUnanswered } = await memory.consent({ destination, headless: !ctx.hasUI });
-  // A lease does not widen an answer such as "this model only".
-  const isLeased = status === "unasked" && destination && isUnanswered && hasLease(pi, ctx);
-  return isLeased ? ["internal"] : classes;
+  // Neither a lease nor the auxiliary model's permission is the owner's answer, and neither widens one.
+  if (!isUnanswered || status === "declined") return classes;
+  return destination && hasLease(pi, ctx) ? ["internal"] : [];
 }
 
 export async function wasNeverAsked(memory: Memory): Promise<boolean> {
   return (await memory.consent({})).isUnanswered;
+}
+
+/** Stores a yes for a model that the user works with, which answers the first question. */
+export async function allowForAgent(memory: Memory, request: AllowRequest): Promise<void> {
+  if (!(await memory.allow(request)).auxiliaryOnly) return;
+  // The core takes a yes for any model of `config.toml` to be about dreams. One for a model that cannot exist is not.
+  const destination = { opaque: "no model" };
+  await memory.allow({ destination });
+  await memory.allow({ destination, revoke: true });
 }
 
 /** Asks, and stores the answer. Dismissing the question stores nothing. */
@@ -39,7 +53,7 @@ export async function askConsent(ctx: ExtensionContext, memory: Memory): Promise
   const isFirstAnswer = await wasNeverAsked(memory);
   const answer = await ctx.ui.select(QUESTION, [ANY_MODEL, ...thisModel, NO]);
   if (answer === ANY_MODEL) await memory.allow({ anyModel: true });
-  else if (answer !== undefined && answer === thisModel[0]) await memory.allow({ destination });
+  else if (answer !== undefined && answer === thisModel[0]) await allowForAgent(memory, { destination });
   // A no for one more model leaves the earlier answers as they are.
   else if (answer === NO && isFirstAnswer) await memory.allow({ revoke: true });
 }

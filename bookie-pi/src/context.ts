@@ -1,18 +1,35 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Access, Grant } from "./access.ts";
+import { brief, leave, withBriefings } from "./briefing.ts";
 import { type Model, mayBe, nameOf } from "./destination.ts";
 import { causeOf, tell } from "./display.ts";
-import { hidden, lastPromptIndex, type Message, textOf } from "./messages.ts";
-import { filtered } from "./replay.ts";
+import { type Briefing, historyOf, record, SCOPE, WITHHELD } from "./history.ts";
+import type { Message } from "./messages.ts";
+import { type Permitted, permitted, verdictsOn } from "./replay.ts";
 import { writeCallbacks } from "./tools.ts";
 
-/** The standing part goes first and the recalled notes after the prompt, so that a provider's cache holds. */
-async function briefed(messages: Message[], grant: Grant): Promise<Message[]> {
-  const end = lastPromptIndex(messages) + 1;
-  const request = { prompt: textOf(messages[end - 1]), titles: true };
-  const { standing, recalled } = await grant.session.brief(request, grant.destination);
-  const said = (text: string): Message[] => (text ? [hidden(text)] : []);
-  return [...said(standing), ...messages.slice(0, end), ...said(recalled), ...messages.slice(end)];
+/** What the next request may hold. Each change is recorded, so that later requests start with the same bytes. */
+async function nextRequest(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  messages: Message[],
+  grant: Grant | undefined,
+): Promise<Permitted> {
+  const check = async (): Promise<Permitted> => {
+    const history = historyOf(ctx);
+    if (grant && String(history.scope) !== String(grant.scope)) record(pi, SCOPE, grant.scope);
+    const checked = await permitted(messages, history, grant);
+    if (checked.lost.length > 0) record(pi, WITHHELD, checked.lost);
+    return checked;
+  };
+  // First, because a brief that has lost one note must be given again without it.
+  const checked = await check();
+  return grant && (await brief(pi, ctx, grant).catch(() => false)) ? check() : checked;
+}
+
+/** Whether Pi keeps its system messages in the history, and so has `context_with_system`. omp does not. */
+function hasSystemMessages(ctx: ExtensionContext): boolean {
+  return ctx.sessionManager.getBranch().some((entry) => entry.type === "message" && entry.message.role === "system");
 }
 
 /** Each event by which earlier messages reach a model. Pi goes on after a handler throws, so none of these does. */
@@ -31,11 +48,17 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
     turnModel = undefined;
   });
 
+  let toInsert: Briefing[] = [];
+  let sent: string[] = [];
   pi.on("context", async (event, ctx) => {
+    [toInsert, sent] = [[], []];
     try {
       const grant = await grantFor(ctx, turnModel ?? ctx.model);
-      const messages = await filtered(event.messages, grant);
-      return { messages: grant ? await briefed(messages, grant).catch(() => messages) : messages };
+      const { messages, briefings, kept } = await nextRequest(pi, ctx, event.messages, grant);
+      sent = kept;
+      if (!hasSystemMessages(ctx)) return { messages: withBriefings(messages, briefings) };
+      toInsert = briefings;
+      return { messages };
     } catch {
       try {
         ctx.abort();
@@ -45,6 +68,19 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
       return { messages: [] };
     }
   });
+  // A message that is added in `context` makes Pi fold its later system messages into the first one.
+  pi.on("context_with_system", ({ messages }) => ({ messages: withBriefings(messages, toInsert.splice(0)) }));
+
+  // Pi keeps a provider's cache warm by sending the last request again, as it was.
+  pi.on("cache_warming_decision", async (_event, ctx) => {
+    try {
+      const verdicts = await verdictsOn(sent, await grantFor(ctx, ctx.model));
+      return sent.every((text) => verdicts?.get(text)?.kept) ? undefined : { action: "stop" };
+    } catch {
+      return { action: "stop" };
+    }
+  });
+  pi.on("session_shutdown", () => leave(access.held).catch(() => {}));
 
   // Compaction and branch summaries bypass `context`. Pi goes on to use these very arrays, and the stored messages in
   // them must stay as they are, so the arrays are refilled with copies.
@@ -57,11 +93,9 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
         (output) => output?.isError && warn(output.text),
         (error: unknown) => warn(causeOf(error)),
       );
-      for (const messages of [preparation.messagesToSummarize, preparation.turnPrefixMessages]) {
-        (await filtered(messages, grant)).forEach((message, index) => {
-          messages[index] = message;
-        });
-      }
+      const lists = [preparation.messagesToSummarize, preparation.turnPrefixMessages];
+      const { messages: copies } = await permitted(lists.flat(), historyOf(ctx), grant);
+      for (const list of lists) for (const index of list.keys()) list[index] = copies.shift() as Message;
       return undefined;
     } catch {
       return { cancel: true };
@@ -71,7 +105,7 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
   pi.on("session_before_tree", async ({ preparation: { entriesToSummarize: entries } }, ctx) => {
     try {
       const stored = entries.flatMap((entry) => (entry.type === "message" ? [entry.message] : []));
-      const copies = await filtered(stored, await grantFor(ctx, ctx.model));
+      const { messages: copies } = await permitted(stored, historyOf(ctx), await grantFor(ctx, ctx.model));
       entries.forEach((entry, index) => {
         if (entry.type === "message") entries[index] = { ...entry, message: copies.shift() as Message };
       });

@@ -1,6 +1,9 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Grant } from "./access.ts";
 import type { Research } from "./bookie.ts";
-import { lastPromptIndex, type Message, textOf } from "./messages.ts";
+import { tell } from "./display.ts";
+import { type Message, textOf } from "./messages.ts";
+import { noteSave } from "./replay.ts";
 
 function cited(list: unknown): { locator: string; hash: string }[] {
   const pages = Array.isArray(list) ? list.map((page) => ({ locator: page?.locator, hash: page?.hash })) : [];
@@ -15,10 +18,17 @@ function researchIn(message: Message): Research[] {
   ];
 }
 
-/** Tells the session how a run ended, so that it can save the links that the reply showed. */
-export async function finishRun({ session, destination }: Grant, messages: readonly Message[]): Promise<string[]> {
-  const last = messages.at(-1);
-  const interrupted = last?.role !== "assistant" || last.stopReason !== "stop";
-  const research = messages.slice(lastPromptIndex(messages) + 1).flatMap(researchIn);
-  return (await session.finishReply({ text: textOf(last), interrupted, research }, destination)).failures;
+/** Saves the links that a finished reply shows. */
+export async function deliver(pi: ExtensionAPI, ctx: ExtensionContext, grant: Grant, reply: Message): Promise<void> {
+  // From the session, because the events of a retry start after the prompt.
+  const messages = ctx.sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? entry.message : []));
+  const research = messages.slice(messages.findLastIndex(({ role }) => role === "user") + 1).flatMap(researchIn);
+  const { saved, failures } = await grant.session.finishReply({ text: textOf(reply), research }, grant.destination);
+  for (const failure of failures) tell(ctx, `Bookie: a link was not saved: ${failure}`, "warning");
+  for (const { uid } of saved) await noteSave(pi, grant, uid);
+}
+
+/** Drops the links that no reply showed. */
+export async function dropStaged({ session, destination }: Grant): Promise<void> {
+  await session.finishReply({ text: "", interrupted: true }, destination);
 }

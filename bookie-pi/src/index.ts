@@ -12,6 +12,7 @@ import { answerResolves } from "./daddy/resolve.ts";
 import { Work } from "./daddy/work.ts";
 import { Extension } from "./extension.ts";
 import { followSession } from "./lifecycle.ts";
+import { showLines } from "./lines.ts";
 
 export default function bookie(pi: ExtensionAPI): void {
   const extension = new Extension(pi);
@@ -19,6 +20,7 @@ export default function bookie(pi: ExtensionAPI): void {
   const work = new Work(extension);
   guardRequests(pi, extension.access);
   followSession(extension);
+  showLines(pi);
   registerMemoryCommand(extension);
 
   const chosen = new ChosenVault(extension);

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { askConsent, wasNeverAsked } from "./consent.ts";
-import { finishRun } from "./deliveries.ts";
+import { deliver, dropStaged } from "./deliveries.ts";
 import { tell } from "./display.ts";
 import type { Extension } from "./extension.ts";
 import { LEASE_CHANGED } from "./lease.ts";
@@ -104,18 +104,25 @@ export function followSession(extension: Extension): void {
     }
   });
 
-  pi.on("agent_end", async (event, ctx) => {
+  // Not at `agent_end`, which also comes before a retry, and misses a reply that a queued prompt follows.
+  pi.on("turn_end", async ({ message }, ctx) => {
+    if (message.role !== "assistant" || message.stopReason !== "stop") return;
     await extension.safely(ctx, async () => {
       const grant = await access.current(ctx);
-      if (!grant || grant.isManual) return;
-      for (const failure of await finishRun(grant, event.messages))
-        tell(ctx, `Bookie: a link was not saved: ${failure}`, "warning");
+      if (grant && !grant.isManual) await deliver(pi, ctx, grant, message);
+    });
+  });
+  pi.on("agent_end", async (_event, ctx) => {
+    const grant = await extension.refresh(ctx);
+    if (grant && !grant.isManual) await extension.safely(ctx, () => auxiliary.schedule(ctx));
+  });
+  pi.on("agent_settled", async (_event, ctx) => {
+    const grant = access.held;
+    if (!grant || grant.isManual) return;
+    await extension.safely(ctx, async () => {
+      await dropStaged(grant);
+      // Pi still counts as busy at the end of a run, so a dream that is due at once is looked at again here.
       await auxiliary.schedule(ctx);
     });
-    await extension.refresh(ctx);
-  });
-  // Pi still counts as busy at the end of a run, so a dream that is due at once is looked at again here.
-  pi.on("agent_settled", async (_event, ctx) => {
-    if (access.held?.isManual === false) await extension.safely(ctx, () => auxiliary.schedule(ctx));
   });
 }

@@ -1,6 +1,7 @@
 import type { ContextEvent } from "@earendil-works/pi-coding-agent";
 
 export type Message = ContextEvent["messages"][number];
+export type ToolResult = Extract<Message, { role: "toolResult" }>;
 
 export function textOf(message: Message | undefined): string {
   const content = message && "content" in message ? message.content : "";
@@ -8,11 +9,16 @@ export function textOf(message: Message | undefined): string {
   return content.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
 }
 
-export function lastPromptIndex(messages: readonly Message[]): number {
-  return messages.findLastIndex((message) => message.role === "user");
+/** Names a result and its call. Some providers use a call's id again in a later turn. */
+export function resultKey({ timestamp, toolCallId }: ToolResult): string {
+  return `${timestamp} ${toolCallId}`;
 }
 
-/** The model receives it as a user message. Pi neither stores nor shows it. */
-export function hidden(content: string): Message {
-  return { role: "custom", customType: "bookie-brief", content, display: false, timestamp: 0 };
+/** The fields of a tool's result. A refusal has none. */
+export function fieldsOf(text: string): Record<string, unknown> {
+  try {
+    return { ...JSON.parse(text) };
+  } catch {
+    return {};
+  }
 }

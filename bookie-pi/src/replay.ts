@@ -1,53 +1,103 @@
+// What of Bookie's may be sent again. What may, stays byte for byte.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Grant } from "./access.ts";
-import { mayBe } from "./destination.ts";
-import { lastPromptIndex, type Message, textOf } from "./messages.ts";
-import { TOOL_PREFIX } from "./tools.ts";
+import type { Replayed } from "./bookie.ts";
+import { type Briefing, type History, record, SAVED } from "./history.ts";
+import { fieldsOf, type Message, resultKey, type ToolResult, textOf } from "./messages.ts";
 
+export const TOOL_PREFIX = "bookie_";
+const SAVING_TOOLS = ["bookie_remember", "bookie_journal"];
 const WITHHELD = "withheld: this earlier result can no longer be shown.";
+/** The arguments of a call that got this refusal are a forgotten note. */
+const SAVED_AGAIN = "refused: this was forgotten";
 
-type ToolResult = Extract<Message, { role: "toolResult" }>;
+export interface Permitted {
+  messages: Message[];
+  briefings: Briefing[];
+  /** The ids of what has been withheld since the history last recorded any. */
+  lost: string[];
+  /** The texts that the core vouched for. */
+  kept: string[];
+}
 
-/**
- * Copies of `messages` in which no Bookie result is left that the model may not see now. Without a grant, or after
- * any failure, none is left.
- */
-export async function filtered(messages: readonly Message[], grant: Grant | undefined): Promise<Message[]> {
-  const prompt = lastPromptIndex(messages);
-  const results = messages.filter((message, index): message is ToolResult => {
-    const isOurs = message.role === "toolResult" && message.toolName.startsWith(TOOL_PREFIX);
-    // No error holds stored text, and the model needs this run's to correct its arguments.
-    return isOurs && !(grant && message.isError && index > prompt);
-  });
-  const request = { results: results.map((result) => ({ text: textOf(result) })) };
-  const replay = results.length > 0 && (await grant?.session.replay(request, grant.destination).catch(() => undefined));
-  const verdicts = new Map(results.map((result, index) => [result, replay ? replay.results[index] : undefined]));
-  // An earlier refusal is always kept, which says nothing about what its call held.
-  const isWithheld = (result: ToolResult): boolean => result.isError || !verdicts.get(result)?.kept;
-  const withheldCalls = new Set(results.filter(isWithheld).map((result) => result.toolCallId));
-  const answeredCalls = new Set(
-    messages.flatMap((message) => (message.role === "toolResult" ? message.toolCallId : [])),
-  );
+/** Lets later requests ask the core about a note whose text is in a call's arguments. */
+export async function noteSave(pi: ExtensionAPI, { session, destination }: Grant, uid: string): Promise<void> {
+  const { text, isError } = await session.call("bookie_read", { id: uid }, destination);
+  if (!isError) record(pi, SAVED, { uid, text });
+}
 
-  return messages.map((message): Message => {
-    if (message.role === "toolResult" && verdicts.has(message)) {
-      return {
-        ...message,
-        content: [{ type: "text", text: verdicts.get(message)?.text ?? WITHHELD }],
-        details: undefined,
-      };
+/** The core's verdict on each text, or nothing if it could give none. */
+export async function verdictsOn(
+  texts: string[],
+  grant: Grant | undefined,
+): Promise<Map<string, Replayed> | undefined> {
+  if (!grant || texts.length === 0) return undefined;
+  const request = { results: texts.map((text) => ({ text })) };
+  const replay = await grant.session.replay(request, grant.destination).catch(() => undefined);
+  if (!replay || !grant.session.status().disclosure) return undefined;
+  return new Map(replay.results.map((verdict, index) => [texts[index] ?? "", verdict]));
+}
+
+function isOurs(message: Message): message is ToolResult {
+  return message.role === "toolResult" && message.toolName.startsWith(TOOL_PREFIX);
+}
+
+/** Withholds whatever the model may not see now. Without a grant, or after any failure, that is everything. */
+export async function permitted(
+  messages: readonly Message[],
+  history: History,
+  grant: Grant | undefined,
+): Promise<Permitted> {
+  const results = messages.filter(isOurs);
+  const answers = results.flatMap((result) => (result.isError ? [] : { id: resultKey(result), text: textOf(result) }));
+  const stored = [...history.briefings, ...history.saves];
+  const verdicts = await verdictsOn([...results.map(textOf), ...stored.map(({ text }) => text)], grant);
+  const isKept = ({ text }: { text: string }): boolean => verdicts?.get(text)?.kept === true;
+
+  const lost = [...answers, ...stored].filter((item) => verdicts && !isKept(item) && !history.withheld.has(item.id));
+  // The core does not judge what the model wrote itself, and that may quote what was lost.
+  const permittedSaves = new Set<unknown>(history.saves.filter(isKept).map(({ uid }) => uid));
+  const mayQuote = (result: ToolResult): boolean =>
+    result.isError || (SAVING_TOOLS.includes(result.toolName) && !permittedSaves.has(fieldsOf(textOf(result)).uid));
+  const quoting = lost.length > 0 ? results.filter(mayQuote).map(resultKey) : [];
+  const lostIds = new Set([...lost.map(({ id }) => id), ...quoting.filter((id) => !history.withheld.has(id))]);
+
+  const isCallKept = (result: ToolResult): boolean => {
+    const key = resultKey(result);
+    const scope = history.scopes.get(key) ?? [];
+    // Two models can get the same result, so what the caller could see counts too.
+    const isInScope = scope.length > 0 && scope.every((name) => grant?.scope.includes(name));
+    const isWithheld = history.withheld.has(key) || lostIds.has(key) || textOf(result).startsWith(SAVED_AGAIN);
+    return verdicts !== undefined && isInScope && !isWithheld;
+  };
+  const copies = messages.map((message, index): Message => {
+    if (isOurs(message)) {
+      const verdict = verdicts?.get(textOf(message));
+      // An error of Pi's own has no stored text, but repeats the arguments.
+      if (verdict?.kept || (message.isError && isCallKept(message))) return message;
+      return { ...message, content: [{ type: "text", text: verdict?.text ?? WITHHELD }], details: undefined };
     }
     if (message.role !== "assistant" || !Array.isArray(message.content)) return message;
-    // The arguments of a save are the note's text. Two models can get the same result, so the caller counts too.
-    const isOwn =
-      grant !== undefined &&
-      message.timestamp >= grant.since &&
-      mayBe(grant.destination, { provider: message.provider, id: message.model });
-    const isKept = (id: string): boolean => isOwn && answeredCalls.has(id) && !withheldCalls.has(id);
-    const content = message.content.map((part) =>
-      part.type === "toolCall" && part.name.startsWith(TOOL_PREFIX) && !isKept(part.id)
-        ? { ...part, arguments: { withheld: true } }
-        : part,
-    );
-    return { ...message, content };
+    const content = message.content.map((part) => {
+      if (part.type !== "toolCall" || !part.name.startsWith(TOOL_PREFIX)) return part;
+      const result = resultOf(part.id, messages, index);
+      return result && isCallKept(result) ? part : { ...part, arguments: { withheld: true } };
+    });
+    return content.every((part, at) => part === message.content[at]) ? message : { ...message, content };
   });
+  return {
+    messages: copies,
+    briefings: history.briefings.filter(isKept),
+    lost: [...lostIds],
+    kept: [...answers, ...stored].filter(isKept).map(({ text }) => text),
+  };
+}
+
+/** The result of a call that the message at `index` made. */
+function resultOf(id: string, messages: readonly Message[], index: number): ToolResult | undefined {
+  for (let at = index + 1; at < messages.length && messages[at]?.role !== "assistant"; at += 1) {
+    const message = messages[at];
+    if (message && isOurs(message) && message.toolCallId === id) return message;
+  }
+  return undefined;
 }

@@ -5,8 +5,10 @@ import type { Access, Grant } from "./access.ts";
 import { fitted, type Schema } from "./arguments.ts";
 import type { PendingWrite, StepOptions, Tool } from "./bookie.ts";
 import { plain } from "./display.ts";
+import { labelOf } from "./lines.ts";
+import { fieldsOf } from "./messages.ts";
+import { noteSave, TOOL_PREFIX } from "./replay.ts";
 
-export const TOOL_PREFIX = "bookie_";
 const UNAVAILABLE =
   "denied: memory is not available to this model now. History is unknown, which is not the same as empty.";
 
@@ -64,7 +66,7 @@ export class Toolbox {
   ): ToolDefinition & { loadMode: string } {
     return {
       name,
-      label: `Bookie ${name.slice(TOOL_PREFIX.length).replaceAll("_", " ")}`,
+      label: labelOf(name),
       description,
       promptGuidelines,
       parameters: inputSchema,
@@ -90,7 +92,13 @@ export class Toolbox {
     try {
       const grant = await this.#access.current(ctx);
       const callbacks = { ...this.#extras(ctx), ...writeCallbacks(ctx, signal) };
-      if (grant) return await grant.session.call(name, args, grant.destination, callbacks);
+      if (grant) {
+        const output = await grant.session.call(name, args, grant.destination, callbacks);
+        const { uid } = name === "bookie_remember" ? fieldsOf(output.text) : {};
+        // The note is saved, whatever becomes of this.
+        if (typeof uid === "string") await noteSave(this.#pi, grant, uid).catch(() => {});
+        return output;
+      }
     } catch {
       // `/bookie` shows the cause.
     }

@@ -14,6 +14,9 @@ export const toolCall = (name, args) => ({
   ],
 });
 
+/** A scripted reply that is an HTTP error, which may be retried at once. */
+export const failure = (status, message) => ({ status, message });
+
 /** The text of one message of a request. */
 export const textOf = ({ content }) =>
   Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
@@ -26,18 +29,21 @@ export const toolNames = (request) => (request.tools ?? []).map((tool) => tool.f
 class Model {
   /** The body of each request so far. */
   requests = [];
+  /** The headers of each. */
+  headers = [];
   #script = [];
 
   get last() {
     return this.requests.at(-1);
   }
 
-  /** Queues replies: a text, a `toolCall`, or a function from the request to either. With none left, it says "ok". */
+  /** Queues replies: a text, a `toolCall`, a `failure` or a function that gives one. With none left, it says "ok". */
   script(...replies) {
     this.#script.push(...replies);
   }
 
-  async reply(request) {
+  async reply(request, headers) {
+    this.headers.push(headers);
     this.requests.push(request);
     const next = this.#script.shift() ?? "ok";
     const reply = typeof next === "function" ? await next(request) : next;
@@ -49,7 +55,11 @@ export async function serveModels() {
   const models = Object.fromEntries(modelIds.map((id) => [id, new Model()]));
   const server = createServer(async (incoming, response) => {
     const request = await json(incoming);
-    const delta = await models[request.model].reply(request);
+    const delta = await models[request.model].reply(request, incoming.headers);
+    if (delta.status) {
+      response.writeHead(delta.status, { "content-type": "application/json", "retry-after-ms": "1" });
+      return response.end(JSON.stringify({ error: { message: delta.message } }));
+    }
     const choice = { index: 0, delta, finish_reason: delta.tool_calls ? "tool_calls" : "stop" };
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`data: ${JSON.stringify({ choices: [choice] })}\n\ndata: [DONE]\n\n`);

@@ -19,6 +19,18 @@ export default function neighbour(pi) {
     next = undefined;
   });
 
+  pi.registerCommand("drop-bash", {
+    description: "Takes a tool away, which Pi tells the model in a further system message",
+    handler: async () => pi.setActiveTools(pi.getActiveTools().filter((name) => name !== "bash")),
+  });
+
+  pi.registerCommand("undo-prompt", {
+    description: "Goes back to before the last prompt",
+    handler: async (_args, ctx) => {
+      await ctx.navigateTree(ctx.sessionManager.getBranch().findLast((entry) => entry.message?.role === "user").id);
+    },
+  });
+
   pi.registerCommand("leave-branch", {
     description: "Goes back to the first prompt, with a summary of what came after it",
     handler: async (_args, ctx) => {

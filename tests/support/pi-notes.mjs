@@ -32,3 +32,16 @@ export async function allowedHost(t, fields) {
   await made.memory.allow({ anyModel: true, headless: true });
   return made;
 }
+
+/** Makes a model the auxiliary one, as an edit of config.toml does, and allows it. */
+export async function configureAuxiliary(memory, provider, id) {
+  const set = (path, value) => ({ op: "set", path, value });
+  await memory.editConfig({
+    edits: [
+      set(["providers", "own"], provider),
+      set(["provider_models", "own"], { provider: "own", id }),
+      set(["available_models", "own"], { model: "own" }),
+    ],
+  });
+  await memory.allow({ role: "auxiliary" });
+}

@@ -95,6 +95,12 @@ export class Rpc {
     return until(find, () => `${matches}; the last event was ${JSON.stringify(this.events.at(-1))}`);
   }
 
+  /** Ends Pi as a crash would. */
+  async kill() {
+    this.#process.child.kill("SIGKILL");
+    await this.#process.ended;
+  }
+
   /** Quits Pi, and checks that it ends well and that no handler threw. */
   async close() {
     if (this.#failure) throw this.#failure;

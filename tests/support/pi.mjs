@@ -10,18 +10,20 @@ import { root } from "./native.mjs";
 import { modelIds, serveModels } from "./pi-model.mjs";
 import { Rpc } from "./pi-rpc.mjs";
 
-export { conversation, systemPrompt, textOf, toolCall, toolNames, toolResults } from "./pi-model.mjs";
+export { conversation, failure, systemPrompt, textOf, toolCall, toolNames, toolResults } from "./pi-model.mjs";
 export { until } from "./pi-rpc.mjs";
 
 const node = process.env.PI_NODE ?? execFileSync(join(root, "scripts/pi-node"), { encoding: "utf8" }).trim();
 const cli = join(root, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+// Pi shows its screen only to a terminal.
+const asTerminal = "data:text/javascript,process.stdin.isTTY=process.stdout.isTTY=true;process.stdout.columns=200";
 const settings = { cacheWarming: "off", retry: { enabled: false }, compaction: { keepRecentTokens: 1 } };
 
 /**
  * Makes the folders and the models `main`, `other` and `aux`. All of it, and any Pi still running, ends with `t`.
  *
- * `print` and `rpc` take these options: `model`, `cwd`, `extensions` (more paths), `args` (more arguments), `addon`,
- * and `bookie: false` for a Pi without the package.
+ * `print`, `rpc` and `screen` take these options: `model`, `cwd`, `extensions` (more paths), `args` (more arguments), `addon`,
+ * `provider`, `env` (more variables), and `bookie: false` for a Pi without the package.
  */
 export async function piHost(t) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "bookie-pi-")));
@@ -43,13 +45,17 @@ export async function piHost(t) {
   });
 
   const api = "openai-completions";
-  const mock = { baseUrl, api, apiKey: "x", models: modelIds.map((id) => ({ id })) };
-  writeFileSync(join(agent, "models.json"), JSON.stringify({ providers: { mock } }));
-  writeFileSync(join(agent, "settings.json"), JSON.stringify(settings));
+  /** Lays changes over the provider `mock`, over each of its models and over Pi's settings, for each later Pi. */
+  function configure({ name = "mock", provider, model, settings: more } = {}) {
+    const mock = { baseUrl, api, apiKey: "x", models: modelIds.map((id) => ({ id, ...model })), ...provider };
+    writeFileSync(join(agent, "models.json"), JSON.stringify({ providers: { [name]: mock } }));
+    writeFileSync(join(agent, "settings.json"), JSON.stringify({ ...settings, ...more }));
+  }
+  configure();
 
-  function start(mode, stdin, options) {
+  function start(mode, stdin, options, nodeArgs = []) {
     const { model = "main", cwd = project, extensions = [], args = [], bookie = true } = options;
-    const { addon = process.env.BOOKIE_ADDON } = options;
+    const { provider = "mock", addon = process.env.BOOKIE_ADDON } = options;
     // The package's folder, so that Pi finds the extension and the skill through the manifest.
     const loads = [...(bookie ? [root] : []), ...extensions].flatMap((path) => ["-e", path]);
     const env = {
@@ -59,8 +65,10 @@ export async function piHost(t) {
       PI_OFFLINE: "1",
       BOOKIE_HOME: bookieHome,
       BOOKIE_ADDON: addon,
+      ...options.env,
     };
-    const child = spawn(node, [cli, "--model", `mock/${model}`, "-ne", "-ns", "-nc", ...loads, ...args, ...mode], {
+    const piArgs = ["--model", `${provider}/${model}`, "-ne", "-ns", "-nc", ...loads, ...args, ...mode];
+    const child = spawn(node, [...nodeArgs, cli, ...piArgs], {
       cwd,
       env,
       stdio: [stdin, "pipe", "pipe"],
@@ -76,6 +84,7 @@ export async function piHost(t) {
     }
     const started = {
       child,
+      output,
       ended: once(child, "close").then(([code, signal]) => ({ code: code ?? signal, ...output })),
     };
     processes.push(started);
@@ -86,6 +95,7 @@ export async function piHost(t) {
     ...models,
     project,
     bookieHome,
+    configure,
     /** Makes another scratch folder. */
     folder,
     /** How Bookie names one of the models. */
@@ -104,6 +114,9 @@ export async function piHost(t) {
       assert.equal(code, 0, output.stderr);
       return output;
     },
+
+    /** Starts Pi's own screen. `output.stdout` has all that it has drawn so far. */
+    screen: (options = {}) => start([], "pipe", options, ["--import", asTerminal]),
 
     /** Starts `pi --mode rpc`, and gives its client once Pi answers. */
     async rpc(options = {}) {

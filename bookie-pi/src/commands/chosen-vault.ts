@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Grant } from "../access.ts";
+import { type Grant, HOST } from "../access.ts";
 import { type BundleManifest, type Session, type SessionOptions, Vault } from "../bookie.ts";
 import type { Extension } from "../extension.ts";
 import { writeCallbacks } from "../tools.ts";
@@ -58,7 +58,7 @@ export class ChosenVault {
     const bundles = entries(ctx, BUNDLE_ENTRY).slice(-MAX_BUNDLES) as BundleManifest[];
     const { runExclusive } = writeCallbacks(ctx, undefined);
     const sessionId = this.#extension.access.conversationId(ctx);
-    return vault.session({ ...scope, bundles, sessionId, cwd: ctx.cwd }, { runExclusive });
+    return vault.session({ ...scope, bundles, sessionId, cwd: ctx.cwd, host: HOST }, { runExclusive });
   }
 
   grant(ctx: ExtensionContext, vault: Vault, session: Session, destination: Grant["destination"]): void {

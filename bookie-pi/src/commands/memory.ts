@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { auxiliaryModel, chooseAuxiliary } from "../auxiliary.ts";
-import type { Hit, Memory, RelatedMemory } from "../bookie.ts";
-import { askConsent, isTrusted, wasNeverAsked } from "../consent.ts";
+import { auxiliaryModel, chooseAuxiliary } from "../auxiliary-model.ts";
+import type { Hit, Memory, MemoryStatus, RelatedMemory } from "../bookie.ts";
+import { allowForAgent, askConsent, isDeclined, isTrusted } from "../consent.ts";
 import { destinationOf, nameOf } from "../destination.ts";
 import { causeOf, oneLine, onePath, pick, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
@@ -32,9 +32,19 @@ function howToShare({ folder }: RelatedMemory): string {
   return `Related memory: ${shown}. To share it, run in this folder: bookie link '${shown.replaceAll("'", "'\\''")}'`;
 }
 
+/** Why Pi will not dream by itself, though it has a model to dream with. */
+function whyNoDream({ access }: Extension, { settings, noDreamReason }: MemoryStatus): string | null | undefined {
+  // Its other reasons are about a key in `config.toml`, and Pi has its own.
+  if (!settings.enabled || !settings.autoDream) return noDreamReason;
+  if (access.held?.isManual !== false) return "the selected model does not have this folder's memory";
+  return access.maySave ? undefined : "/bookie-capture is off";
+}
+
 async function status({ extension, ctx, memory }: Call): Promise<string> {
   const [grant, state] = [await extension.access.current(ctx), await memory.status()];
-  const auxiliary = await auxiliaryModel(ctx, memory).then(nameOf, causeOf);
+  const auxiliary = await auxiliaryModel(ctx, memory).catch(causeOf);
+  const noDream = typeof auxiliary === "string" ? auxiliary : whyNoDream(extension, state);
+  const model = typeof auxiliary === "string" ? "" : ` Auxiliary model: ${auxiliary.name}`;
   const off = extension.access.isMemoryOn && state.settings.enabled ? "not allowed for this model" : "off";
   const { phase, pendingEntries, lastFailure } = state.dream;
   const problems = [
@@ -50,7 +60,9 @@ async function status({ extension, ctx, memory }: Call): Promise<string> {
         ? `Bookie is ${off}. /bookie on changes that.`
         : `Bookie is off, because ${UNTRUSTED}.`,
     `Notes: ${state.notes}. Open choices: ${state.openChoices}. Kept in: ${state.vaultPath ?? "nothing saved yet"}`,
-    `Dream: ${phase}, with ${pendingEntries} entries waiting. Auxiliary model: ${auxiliary}`,
+    noDream && phase !== "dreaming"
+      ? `Dream: none will run by itself, because ${noDream}. Entries waiting: ${pendingEntries}.${model}`
+      : `Dream: ${phase}, with ${pendingEntries} entries waiting.${model}`,
     ...new Set(problems.filter((problem) => problem && problem !== auxiliary).map((problem) => `Problem: ${problem}`)),
     state.related && howToShare(state.related),
     await importOffer(memory),
@@ -122,16 +134,15 @@ async function local({ ctx, memory, argument }: Call): Promise<string | undefine
   if (isLocal && !(await ctx.ui.confirm("Mark this model as local?", question))) return undefined;
   // Naming a model allows it, so one that has no mark to lose is left alone.
   if (isLocal || (await memory.consent({ destination })).classes.includes("local")) {
-    await memory.allow({ destination, local: isLocal });
+    await (isLocal ? allowForAgent(memory, { destination, local: true }) : memory.allow({ destination, local: false }));
   }
   return `${nameOf(model)} is ${isLocal ? "now" : "not"} marked as local.`;
 }
 
 async function aux({ extension, ctx, memory, argument }: Call): Promise<string | undefined> {
-  // Allowing the auxiliary model would take back a no, or pass for the answer to the first question.
-  if (await wasNeverAsked(memory)) await askConsent(ctx, memory);
-  if (await wasNeverAsked(memory)) return undefined;
-  if (!(await extension.access.current(ctx))) throw new Error("turn Bookie on first, with /bookie on");
+  if (!isTrusted(ctx)) throw new Error(UNTRUSTED);
+  // Allowing the auxiliary model would take back a no.
+  if (await isDeclined(ctx, memory)) throw new Error("turn Bookie on first, with /bookie on");
   const models = ctx.modelRegistry.getAvailable();
   const title = "Which model may read this memory to write titles and dreams?";
   const model = argument ? models.find((known) => nameOf(known) === argument) : await pick(ctx, title, models, nameOf);

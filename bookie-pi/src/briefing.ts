@@ -1,0 +1,67 @@
+// The brief and the recalled notes: asked of the core once, stored, and put in the same place in every request.
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Grant } from "./access.ts";
+import type { ConversationEvent } from "./bookie.ts";
+import { BRIEFING, type Briefing, historyOf, record, SCOPE } from "./history.ts";
+import { type Message, textOf } from "./messages.ts";
+
+const MAX_SKIPPED_TEXTS = 100;
+const started = new WeakSet<Grant>();
+
+/** Tells the core that the model has lost what it was shown, so that it is given the whole brief again. */
+async function restart(ctx: ExtensionContext, { session, destination, scope }: Grant): Promise<void> {
+  const hadWiderScope = ctx.sessionManager
+    .getEntries()
+    .flatMap((entry) => (entry.type === "custom" && entry.customType === SCOPE ? (entry.data as string[]) : []))
+    .some((name) => !scope.includes(name));
+  // The core would name each note that only an earlier model could see as withdrawn, so this one would learn of it.
+  for (let left = hadWiderScope ? MAX_SKIPPED_TEXTS : 0; left > 0; left -= 1) {
+    if (!(await session.observe({ kind: "start" }, destination)).text) break;
+  }
+  await session.observe({ kind: "compaction" }, destination);
+}
+
+/** Stores what the model lacks for the latest prompt. Says whether the core had to be asked. */
+export async function brief(pi: ExtensionAPI, ctx: ExtensionContext, grant: Grant): Promise<boolean> {
+  const { prompts, briefings, intactUpTo, isPromptBriefed } = historyOf(ctx);
+  // The core follows one line of history. It is another if the latest briefing is on a branch that was left.
+  const latest = ctx.sessionManager
+    .getEntries()
+    .findLast((entry) => entry.type === "custom" && entry.customType === BRIEFING);
+  const isInStep = latest !== undefined && latest.id === intactUpTo;
+  if (isInStep && isPromptBriefed) return false;
+
+  const observe = async (event: ConversationEvent): Promise<string> => {
+    const { text } = await grant.session.observe(event, grant.destination);
+    return briefings.some((given) => given.text === text) ? "" : text;
+  };
+  const isNew = !started.has(grant);
+  if (!isInStep || (isNew && grant.isFork)) await restart(ctx, grant);
+  const opening = !isInStep || isNew ? await observe({ kind: "start" }) : "";
+  started.add(grant);
+  if (opening) record(pi, BRIEFING, { place: "before", text: opening });
+  record(pi, BRIEFING, { place: "after", text: await observe({ kind: "prompt", prompt: textOf(prompts.at(-1)) }) });
+  return true;
+}
+
+/** A fork shares the core's record with its origin, whose model must not be taken to have seen what this one saw. */
+export async function leave(grant: Grant | undefined): Promise<void> {
+  if (grant?.isFork) await grant.session.observe({ kind: "compaction" }, grant.destination);
+}
+
+/** `messages`, with each briefing beside its prompt. One whose prompt was compacted away goes first. */
+export function withBriefings(messages: readonly Message[], briefings: readonly Briefing[]): Message[] {
+  const said = (list: readonly Briefing[]): Message[] =>
+    list.map(({ text }) => ({ role: "custom", customType: BRIEFING, content: text, display: false, timestamp: 0 }));
+  let waiting = briefings;
+  const placed = messages.flatMap((message) => {
+    if (message.role !== "user") return [message];
+    // Pi hands out copies, and two queued prompts can have one timestamp.
+    const sameTime = waiting.filter(({ prompt }) => prompt?.timestamp === message.timestamp);
+    const own = sameTime.filter(({ prompt }) => prompt === sameTime[0]?.prompt);
+    waiting = waiting.filter((briefing) => !own.includes(briefing));
+    const at = (place: Briefing["place"]): Message[] => said(own.filter((briefing) => briefing.place === place));
+    return [...at("before"), message, ...at("after")];
+  });
+  return placed.toSpliced(placed[0]?.role === "system" ? 1 : 0, 0, ...said(waiting));
+}
