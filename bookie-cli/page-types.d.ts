@@ -65,7 +65,10 @@ export interface Operations {
   sessions: [None, core.Sessions];
   choices: [None, core.Choices];
   answer: [core.AnswerRequest, core.Saved];
-  dream: [None, { status: core.DreamStatus; files: FileDiff[]; configProblems: string[]; noDreamReason: string | null }];
+  dream: [
+    None,
+    { status: core.DreamStatus; files: FileDiff[]; configProblems: string[]; noDreamReason: string | null },
+  ];
   undoDream: [None, core.Undone];
   preview: [{ destination: core.Destination; prompt: string }, Preview];
   status: [None, core.MemoryStatus];

@@ -302,6 +302,10 @@ export interface AllowRequest {
      */
     role?: Role | null;
     /**
+     * The owner works with that model, so this answers whether agents get memory, even if it is in `config.toml`.
+     */
+    forAgent?: boolean;
+    /**
      * Whether that model may see `local` text.
      */
     local?: boolean | null;
@@ -2080,6 +2084,10 @@ export interface ModelRequest {
      * The one user message.
      */
     prompt: string;
+    /**
+     * The JSON Schema of the reply, for an API that can hold a model to one. A title has none.
+     */
+    schema?: unknown;
 }
 /**
  * Another note.

@@ -10,7 +10,7 @@ const MAX_REPLY_BYTES = 1 << 20;
  * Leaves a watchdog in the new process group, which Node could not put there, and becomes the program. No shell reads
  * the arguments. The watchdog's pipe closes when Pi dies, however it does.
  */
-const WATCHED = '( (read _ <&3; rmdir "$PWD"; kill -KILL 0) >/dev/null & ); exec "$@" 3<&-';
+const WATCHED = '( (read _ <&3; rm -rf -- "$0"; kill -KILL 0) >/dev/null & ); exec "$@" 3<&-';
 const NOT_STARTED = [126, 127];
 
 /** Gives the program's output for `input`. A failure's message is stored, so it quotes none. */
@@ -21,9 +21,9 @@ export async function runCommand(command: readonly string[], input: string, sign
   let onAbort = (): void => {};
   try {
     const { CLAUDECODE: _, ...inherited } = process.env;
-    const child = spawn("/bin/sh", ["-c", WATCHED, "sh", ...command], {
+    const child = spawn("/bin/sh", ["-c", WATCHED, cwd, ...command], {
       cwd,
-      env: { ...inherited, BOOKIE_DREAMING: "1" },
+      env: { ...inherited, BOOKIE_DREAMING: "1", TMPDIR: cwd },
       detached: true,
       stdio: ["pipe", "pipe", "ignore", "pipe"],
     });

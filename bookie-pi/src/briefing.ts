@@ -2,24 +2,10 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Grant } from "./access.ts";
 import type { ConversationEvent } from "./bookie.ts";
-import { BRIEFING, type Briefing, historyOf, record, SCOPE } from "./history.ts";
+import { BRIEFING, type Briefing, historyOf, record } from "./history.ts";
 import { type Message, textOf } from "./messages.ts";
 
-const MAX_SKIPPED_TEXTS = 100;
 const started = new WeakSet<Grant>();
-
-/** Tells the core that the model has lost what it was shown, so that it is given the whole brief again. */
-async function restart(ctx: ExtensionContext, { session, destination, scope }: Grant): Promise<void> {
-  const hadWiderScope = ctx.sessionManager
-    .getEntries()
-    .flatMap((entry) => (entry.type === "custom" && entry.customType === SCOPE ? (entry.data as string[]) : []))
-    .some((name) => !scope.includes(name));
-  // The core would name each note that only an earlier model could see as withdrawn, so this one would learn of it.
-  for (let left = hadWiderScope ? MAX_SKIPPED_TEXTS : 0; left > 0; left -= 1) {
-    if (!(await session.observe({ kind: "start" }, destination)).text) break;
-  }
-  await session.observe({ kind: "compaction" }, destination);
-}
 
 /** Stores what the model lacks for the latest prompt. Says whether the core had to be asked. */
 export async function brief(pi: ExtensionAPI, ctx: ExtensionContext, grant: Grant): Promise<boolean> {
@@ -36,7 +22,8 @@ export async function brief(pi: ExtensionAPI, ctx: ExtensionContext, grant: Gran
     return briefings.some((given) => given.text === text) ? "" : text;
   };
   const isNew = !started.has(grant);
-  if (!isInStep || (isNew && grant.isFork)) await restart(ctx, grant);
+  // The model has lost what it was shown, as after a compaction, and is given the whole brief again.
+  if (!isInStep || (isNew && grant.isFork)) await grant.session.observe({ kind: "compaction" }, grant.destination);
   const opening = !isInStep || isNew ? await observe({ kind: "start" }) : "";
   started.add(grant);
   if (opening) record(pi, BRIEFING, { place: "before", text: opening });

@@ -1,5 +1,5 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { AllowRequest, Destination, Memory, Sensitivity } from "./bookie.ts";
+import type { Destination, Memory, Sensitivity } from "./bookie.ts";
 import { destinationOf, nameOf } from "./destination.ts";
 import { oneLine } from "./display.ts";
 import { hasLease } from "./lease.ts";
@@ -36,15 +36,6 @@ export async function wasNeverAsked(memory: Memory): Promise<boolean> {
   return (await memory.consent({})).isUnanswered;
 }
 
-/** Stores a yes for a model that the user works with, which answers the first question. */
-export async function allowForAgent(memory: Memory, request: AllowRequest): Promise<void> {
-  if (!(await memory.allow(request)).auxiliaryOnly) return;
-  // The core takes a yes for any model of `config.toml` to be about dreams. One for a model that cannot exist is not.
-  const destination = { opaque: "no model" };
-  await memory.allow({ destination });
-  await memory.allow({ destination, revoke: true });
-}
-
 /** Asks, and stores the answer. Dismissing the question stores nothing. */
 export async function askConsent(ctx: ExtensionContext, memory: Memory): Promise<void> {
   const model = ctx.model;
@@ -53,7 +44,7 @@ export async function askConsent(ctx: ExtensionContext, memory: Memory): Promise
   const isFirstAnswer = await wasNeverAsked(memory);
   const answer = await ctx.ui.select(QUESTION, [ANY_MODEL, ...thisModel, NO]);
   if (answer === ANY_MODEL) await memory.allow({ anyModel: true });
-  else if (answer !== undefined && answer === thisModel[0]) await allowForAgent(memory, { destination });
+  else if (answer !== undefined && answer === thisModel[0]) await memory.allow({ destination, forAgent: true });
   // A no for one more model leaves the earlier answers as they are.
   else if (answer === NO && isFirstAnswer) await memory.allow({ revoke: true });
 }

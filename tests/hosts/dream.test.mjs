@@ -39,7 +39,10 @@ async function dreamer(t, host) {
 }
 
 async function assertNothingIsLeft(world) {
-  const left = () => [...processesIn(world.home), ...readdirSync(world.path("tmp")).filter((name) => /^\.tmp/.test(name))];
+  const left = () => [
+    ...processesIn(world.home),
+    ...readdirSync(world.path("tmp")).filter((name) => /^\.tmp/.test(name)),
+  ];
   await until(
     () => left().length === 0,
     () => JSON.stringify(left()),

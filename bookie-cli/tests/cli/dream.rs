@@ -193,7 +193,8 @@ fn a_small_window_takes_as_many_parts_as_it_needs() {
     let sandbox = ready(&mock.config(COMPLETIONS).replace("[available_models", limits));
     let memory = Memory::open(MemoryOptions::folder(sandbox.path("project")).home(sandbox.path("home"))).unwrap();
     for room in 0..40 {
-        memory.journal(JournalRequest::new(format!("Room {room}: {}", "counted the chairs ".repeat(60)))).unwrap();
+        let items = vec!["counted the chairs ".repeat(12); 4];
+        memory.journal(JournalRequest::new(format!("Checked room {room}")).completed(items)).unwrap();
     }
     let report = sandbox.json(&["dream"]);
     assert_eq!((&report["consolidated"], &report["pendingEntries"]), (&json!(41), &json!(0)));

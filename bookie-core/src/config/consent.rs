@@ -50,6 +50,8 @@ pub struct AllowRequest {
     pub destination: Option<Destination>,
     /// A configured model to allow, in place of `destination`.
     pub role: Option<Role>,
+    /// The owner works with that model, so this answers whether agents get memory, even if it is in `config.toml`.
+    pub for_agent: bool,
     /// Whether that model may see `local` text.
     pub local: Option<bool>,
     /// Whether any model that the owner selects is allowed.
@@ -104,8 +106,8 @@ impl ConfigFiles<'_> {
         let is_configured = |destination| {
             models.as_ref().is_some_and(|models| models.at(destination).is_some_and(|it| !models.is_hosts_own(it)))
         };
-        let is_for_auxiliary =
-            request.destination.as_ref().map_or(request.role == Some(Role::Auxiliary), is_configured);
+        let is_for_auxiliary = !request.for_agent
+            && request.destination.as_ref().map_or(request.role == Some(Role::Auxiliary), is_configured);
         let configured =
             request.role.map(|role| self.model(role.into(), false)).transpose()?.map(|model| model.destination);
         let digest = request

@@ -124,6 +124,7 @@ pub struct ModelRequest {
     /// The one user message.
     prompt: String,
     /// The JSON Schema of the reply, for an API that can hold a model to one. A title has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
     schema: Option<Value>,
 }
 

@@ -202,6 +202,17 @@ fn allowing_the_auxiliary_role_leaves_the_first_question_open() {
 }
 
 #[test]
+fn a_configured_model_answers_the_first_question_only_for_an_agent() {
+    let test = configured(MODELS);
+    let destination = test.memory.resolve_model(Role::Auxiliary).unwrap().destination;
+    let is_open_after = |for_agent| {
+        test.memory.allow(AllowRequest::default().destination(destination.clone()).for_agent(for_agent)).unwrap();
+        test.memory.consent(ConsentRequest::default()).unwrap().is_unanswered
+    };
+    assert_eq!([false, true].map(is_open_after), [true, false]);
+}
+
+#[test]
 fn a_role_names_the_destination_that_its_host_uses() {
     let hosted = MODELS
         .replace("\"custom\"", "\"builtin\"")

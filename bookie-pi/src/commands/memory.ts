@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { auxiliaryModel, chooseAuxiliary } from "../auxiliary-model.ts";
 import type { Hit, Memory, MemoryStatus, RelatedMemory } from "../bookie.ts";
-import { allowForAgent, askConsent, isDeclined, isTrusted } from "../consent.ts";
+import { askConsent, isDeclined, isTrusted } from "../consent.ts";
 import { destinationOf, nameOf } from "../destination.ts";
 import { causeOf, oneLine, onePath, pick, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
@@ -134,7 +134,7 @@ async function local({ ctx, memory, argument }: Call): Promise<string | undefine
   if (isLocal && !(await ctx.ui.confirm("Mark this model as local?", question))) return undefined;
   // Naming a model allows it, so one that has no mark to lose is left alone.
   if (isLocal || (await memory.consent({ destination })).classes.includes("local")) {
-    await (isLocal ? allowForAgent(memory, { destination, local: true }) : memory.allow({ destination, local: false }));
+    await memory.allow({ destination, local: isLocal, forAgent: isLocal });
   }
   return `${nameOf(model)} is ${isLocal ? "now" : "not"} marked as local.`;
 }

@@ -85,7 +85,7 @@ fn a_failure_is_named_without_what_the_command_printed() {
     for (config, reason) in [
         (config(&fails), "exit status: 3"),
         (config("yes"), "printed over 1048576 bytes"),
-        (config("true"), "not the JSON object"),
+        (config("true"), "reply was empty"),
         (config("true").replace("/bin/sh", "no-such-model"), "cannot run no-such-model"),
     ] {
         assert_fails(&ready(&config), &[], reason);

@@ -24,6 +24,7 @@ pub(super) struct SeenNote {
     source: SourceId,
     uid: Uid,
     body_key: u64,
+    class: Option<String>,
     /// False when it has seen only the title or the question, or has lost the text to a compaction.
     pub has_text: bool,
 }
@@ -32,7 +33,8 @@ impl Conversation {
     pub(super) fn see(&mut self, source: SourceId, doc: &Doc, has_text: bool) {
         let has_text = has_text || self.has_text_of(doc);
         self.notes.retain(|seen| (seen.source, seen.uid) != (source, doc.entry.uid));
-        self.notes.push(SeenNote { source, uid: doc.entry.uid, body_key: doc.entry.body_key, has_text });
+        let (uid, body_key, class) = (doc.entry.uid, doc.entry.body_key, doc.facets.class.clone());
+        self.notes.push(SeenNote { source, uid, body_key, class, has_text });
     }
 
     pub(super) fn has_text_of(&self, doc: &Doc) -> bool {
@@ -55,6 +57,10 @@ impl Session {
     pub(super) fn changes(&self, views: &Views, conversation: &mut Conversation, budget: usize) -> Section {
         let (mut lines, mut room) = (Vec::new(), budget.saturating_sub(FRAME_BYTES));
         for seen in conversation.notes.clone() {
+            // Only an earlier model could see it, and this one is not to learn that it exists.
+            if seen.class.as_ref().is_some_and(|class| !self.guard().audience().classes.contains(class)) {
+                continue;
+            }
             let source = views.iter().find(|(source, _)| source.id == seen.source);
             let now = source.and_then(|(source, view)| Some((view, current_version(source, view, &seen)?)));
             let line = match now {
