@@ -1,7 +1,7 @@
 // How a memory keeps itself.
 /** @import { Settings } from "./index.mjs" */
 import { ask } from "../api.mjs";
-import { field, notice, select, toggle } from "../controls.mjs";
+import { field, select, toggle } from "../controls.mjs";
 import { fill, h } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
 import { cannotDream, dreamStatus } from "../screens/dream.mjs";

@@ -49,10 +49,12 @@ pub(crate) struct DreamReply {
 }
 
 impl DreamReply {
-    /// Strict APIs want every key to be required, so one that may be left out may be null.
+    /// Lists of lines, because a small model that is held to one string ends it after the heading.
     pub(crate) fn schema(has_root: bool) -> serde_json::Value {
-        let mut keys = serde_json::Map::from_iter([("projectMemory".into(), json!({"type": "string"}))]);
-        keys.extend(has_root.then(|| ("rootMemory".into(), json!({"type": ["string", "null"]}))));
+        let names = ["projectMemory"].into_iter().chain(has_root.then_some("rootMemory"));
+        let lines = json!({"type": "array", "items": {"type": "string"}});
+        let keys: serde_json::Map<_, _> = names.map(|name| (name.to_owned(), lines.clone())).collect();
+        // Strict APIs want every key to be required. An empty list counts as left out.
         let required: Vec<&String> = keys.keys().collect();
         json!({"type": "object", "properties": keys, "required": required, "additionalProperties": false})
     }

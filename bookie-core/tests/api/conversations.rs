@@ -231,12 +231,12 @@ fn a_large_memory_fits_with_its_newest_entries_its_choices_and_a_count() {
 #[test]
 fn a_model_that_sees_less_is_not_told_what_the_one_before_it_saw() {
     let fx = TestMemory::new();
-    let safe = fx.save(RememberRequest::new("The safe is upstairs").sensitivity(Sensitivity::Local));
+    fx.save(RememberRequest::new("The safe is upstairs").sensitivity(Sensitivity::Local));
     let wider = fx.session(saving().session_id("one").keep_conversation(true).classes(["internal", "local"]));
     assert!(wider.observe(ConversationEvent::new(EventKind::Start), &model()).text().contains("safe"));
     let talk = Talk { fx: &fx, id: "one" };
     let told = talk.prompt("go on") + &talk.on(EventKind::Compaction) + &talk.on(EventKind::Start);
-    assert!(!told.contains(&safe.uid) && !told.contains("withdrawn"), "{told}");
+    assert!(!told.contains("ACT-") && !told.contains("withdrawn"), "{told}");
 }
 
 #[test]

@@ -56,6 +56,16 @@ fn a_reply_that_drops_most_of_the_memory_is_refused() {
 }
 
 #[test]
+fn a_first_reply_that_only_echoes_the_heading_leaves_the_decisions_waiting() {
+    let test = TestMemory::new();
+    test.memory.journal(JournalRequest::new("Chose the ink").decisions(vec!["Use walnut ink".into()])).unwrap();
+    for reply in ["# Project Memory", "Project Memory", "<project_memory>"] {
+        assert_failed(Dream::start(&test.memory).write(reply), "keeps none");
+    }
+    assert_eq!(assert_applied(Dream::start(&test.memory).reply(r#"{"projectMemory": ["- Walnut ink"]}"#)), 1);
+}
+
+#[test]
 fn a_reply_may_have_reasoning_and_a_fence_and_is_applied_once() {
     let test = dirty_memory();
     let dream = Dream::start(&test.memory);

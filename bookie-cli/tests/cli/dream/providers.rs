@@ -29,7 +29,7 @@ fn json_is_asked_for_unless_the_server_refuses_that() {
     ] {
         let refusal = Reply::Json(400, json!({"error": {"message": "not supported here"}}));
         let [first, second] = &dream_after(api, vec![refusal])[..] else { panic!("{api}") };
-        assert_eq!(first.pointer(pointer).unwrap()["properties"]["projectMemory"]["type"], "string", "{api}");
+        assert_eq!(first.pointer(pointer).unwrap()["properties"]["projectMemory"]["type"], "array", "{api}");
         assert_eq!(second.pointer(pointer), None, "{api}");
     }
 }

@@ -10,6 +10,7 @@ use super::progress::Progress;
 use super::sent_page::{MAX_SENT_BYTES, SentPage, body_of};
 use super::state::BACKUP_FILE;
 use crate::error::{Error, ErrorCode, Result};
+use crate::format::page::items_of;
 use crate::format::page::lines_of;
 use crate::format::secrets;
 use crate::format::sensitivity::Sensitivity;
@@ -141,6 +142,12 @@ impl Memory {
         root: Option<RootChange>,
     ) -> Result<()> {
         let Material { page, memory, .. } = material;
+        let has_decision = material.entries.iter().any(|entry| !items_of(&entry.line.text, "Decisions").is_empty());
+        // A weak model answers with the page's heading or a tag, and the entries would leave the brief for nothing.
+        let is_bare = |text: &str| terms(text).is_subset(&terms("project memory project_memory"));
+        if has_decision && root.is_none() && project.is_some_and(is_bare) && is_bare(&memory.text) {
+            return Err(Error::new(ErrorCode::Denied, "the model's reply keeps none of the journal's decisions"));
+        }
         let project = project.map(|text| checked_change("project memory", memory, text)).transpose()?;
         let root_change = root.as_ref().map(|root| checked_change("root memory", root.seen, root.text)).transpose()?;
         let current = unedited(page, view, memory)?;
