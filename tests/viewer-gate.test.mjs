@@ -67,3 +67,20 @@ test("it listens on loopback alone, sets a strict policy, and opens only the hom
   assert.equal((await send(`/${token}/page/%2e%2e/Cargo.toml`)).status, 404);
   assert.equal(JSON.parse((await send(`/${token}/api/search`, { body: "{" })).body).code, "invalid-input");
 });
+
+test("the page cannot name a program for a provider", async (t) => {
+  const { send, token, scratch } = await started(t);
+  const set = async (path, value) => {
+    const body = JSON.stringify({ memory: join(scratch, "harbour"), request: { edits: [{ op: "set", path, value }] } });
+    return (await send(`/${token}/api/editConfig`, { body })).body;
+  };
+  const provider = { type: "builtin", provider: "command" };
+  assert.match(await set(["providers", "own"], provider), /"own"/);
+  for (const [path, value] of [
+    [["providers", "own", "command"], ["true"]],
+    [["providers", "own"], { ...provider, command: ["true"] }],
+    [["providers"], { own: { ...provider, command: ["true"] } }],
+  ]) {
+    assert.match(await set(path, value), /only be changed in config.toml/);
+  }
+});

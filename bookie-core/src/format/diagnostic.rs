@@ -151,7 +151,7 @@ pub struct Diagnostic {
 }
 
 pub(crate) const COPY_REMEDIATION: &str =
-    "It is a second copy of a file, such as a sync tool makes. Keep the one that is right, and delete the other.";
+    "The file is there twice, as a sync tool may leave it. Keep the one that is right, and delete the other.";
 
 impl Diagnostic {
     /// For a memory's file that has another's UID.

@@ -40,6 +40,7 @@ impl Memory {
         let (quotes, mentions) = (quotes_of([note]), mentions(note));
         let files_in = |view: &mut View| -> Result<Vec<String>> {
             let mut pages = view.all_pages()?;
+            pages.retain(|page| page.doc.entry.uid != note.doc.entry.uid);
             pages.retain(|Opened { doc, concept, .. }| {
                 mentions(concept.body()) || !quotes.screen(doc, concept.body()).withheld.is_empty()
             });
@@ -86,11 +87,16 @@ impl View<'_> {
         for file in walk.run(|_| {}, |file, _| is_side_file(path::split(file).1).then(|| file.to_owned()))? {
             let Ok(read) = self.root.read(&file, limits::CONCEPT_BYTES) else { continue };
             let (name, text) = (path::split(&file).1, String::from_utf8_lossy(&read.bytes));
-            let is_of = |note: &&Opened| conflict_copy::is_variant(name, path::split(&note.doc.path).1);
-            let original = notes.iter().find(is_of).map(|note| path::split(&note.doc.path).1);
-            if original.is_some_and(|original| is_everywhere || conflict_copy::is_copy(name, original)) {
+            let names = || notes.iter().map(|note| path::split(&note.doc.path).1);
+            // An erased note's file has been renamed, and its backup has not.
+            let has_uid = |note: &Opened| {
+                let field = format!("uid: {}", note.doc.entry.uid);
+                text.lines().any(|line| line.trim() == field)
+            };
+            let is_own = names().any(|own| conflict_copy::is_variant(name, own)) || notes.iter().any(has_uid);
+            if (is_own && is_everywhere) || names().any(|own| conflict_copy::is_copy(name, own)) {
                 publish::remove_file(&self.root, &file).during("delete", self.root.absolute(&file))?;
-            } else if original.is_some() || quotes.are_in(&text) || notes.iter().any(|note| mentions(note)(&text)) {
+            } else if is_own || quotes.are_in(&text) || notes.iter().any(|note| mentions(note)(&text)) {
                 named.push(self.root.absolute(&file).to_string_lossy().into_owned());
             }
         }

@@ -86,8 +86,11 @@ fn an_erase_covers_copies_that_differ_and_names_the_backups_that_it_leaves() {
         .map(|(file, copy)| fs::copy(file, &copy).map(|_| copy).unwrap());
 
     let named = fx.memory.forget(erase(&saved.uid)).unwrap().quoted_in;
-    assert!([backup, of_day].iter().all(|file| named.contains(&file.to_str().unwrap().to_owned())), "{named:?}");
+    assert!([&backup, &of_day].iter().all(|file| named.contains(&file.to_str().unwrap().to_owned())), "{named:?}");
     assert!(!conflict.exists() && !standing(&fx.memory).contains("otter"));
+
+    fx.memory.forget(erase(&saved.uid).everywhere(true)).unwrap();
+    assert!(!backup.exists() && of_day.exists());
 }
 
 #[test]
@@ -95,7 +98,7 @@ fn a_forgotten_day_takes_what_a_dream_copied_from_it() {
     let fx = TestMemory::new();
     let day = log(&fx.memory, KEY).path;
     assert_applied(Dream::start(&fx.memory).write(&format!("- {KEY}\n- Sheets are A2\n# Meerkat plans")));
-    fx.memory.forget(day).unwrap();
+    assert!(!fx.memory.forget(day.clone()).unwrap().quoted_in.iter().any(|file| file.ends_with(&day)));
     assert!(!standing(&fx.memory).contains("spare key") && standing(&fx.memory).contains("Sheets"));
     assert_eq!(fx.memory.about("meerkat").unwrap().passages.len(), 1);
 }

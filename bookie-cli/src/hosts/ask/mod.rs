@@ -17,7 +17,7 @@ use super::Host;
 /// In place of the agent's own, which are about coding and run to thousands of tokens.
 const INSTRUCTIONS: &str = "Do what the message asks, and answer in the form that it names.";
 /// Agents attach the file that `@path` names, even with no tools. So they get a sign that only looks the same.
-const HARMLESS_AT: &str = "\u{ff20}";
+const HARMLESS_AT: &str = "\u{fe6b}";
 const PROXY_VARIABLES: [&str; 4] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"];
 
 const HOSTS: [Host; 3] = [Host::Claude, Host::Codex, Host::Gemini];

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use bookie_core::{AllowRequest, Edit, EditConfigRequest, Error, ErrorCode, Memory, ResolveModelRequest, Result, Role};
+use bookie_core::{
+    AllowRequest, Destination, Edit, EditConfigRequest, Error, ErrorCode, Memory, ResolveModelRequest, Result, Role,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -24,6 +26,8 @@ pub(super) struct Dreamer {
     /// What the host needs to reach its model. Some hosts withhold these from the server that starts a dream.
     pub variables: Vec<String>,
     role_before: Option<Value>,
+    /// The command as `setup` allowed it. The owner may have changed it since.
+    allowed: Option<Destination>,
 }
 
 #[derive(Serialize)]
@@ -45,14 +49,15 @@ impl Dreamer {
 
     pub(super) fn new(host: Host) -> Result<Self> {
         host.plain_program()?;
+        let (role_before, allowed) = Self::read()?.map(|old| (old.role_before, old.allowed)).unwrap_or_default();
         let role_before = match Document::read(&config_file()?)?.get(&ROLE) {
-            Some(role) if role == ID => Self::read()?.and_then(|old| old.role_before),
+            Some(role) if role == ID => role_before,
             role => role.cloned(),
         };
-        Ok(Self { host, variables: host.login_variables()?, role_before })
+        Ok(Self { host, variables: host.login_variables()?, role_before, allowed })
     }
 
-    pub(super) fn appoint(&self, memory: &Memory, launch: &Launch, dry_run: bool) -> Result<DreamerChange> {
+    pub(super) fn appoint(mut self, memory: &Memory, launch: &Launch, dry_run: bool) -> Result<DreamerChange> {
         let config = Document::read(&config_file()?)?;
         let mut command = vec![json!(launch.program), json!("ask"), json!(self.host.id())];
         // What the owner has added, such as a model's name, stays while the host does.
@@ -70,10 +75,14 @@ impl Dreamer {
         }
         values.push((path(ROLE), Some(json!(ID))));
         if !dry_run {
-            write_record(Some(format!("{:#}\n", json!(self))))?;
+            // First, so that a run that is killed leaves nothing that `--remove` would miss.
+            self.write()?;
         }
         let diff = change(memory, &config, values, dry_run)?;
         if !dry_run {
+            let destination = memory.resolve_model(Role::Auxiliary)?.destination;
+            revoke(memory, self.allowed.replace(destination.clone()).filter(|old| *old != destination))?;
+            self.write()?;
             memory.allow(AllowRequest::default().role(Role::Auxiliary))?;
         }
         Ok(DreamerChange { host: self.host, is_removed: false, diff })
@@ -91,9 +100,14 @@ impl Dreamer {
         }
         let diff = change(memory, &config, values, dry_run)?;
         if !dry_run {
+            revoke(memory, self.allowed)?;
             write_record(None)?;
         }
         Ok(DreamerChange { host: self.host, is_removed: true, diff })
+    }
+
+    fn write(&self) -> Result<()> {
+        write_record(Some(format!("{:#}\n", json!(self))))
     }
 }
 
@@ -115,14 +129,16 @@ fn change(memory: &Memory, config: &Document, mut values: Values, dry_run: bool)
         };
         return diff::of(&config.path, &values.iter().map(shown).collect::<Vec<_>>()).map(Some);
     }
-    if let Ok(old) = memory.resolve_model(ResolveModelRequest::model(ID)) {
-        memory.allow(AllowRequest::default().destination(old.destination).revoke(true))?;
-    }
+    revoke(memory, memory.resolve_model(ResolveModelRequest::model(ID)).ok().map(|old| old.destination))?;
     let edit = |(path, value): (Vec<String>, Option<Value>)| {
         let path = path.iter().map(String::as_str);
         value.map_or_else(|| Edit::remove(path.clone()), |value| Edit::set(path.clone(), value))
     };
     memory.edit_config(EditConfigRequest::new(values.into_iter().map(edit).collect::<Vec<_>>())).map(|_| None)
+}
+
+fn revoke(memory: &Memory, destination: Option<Destination>) -> Result<()> {
+    destination.map_or(Ok(()), |it| memory.allow(AllowRequest::default().destination(it).revoke(true)).map(drop))
 }
 
 fn path<const N: usize>(keys: [&str; N]) -> Vec<String> {

@@ -14,7 +14,7 @@ const CONFIG: &str = "home/config.toml";
 
 fn with_agents(sandbox: Sandbox) -> Sandbox {
     for name in ["bin/claude", "bin/gemini"] {
-        let answer = json!({"projectMemory": "Ask \u{ff20}stores for chairs \u{1f469}\u{200d}\u{1f527}"});
+        let answer = json!({"projectMemory": "Ask \u{fe6b}stores for chairs \u{1f469}\u{200d}\u{1f527}"});
         sandbox
             .put(name, format!("#!/bin/sh\n/bin/cat > \"$HOME/got\"; echo \"$@\" > \"$HOME/args\"; echo '{answer}'"));
         fs::set_permissions(sandbox.path(name), fs::Permissions::from_mode(0o755)).unwrap();
@@ -28,7 +28,7 @@ fn one_command_makes_the_agent_dream() {
     assert!(sandbox.text(&["setup", "claude", "--dream"]).contains("Claude Code does the dreaming"));
     sandbox.text(&["journal", "Mailed @stores"]);
     assert_eq!(sandbox.json(&["dream"])["status"], "applied");
-    assert!(sandbox.get("user/got").contains("Mailed \u{ff20}stores"));
+    assert!(sandbox.get("user/got").contains("Mailed \u{fe6b}stores"));
     assert!(sandbox.text(&["lines"]).contains("Ask @stores for chairs \u{1f469}"));
 }
 
@@ -78,6 +78,11 @@ fn the_owners_arguments_reach_the_agent_once_they_are_allowed() {
     sandbox.text(&["setup", "claude", "--dream"]);
     sandbox.text(&["dream"]);
     assert!(sandbox.get("user/args").ends_with("--model haiku\n"));
+
+    sandbox.put(CONFIG, sandbox.get(CONFIG).replace("haiku", "sonnet"));
+    sandbox.text(&["allow"]);
+    sandbox.text(&["setup", "--dream", "--remove"]);
+    assert_eq!(sandbox.values(CONFIG)["consent"]["destinations"], json!([]));
 }
 
 #[test]
