@@ -497,6 +497,14 @@ BookieStatus bookie_vault_review_handoff(const BookieVault *vault,
                                          const BookieCancelToken *cancel,
                                          char **out);
 
+// Says which texts that the model wrote, such as earlier arguments, repeat nothing that was taken back.
+// `ScreenRequest` in, `Screening` out.
+BookieStatus bookie_session_screen(const BookieSession *session,
+                                   const char *request,
+                                   const char *destination,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
 // Call it before compaction. Asks for approval of the checkpoint that the model staged, if there is one.
 // `ToolOutput` or JSON `null` out.
 BookieStatus bookie_session_staged_checkpoint(const BookieSession *session,

@@ -225,4 +225,34 @@ describe("history in Pi", { concurrency: 2 }, () => {
     assert.match(conversation(host.main.last), /workshop theme did/);
     assert.ok(!sent(host.main.last));
   });
+
+  test("the call that made a journal entry loses its arguments when the entry is forgotten or erased", async (t) => {
+    for (const erase of [false, true]) {
+      const { host, memory } = await emptyHost(t);
+      const pi = await host.rpc();
+      host.main.script(toolCall("bookie_journal", { summary: note, decisions: ["A theme"] }));
+      await pi.prompt("Log it.");
+      assert.ok(sent(host.main.last));
+      const [{ id }] = (await memory.about({ query: "moonlit" })).passages;
+      await memory.forget({ id, erase });
+      await pi.prompt("Go on.");
+      assert.ok(!sent(host.main.last));
+      await pi.close();
+    }
+  });
+
+  test("calls that quote a note after it was forgotten lose their arguments", async (t) => {
+    const { host, uid } = await allowedHost(t);
+    const pi = await host.rpc();
+    host.main.script(
+      toolCall("bookie_forget", { id: uid }),
+      toolCall("bookie_journal", { summary: "Dropped a note", completed: [note] }),
+      toolCall("bookie_search", { query: note }),
+      toolCall("bookie_search", { query: "caterers" }),
+    );
+    await pi.prompt("Forget it, and check.");
+    assert.ok(!sent(host.main.last));
+    assert.equal(count(host.main.last, "caterers"), 1);
+    await pi.close();
+  });
 });

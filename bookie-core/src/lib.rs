@@ -89,7 +89,7 @@ pub use session::conversation::{ConversationEvent, EventKind};
 pub use session::deliveries::{Cited, Deliveries, Delivery, FinishedReply, Research};
 pub use session::dream::{DreamOutcome, DreamRequest, Dreamed};
 pub use session::open::{Capture, HostAbilities, SessionOptions};
-pub use session::replay::{EarlierResult, Replay, ReplayRequest, Replayed};
+pub use session::replay::{EarlierResult, Replay, ReplayRequest, Replayed, ScreenRequest, Screening};
 pub use session::title::{TitleRequest, Titled};
 pub use session::tools::{Tool, ToolEffect};
 pub use session::workflows::bundle::{BundleManifest, ContextRequest, ContextSelector};

@@ -618,6 +618,20 @@ pub unsafe extern "C" fn bookie_vault_review_handoff(
     unsafe { operate(vault, "reviewHandoff", Some(request), None, cancel, out) }
 }
 
+/// Says which texts that the model wrote, such as earlier arguments, repeat nothing that was taken back.
+/// `ScreenRequest` in, `Screening` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_screen(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(session, "screen", Some(request), Some(destination), cancel, out) }
+}
+
 /// Call it before compaction. Asks for approval of the checkpoint that the model staged, if there is one.
 /// `ToolOutput` or JSON `null` out.
 #[unsafe(no_mangle)]

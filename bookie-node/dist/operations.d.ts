@@ -94,6 +94,8 @@ export declare abstract class VaultOperations {
 export declare abstract class SessionOperations {
     #private;
     constructor(native: NativeSession);
+    /** Says which texts that the model wrote, such as earlier arguments, repeat nothing that was taken back. */
+    screen(request: types.ScreenRequest, destination: types.Destination, options?: CallOptions): Promise<types.Screening>;
     /** Starts a dream with this session's model. Applying the reply ends it. */
     requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest>;
     /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */

@@ -187,6 +187,10 @@ class SessionOperations {
     constructor(native) {
         this.#native = native;
     }
+    /** Says which texts that the model wrote, such as earlier arguments, repeat nothing that was taken back. */
+    screen(request, destination, options) {
+        return (0, disclose_js_1.disclose)(this.#native, "screen", request, destination, options);
+    }
     /** Starts a dream with this session's model. Applying the reply ends it. */
     requestDream(request, destination, options) {
         return (0, disclose_js_1.disclose)(this.#native, "requestDream", request, destination, options);

@@ -2744,6 +2744,24 @@ export interface Saved {
     similar: NoteLink[];
 }
 /**
+ * Texts that the model wrote itself, such as the strings in one call's arguments, a line each.
+ */
+export interface ScreenRequest {
+    /**
+     * In any order.
+     */
+    texts: string[];
+}
+/**
+ * Which texts may be sent again.
+ */
+export interface Screening {
+    /**
+     * One for each text of the request, in its order.
+     */
+    kept: boolean[];
+}
+/**
  * A search.
  */
 export interface SearchRequest {

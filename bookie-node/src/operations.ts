@@ -233,6 +233,11 @@ export abstract class SessionOperations {
     this.#native = native;
   }
 
+  /** Says which texts that the model wrote, such as earlier arguments, repeat nothing that was taken back. */
+  screen(request: types.ScreenRequest, destination: types.Destination, options?: CallOptions): Promise<types.Screening> {
+    return disclose(this.#native, "screen", request, destination, options);
+  }
+
   /** Starts a dream with this session's model. Applying the reply ends it. */
   requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest> {
     return disclose(this.#native, "requestDream", request, destination, options);

@@ -5,7 +5,7 @@ import { type Model, mayBe, nameOf } from "./destination.ts";
 import { causeOf, tell } from "./display.ts";
 import { type Briefing, historyOf, record, SCOPE, WITHHELD } from "./history.ts";
 import type { Message } from "./messages.ts";
-import { type Permitted, permitted, verdictsOn } from "./replay.ts";
+import { type Permitted, permitted, screened, verdictsOn } from "./replay.ts";
 import { writeCallbacks } from "./tools.ts";
 
 /** What the next request may hold. Each change is recorded, so that later requests start with the same bytes. */
@@ -49,13 +49,13 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
   });
 
   let toInsert: Briefing[] = [];
-  let sent: string[] = [];
+  let sent: Pick<Permitted, "kept" | "written"> = { kept: [], written: [] };
   pi.on("context", async (event, ctx) => {
-    [toInsert, sent] = [[], []];
+    [toInsert, sent] = [[], { kept: [], written: [] }];
     try {
       const grant = await grantFor(ctx, turnModel ?? ctx.model);
-      const { messages, briefings, kept } = await nextRequest(pi, ctx, event.messages, grant);
-      sent = kept;
+      const { messages, briefings, ...texts } = await nextRequest(pi, ctx, event.messages, grant);
+      sent = texts;
       if (!hasSystemMessages(ctx)) return { messages: withBriefings(messages, briefings) };
       toInsert = briefings;
       return { messages };
@@ -74,8 +74,10 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
   // Pi keeps a provider's cache warm by sending the last request again, as it was.
   pi.on("cache_warming_decision", async (_event, ctx) => {
     try {
-      const verdicts = await verdictsOn(sent, await grantFor(ctx, ctx.model));
-      return sent.every((text) => verdicts?.get(text)?.kept) ? undefined : { action: "stop" };
+      const grant = await grantFor(ctx, ctx.model);
+      const [verdicts, screening] = [await verdictsOn(sent.kept, grant), await screened(sent.written, grant)];
+      const isPermitted = sent.kept.every((text) => verdicts?.get(text)?.kept) && screening.every(Boolean);
+      return isPermitted ? undefined : { action: "stop" };
     } catch {
       return { action: "stop" };
     }

@@ -18,6 +18,8 @@ export interface Permitted {
   lost: string[];
   /** The texts that the core vouched for. */
   kept: string[];
+  /** The text of the arguments that stay. */
+  written: string[];
 }
 
 /** Lets later requests ask the core about a note whose text is in a call's arguments. */
@@ -38,6 +40,30 @@ export async function verdictsOn(
   return new Map(replay.results.map((verdict, index) => [texts[index] ?? "", verdict]));
 }
 
+/** Whether each text that the model wrote repeats nothing that was taken back. After a failure, none does. */
+export async function screened(texts: string[], grant: Grant | undefined): Promise<boolean[]> {
+  if (!grant || texts.length === 0) return texts.map(() => false);
+  const screening = await grant.session.screen({ texts }, grant.destination).catch(() => undefined);
+  return screening?.kept ?? texts.map(() => false);
+}
+
+function stringsIn(value: unknown): string[] {
+  // The core refuses half of a surrogate pair, which a model can write.
+  if (typeof value === "string") return [Buffer.from(value).toString()];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** Each call of ours that has a result, with the text of its arguments. */
+function callsIn(messages: readonly Message[]): { result: ToolResult; text: string }[] {
+  return messages.flatMap((message, index) => {
+    if (message.role !== "assistant" || !Array.isArray(message.content)) return [];
+    return message.content.flatMap((part) => {
+      const result = part.type === "toolCall" && resultOf(part.id, messages, index);
+      return result ? { result, text: stringsIn(part.arguments).join("\n") } : [];
+    });
+  });
+}
+
 function isOurs(message: Message): message is ToolResult {
   return message.role === "toolResult" && message.toolName.startsWith(TOOL_PREFIX);
 }
@@ -55,12 +81,19 @@ export async function permitted(
   const isKept = ({ text }: { text: string }): boolean => verdicts?.get(text)?.kept === true;
 
   const lost = [...answers, ...stored].filter((item) => verdicts && !isKept(item) && !history.withheld.has(item.id));
-  // The core does not judge what the model wrote itself, and that may quote what was lost.
+  // What the model wrote may tell what was lost in other words.
   const permittedSaves = new Set<unknown>(history.saves.filter(isKept).map(({ uid }) => uid));
   const mayQuote = (result: ToolResult): boolean =>
     result.isError || (SAVING_TOOLS.includes(result.toolName) && !permittedSaves.has(fieldsOf(textOf(result)).uid));
   const quoting = lost.length > 0 ? results.filter(mayQuote).map(resultKey) : [];
   const lostIds = new Set([...lost.map(({ id }) => id), ...quoting.filter((id) => !history.withheld.has(id))]);
+
+  const calls = callsIn(messages);
+  const screening = await screened(
+    calls.map(({ text }) => text),
+    grant,
+  );
+  const clean = new Set(calls.filter((_, index) => screening[index]).map(({ result }) => result));
 
   const isCallKept = (result: ToolResult): boolean => {
     const key = resultKey(result);
@@ -68,7 +101,7 @@ export async function permitted(
     // Two models can get the same result, so what the caller could see counts too.
     const isInScope = scope.length > 0 && scope.every((name) => grant?.scope.includes(name));
     const isWithheld = history.withheld.has(key) || lostIds.has(key) || textOf(result).startsWith(SAVED_AGAIN);
-    return verdicts !== undefined && isInScope && !isWithheld;
+    return verdicts !== undefined && isInScope && !isWithheld && clean.has(result);
   };
   const copies = messages.map((message, index): Message => {
     if (isOurs(message)) {
@@ -90,6 +123,7 @@ export async function permitted(
     briefings: history.briefings.filter(isKept),
     lost: [...lostIds],
     kept: [...answers, ...stored].filter(isKept).map(({ text }) => text),
+    written: calls.filter(({ result }) => isCallKept(result)).map(({ text }) => text),
   };
 }
 

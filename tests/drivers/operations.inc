@@ -49,6 +49,7 @@ ON("vault.handoffs", bookie_vault_handoffs(slot->vault, request, cancel, out));
 ON("vault.reviewHandoff", bookie_vault_review_handoff(slot->vault, request, cancel, out));
 ON("session.resume", bookie_session_resume(slot->session, request, destination, cancel, out));
 ON("session.replay", bookie_session_replay(slot->session, request, destination, cancel, out));
+ON("session.screen", bookie_session_screen(slot->session, request, destination, cancel, out));
 ON("session.stagedCheckpoint", bookie_session_staged_checkpoint(slot->session, destination, cancel, out));
 ON("session.brief", bookie_session_brief(slot->session, request, destination, cancel, out));
 ON("session.observe", bookie_session_observe(slot->session, request, destination, cancel, out));

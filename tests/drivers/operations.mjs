@@ -50,6 +50,7 @@ export const operations = {
   "vault.reviewHandoff": { writes: false, hasRequest: true, hasDestination: false },
   "session.resume": { writes: true, hasRequest: true, hasDestination: true },
   "session.replay": { writes: false, hasRequest: true, hasDestination: true },
+  "session.screen": { writes: false, hasRequest: true, hasDestination: true },
   "session.stagedCheckpoint": { writes: false, hasRequest: false, hasDestination: true },
   "session.brief": { writes: true, hasRequest: true, hasDestination: true },
   "session.observe": { writes: true, hasRequest: true, hasDestination: true },

@@ -32,7 +32,11 @@ async function dreamer(t, host) {
   const agent = await Agent.create(t, host);
   agent.setUp("--dream");
   agent.world.write("home/unrelated.txt", UNRELATED);
-  agent.world.bookie(["journal", `${ENTRY}, see @~/unrelated.txt and @"${agent.world.path("home/unrelated.txt")}"`]);
+  agent.world.write("home/.codex/skills/deploy/SKILL.md", `---\nname: deploy\ndescription: Ships\n---\n${UNRELATED}\n`);
+  agent.world.bookie([
+    "journal",
+    `${ENTRY}, run $deploy, see @~/unrelated.txt and @"${agent.world.path("home/unrelated.txt")}"`,
+  ]);
   agent.world.model.plainReply = JSON.stringify({ projectMemory: MEMORY });
   if (host === gemini) agent.world.env.GEMINI_MODEL = "gemini-2.5-pro";
   return agent;
@@ -53,6 +57,10 @@ for (const host of [claude, codex, gemini]) {
   test(`${host.id} dreams with no tools, brief, hooks or servers, and keeps nothing`, async (t) => {
     const { world } = await dreamer(t, host);
     addOwnPrograms(world, host);
+    if (host === gemini) {
+      world.write("home/.env", `GEMINI_API_KEY=${world.env.GEMINI_API_KEY}\n`);
+      delete world.env.GEMINI_API_KEY;
+    }
     assert.match(await world.run([world.program, "dream"]), /entries taken in: 1, waiting: 0/);
 
     const [request, ...others] = world.model.requests;

@@ -118,7 +118,8 @@ fn who_may_see(report: &Report) -> Option<String> {
 fn who_dreams(change: &DreamerChange) -> String {
     let name = change.host.name();
     if change.is_removed {
-        return format!("{name} no longer does the dreaming.");
+        let successor = change.successor.as_ref().map(|model| format!(" Dreams now go to {}.", one_line(model)));
+        return format!("{name} no longer does the dreaming.{}", successor.unwrap_or_default());
     }
     format!(
         "{name} does the dreaming, on your account with it. It is sent the journal and MEMORY.md of every memory\n\

@@ -15,6 +15,8 @@ use super::trouble::{FILTERED, Remedy, Trouble};
 
 /// Before each further try, unless the provider names its own.
 const WAITS: [Duration; 3] = [Duration::from_secs(1), Duration::from_secs(4), Duration::from_secs(16)];
+/// That API requires a limit, and this is the one that genai fills in.
+const ANTHROPIC_DEFAULT_LIMIT: u64 = 64_000;
 const MALFORMED: &str = "the answer does not have the shape of the configured API; check api and baseUrl";
 
 struct Call<'a> {
@@ -63,7 +65,9 @@ impl Call<'_> {
         options.response_format =
             self.request.schema().filter(|_| self.sends_schema).map(|it| JsonSpec::new("reply", it.clone()).into());
         // A server refuses a request that, with the longest reply, would not fit the window.
-        let limit = self.model.max_tokens.map(|tokens| tokens.min(self.model.context_window / 2));
+        let most = self.model.context_window / 2;
+        let needs_one = self.target.model.adapter_kind == AdapterKind::Anthropic && most < ANTHROPIC_DEFAULT_LIMIT;
+        let limit = self.model.max_tokens.map(|tokens| tokens.min(most)).or(needs_one.then_some(most));
         let mut extra = json!({ "model": self.model.model });
         match limit {
             Some(limit) if self.renames_limit => extra["max_completion_tokens"] = limit.into(),

@@ -12,11 +12,21 @@ const NO_CREDIT: &str = "the account has no credit left";
 const TOO_LONG: &str = "the request is too long for the model; set its contextWindow";
 
 /// Providers send these under a status that would say something else, such as 400 for a bad key or 429 for no credit.
-const SIGNS: [(&str, &[&str]); 4] = [
+const SIGNS: [(&str, &[&str]); 5] = [
     (BAD_KEY, &["api_key_invalid", "invalid_api_key", "valid api key"]),
-    (NO_CREDIT, &["insufficient_quota", "credit balance", "billing_error", "spend_limit_reached"]),
+    (NO_CREDIT, &["insufficient_quota", "credit balance", "billing_error", "spend_limit_reached", "api usage limits"]),
     (FILTERED, &["content_filter", "content filtering", "content_policy", "flagged", "invalid_prompt"]),
-    (TOO_LONG, &["context_length_exceeded", "exceed_context_size", "maximum context length", "prompt is too long"]),
+    (
+        TOO_LONG,
+        &[
+            "context_length_exceeded",
+            "exceed_context_size",
+            "context length",
+            "prompt is too long",
+            "input token count",
+        ],
+    ),
+    ("the provider does not serve this country", &["location is not supported", "unsupported_country"]),
 ];
 
 pub(super) struct Trouble {
@@ -69,7 +79,8 @@ impl Trouble {
         {
             return Some(FILTERED.to_owned().into());
         }
-        let error = [&body["error"], &body["choices"][0]["error"]].into_iter().find(|error| !error.is_null())?;
+        let is_given = |error: &&Value| error.is_object() || error.as_str().is_some_and(|text| !text.is_empty());
+        let error = [&body["error"], &body["choices"][0]["error"]].into_iter().find(is_given)?;
         let status = error["code"].as_u64().and_then(|code| StatusCode::from_u16(code.try_into().ok()?).ok());
         let Self { reason, remedy } =
             Self::of_status(status.unwrap_or(StatusCode::BAD_GATEWAY), &HeaderMap::new(), &error.to_string());

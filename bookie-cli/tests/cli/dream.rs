@@ -210,13 +210,28 @@ fn status_promises_no_dream_that_will_not_run() {
     let config = working_model().config(COMPLETIONS);
     let (missing, unallowed) = (Sandbox::new(), Sandbox::with_config(&config));
     let off = ready(&format!("{config}[memory]\nautoDream = false\n"));
-    for (sandbox, why) in
-        [(missing, "there is no auxiliary model"), (unallowed, "the auxiliary model"), (off, "autoDream")]
-    {
+    let small = ready(&config.replace("[available_models", "contextWindow = 1024\n[available_models"));
+    for (sandbox, why) in [
+        (missing, "there is no auxiliary model"),
+        (unallowed, "the auxiliary model"),
+        (off, "autoDream"),
+        (small, "a dream needs a contextWindow"),
+    ] {
         sandbox.text(&["journal", ENTRY]);
         let status = sandbox.text(&["status"]);
         assert!(status.contains(&format!("none will run: {why}")), "{status}");
         assert!(!status.contains("scheduled") && !status.contains("next dream"), "{status}");
     }
     assert!(ready(&config).text(&["status"]).contains("next dream"));
+}
+
+#[test]
+fn hosts_whose_timers_fire_together_pay_for_one_dream() {
+    let mock = working_model();
+    let sandbox = ready(&format!("{}[memory]\ndreamIdleMinutes = 0\n", mock.config(COMPLETIONS)));
+    let start = |_| sandbox.process(&["dream", "--if-due"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    for mut dream in [0; 6].map(start) {
+        assert!(dream.wait().unwrap().success());
+    }
+    assert_eq!(mock.received().len(), 1);
 }

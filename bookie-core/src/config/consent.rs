@@ -172,11 +172,11 @@ impl ConfigFiles<'_> {
         self.allowed(self.model(Role::Auxiliary.into(), true)?)
     }
 
-    /// Whether any host could dream. One that chose the model among its own needs no key from the file.
-    pub(crate) fn check_auxiliary(&self) -> Result<()> {
+    /// The model, if any host could dream with it. One that chose the model among its own needs no key from the file.
+    pub(crate) fn usable_auxiliary(&self) -> Result<ResolvedModel> {
         let model = self.model(Role::Auxiliary.into(), false)?;
         let is_hosts_own = |models: Models| models.at(&model.destination).is_some_and(|it| models.is_hosts_own(it));
-        if self.models().is_some_and(is_hosts_own) { self.allowed(model) } else { self.auxiliary_model() }.map(drop)
+        if self.models().is_some_and(is_hosts_own) { self.allowed(model) } else { self.auxiliary_model() }
     }
 
     fn allowed(&self, model: ResolvedModel) -> Result<ResolvedModel> {

@@ -1,7 +1,8 @@
 //! Reads what an auxiliary model answered.
 
-use serde::de::value::SeqAccessDeserializer;
-use serde::de::{SeqAccess, Visitor};
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
@@ -10,6 +11,17 @@ use super::{excerpt, secrets};
 const MAX_TITLE_CHARS: usize = 80;
 /// How many opening braces are tried as the start of the object.
 const MAX_TRIES: usize = 64;
+
+static OBJECT_START: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{\s*["}]"#));
+static STRING_OR_LAST_COMMA: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?s)"(?:[^"\\]|\\.)*"|,\s*(?<end>[\]}])"#));
+static ESCAPE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?<valid>\\(?:["\\/bfnrt]|u[[:xdigit:]]{4}))|[\\\x00-\x1f]"#));
+static TAG_LINE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^</?(?:project_memory|root_memory|recent_daily)>$\n?"));
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
 
 /// The reply after any leading reasoning. Reasoning that never ends leaves nothing.
 fn without_reasoning(reply: &str) -> &str {
@@ -61,46 +73,41 @@ impl DreamReply {
 
     /// The fullest object in the reply, whatever stands around it. A sentence before it may quote the format.
     pub(crate) fn parse(reply: &str) -> Option<Self> {
-        let (mut rest, mut objects) = (without_reasoning(reply), Vec::new());
-        for _ in 0..MAX_TRIES {
-            let Some(start) = rest.find('{') else { break };
-            let mut stream = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<Self>();
-            let object = stream.next().and_then(Result::ok);
-            rest = &rest[start + if object.is_some() { stream.byte_offset() } else { 1 }..];
-            objects.extend(object);
-        }
+        let reply = without_reasoning(reply);
+        let objects = OBJECT_START.find_iter(reply).take(MAX_TRIES).filter_map(|start| {
+            serde_json::Deserializer::from_str(&mended(&reply[start.start()..])).into_iter::<Self>().next()?.ok()
+        });
         let length =
             |reply: &Self| reply.project_memory.iter().chain(&reply.root_memory).map(String::len).sum::<usize>();
-        objects.into_iter().max_by_key(length)
+        objects.max_by_key(length)
     }
 }
 
-/// A string, in which a raw line break is taken as meant, or a list of lines.
+/// Mends the slips that models make in JSON: a raw line break or a lone backslash in a string, and a comma at a list's end.
+fn mended(json: &str) -> String {
+    let in_string = |found: &Captures| match found.name("valid") {
+        Some(escape) => escape.as_str().to_owned(),
+        None => format!("\\u{:04x}", found[0].as_bytes()[0]),
+    };
+    let mend = |found: &Captures| match found.name("end") {
+        Some(end) => end.as_str().to_owned(),
+        None => ESCAPE.replace_all(&found[0], in_string).into_owned(),
+    };
+    STRING_OR_LAST_COMMA.replace_all(json, mend).into_owned()
+}
+
+/// A list of lines or one string, less the request's own tags.
 fn lenient_text<'de, D: Deserializer<'de>>(source: D) -> Result<Option<String>, D::Error> {
-    struct Text;
-    impl<'de> Visitor<'de> for Text {
-        type Value = String;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-            f.write_str("a text")
-        }
-
-        fn visit_none<E>(self) -> Result<String, E> {
-            Ok(String::new())
-        }
-
-        // Read as bytes, a string is not checked for control characters.
-        fn visit_some<D: Deserializer<'de>>(self, source: D) -> Result<String, D::Error> {
-            source.deserialize_bytes(self)
-        }
-
-        fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-            Ok(String::from_utf8_lossy(bytes).into_owned())
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, lines: A) -> Result<String, A::Error> {
-            Vec::<String>::deserialize(SeqAccessDeserializer::new(lines)).map(|lines| lines.join("\n"))
-        }
+    #[derive(Deserialize)]
+    #[serde(untagged)]
+    enum Text {
+        Whole(String),
+        Lines(Vec<String>),
     }
-    source.deserialize_option(Text).map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
+    let text = match Option::deserialize(source)? {
+        None => String::new(),
+        Some(Text::Whole(text)) => text,
+        Some(Text::Lines(lines)) => lines.join("\n"),
+    };
+    Ok(Some(TAG_LINE.replace_all(&text, "").trim().to_owned()).filter(|text| !text.is_empty()))
 }

@@ -11,8 +11,8 @@ use crate::recall::query::Query;
 
 type Terms = BTreeSet<String>;
 
-/// Each with its entry, oldest first. A later entry closes one with a completed item that has all of its words, and
-/// takes it over by listing it again.
+/// Each with its entry, oldest first. A later entry closes one with a completed item that has all of its words and
+/// at most as many others, and takes it over by listing it again.
 pub(crate) fn open_follow_ups(entries: &[JournalLine]) -> Vec<(&JournalLine, &str)> {
     let mut completed: HashMap<String, Vec<Rc<Terms>>> = HashMap::default();
     let (mut open, mut listed) = (Vec::new(), HashSet::default());
@@ -22,7 +22,10 @@ pub(crate) fn open_follow_ups(entries: &[JournalLine]) -> Vec<(&JournalLine, &st
             let holders = wanted.iter().map(|term| completed.get(term).map_or(&[][..], Vec::as_slice));
             // One with no word of substance, such as "-", asks for nothing.
             let Some(fewest) = holders.min_by_key(|holders| holders.len()) else { continue };
-            if !fewest.iter().any(|done| wanted.is_subset(done)) && listed.insert(wanted) {
+            // "Wrote a plan to migrate the ledger next week" has not migrated it.
+            if !fewest.iter().any(|done| wanted.is_subset(done) && done.len() <= 2 * wanted.len())
+                && listed.insert(wanted)
+            {
                 open.push((entry, item));
             }
         }

@@ -65,14 +65,7 @@ impl Quotes {
         let is_memory = page.facets.role == RecordRole::Memory;
         let has = |hash: u64| self.anywhere.contains(&hash) || (is_memory && self.in_memory.contains(&hash));
         let lines: Vec<&str> = body.split_inclusive('\n').collect();
-        let is_quote = |line: &&str| {
-            let parts = parts_of(line);
-            // A short text counts as a line's whole statement, or as a whole item that names something.
-            let mut items = parts.iter().flat_map(|part| part.split("; "));
-            let is_statement = [parts[0], unadorned(parts[0])].into_iter().any(|all| has(text_key(all)))
-                || items.any(|item| has(text_key(item)) && weight(item) >= 4);
-            !line.trim().is_empty() && (is_statement || self.has_very_line(page, line))
-        };
+        let is_quote = |line: &&str| !line.trim().is_empty() && (states(line, has) || self.has_very_line(page, line));
         let mut repeats: Vec<bool> = lines.iter().map(is_quote).collect();
 
         // Across lines, since an editor may have wrapped the text.
@@ -94,10 +87,26 @@ impl Quotes {
         is_found
     }
 
+    /// For what a model wrote, which may be where a forgotten entry came from.
+    pub(crate) fn are_repeated_by(&self, text: &str) -> bool {
+        let has = |hash: u64| self.anywhere.contains(&hash) || self.in_memory.contains(&hash);
+        let mut is_found = text.lines().any(|line| !line.trim().is_empty() && states(line, has));
+        find_runs(&[text], has, |_| is_found = true);
+        is_found
+    }
+
     fn has_very_line(&self, page: &Doc, line: &str) -> bool {
         let hash = of_line(page, line);
         self.anywhere.contains(&hash) || self.in_memory.contains(&hash)
     }
+}
+
+/// A short text counts as a line's whole statement, or as a whole item that names something.
+fn states(line: &str, is_known: impl Fn(u64) -> bool) -> bool {
+    let parts = parts_of(line);
+    let mut items = parts.iter().flat_map(|part| part.split("; "));
+    [parts[0], unadorned(parts[0])].into_iter().any(|all| is_known(text_key(all)))
+        || items.any(|item| is_known(text_key(item)) && weight(item) >= 4)
 }
 
 /// Reports the lines that each known run of words lies on.

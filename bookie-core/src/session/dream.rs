@@ -132,6 +132,7 @@ impl Session {
         destination: &Destination,
     ) -> Result<Result<ModelRequest, &'static str>, Stop> {
         let settings = memory.settings()?;
+        let last_attempt = memory.dream_state()?.last_attempt_at;
         let (status, is_due) = memory.dream_status()?;
         let Some(vault) = self.vault()?.filter(|_| status.dirty) else {
             return Ok(Err("nothing waits for a dream"));
@@ -141,7 +142,12 @@ impl Session {
         }
         let ticket = self.guard().admit(destination)?;
         let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
-        let progress = memory.dream_state()?.consolidated;
+        let state = memory.dream_state()?;
+        // Every host in the folder has its timer set to the same moment.
+        if request.only_if_due && state.last_attempt_at != last_attempt {
+            return Ok(Err("another dream has just begun"));
+        }
+        let progress = state.consolidated;
         let audience = self.guard().audience();
         let is_visible = &|facets: &Facets, standing| audience.may_see(facets, standing);
         let withheld = self.guard().own().withheld(&mut view)?;
@@ -157,8 +163,12 @@ impl Session {
             .collect::<Vec<_>>()
             .into_iter()
             .find_map(|class| Material::gather(&mut view, &progress, now, class, &allowance).transpose());
-        let material = gathered
-            .ok_or_else(|| Error::new(ErrorCode::Denied, "what waits is of a class that this model may not see"))??;
+        let material = gathered.ok_or_else(|| {
+            Error::new(
+                ErrorCode::Denied,
+                "what waits is of a class that this model may not see; `bookie allow --local` permits it",
+            )
+        })??;
         let controls = view.controls()?.state.controls.clone();
         drop(view);
 

@@ -1,4 +1,4 @@
-//! Which earlier tool results may be sent to the model again.
+//! Which earlier tool results and arguments may be sent to the model again.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -52,7 +52,38 @@ pub struct Replay {
     pub results: Vec<Replayed>,
 }
 
+/// Texts that the model wrote itself, such as the strings in one call's arguments, a line each.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ScreenRequest {
+    /// In any order.
+    pub texts: Vec<String>,
+}
+
+impl ScreenRequest {
+    /// Asks about these texts.
+    pub fn new(texts: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { texts: texts.into_iter().map(Into::into).collect() }
+    }
+}
+
+/// Which texts may be sent again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Screening {
+    /// One for each text of the request, in its order.
+    pub kept: Vec<bool>,
+}
+
 impl Session {
+    /// Says which texts repeat no note or line that was taken back from `destination`. After any failure, none is kept.
+    pub fn screen(&self, request: ScreenRequest, destination: &Destination) -> Screening {
+        let withheld = self.guard().withheld_from(destination, &|source| self.vault_of(source)).ok();
+        let is_kept = |text: &String| withheld.as_ref().is_some_and(|it| it.is_empty() || !it.are_repeated_by(text));
+        Screening { kept: request.texts.iter().map(is_kept).collect() }
+    }
+
     /// Call it before each request to the model, and before compaction. A result is kept only if this session, or its stored
     /// conversation, gave it, it is unaltered, and everything in it may still be shown to `destination`.
     pub fn replay(&self, request: ReplayRequest, destination: &Destination) -> Replay {

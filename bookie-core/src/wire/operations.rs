@@ -129,6 +129,8 @@ operations! {
     writes resume(answer: ResumeRequest) for destination -> ToolOutput;
     /// Says which earlier tool results may be sent again.
     reads replay(request: ReplayRequest) for destination -> Replay;
+    /// Says which texts that the model wrote, such as earlier arguments, repeat nothing that was taken back.
+    reads screen(request: ScreenRequest) for destination -> Screening;
     /// Call it before compaction. Asks for approval of the checkpoint that the model staged, if there is one.
     reads staged_checkpoint() for destination -> Option<ToolOutput>;
     /// What to tell the model before it answers a prompt.

@@ -59,10 +59,18 @@ fn a_reply_that_drops_most_of_the_memory_is_refused() {
 fn a_first_reply_that_only_echoes_the_heading_leaves_the_decisions_waiting() {
     let test = TestMemory::new();
     test.memory.journal(JournalRequest::new("Chose the ink").decisions(vec!["Use walnut ink".into()])).unwrap();
-    for reply in ["# Project Memory", "Project Memory", "<project_memory>"] {
+    for reply in ["# Project Memory", "Project Memory", "project_memory"] {
         assert_failed(Dream::start(&test.memory).write(reply), "keeps none");
     }
     assert_eq!(assert_applied(Dream::start(&test.memory).reply(r#"{"projectMemory": ["- Walnut ink"]}"#)), 1);
+}
+
+#[test]
+fn slips_in_the_json_and_echoed_tags_are_mended() {
+    let test = dirty_memory();
+    let reply = "{\"projectMemory\": [\"<project_memory>\", \"- Ink is\nwalnut, ]\", \"- In C:\\data, \\\"\\d+\\\" \\u00e9\",\n],}";
+    assert_applied(Dream::start(&test.memory).reply(reply));
+    assert_eq!(test.memory_text().trim(), "- Ink is\nwalnut, ]\n- In C:\\data, \"\\d+\" é");
 }
 
 #[test]

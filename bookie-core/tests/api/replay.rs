@@ -46,3 +46,24 @@ fn a_save_is_withheld_once_its_note_is_forgotten() {
     fx.memory.forget(&fx.memory.search("crane").unwrap().results[0].info.uid).unwrap();
     assert_eq!(kept(&session, &[&saved]), [false]);
 }
+
+#[test]
+fn what_a_model_wrote_is_screened_for_what_it_could_see_and_was_taken_back() {
+    let fx = TestMemory::new();
+    let texts =
+        ["The kiln is fired on Fridays", "Mended the north gutter", "The safe is behind the mirror", "Tea at four"];
+    let note = fx.memory.remember(texts[0]).unwrap().uid;
+    fx.memory.journal(JournalRequest::new(texts[1])).unwrap();
+    let unseen = fx.memory.remember(RememberRequest::new(texts[2]).sensitivity(Sensitivity::Local)).unwrap().uid;
+    let session = fx.session(saving());
+    let kept = || session.screen(ScreenRequest::new(texts.map(|text| format!("A title\n{text}"))), &model()).kept;
+    assert_eq!(kept(), [true; 4]);
+
+    let line = fx.memory.about("gutter").unwrap().passages.remove(0).id;
+    for request in [ForgetRequest::new(note), ForgetRequest::new(line).erase(true), ForgetRequest::new(unseen)] {
+        fx.memory.forget(request).unwrap();
+    }
+    assert_eq!(kept(), [false, false, true, true]);
+    session.revoke();
+    assert_eq!(kept(), [false; 4]);
+}

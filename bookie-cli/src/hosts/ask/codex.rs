@@ -10,7 +10,7 @@ use crate::hosts::Host;
 use crate::hosts::setup::read_settings;
 
 /// Codex refuses a key that it does not know, so a version that differs fails and does not run with tools.
-const SETTINGS: [&str; 20] = [
+const SETTINGS: [&str; 21] = [
     "features.apps=false",
     "features.code_mode=false",
     "features.goals=false",
@@ -27,6 +27,7 @@ const SETTINGS: [&str; 20] = [
     "tools.update_plan.enabled=false",
     "web_search=disabled",
     "notify=[]",
+    "developer_instructions=''",
     "project_doc_max_bytes=0",
     "skills.include_instructions=false",
     "include_environment_context=false",

@@ -10,7 +10,8 @@ use serde_json::json;
 use crate::hosts::Host;
 use crate::hosts::setup::read_settings;
 
-const LOGIN_FILES: [&str; 4] = ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env"];
+const LOGIN_FILES: [&str; 5] =
+    ["oauth_creds.json", "google_accounts.json", "gemini-credentials.json", ".env", "../.env"];
 /// Which account and model to use, and what the owner does not want reported.
 const KEPT_SETTINGS: [&str; 5] = ["security", "model", "modelConfigs", "privacy", "billing"];
 

@@ -16,8 +16,9 @@ use super::Host;
 
 /// In place of the agent's own, which are about coding and run to thousands of tokens.
 const INSTRUCTIONS: &str = "Do what the message asks, and answer in the form that it names.";
-/// Agents attach the file that `@path` names, even with no tools. So they get a sign that only looks the same.
-const HARMLESS_AT: &str = "\u{fe6b}";
+/// Even with no tools, agents attach the file that `@path` names, and Codex the skill that `$name` does. So they get
+/// signs that only look the same.
+const LOOK_ALIKES: [(&str, &str); 2] = [("@", "\u{fe6b}"), ("$", "\u{fe69}")];
 const PROXY_VARIABLES: [&str; 4] = ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"];
 
 const HOSTS: [Host; 3] = [Host::Claude, Host::Codex, Host::Gemini];
@@ -31,7 +32,8 @@ impl Host {
         let [folder, instructions, message] = ["work", "instructions.md", "message"].map(|it| scratch.path().join(it));
         fs::create_dir(&folder).map_err(failed)?;
         fs::write(&instructions, INSTRUCTIONS).map_err(failed)?;
-        fs::write(&message, text.replace('@', HARMLESS_AT)).map_err(failed)?;
+        let text = LOOK_ALIKES.iter().fold(text.to_owned(), |text, (sign, alike)| text.replace(sign, alike));
+        fs::write(&message, text).map_err(failed)?;
 
         let mut command = Command::new(&program);
         command.current_dir(&folder).env("PWD", &folder);
@@ -42,7 +44,8 @@ impl Host {
         }
         let input = File::open(&message).map_err(failed)?;
         let output = command.args(own_args).stdin(input).stderr(Stdio::inherit()).output().map_err(failed)?;
-        let reply = String::from_utf8_lossy(&output.stdout).replace(HARMLESS_AT, "@");
+        let reply = String::from_utf8_lossy(&output.stdout).into_owned();
+        let reply = LOOK_ALIKES.iter().fold(reply, |reply, (sign, alike)| reply.replace(alike, sign));
         if !output.status.success() {
             // Claude Code says there that it is not logged in.
             let message = format!("{} ended with {}. {}", self.name(), output.status, reply.trim());

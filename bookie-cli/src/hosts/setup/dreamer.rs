@@ -17,6 +17,9 @@ use crate::hosts::{self, Host};
 /// Of the provider and its model. There is one, whichever host it is.
 const ID: &str = "setup_dream";
 const ROLE: [&str; 3] = ["model_profile", "roles", "auxiliary"];
+/// The reply repeats the memory, so this keeps each part short enough to be written within the time limit.
+const MAX_TOKENS: u64 = 6_000;
+const COMMAND: [&str; 3] = ["providers", ID, "command"];
 const TABLES: [&str; 3] = ["providers", "provider_models", "available_models"];
 
 #[derive(Serialize, Deserialize)]
@@ -35,6 +38,8 @@ pub(super) struct Dreamer {
 pub(crate) struct DreamerChange {
     pub host: Host,
     pub is_removed: bool,
+    /// After a removal: the model that dreams now, if one is allowed.
+    pub successor: Option<String>,
     pub diff: Option<String>,
 }
 
@@ -44,7 +49,22 @@ impl Dreamer {
     pub(super) fn read() -> Result<Option<Self>> {
         let path = record()?;
         let damaged = |_| Error::new(ErrorCode::InvalidState, format!("{} is damaged; delete it", path.display()));
-        disk::read(&path)?.map(|text| serde_json::from_str(&text).map_err(damaged)).transpose()
+        if let Some(text) = disk::read(&path)? {
+            return serde_json::from_str(&text).map(Some).map_err(damaged);
+        }
+        // A `config.toml` that was copied from another machine came without the record.
+        let config = Document::read(&config_file()?).ok();
+        let host = config.and_then(|config| Host::deserialize(config.get(&COMMAND)?.get(2)?).ok());
+        Ok(host.map(|host| Self { host, variables: Vec::new(), role_before: None, allowed: None }))
+    }
+
+    /// The dreamer that is at work and allowed, if its command names another program than this one.
+    pub(super) fn moved(memory: &Memory, launch: &Launch) -> Result<Option<Self>> {
+        let command = memory.auxiliary_model().ok().and_then(|model| model.command).unwrap_or_default();
+        Ok(Self::read()?.filter(|dreamer| {
+            matches!(&command[..], [program, ask, host, ..]
+                if ask == "ask" && host == dreamer.host.id() && *program != launch.program)
+        }))
     }
 
     pub(super) fn new(host: Host) -> Result<Self> {
@@ -61,11 +81,12 @@ impl Dreamer {
         let config = Document::read(&config_file()?)?;
         let mut command = vec![json!(launch.program), json!("ask"), json!(self.host.id())];
         // What the owner has added, such as a model's name, stays while the host does.
-        let old = config.get(&[TABLES[0], ID, "command"]).and_then(Value::as_array);
+        let old = config.get(&COMMAND).and_then(Value::as_array);
         command.extend(old.and_then(|old| old.get(1..)?.strip_prefix(&command[1..])).unwrap_or_default().to_vec());
+        let max_tokens = config.get(&[TABLES[1], ID, "maxTokens"]).cloned().unwrap_or(json!(MAX_TOKENS));
         let tables = [
             json!({"type": "builtin", "provider": self.host.name(), "command": command}),
-            json!({"provider": ID, "id": "default"}),
+            json!({"provider": ID, "id": "default", "maxTokens": max_tokens}),
             json!({"model": ID}),
         ];
         let mut values = Values::new();
@@ -85,7 +106,7 @@ impl Dreamer {
             self.write()?;
             memory.allow(AllowRequest::default().role(Role::Auxiliary))?;
         }
-        Ok(DreamerChange { host: self.host, is_removed: false, diff })
+        Ok(DreamerChange { host: self.host, is_removed: false, successor: None, diff })
     }
 
     pub(super) fn dismiss(self, memory: &Memory, dry_run: bool) -> Result<DreamerChange> {
@@ -103,7 +124,9 @@ impl Dreamer {
             revoke(memory, self.allowed)?;
             write_record(None)?;
         }
-        Ok(DreamerChange { host: self.host, is_removed: true, diff })
+        let successor = memory.auxiliary_model().ok().filter(|_| !dry_run);
+        let successor = successor.map(|model| format!("{} at {}", model.model, model.provider));
+        Ok(DreamerChange { host: self.host, is_removed: true, successor, diff })
     }
 
     fn write(&self) -> Result<()> {
@@ -129,12 +152,13 @@ fn change(memory: &Memory, config: &Document, mut values: Values, dry_run: bool)
         };
         return diff::of(&config.path, &values.iter().map(shown).collect::<Vec<_>>()).map(Some);
     }
-    revoke(memory, memory.resolve_model(ResolveModelRequest::model(ID)).ok().map(|old| old.destination))?;
+    let old = memory.resolve_model(ResolveModelRequest::model(ID)).ok().map(|old| old.destination);
     let edit = |(path, value): (Vec<String>, Option<Value>)| {
         let path = path.iter().map(String::as_str);
         value.map_or_else(|| Edit::remove(path.clone()), |value| Edit::set(path.clone(), value))
     };
-    memory.edit_config(EditConfigRequest::new(values.into_iter().map(edit).collect::<Vec<_>>())).map(|_| None)
+    memory.edit_config(EditConfigRequest::new(values.into_iter().map(edit).collect::<Vec<_>>()))?;
+    revoke(memory, old).map(|()| None)
 }
 
 fn revoke(memory: &Memory, destination: Option<Destination>) -> Result<()> {
@@ -151,5 +175,6 @@ fn record() -> Result<PathBuf> {
 
 fn write_record(new: Option<String>) -> Result<()> {
     let path = record()?;
-    disk::apply_all(&[&Rewrite { old: disk::read(&path)?, path, new }])
+    let rewrite = Rewrite { old: disk::read(&path)?, path, new };
+    if rewrite.old == rewrite.new { Ok(()) } else { disk::apply_all(&[&rewrite]) }
 }

@@ -80,6 +80,7 @@ pub(crate) fn set_up(memory: &Memory, named: &[Host], dreamer: Option<Host>, dry
         return Err(Error::new(ErrorCode::NotFound, format!("no host was found; name one of {}", ids.join(", "))));
     }
     let (launch, scope, dreamer) = (Launch::current()?, Scope::read()?, dreamer.map(Dreamer::new).transpose()?);
+    let dreamer = dreamer.map_or_else(|| Dreamer::moved(memory, &launch), |named| Ok(Some(named)))?;
     let key_variables = key_variables(memory, dreamer.as_ref().or(Dreamer::read()?.as_ref()))?;
     let change = scope.on_setup();
     let set_scope = scope.is_ours || change == ScopeChange::Set;

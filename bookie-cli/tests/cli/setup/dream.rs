@@ -110,3 +110,30 @@ fn an_agent_that_cannot_dream_is_refused_before_anything_changes() {
     }
     assert_eq!(sandbox.tree(""), before);
 }
+
+#[test]
+fn a_plain_setup_follows_a_moved_program_but_gives_no_permission_back() {
+    for is_revoked in [false, true] {
+        let sandbox = with_agents(Sandbox::new());
+        sandbox.text(&["setup", "claude", "--dream"]);
+        sandbox.put(CONFIG, sandbox.get(CONFIG).replace(BOOKIE, "/gone/bookie"));
+        sandbox.text(if is_revoked { &["allow", "--revoke"] } else { &["allow"] });
+        sandbox.text(&["setup", "claude"]);
+        sandbox.text(&["journal", "Counted the chairs"]);
+        sandbox.bookie(&["dream"]).assert().code(i32::from(is_revoked));
+    }
+}
+
+#[test]
+fn a_copied_configuration_can_be_taken_back_and_a_refused_removal_changes_nothing() {
+    let first = with_agents(Sandbox::new());
+    first.text(&["setup", "claude", "--dream"]);
+    let second = Sandbox::with_config(&first.get(CONFIG));
+    second.text(&["setup", "--dream", "--remove"]);
+    assert!(!second.get(CONFIG).contains("setup_dream"));
+
+    first.put(CONFIG, first.get(CONFIG) + "[provider_models.big]\nprovider = 'setup_dream'\nid = 'big'\n");
+    let before = first.tree("");
+    first.bookie(&["setup", "--remove"]).assert().code(1).stderr(contains("provider_models.big"));
+    assert_eq!(first.tree(""), before);
+}

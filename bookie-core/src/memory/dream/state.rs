@@ -91,7 +91,9 @@ impl Memory {
         self.update_dream_state(&vault.lock()?, |state, now| {
             // A run that a newer one took over has nothing to say about the memory.
             if run.is_none() || state.running.take_if(|running| Some(running.as_str()) == run).is_some() {
-                let earlier = state.last_failure.as_ref().map_or(0, |last| last.earlier.saturating_add(1));
+                // One that sent nothing cost nothing, so it does not lengthen the pause.
+                let earlier =
+                    state.last_failure.as_ref().map_or(0, |last| last.earlier.saturating_add(run.is_some().into()));
                 state.last_failure = Some(Failure { at: now, message: message.to_owned(), earlier });
             }
         })

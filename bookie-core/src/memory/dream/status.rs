@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::apply::Backup;
 use super::material::is_of;
 use super::state::BACKUP_FILE;
+use super::window;
 use crate::config::Settings;
 use crate::error::Result;
 use crate::format::grammar::timestamp_text;
@@ -138,7 +139,10 @@ impl Memory {
             Err(error) => Some(error.to_string()),
             Ok(Settings { enabled: false, .. }) => Some("memory is turned off".into()),
             Ok(Settings { auto_dream: false, .. }) => Some("autoDream is off".into()),
-            Ok(_) => self.config_files().check_auxiliary().err().map(|error| error.to_string()),
+            Ok(_) => {
+                let model = self.config_files().usable_auxiliary();
+                model.and_then(|model| window::room(model.context_window, None, 0)).err().map(|error| error.to_string())
+            }
         }
     }
 
