@@ -90,11 +90,10 @@ describe("history in Pi", { concurrency: 2 }, () => {
   };
   for (const [how, withdraw] of Object.entries(withdrawals)) {
     test(`the arguments of a save or a delivery go when the note is ${how}`, async (t) => {
-      const { host, memory } = await emptyHost(t);
-      const pi = await host.rpc();
       const url = "https://example.com/agenda";
       for (const args of [{ summary: note }, { summary: `A poster for: ${note}`, deliveryUrl: url }]) {
-        await pi.send({ type: "new_session" });
+        const { host, memory } = await emptyHost(t);
+        const pi = await host.rpc();
         host.main.script(toolCall("bookie_remember", { title: "Theme", ...args }), `See ${url}`);
         await pi.prompt("Save it.");
         await pi.prompt("Thanks.");
@@ -103,8 +102,8 @@ describe("history in Pi", { concurrency: 2 }, () => {
         await withdraw(memory, hit, join((await memory.status()).vaultPath, hit.source.path));
         await pi.prompt("Go on.");
         assert.ok(!sent(host.main.last));
+        await pi.close();
       }
-      await pi.close();
     });
   }
 

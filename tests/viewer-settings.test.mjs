@@ -170,8 +170,8 @@ test("the memory's switches depend on each other, and apply to all folders or on
   const delays = () =>
     Promise.all([place.memory, other].map(async (it) => (await it.config()).memory.dreamIdleMinutes));
   const disabled = () => dialog.locator(":is(input, select):disabled").count();
-  await sees(dialog, "Scheduled");
   await sees(dialog, "there is no auxiliary model");
+  assert.equal(await dialog.getByText("Scheduled").count(), 0);
   for (const [scope, minutes, expected] of [
     ["own", "15", [15, 60]],
     ["all", "360", [360, 360]],
