@@ -70,10 +70,11 @@ test("it listens on loopback alone, sets a strict policy, and opens only the hom
 
 test("the page cannot name a program for a provider", async (t) => {
   const { send, token, scratch } = await started(t);
-  const set = async (path, value) => {
-    const body = JSON.stringify({ memory: join(scratch, "harbour"), request: { edits: [{ op: "set", path, value }] } });
+  const edit = async (request) => {
+    const body = JSON.stringify({ memory: join(scratch, "harbour"), request });
     return (await send(`/${token}/api/editConfig`, { body })).body;
   };
+  const set = (path, value) => edit({ edits: [{ op: "set", path, value }] });
   const provider = { type: "builtin", provider: "command" };
   assert.match(await set(["providers", "own"], provider), /"own"/);
   for (const [path, value] of [
@@ -83,4 +84,6 @@ test("the page cannot name a program for a provider", async (t) => {
   ]) {
     assert.match(await set(path, value), /only be changed in config.toml/);
   }
+  // The decoder also takes an object's fields as a list.
+  assert.match(await edit({ edits: [["set", ["providers", "own", "command"], ["true"]]] }), /only be changed/);
 });

@@ -31,7 +31,6 @@ pub(super) fn operate(shelf: &Shelf, operation: &str, body: &str) -> Result<Stri
         Opened::Vault(_) => Err(Error::new(ErrorCode::InvalidInput, "only a folder's memory can do this")),
     };
     let settings = memory().unwrap_or(&shelf.home);
-    let names_command = request["edits"].as_array().into_iter().flatten().any(names_command);
     let request = &request.to_string();
     // Each is named here, because the table also has what a page may not ask for, such as a model with its key.
     match operation {
@@ -43,17 +42,10 @@ pub(super) fn operate(shelf: &Shelf, operation: &str, body: &str) -> Result<Stri
         "remember" | "sessions" | "choices" | "answer" | "undoDream" => dispatch(memory()?, operation, request),
         "dream" => wire::encode(&dream::view(memory()?)?),
         "preview" => answer(request, |request| preview::view(memory()?, request)),
-        "editConfig" if names_command => {
-            Err(Error::new(ErrorCode::Denied, "a provider's command can only be changed in config.toml"))
-        }
-        "status" | "config" | "editConfig" | "consent" | "allow" => dispatch(settings, operation, request),
+        "status" | "config" | "consent" | "allow" => dispatch(settings, operation, request),
+        "editConfig" => answer(request, |request| providers::edit_config(settings, request)),
         "saveProvider" => answer(request, |request| providers::save(settings, request)),
         "testModel" => answer(request, |request| providers::test(settings, request)),
         _ => Err(Error::new(ErrorCode::NotFound, "the viewer has no such operation")),
     }
-}
-
-/// A page that could name a provider's program could run anything.
-fn names_command(edit: &Value) -> bool {
-    edit["path"][2] == "command" || edit["value"].to_string().contains(r#""command":"#)
 }

@@ -1,9 +1,10 @@
-//! The provider form, whose id, type and API shape are not asked for, and a model card's test.
+//! What the page may change of a provider: its form, whose id, type and API shape are not asked for, and a model card's test.
 
 use bookie_core::{
     Api, Config, Edit, EditConfigRequest, Error, ErrorCode, Memory, ProviderKind, ResolveModelRequest, Result,
 };
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use crate::model::catalog;
 
@@ -57,6 +58,17 @@ pub(super) fn save(memory: &Memory, form: Form) -> Result<Saved> {
         (None, key) => edits.push(set("apiKey", key)),
     }
     Ok(Saved { config: memory.edit_config(EditConfigRequest::new(edits))?, id })
+}
+
+/// A page that could name a provider's program could run anything.
+pub(super) fn edit_config(memory: &Memory, request: EditConfigRequest) -> Result<Config> {
+    let names_command =
+        |edit: Value| edit["path"][2] == "command" || edit["value"].to_string().contains(r#""command":"#);
+    // As it was decoded, since an edit can be sent in more than one form.
+    if request.edits.iter().map(|edit| json!(edit)).any(names_command) {
+        return Err(Error::new(ErrorCode::Denied, "a provider's command can only be changed in config.toml"));
+    }
+    memory.edit_config(request)
 }
 
 fn is_variable_name(name: &str) -> bool {
