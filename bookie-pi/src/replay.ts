@@ -53,13 +53,21 @@ function stringsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-/** Each call of ours that has a result, with the text of its arguments. */
-function callsIn(messages: readonly Message[]): { result: ToolResult; text: string }[] {
+interface Call {
+  /** The part of the model's message. */
+  part: object;
+  result: ToolResult;
+  /** The strings of its arguments. */
+  text: string;
+}
+
+/** Each call of ours that has a result. */
+function callsIn(messages: readonly Message[]): Call[] {
   return messages.flatMap((message, index) => {
     if (message.role !== "assistant" || !Array.isArray(message.content)) return [];
     return message.content.flatMap((part) => {
       const result = part.type === "toolCall" && resultOf(part.id, messages, index);
-      return result ? { result, text: stringsIn(part.arguments).join("\n") } : [];
+      return result ? { part, result, text: stringsIn(part.arguments).join("\n") } : [];
     });
   });
 }
@@ -103,7 +111,9 @@ export async function permitted(
     const isWithheld = history.withheld.has(key) || lostIds.has(key) || textOf(result).startsWith(SAVED_AGAIN);
     return verdicts !== undefined && isInScope && !isWithheld && clean.has(result);
   };
-  const copies = messages.map((message, index): Message => {
+  const keptCalls = calls.filter(({ result }) => isCallKept(result));
+  const keptParts = new Set(keptCalls.map(({ part }) => part));
+  const copies = messages.map((message): Message => {
     if (isOurs(message)) {
       const verdict = verdicts?.get(textOf(message));
       // An error of Pi's own has no stored text, but repeats the arguments.
@@ -112,9 +122,8 @@ export async function permitted(
     }
     if (message.role !== "assistant" || !Array.isArray(message.content)) return message;
     const content = message.content.map((part) => {
-      if (part.type !== "toolCall" || !part.name.startsWith(TOOL_PREFIX)) return part;
-      const result = resultOf(part.id, messages, index);
-      return result && isCallKept(result) ? part : { ...part, arguments: { withheld: true } };
+      const isWithheld = part.type === "toolCall" && part.name.startsWith(TOOL_PREFIX) && !keptParts.has(part);
+      return isWithheld ? { ...part, arguments: { withheld: true } } : part;
     });
     return content.every((part, at) => part === message.content[at]) ? message : { ...message, content };
   });
@@ -123,7 +132,7 @@ export async function permitted(
     briefings: history.briefings.filter(isKept),
     lost: [...lostIds],
     kept: [...answers, ...stored].filter(isKept).map(({ text }) => text),
-    written: calls.filter(({ result }) => isCallKept(result)).map(({ text }) => text),
+    written: keptCalls.map(({ text }) => text),
   };
 }
 

@@ -53,22 +53,7 @@ impl From<String> for Trouble {
 
 impl Trouble {
     pub(super) fn of_status(status: StatusCode, headers: &HeaderMap, body: &str) -> Self {
-        let text = body.to_lowercase();
-        let sign = SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| text.contains(sign)));
-        let check = "check api, baseUrl, the model's id and its maxTokens";
-        let (advice, remedy) = match (sign, status.as_u16()) {
-            (Some(&(advice, _)), _) => (advice, Remedy::None),
-            (_, 401 | 403) => (BAD_KEY, Remedy::None),
-            (_, 402) => (NO_CREDIT, Remedy::None),
-            (_, 413) => (TOO_LONG, Remedy::None),
-            (_, 400) if text.contains("max_completion_tokens") => (check, Remedy::RenameLimit),
-            (_, 400 | 422) => (check, Remedy::Simplify),
-            (_, 404) => (check, Remedy::None),
-            (_, 429) => ("the provider's rate limit was reached", Remedy::Wait(asked_wait(headers, body))),
-            (_, 408 | 500..) => ("the provider is in trouble", Remedy::Wait(asked_wait(headers, body))),
-            (_, 300..400) => ("redirects are not followed, so put the final URL in baseUrl", Remedy::None),
-            _ => ("the provider refused", Remedy::None),
-        };
+        let (advice, remedy) = diagnose(status, headers, body);
         let name = status.canonical_reason().map(|name| format!(" {name}")).unwrap_or_default();
         Self { reason: format!("HTTP {}{name}; {advice}", status.as_u16()), remedy }
     }
@@ -82,10 +67,28 @@ impl Trouble {
         let is_given = |error: &&Value| error.is_object() || error.as_str().is_some_and(|text| !text.is_empty());
         let error = [&body["error"], &body["choices"][0]["error"]].into_iter().find(is_given)?;
         let status = error["code"].as_u64().and_then(|code| StatusCode::from_u16(code.try_into().ok()?).ok());
-        let Self { reason, remedy } =
-            Self::of_status(status.unwrap_or(StatusCode::BAD_GATEWAY), &HeaderMap::new(), &error.to_string());
-        let advice = reason.split_once("; ").map_or(&*reason, |(_, advice)| advice);
+        let (advice, remedy) =
+            diagnose(status.unwrap_or(StatusCode::BAD_GATEWAY), &HeaderMap::new(), &error.to_string());
         Some(Self { reason: format!("the answer is an error; {advice}"), remedy })
+    }
+}
+
+fn diagnose(status: StatusCode, headers: &HeaderMap, body: &str) -> (&'static str, Remedy) {
+    let text = body.to_lowercase();
+    let sign = SIGNS.iter().find(|(_, signs)| signs.iter().any(|sign| text.contains(sign)));
+    let check = "check api, baseUrl, the model's id and its maxTokens";
+    match (sign, status.as_u16()) {
+        (Some(&(advice, _)), _) => (advice, Remedy::None),
+        (_, 401 | 403) => (BAD_KEY, Remedy::None),
+        (_, 402) => (NO_CREDIT, Remedy::None),
+        (_, 413) => (TOO_LONG, Remedy::None),
+        (_, 400) if text.contains("max_completion_tokens") => (check, Remedy::RenameLimit),
+        (_, 400 | 422) => (check, Remedy::Simplify),
+        (_, 404) => (check, Remedy::None),
+        (_, 429) => ("the provider's rate limit was reached", Remedy::Wait(asked_wait(headers, body))),
+        (_, 408 | 500..) => ("the provider is in trouble", Remedy::Wait(asked_wait(headers, body))),
+        (_, 300..400) => ("redirects are not followed, so put the final URL in baseUrl", Remedy::None),
+        _ => ("the provider refused", Remedy::None),
     }
 }
 

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Guard;
-use super::refusal::Stop;
-use super::source::{GrantedSource, Vaults};
-use crate::config::destination::Destination;
+use super::source::GrantedSource;
 use crate::error::Result;
 use crate::index::entry::{Doc, Facets};
 use crate::recall::quotes::Quotes;
@@ -17,20 +14,6 @@ use crate::vault::view::View;
 pub(crate) struct Withheld {
     revision: u64,
     quotes: Arc<Quotes>,
-}
-
-impl Guard {
-    /// What all of the sources withhold together.
-    pub(crate) fn withheld_from(&self, destination: &Destination, vaults: Vaults) -> Result<Quotes, Stop> {
-        self.admit(destination)?;
-        let mut withheld = Quotes::default();
-        for source in &self.sources {
-            let Some(vault) = source.or_absent(vaults(source.id))? else { continue };
-            let Some(mut view) = source.or_absent(self.checked(source, vault.view()).map(Some))? else { continue };
-            withheld = withheld.joined(&*source.withheld(&mut view)?);
-        }
-        Ok(withheld)
-    }
 }
 
 impl GrantedSource {

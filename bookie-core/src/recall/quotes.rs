@@ -65,7 +65,7 @@ impl Quotes {
         let is_memory = page.facets.role == RecordRole::Memory;
         let has = |hash: u64| self.anywhere.contains(&hash) || (is_memory && self.in_memory.contains(&hash));
         let lines: Vec<&str> = body.split_inclusive('\n').collect();
-        let is_quote = |line: &&str| !line.trim().is_empty() && (states(line, has) || self.has_very_line(page, line));
+        let is_quote = |line: &&str| !line.trim().is_empty() && (states(line, has) || self.has(of_line(page, line)));
         let mut repeats: Vec<bool> = lines.iter().map(is_quote).collect();
 
         // Across lines, since an editor may have wrapped the text.
@@ -82,23 +82,25 @@ impl Quotes {
 
     /// For a file that is no page.
     pub(crate) fn are_in(&self, text: &str) -> bool {
-        let mut is_found = false;
-        find_runs(&[text], |hash| self.anywhere.contains(&hash), |_| is_found = true);
-        is_found
+        has_run(text, |hash| self.anywhere.contains(&hash))
     }
 
     /// For what a model wrote, which may be where a forgotten entry came from.
     pub(crate) fn are_repeated_by(&self, text: &str) -> bool {
-        let has = |hash: u64| self.anywhere.contains(&hash) || self.in_memory.contains(&hash);
-        let mut is_found = text.lines().any(|line| !line.trim().is_empty() && states(line, has));
-        find_runs(&[text], has, |_| is_found = true);
-        is_found
+        let has = |hash: u64| self.has(hash);
+        !self.is_empty()
+            && (text.lines().any(|line| !line.trim().is_empty() && states(line, has)) || has_run(text, has))
     }
 
-    fn has_very_line(&self, page: &Doc, line: &str) -> bool {
-        let hash = of_line(page, line);
+    fn has(&self, hash: u64) -> bool {
         self.anywhere.contains(&hash) || self.in_memory.contains(&hash)
     }
+}
+
+fn has_run(text: &str, is_known: impl Fn(u64) -> bool) -> bool {
+    let mut is_found = false;
+    find_runs(&[text], is_known, |_| is_found = true);
+    is_found
 }
 
 /// A short text counts as a line's whole statement, or as a whole item that names something.

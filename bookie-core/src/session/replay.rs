@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::Session;
 use crate::config::destination::Destination;
 use crate::error::{Error, ErrorCode};
+use crate::guard::refusal::Stop;
 use crate::guard::release::Verdict;
+use crate::recall::quotes::Quotes;
 
 const WITHHELD: &str = "withheld: this earlier result can no longer be shown. Call the tool again if you need it.";
 
@@ -79,9 +81,21 @@ pub struct Screening {
 impl Session {
     /// Says which texts repeat no note or line that was taken back from `destination`. After any failure, none is kept.
     pub fn screen(&self, request: ScreenRequest, destination: &Destination) -> Screening {
-        let withheld = self.guard().withheld_from(destination, &|source| self.vault_of(source)).ok();
-        let is_kept = |text: &String| withheld.as_ref().is_some_and(|it| it.is_empty() || !it.are_repeated_by(text));
+        let withheld = self.withheld_from(destination).ok();
+        let is_kept = |text: &String| withheld.as_ref().is_some_and(|it| !it.are_repeated_by(text));
         Screening { kept: request.texts.iter().map(is_kept).collect() }
+    }
+
+    /// What all of the sources withhold together.
+    fn withheld_from(&self, destination: &Destination) -> Result<Quotes, Stop> {
+        self.guard().admit(destination)?;
+        self.with_views(|views| {
+            let mut withheld = Quotes::default();
+            for (source, view) in views.iter_mut() {
+                withheld = withheld.joined(&*source.withheld(view)?);
+            }
+            Ok(withheld)
+        })
     }
 
     /// Call it before each request to the model, and before compaction. A result is kept only if this session, or its stored

@@ -58,18 +58,15 @@ impl Dreamer {
         Ok(host.map(|host| Self { host, variables: Vec::new(), role_before: None, allowed: None }))
     }
 
-    /// The dreamer that is at work and allowed, if its command names another program than this one.
-    pub(super) fn moved(memory: &Memory, launch: &Launch) -> Result<Option<Self>> {
+    /// Whether it is at work and allowed, with a command that names another program than this one.
+    pub(super) fn has_moved(&self, memory: &Memory, launch: &Launch) -> bool {
         let command = memory.auxiliary_model().ok().and_then(|model| model.command).unwrap_or_default();
-        Ok(Self::read()?.filter(|dreamer| {
-            matches!(&command[..], [program, ask, host, ..]
-                if ask == "ask" && host == dreamer.host.id() && *program != launch.program)
-        }))
+        matches!(&command[..], [program, ask, host, ..] if ask == "ask" && host == self.host.id() && *program != launch.program)
     }
 
-    pub(super) fn new(host: Host) -> Result<Self> {
+    pub(super) fn new(host: Host, old: Option<Self>) -> Result<Self> {
         host.plain_program()?;
-        let (role_before, allowed) = Self::read()?.map(|old| (old.role_before, old.allowed)).unwrap_or_default();
+        let (role_before, allowed) = old.map(|old| (old.role_before, old.allowed)).unwrap_or_default();
         let role_before = match Document::read(&config_file()?)?.get(&ROLE) {
             Some(role) if role == ID => role_before,
             role => role.cloned(),

@@ -79,15 +79,20 @@ pub(crate) fn set_up(memory: &Memory, named: &[Host], dreamer: Option<Host>, dry
         let ids: Vec<&str> = Host::value_variants().iter().map(|host| host.id()).collect();
         return Err(Error::new(ErrorCode::NotFound, format!("no host was found; name one of {}", ids.join(", "))));
     }
-    let (launch, scope, dreamer) = (Launch::current()?, Scope::read()?, dreamer.map(Dreamer::new).transpose()?);
-    let dreamer = dreamer.map_or_else(|| Dreamer::moved(memory, &launch), |named| Ok(Some(named)))?;
-    let key_variables = key_variables(memory, dreamer.as_ref().or(Dreamer::read()?.as_ref()))?;
+    let (launch, scope, old) = (Launch::current()?, Scope::read()?, Dreamer::read()?);
+    let needs_appointing = dreamer.is_some() || old.as_ref().is_some_and(|old| old.has_moved(memory, &launch));
+    let dreamer = match dreamer {
+        Some(host) => Some(Dreamer::new(host, old)?),
+        None => old,
+    };
+    let key_variables = key_variables(memory, dreamer.as_ref())?;
     let change = scope.on_setup();
     let set_scope = scope.is_ours || change == ScopeChange::Set;
     let hosts = carry_out(hosts, |host| Plan::set_up(host, &launch, &key_variables), set_scope, dry_run);
     let has_any = hosts.iter().any(|host| host.verdict != Verdict::Failed);
     let report = finish(memory, hosts, &scope, if has_any { change } else { ScopeChange::Unchanged }, dry_run)?;
-    let dreamer = dreamer.filter(|_| has_any).map(|dreamer| dreamer.appoint(memory, &launch, dry_run)).transpose()?;
+    let dreamer = dreamer.filter(|_| has_any && needs_appointing);
+    let dreamer = dreamer.map(|dreamer| dreamer.appoint(memory, &launch, dry_run)).transpose()?;
     Ok(Report { dreamer, ..report })
 }
 

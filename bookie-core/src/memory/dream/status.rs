@@ -141,7 +141,7 @@ impl Memory {
             Ok(Settings { auto_dream: false, .. }) => Some("autoDream is off".into()),
             Ok(_) => {
                 let model = self.config_files().usable_auxiliary();
-                model.and_then(|model| window::room(model.context_window, None, 0)).err().map(|error| error.to_string())
+                model.and_then(|model| window::check(model.context_window)).err().map(|error| error.to_string())
             }
         }
     }

@@ -6,11 +6,16 @@ const LEAST_WINDOW: u64 = 2_048;
 /// However short the reply must be.
 const LEAST_ROOM: u64 = 256;
 
-/// The tokens that a request has for stored text. The reply repeats that text, so the request gets half of the window.
-pub(crate) fn room(context_window: u64, max_tokens: Option<u64>, frame: usize) -> Result<usize> {
+pub(super) fn check(context_window: u64) -> Result<()> {
     if context_window < LEAST_WINDOW {
         return Err(Error::input(format!("a dream needs a contextWindow of at least {LEAST_WINDOW} tokens")));
     }
+    Ok(())
+}
+
+/// The tokens that a request has for stored text. The reply repeats that text, so the request gets half of the window.
+pub(crate) fn room(context_window: u64, max_tokens: Option<u64>, frame: usize) -> Result<usize> {
+    check(context_window)?;
     let room = (context_window / 2 - frame as u64).min(max_tokens.unwrap_or(u64::MAX).max(LEAST_ROOM));
     Ok(room.min(u32::MAX.into()) as usize)
 }
