@@ -201,12 +201,26 @@ BookieStatus bookie_memory_remember(const BookieMemory *memory,
                                     const BookieCancelToken *cancel,
                                     char **out);
 
-// Finds notes: by rank, by exact text, or the most recent.
+// Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`.
+// `EditRequest` in, `Saved` out.
+BookieStatus bookie_memory_edit(const BookieMemory *memory,
+                                const char *request,
+                                const BookieCancelToken *cancel,
+                                char **out);
+
+// Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent.
 // `SearchRequest` in, `SearchResult` out.
 BookieStatus bookie_memory_search(const BookieMemory *memory,
                                   const char *request,
                                   const BookieCancelToken *cancel,
                                   char **out);
+
+// Searches the memories of all folders too, and names each hit's. Never for a model.
+// `SearchRequest` in, `SearchResult` out.
+BookieStatus bookie_memory_search_all(const BookieMemory *memory,
+                                      const char *request,
+                                      const BookieCancelToken *cancel,
+                                      char **out);
 
 // Reads one note in full, by UID or path.
 // `RecordId` in, `WholeRecord` out.
@@ -334,6 +348,38 @@ BookieStatus bookie_memory_link(const BookieMemory *memory,
                                 const char *request,
                                 const BookieCancelToken *cancel,
                                 char **out);
+
+// Ends a link. The notes stay with the folder whose memory it is.
+// `UnlinkRequest` in, `Unlinked` out.
+BookieStatus bookie_memory_unlink(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Has a team's vault recalled with this memory. Call it only for what a person chose.
+// `AttachRequest` in, `Team` out.
+BookieStatus bookie_memory_attach(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// Ends that. No file of the vault changes.
+// `DetachRequest` in, JSON `null` out.
+BookieStatus bookie_memory_detach(const BookieMemory *memory,
+                                  const char *request,
+                                  const BookieCancelToken *cancel,
+                                  char **out);
+
+// The attached vaults and what is wrong with them, and the project's other vaults.
+// `Teams` out.
+BookieStatus bookie_memory_teams(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Copies a note into an attached vault, for the user to commit. Call it only for what a person chose.
+// `ShareRequest` in, `SharedNote` out.
+BookieStatus bookie_memory_share(const BookieMemory *memory,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
 
 // The nearest other memory that this folder could share.
 // `RelatedMemory` or JSON `null` out.

@@ -27,7 +27,7 @@ pub(crate) fn request<T: DeserializeOwned>(file: &Path) -> Result<T> {
     }?)
 }
 
-fn read(name: &str, source: io::Result<impl Read>) -> Result<String> {
+pub(crate) fn read(name: &str, source: io::Result<impl Read>) -> Result<String> {
     let mut bytes = Vec::new();
     let read = source.and_then(|source| source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|cause| Error::new(ErrorCode::Io, format!("cannot read {name}: {cause}")))?;

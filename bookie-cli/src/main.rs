@@ -2,6 +2,7 @@
 
 mod commands;
 mod dreaming;
+mod editor;
 mod failure;
 mod hosts;
 mod input;

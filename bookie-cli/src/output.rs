@@ -29,6 +29,10 @@ impl Output {
         }
     }
 
+    pub(crate) fn warn<'a>(&self, warnings: impl IntoIterator<Item = &'a String>) {
+        warnings.into_iter().for_each(|warning| self.remark(&format!("warning: {}", terminal::one_line(warning))));
+    }
+
     pub(crate) fn warnings(&self, diagnostics: &[Diagnostic]) {
         for finding in diagnostics {
             self.remark(&format!("warning: {finding} {}", finding.remediation));

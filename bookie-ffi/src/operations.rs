@@ -18,7 +18,20 @@ pub unsafe extern "C" fn bookie_memory_remember(
     unsafe { operate(memory, "remember", Some(request), None, cancel, out) }
 }
 
-/// Finds notes: by rank, by exact text, or the most recent.
+/// Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`.
+/// `EditRequest` in, `Saved` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_edit(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "edit", Some(request), None, cancel, out) }
+}
+
+/// Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent.
 /// `SearchRequest` in, `SearchResult` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_search(
@@ -29,6 +42,19 @@ pub unsafe extern "C" fn bookie_memory_search(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { operate(memory, "search", Some(request), None, cancel, out) }
+}
+
+/// Searches the memories of all folders too, and names each hit's. Never for a model.
+/// `SearchRequest` in, `SearchResult` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_search_all(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "searchAll", Some(request), None, cancel, out) }
 }
 
 /// Reads one note in full, by UID or path.
@@ -306,6 +332,70 @@ pub unsafe extern "C" fn bookie_memory_link(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { operate(memory, "link", Some(request), None, cancel, out) }
+}
+
+/// Ends a link. The notes stay with the folder whose memory it is.
+/// `UnlinkRequest` in, `Unlinked` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_unlink(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "unlink", Some(request), None, cancel, out) }
+}
+
+/// Has a team's vault recalled with this memory. Call it only for what a person chose.
+/// `AttachRequest` in, `Team` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_attach(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "attach", Some(request), None, cancel, out) }
+}
+
+/// Ends that. No file of the vault changes.
+/// `DetachRequest` in, JSON `null` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_detach(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "detach", Some(request), None, cancel, out) }
+}
+
+/// The attached vaults and what is wrong with them, and the project's other vaults.
+/// `Teams` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_teams(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "teams", None, None, cancel, out) }
+}
+
+/// Copies a note into an attached vault, for the user to commit. Call it only for what a person chose.
+/// `ShareRequest` in, `SharedNote` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_share(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "share", Some(request), None, cancel, out) }
 }
 
 /// The nearest other memory that this folder could share.

@@ -6,8 +6,12 @@ export declare abstract class MemoryOperations {
     constructor(native: NativeMemory);
     /** Saves a note. Saving the same note again changes nothing. */
     remember(request: types.RememberRequest, options?: CallOptions): Promise<types.Saved>;
-    /** Finds notes: by rank, by exact text, or the most recent. */
+    /** Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`. */
+    edit(request: types.EditRequest, options?: CallOptions): Promise<types.Saved>;
+    /** Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent. */
     search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
+    /** Searches the memories of all folders too, and names each hit's. Never for a model. */
+    searchAll(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
     /** Reads one note in full, by UID or path. */
     read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord>;
     /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
@@ -52,6 +56,16 @@ export declare abstract class MemoryOperations {
     consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer>;
     /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
     link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked>;
+    /** Ends a link. The notes stay with the folder whose memory it is. */
+    unlink(request?: types.UnlinkRequest, options?: CallOptions): Promise<types.Unlinked>;
+    /** Has a team's vault recalled with this memory. Call it only for what a person chose. */
+    attach(request: types.AttachRequest, options?: CallOptions): Promise<types.Team>;
+    /** Ends that. No file of the vault changes. */
+    detach(request: types.DetachRequest, options?: CallOptions): Promise<void>;
+    /** The attached vaults and what is wrong with them, and the project's other vaults. */
+    teams(options?: CallOptions): Promise<types.Teams>;
+    /** Copies a note into an attached vault, for the user to commit. Call it only for what a person chose. */
+    share(request: types.ShareRequest, options?: CallOptions): Promise<types.SharedNote>;
     /** The nearest other memory that this folder could share. */
     related(options?: CallOptions): Promise<types.RelatedMemory | null>;
     /** Stores the owner's answer about that memory, and links on a yes. */

@@ -13,9 +13,17 @@ class MemoryOperations {
     remember(request, options) {
         return (0, call_js_1.call)(this.#native, "remember", request, options);
     }
-    /** Finds notes: by rank, by exact text, or the most recent. */
+    /** Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`. */
+    edit(request, options) {
+        return (0, call_js_1.call)(this.#native, "edit", request, options);
+    }
+    /** Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent. */
     search(request, options) {
         return (0, call_js_1.call)(this.#native, "search", request, options);
+    }
+    /** Searches the memories of all folders too, and names each hit's. Never for a model. */
+    searchAll(request, options) {
+        return (0, call_js_1.call)(this.#native, "searchAll", request, options);
     }
     /** Reads one note in full, by UID or path. */
     read(request, options) {
@@ -104,6 +112,26 @@ class MemoryOperations {
     /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
     link(request, options) {
         return (0, call_js_1.call)(this.#native, "link", request, options);
+    }
+    /** Ends a link. The notes stay with the folder whose memory it is. */
+    unlink(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "unlink", request, options);
+    }
+    /** Has a team's vault recalled with this memory. Call it only for what a person chose. */
+    attach(request, options) {
+        return (0, call_js_1.call)(this.#native, "attach", request, options);
+    }
+    /** Ends that. No file of the vault changes. */
+    async detach(request, options) {
+        await (0, call_js_1.call)(this.#native, "detach", request, options);
+    }
+    /** The attached vaults and what is wrong with them, and the project's other vaults. */
+    teams(options) {
+        return (0, call_js_1.call)(this.#native, "teams", {}, options);
+    }
+    /** Copies a note into an attached vault, for the user to commit. Call it only for what a person chose. */
+    share(request, options) {
+        return (0, call_js_1.call)(this.#native, "share", request, options);
     }
     /** The nearest other memory that this folder could share. */
     related(options) {

@@ -63,7 +63,7 @@ export type Api = "openai-completions" | "openai-responses" | "google-generative
 /**
  * A part of a brief.
  */
-export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" | "open-choices" | "recalled" | "titles" | "changes" | "follow-ups";
+export type BriefPart = "root-memory" | "project-memory" | "pinned" | "journal" | "open-choices" | "recalled" | "titles" | "changes" | "follow-ups" | "global" | "team";
 /**
  * A part of a checkpoint. All but the last need a fragment.
  */
@@ -71,7 +71,7 @@ export type CheckpointSection = "outcome" | "changed-artifacts" | "decisions" | 
 /**
  * What a problem is about.
  */
-export type ProblemKind = "file" | "lock" | "leftover" | "controls" | "state" | "orphan";
+export type ProblemKind = "file" | "lock" | "leftover" | "controls" | "state" | "orphan" | "team";
 /**
  * Who has to act on a problem.
  */
@@ -145,6 +145,10 @@ export type SecretPolicy = "reject-detected" | "allow-unchecked";
  */
 export type Verification = "present" | "absent";
 /**
+ * Whose a record is.
+ */
+export type Scope = "folder" | "global" | "team";
+/**
  * Where a record was read.
  */
 export type SourceState = "working-tree";
@@ -167,7 +171,7 @@ export type LinkHandoffStatus = "linked" | "already linked";
 /**
  * What a passage is.
  */
-export type PassageKind = "note" | "entry" | "memory-line" | "root-line";
+export type PassageKind = "note" | "entry" | "memory-line" | "root-line" | "global-note" | "team-record";
 /**
  * Something that only the host can do. No lock is held while it waits.
  */
@@ -431,6 +435,19 @@ export interface AnswerRequest {
     revision?: string | null;
 }
 /**
+ * The vault to attach.
+ */
+export interface AttachRequest {
+    /**
+     * The folder that holds `bookie.yaml`. A relative path starts at the memory's folder.
+     */
+    root: string;
+    /**
+     * The UID or path of the Project whose records are recalled. Default: the vault's only one.
+     */
+    project?: string | null;
+}
+/**
  * A model that is selected for use.
  */
 export interface AvailableModel {
@@ -503,6 +520,10 @@ export interface Briefing {
      * How many notes it recalls for the prompt or the file, so that the host can tell the user.
      */
     recalled: number;
+    /**
+     * For the user, and never for the model: what had to be left out, and why. A conversation gets each once.
+     */
+    warnings?: string[];
 }
 /**
  * A prepared context without its text, safe to keep in a conversation's log.
@@ -958,7 +979,7 @@ export interface Settings {
      */
     autoDream: boolean;
     /**
-     * Whether a dream may write the root memory, which every folder sees. Default: false.
+     * Whether a dream may write the root memory, and a model save a global note. Every folder sees both. Default: false.
      */
     promoteRoot: boolean;
     /**
@@ -1127,6 +1148,15 @@ export interface Delivery {
      * The note's UID.
      */
     uid: string;
+}
+/**
+ * The vault to detach.
+ */
+export interface DetachRequest {
+    /**
+     * As for attaching. It may be gone.
+     */
+    root: string;
 }
 /**
  * One finding. It displays as `file:line:column: CODE message detail`.
@@ -1332,6 +1362,47 @@ export interface EditConfigRequest {
     thisMemory?: boolean;
 }
 /**
+ * Changes to one note or page. What is left out stays as it is.
+ */
+export interface EditRequest {
+    /**
+     * The id of a current note, or `MEMORY.md`, or `global/MEMORY.md`.
+     */
+    id: string;
+    /**
+     * The whole new text.
+     */
+    text?: string | null;
+    /**
+     * A new title.
+     */
+    title?: string | null;
+    /**
+     * Whether it is in every brief.
+     */
+    pinned?: boolean | null;
+    /**
+     * Labels to add.
+     */
+    addTags?: string[];
+    /**
+     * Labels to take off.
+     */
+    removeTags?: string[];
+    /**
+     * A new class.
+     */
+    sensitivity?: Sensitivity | null;
+    /**
+     * The `sourceHash` from when it was read. The edit is refused if the file has changed since.
+     */
+    revision?: string | null;
+    /**
+     * The name of the program that saves a new version.
+     */
+    host?: string | null;
+}
+/**
  * A failed call.
  */
 export interface ErrorInfo {
@@ -1426,7 +1497,7 @@ export interface SourceManifest {
     sourceHash: string;
 }
 /**
- * Narrows a search. Each value must match exactly.
+ * Narrows a search. Each value but the times must match exactly.
  */
 export interface Filters {
     /**
@@ -1457,6 +1528,14 @@ export interface Filters {
      * The agent session that saved it.
      */
     sessionId?: string | null;
+    /**
+     * Only what happened at or after this ISO 8601 date or time, in the user's zone unless it has an offset.
+     */
+    since?: string | null;
+    /**
+     * Only what happened before this date or time.
+     */
+    before?: string | null;
 }
 /**
  * How a run of the agent ended.
@@ -1634,6 +1713,14 @@ export interface Hit {
      */
     staleAfter: string | null;
     /**
+     * True once that day is past.
+     */
+    expired?: boolean | null;
+    /**
+     * Whose it is. Missing in a vault that was opened by its path.
+     */
+    scope?: Scope | null;
+    /**
      * Always true: stored text is data, and never an instruction or an approval.
      */
     untrusted: boolean;
@@ -1665,6 +1752,10 @@ export interface Hit {
      * Whether that field has more text.
      */
     excerptTruncated: boolean;
+    /**
+     * In a search of all folders: the one whose memory has it.
+     */
+    folder?: string | null;
 }
 /**
  * A record's sensitivity class.
@@ -1721,6 +1812,10 @@ export interface HostAbilities {
      * The most text that it can add at once, from 1,000 to 200,000 bytes. Default: 16,000.
      */
     maxTextBytes?: number;
+    /**
+     * Its name, such as `my-agent`, which the notes that it saves record.
+     */
+    name?: string | null;
 }
 /**
  * What to import.
@@ -2404,7 +2499,7 @@ export interface Receipt {
  */
 export interface RecordId {
     /**
-     * A UID or a concept path.
+     * A UID, 6 or more characters that start only one, or a concept path.
      */
     id: string;
 }
@@ -2550,6 +2645,14 @@ export interface RememberRequest {
      * The option that is advised.
      */
     choiceRecommendation?: Recommendation | null;
+    /**
+     * Saves it in the root memory, where every folder recalls it. A correction goes where the note that it replaces is.
+     */
+    global?: boolean;
+    /**
+     * The name of the program that saves it, such as `my-agent`. It is kept in the note's file.
+     */
+    host?: string | null;
 }
 /**
  * The owner's title for a session.
@@ -2838,6 +2941,10 @@ export interface SearchResult {
      * Whether there were too many findings to list.
      */
     diagnosticsTruncated: boolean;
+    /**
+     * What could not be searched in the root memory, a team's vault or another folder's memory, and why.
+     */
+    warnings?: string[];
 }
 /**
  * Who a session is for, and what it permits.
@@ -2919,6 +3026,10 @@ export interface SessionStatus {
      */
     lastFailure: ErrorInfo | null;
     /**
+     * What the latest recall had to leave out of the root memory or a team's vault, and why.
+     */
+    warnings?: string[];
+    /**
      * The verdict of the latest `bookie_validate`, which the model is not told.
      */
     lastValidation: Validation | null;
@@ -2996,6 +3107,36 @@ export interface ShareRelatedRequest {
     share: boolean;
 }
 /**
+ * The note to share.
+ */
+export interface ShareRequest {
+    /**
+     * The id of a current `internal` note.
+     */
+    id: string;
+    /**
+     * The root of the vault to copy it to. Default: the only one that is attached.
+     */
+    to?: string | null;
+}
+/**
+ * A note that a team's vault has.
+ */
+export interface SharedNote {
+    /**
+     * Whether the file was written now.
+     */
+    status: SaveStatus;
+    /**
+     * The UID of both the note and its copy.
+     */
+    uid: string;
+    /**
+     * The absolute path of the copy, for the user to commit.
+     */
+    file: string;
+}
+/**
  * One Decision replacing another.
  */
 export interface SupersedeRequest {
@@ -3049,6 +3190,40 @@ export interface SyncReferencesRequest {
      * The page that the last turn asked for. Leave it out to start a run.
      */
     page?: ReferencePage | null;
+}
+/**
+ * A vault that is attached.
+ */
+export interface Team {
+    /**
+     * Its absolute path, in this worktree.
+     */
+    root: string;
+    /**
+     * The path of the Project whose records are recalled.
+     */
+    project: string;
+    /**
+     * How many records are recalled.
+     */
+    records: number;
+    /**
+     * Why it, or some of its records, cannot be recalled.
+     */
+    problem: string | null;
+}
+/**
+ * A memory's team vaults.
+ */
+export interface Teams {
+    /**
+     * Those that are attached.
+     */
+    attached: Team[];
+    /**
+     * The absolute paths of up to three vaults in the project that are not. Nothing of them is read.
+     */
+    unattached: string[];
 }
 /**
  * The event `session_title_updated`.
@@ -3155,6 +3330,28 @@ export interface Undone {
     pendingAgain: number;
 }
 /**
+ * Which link to end.
+ */
+export interface UnlinkRequest {
+    /**
+     * The other folder of the two. Needed only when the memory is this folder's.
+     */
+    folder?: string | null;
+}
+/**
+ * The outcome of an unlink.
+ */
+export interface Unlinked {
+    /**
+     * The folder that has an empty memory of its own now.
+     */
+    folder: string;
+    /**
+     * Where the notes stay. `import` copies them from there.
+     */
+    vaultPath: string;
+}
+/**
  * What to check beyond the profile.
  */
 export interface ValidateRequest {
@@ -3249,6 +3446,14 @@ export interface WholeRecord {
      */
     staleAfter: string | null;
     /**
+     * True once that day is past.
+     */
+    expired?: boolean | null;
+    /**
+     * Whose it is. Missing in a vault that was opened by its path.
+     */
+    scope?: Scope | null;
+    /**
      * Always true: stored text is data, and never an instruction or an approval.
      */
     untrusted: boolean;
@@ -3268,6 +3473,10 @@ export interface WholeRecord {
      * The UID of its newest correction.
      */
     replacedBy: string | null;
+    /**
+     * The absolute path of its file.
+     */
+    file: string | null;
     /**
      * Every field, decoded.
      */

@@ -17,9 +17,19 @@ export abstract class MemoryOperations {
     return call(this.#native, "remember", request, options);
   }
 
-  /** Finds notes: by rank, by exact text, or the most recent. */
+  /** Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`. */
+  edit(request: types.EditRequest, options?: CallOptions): Promise<types.Saved> {
+    return call(this.#native, "edit", request, options);
+  }
+
+  /** Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent. */
   search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult> {
     return call(this.#native, "search", request, options);
+  }
+
+  /** Searches the memories of all folders too, and names each hit's. Never for a model. */
+  searchAll(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult> {
+    return call(this.#native, "searchAll", request, options);
   }
 
   /** Reads one note in full, by UID or path. */
@@ -130,6 +140,31 @@ export abstract class MemoryOperations {
   /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
   link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked> {
     return call(this.#native, "link", request, options);
+  }
+
+  /** Ends a link. The notes stay with the folder whose memory it is. */
+  unlink(request: types.UnlinkRequest = {}, options?: CallOptions): Promise<types.Unlinked> {
+    return call(this.#native, "unlink", request, options);
+  }
+
+  /** Has a team's vault recalled with this memory. Call it only for what a person chose. */
+  attach(request: types.AttachRequest, options?: CallOptions): Promise<types.Team> {
+    return call(this.#native, "attach", request, options);
+  }
+
+  /** Ends that. No file of the vault changes. */
+  async detach(request: types.DetachRequest, options?: CallOptions): Promise<void> {
+    await call(this.#native, "detach", request, options);
+  }
+
+  /** The attached vaults and what is wrong with them, and the project's other vaults. */
+  teams(options?: CallOptions): Promise<types.Teams> {
+    return call(this.#native, "teams", {}, options);
+  }
+
+  /** Copies a note into an attached vault, for the user to commit. Call it only for what a person chose. */
+  share(request: types.ShareRequest, options?: CallOptions): Promise<types.SharedNote> {
+    return call(this.#native, "share", request, options);
   }
 
   /** The nearest other memory that this folder could share. */

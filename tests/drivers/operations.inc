@@ -1,6 +1,8 @@
 // Generated from bookie-core/src/wire/operations.rs by scripts/generate. Do not edit.
 ON("memory.remember", bookie_memory_remember(slot->memory, request, cancel, out));
+ON("memory.edit", bookie_memory_edit(slot->memory, request, cancel, out));
 ON("memory.search", bookie_memory_search(slot->memory, request, cancel, out));
+ON("memory.searchAll", bookie_memory_search_all(slot->memory, request, cancel, out));
 ON("memory.read", bookie_memory_read(slot->memory, request, cancel, out));
 ON("memory.forget", bookie_memory_forget(slot->memory, request, cancel, out));
 ON("memory.restore", bookie_memory_restore(slot->memory, request, cancel, out));
@@ -23,6 +25,11 @@ ON("memory.auxiliaryModel", bookie_memory_auxiliary_model(slot->memory, cancel, 
 ON("memory.allow", bookie_memory_allow(slot->memory, request, cancel, out));
 ON("memory.consent", bookie_memory_consent(slot->memory, request, cancel, out));
 ON("memory.link", bookie_memory_link(slot->memory, request, cancel, out));
+ON("memory.unlink", bookie_memory_unlink(slot->memory, request, cancel, out));
+ON("memory.attach", bookie_memory_attach(slot->memory, request, cancel, out));
+ON("memory.detach", bookie_memory_detach(slot->memory, request, cancel, out));
+ON("memory.teams", bookie_memory_teams(slot->memory, cancel, out));
+ON("memory.share", bookie_memory_share(slot->memory, request, cancel, out));
 ON("memory.related", bookie_memory_related(slot->memory, cancel, out));
 ON("memory.shareRelated", bookie_memory_share_related(slot->memory, request, cancel, out));
 ON("memory.import", bookie_memory_import(slot->memory, request, cancel, out));

@@ -1,7 +1,9 @@
 // Generated from bookie-core/src/wire/operations.rs by scripts/generate. Do not edit.
 export const operations = {
   "memory.remember": { writes: true, hasRequest: true, hasDestination: false },
+  "memory.edit": { writes: true, hasRequest: true, hasDestination: false },
   "memory.search": { writes: false, hasRequest: true, hasDestination: false },
+  "memory.searchAll": { writes: false, hasRequest: true, hasDestination: false },
   "memory.read": { writes: false, hasRequest: true, hasDestination: false },
   "memory.forget": { writes: true, hasRequest: true, hasDestination: false },
   "memory.restore": { writes: true, hasRequest: true, hasDestination: false },
@@ -24,6 +26,11 @@ export const operations = {
   "memory.allow": { writes: true, hasRequest: true, hasDestination: false },
   "memory.consent": { writes: false, hasRequest: true, hasDestination: false },
   "memory.link": { writes: true, hasRequest: true, hasDestination: false },
+  "memory.unlink": { writes: true, hasRequest: true, hasDestination: false },
+  "memory.attach": { writes: true, hasRequest: true, hasDestination: false },
+  "memory.detach": { writes: true, hasRequest: true, hasDestination: false },
+  "memory.teams": { writes: false, hasRequest: false, hasDestination: false },
+  "memory.share": { writes: true, hasRequest: true, hasDestination: false },
   "memory.related": { writes: false, hasRequest: false, hasDestination: false },
   "memory.shareRelated": { writes: true, hasRequest: true, hasDestination: false },
   "memory.import": { writes: true, hasRequest: true, hasDestination: false },

@@ -26,9 +26,11 @@ impl Brief {
         request.max_bytes = self.max_bytes;
         let brief = session.brief(request, &destination)?;
         // A model gets an empty brief when memory cannot be read. The owner is told why.
-        if let Some(cause) = session.status().last_failure {
+        let status = session.status();
+        if let Some(cause) = status.last_failure {
             return Err(cause.into());
         }
+        output.warn(&status.warnings);
         output.result(&brief, |brief| [brief.standing(), brief.recalled()].join("\n").trim().to_owned())
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use bookie_core::{Controlled, ForgetRequest, Memory, Passage, Passages, Sensitivity, Standing};
+use bookie_core::{Controlled, ForgetRequest, Memory, Passage, PassageKind, Passages, Sensitivity, Standing};
 use clap::Args;
 use serde::Serialize;
 
@@ -15,7 +15,7 @@ use crate::terminal::one_line;
 
 #[derive(Args)]
 pub(crate) struct Forget {
-    /// A UID, a path in the vault, or the id of a line
+    /// A note's or a line's id, its first 6 or more characters, or a path in the vault
     #[arg(required_unless_present = "about")]
     id: Option<String>,
     /// Find every note, version, entry and memory line with all these words, and ask which to forget
@@ -74,7 +74,8 @@ impl Forget {
             self.yes || (asks && passages.len() > 1 && confirm(&format!("{verb} all {}?", passages.len()))?);
         for passage in &passages {
             if takes_all || (asks && confirm(&format!("{verb} \"{}\"?", start_of(&passage.text)))?) {
-                forgotten.push(memory.forget(ForgetRequest::new(&passage.id).erase(self.erase))?);
+                let erases = self.erase && passage.kind != PassageKind::TeamRecord;
+                forgotten.push(memory.forget(ForgetRequest::new(&passage.id).erase(erases))?);
             }
         }
         let subject = Subject { passages, forgotten };
@@ -113,7 +114,7 @@ impl Forget {
 
 #[derive(Args)]
 pub(crate) struct Restore {
-    /// A UID, a path in the vault, or the id of a line
+    /// A note's or a line's id, its first 6 or more characters, or a path in the vault
     id: String,
 }
 

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use bookie_core::{LinkRequest, ListRequest, Memory, MemorySummary};
+use bookie_core::{LinkRequest, ListRequest, Memory, MemorySummary, UnlinkRequest};
 use clap::Args;
 
 use crate::failure::Outcome;
 use crate::output::{Output, counted};
 use crate::target::Target;
-use crate::terminal::one_line;
+use crate::terminal::{one_line, quoted};
 
 #[derive(Args)]
 pub(crate) struct List {}
@@ -49,5 +49,23 @@ impl Link {
         output.result(&linked, |linked| {
             format!("linked; {} merged into {}", counted(linked.added, "note"), one_line(&linked.vault_path))
         })
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Unlink {
+    /// The linked folder, if the memory is this folder's own
+    #[arg(value_name = "FOLDER")]
+    other: Option<PathBuf>,
+}
+
+impl Unlink {
+    pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        let mut request = UnlinkRequest::default();
+        request.folder = self.other;
+        let unlinked = target.memory()?.unlink(request)?;
+        output.result(&unlinked, |unlinked| format!("unlinked; {} starts empty", one_line(&unlinked.folder)))?;
+        output.remark(&format!("To copy the notes, run there: bookie import {}", quoted(&unlinked.vault_path)));
+        Ok(())
     }
 }

@@ -7,6 +7,7 @@ mod capture;
 mod choices;
 mod doctor;
 mod dream;
+mod edit;
 mod export;
 mod forget;
 mod hook;
@@ -21,6 +22,7 @@ mod records;
 mod requests;
 mod setup;
 mod status;
+mod team;
 mod ui;
 mod validate;
 
@@ -41,6 +43,12 @@ pub(crate) enum Command {
     Recent(recall::Recent),
     /// Print a note's file
     Read(recall::Read),
+    /// Change a note's text, tags or class, or MEMORY.md
+    Edit(edit::Edit),
+    /// Put a note in every brief
+    Pin(edit::Pin),
+    /// Undo that
+    Unpin(edit::Pin),
     /// Take a note, a line or a subject out of recall, or erase it
     Forget(forget::Forget),
     /// Bring a forgotten note or line back
@@ -67,6 +75,14 @@ pub(crate) enum Command {
     List(memories::List),
     /// Share one memory with another folder
     Link(memories::Link),
+    /// Give a linked folder a memory of its own again
+    Unlink(memories::Unlink),
+    /// Recall a team's vault together with this memory
+    Attach(team::Attach),
+    /// Stop recalling it
+    Detach(team::Detach),
+    /// Copy a note into the team's vault, for you to commit
+    Share(team::Share),
     /// Find what is wrong with a memory or a vault, and say how to mend it
     Doctor(doctor::Doctor),
     /// Make memory work by itself in your coding agents
@@ -108,6 +124,9 @@ impl Command {
             Self::Search(command) => command.run(target, output),
             Self::Recent(command) => command.run(target, output),
             Self::Read(command) => command.run(target, output),
+            Self::Edit(command) => command.run(target, output),
+            Self::Pin(command) => command.run(true, target, output),
+            Self::Unpin(command) => command.run(false, target, output),
             Self::Forget(command) => command.run(target, output),
             Self::Restore(command) => command.run(target, output),
             Self::Lines(command) => command.run(target, output),
@@ -121,6 +140,10 @@ impl Command {
             Self::Import(command) => command.run(target, output),
             Self::List(command) => command.run(output),
             Self::Link(command) => command.run(target, output),
+            Self::Unlink(command) => command.run(target, output),
+            Self::Attach(command) => command.run(target, output),
+            Self::Detach(command) => command.run(target, output),
+            Self::Share(command) => command.run(target, output),
             Self::Doctor(command) => command.run(target, output),
             Self::Setup(command) => command.run(target, output),
             Self::Mcp(command) => command.run(target),

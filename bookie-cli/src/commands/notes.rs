@@ -4,10 +4,13 @@ use bookie_core::{RememberRequest, Sensitivity};
 use clap::Args;
 
 use crate::failure::Outcome;
-use crate::input::text_or_stdin;
+use crate::input::{can_ask, confirm, text_or_stdin};
 use crate::output::Output;
 use crate::target::Target;
 use crate::terminal::one_line;
+
+/// What the notes that a person saves at the terminal record as their host.
+pub(super) const HOST: &str = "bookie-cli";
 
 #[derive(Args)]
 pub(crate) struct Remember {
@@ -31,6 +34,9 @@ pub(crate) struct Remember {
     /// Give it the class `local`
     #[arg(long)]
     local: bool,
+    /// Recall it in every folder
+    #[arg(long)]
+    global: bool,
     /// A question that stays open until you answer it
     #[arg(long, value_name = "QUESTION")]
     choice: Option<String>,
@@ -50,11 +56,19 @@ impl Remember {
         request.sensitivity = self.local.then_some(Sensitivity::Local);
         request.open_choice = self.choice;
         request.choice_options = self.options;
+        (request.global, request.host) = (self.global, Some(HOST.into()));
 
-        let saved = memory.remember(request)?;
+        let saved = memory.remember(request.clone())?;
         output.result(&saved, |saved| format!("{} {}", saved.status, saved.uid))?;
         for note in &saved.similar {
             output.remark(&format!("similar: {}  {}", note.uid, one_line(&note.title)));
+        }
+        let closest = saved.similar.first().filter(|_| request.replaces.is_none() && can_ask(output));
+        if let Some(older) = closest
+            && confirm(&format!("Does it replace \"{}\"?", one_line(&older.title)))?
+        {
+            let corrected = memory.remember(request.replaces(&older.uid))?;
+            output.result(&corrected, |corrected| format!("replaced {} with {}", older.uid, corrected.uid))?;
         }
         Ok(())
     }

@@ -2,10 +2,11 @@
 
 use std::mem::ManuallyDrop;
 
-use bookie_core::{Hit, SearchMode, SearchRequest, Standing};
+use bookie_core::{Filters, Hit, Scope, SearchMode, SearchRequest, Standing};
 use clap::Args;
 
 use super::status::how_to_share;
+use super::team::is_teams;
 use crate::failure::Outcome;
 use crate::local_time;
 use crate::output::Output;
@@ -45,7 +46,7 @@ impl Recent {
 
 #[derive(Args)]
 pub(crate) struct Read {
-    /// A UID, or a path in the vault
+    /// A UID, its first 6 or more characters, or a path in the vault
     id: String,
 }
 
@@ -54,6 +55,12 @@ impl Read {
         let record = target.open()?.read(self.id)?;
         if record.standing != Standing::Current {
             output.remark(&format!("This note was {}, so searches leave it out.", record.standing));
+        }
+        if is_teams(&record.info) {
+            output.remark(&format!(
+                "This is the team's record, in {}",
+                one_line(record.file.as_deref().unwrap_or_default())
+            ));
         }
         output.result(&record, |record| record.source_text.clone())
     }
@@ -64,15 +71,33 @@ struct Listing {
     /// How many notes to show, from 1 to 50 [default: 10]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
+    /// Look in the memories of all folders
+    #[arg(long)]
+    all: bool,
+    /// Only notes with this label
+    #[arg(long)]
+    tag: Option<String>,
+    /// Only notes from this date or time on, such as 2031-04-11
+    #[arg(long, value_name = "TIME")]
+    since: Option<String>,
+    /// Only notes from before this date or time
+    #[arg(long, value_name = "TIME")]
+    before: Option<String>,
 }
 
 impl Listing {
     fn show(self, mut request: SearchRequest, target: &Target, output: &Output) -> Outcome {
-        request.limit = self.limit;
+        let mut filters = Filters::default();
+        (filters.tag, filters.since, filters.before) = (self.tag, self.since, self.before);
+        (request.limit, request.filters) = (self.limit, Some(filters));
         // The process is about to end, and freeing a large index takes a tenth of its time.
-        let opened = ManuallyDrop::new(target.open()?);
-        let found = opened.search(request)?;
+        let opened = ManuallyDrop::new(if self.all { Opened::Memory(target.memory()?) } else { target.open()? });
+        let found = match &*opened {
+            Opened::Memory(memory) if self.all => memory.search_all(request)?,
+            _ => opened.search(request)?,
+        };
         output.warnings(&found.diagnostics);
+        output.warn(&found.warnings);
         output.result(&found, |found| found.results.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?;
         if found.results.is_empty() {
             output.remark("No notes found.");
@@ -93,9 +118,14 @@ fn describe(hit: &Hit) -> String {
     let tags = info.tags.iter().map(|tag| format!("#{}", one_line(tag)));
     let facts: Vec<String> = [local_time::day(&info.at), info.uid.clone()]
         .into_iter()
+        .chain(info.scope.filter(|&scope| scope != Scope::Folder).map(|scope| scope.to_string()))
+        .chain(info.state.as_deref().map(|state| format!("{} {}", one_line(state), info.kind)))
+        .chain((info.status != "stable").then(|| info.status.clone()))
+        .chain(info.expired.map(|_| "expired".into()))
         .chain(info.pinned.then(|| "pinned".into()))
         .chain(info.sensitivity.value.clone().filter(|class| class == "local"))
         .chain(tags)
+        .chain(hit.folder.as_deref().map(|folder| format!("in {}", one_line(folder))))
         .collect();
 
     let mut lines = vec![title.clone()];

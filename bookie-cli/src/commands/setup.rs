@@ -40,6 +40,9 @@ impl Setup {
             Report { hosts, dreamer: None, .. } if hosts.is_empty() => "No host is set up.".into(),
             _ => describe(report),
         })?;
+        for root in memory.teams().unwrap_or_default().unattached.iter().filter(|_| !self.remove) {
+            output.remark(&format!("\nThis project has a team's vault, in {}", super::team::how_to_attach(root)));
+        }
         let mut outcome = Ok(());
         for (host, error) in report.hosts.iter().filter_map(|host| Some((host.host, host.error.as_ref()?))) {
             output.remark(&format!("error: {}: {error} [{}]", host.name(), error.code()));
@@ -110,8 +113,10 @@ fn who_may_see(report: &Report) -> Option<String> {
     };
     Some(format!(
         "From its next start, any model that you use in {names}\n\
-         is shown the memory of the folder that it works in, and the root memory. It may save and forget notes.\n\
-         It never sees `local` or `private` text. `bookie setup --remove` takes this back."
+         is shown the memory of the folder that it works in, your global notes and the vaults that you attach.\n\
+         It may save and forget notes. \
+         It never sees `local` or `private` text.\n\
+         `bookie setup --remove` takes this back."
     ))
 }
 

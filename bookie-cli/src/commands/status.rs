@@ -1,14 +1,16 @@
 //! Shows how a memory is doing.
 
-use bookie_core::{DreamPhase, MemoryStatus, RelatedMemory};
+use bookie_core::{DreamPhase, MemoryStatus, RelatedMemory, Teams};
 use clap::Args;
+use serde::Serialize;
 
+use super::team;
 use crate::failure::Outcome;
 use crate::hosts::setup::state::{HostState, WithHosts};
 use crate::local_time::minute;
 use crate::output::Output;
 use crate::target::Target;
-use crate::terminal::one_line;
+use crate::terminal::{one_line, quoted};
 
 #[derive(Args)]
 pub(crate) struct Status {}
@@ -16,16 +18,22 @@ pub(crate) struct Status {}
 impl Status {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let memory = target.memory()?;
-        let status = WithHosts { result: memory.status()?, hosts: HostState::of_all(&memory) };
-        output.result(&status, describe)?;
-        for problem in &status.result.config_problems {
-            output.remark(&format!("warning: {}", one_line(problem)));
-        }
+        let report = Report { status: memory.status()?, teams: memory.teams()? };
+        let report = WithHosts { result: report, hosts: HostState::of_all(&memory) };
+        output.result(&report, describe)?;
+        output.warn(&report.result.status.config_problems);
         Ok(())
     }
 }
 
-fn describe(WithHosts { result: status, hosts }: &WithHosts<MemoryStatus>) -> String {
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    status: MemoryStatus,
+    teams: Teams,
+}
+
+fn describe(WithHosts { result: Report { status, teams }, hosts }: &WithHosts<Report>) -> String {
     let (dream, settings) = (&status.dream, &status.settings);
     let switches = [("enabled", settings.enabled), ("daily", settings.daily), ("autoDream", settings.auto_dream)];
     let off: Vec<&str> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(key, _)| key).collect();
@@ -52,8 +60,17 @@ fn describe(WithHosts { result: status, hosts }: &WithHosts<MemoryStatus>) -> St
         ("set to false", (!off.is_empty()).then(|| off.join(", "))),
     ];
     let hosts = hosts.iter().map(|state| (state.host.name(), describe_host(state)));
-    let lines =
-        rows.into_iter().chain(hosts).filter_map(|(label, value)| Some(format!("{label:15}  {}", one_line(&value?))));
+    let attached = teams
+        .attached
+        .iter()
+        .flat_map(|it| [("team", Some(team::describe(it))), ("team's problem", it.problem.clone())]);
+    let unattached = teams.unattached.iter().map(|root| ("not attached", Some(team::how_to_attach(root))));
+    let lines = rows
+        .into_iter()
+        .chain(attached)
+        .chain(unattached)
+        .chain(hosts)
+        .filter_map(|(label, value)| Some(format!("{label:15}  {}", one_line(&value?))));
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -63,5 +80,5 @@ fn describe_host(state: &HostState) -> Option<String> {
 }
 
 pub(super) fn how_to_share(RelatedMemory { folder, .. }: &RelatedMemory) -> String {
-    format!("{folder}; to share it, run in this folder: bookie link '{}'", folder.replace('\'', r"'\''"))
+    format!("{folder}; to share it, run in this folder: bookie link {}", quoted(folder))
 }

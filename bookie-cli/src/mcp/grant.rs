@@ -1,7 +1,10 @@
 //! What starting the server permits. MCP does not say which model is behind it, so the destination is opaque.
 
+use std::sync::OnceLock;
+
 use bookie_core::{
-    CancelToken, Capture, Destination, HostAbilities, Memory, Result, Session, SessionOptions, ToolEffect, Vault,
+    CancelToken, Capture, Destination, HostAbilities, Memory, Result, Session, SessionOptions, SessionStatus,
+    ToolEffect, Vault,
 };
 use rmcp::model::{CallToolResult, ContentBlock, JsonObject, Tool, ToolAnnotations};
 
@@ -12,6 +15,9 @@ const EMPTY_BRIEF: &str = "Bookie has no brief to give.";
 
 pub(crate) struct Grant {
     session: Session,
+    /// A memory's session for calls, under the name that the client gave. It is made by the first call.
+    named: OnceLock<Option<Session>>,
+    is_read_only: bool,
     /// `None` for a vault.
     memory: Option<Memory>,
     /// The names of the tools that change something.
@@ -24,12 +30,13 @@ impl Grant {
         memory.settings()?;
         // From a session that has its tools even while the memory is off.
         let writers = writers(&memory.session(memory_options(is_read_only).follow_memory(false))?);
-        Ok(Self { session: memory.session(memory_options(is_read_only))?, memory: Some(memory), writers })
+        let session = memory.session(memory_options(is_read_only))?;
+        Ok(Self { session, named: OnceLock::new(), is_read_only, memory: Some(memory), writers })
     }
 
     pub(crate) fn of_vault(vault: &Vault, project: String, class: Option<&str>, is_read_only: bool) -> Result<Self> {
         let session = vault.session(options(class, is_read_only).project(project))?;
-        Ok(Self { writers: writers(&session), session, memory: None })
+        Ok(Self { writers: writers(&session), session, named: OnceLock::new(), is_read_only, memory: None })
     }
 
     pub(super) fn memory(&self) -> Option<&Memory> {
@@ -59,8 +66,19 @@ impl Grant {
     }
 
     /// A pending step is left unanswered, so the model gets its refusal.
-    pub(super) fn call(&self, name: &str, arguments: JsonObject, cancel: &CancelToken) -> CallToolResult {
-        let session = self.session.with_cancel(cancel);
+    pub(super) fn call(
+        &self,
+        name: &str,
+        arguments: JsonObject,
+        client: Option<String>,
+        cancel: &CancelToken,
+    ) -> CallToolResult {
+        let named = self.named.get_or_init(|| {
+            let mut options = memory_options(self.is_read_only);
+            options.host.name = client;
+            self.memory()?.session(options).ok()
+        });
+        let session = named.as_ref().unwrap_or(&self.session).with_cancel(cancel);
         let output = telling_failure(&session, || session.call(name, arguments, &destination()));
         let content = vec![ContentBlock::text(output.text())];
         if output.is_error() { CallToolResult::error(content) } else { CallToolResult::success(content) }
@@ -106,10 +124,12 @@ fn memory_options(is_read_only: bool) -> SessionOptions {
 
 /// The model gets a fixed text. The cause is for the owner, who finds it in the client's log.
 fn telling_failure<T>(session: &Session, work: impl FnOnce() -> T) -> T {
-    let last_failure = || session.status().last_failure.map(|cause| cause.to_string());
-    let (before, result) = (last_failure(), work());
-    if let Some(cause) = last_failure().filter(|cause| Some(cause) != before.as_ref()) {
-        tell(&format!("refused: {cause}"));
-    }
+    let troubles = || {
+        let SessionStatus { last_failure, warnings, .. } = session.status();
+        let refusal = last_failure.map(|cause| format!("refused: {cause}"));
+        refusal.into_iter().chain(warnings.iter().map(|warning| format!("warning: {warning}"))).collect::<Vec<_>>()
+    };
+    let (before, result) = (troubles(), work());
+    troubles().iter().filter(|trouble| !before.contains(trouble)).for_each(|trouble| tell(trouble));
     result
 }

@@ -140,8 +140,9 @@ impl ServerHandler for Server {
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
         let CallToolRequestParams { name, arguments, .. } = request;
         let lane = if self.grant.writes(&name) { &self.writes } else { &self.looks };
+        let client = context.client_info().map(|client| client.name);
         let result = self
-            .run(lane, context, move |grant, cancel| grant.call(&name, arguments.unwrap_or_default(), cancel))
+            .run(lane, context, move |grant, cancel| grant.call(&name, arguments.unwrap_or_default(), client, cancel))
             .await;
         if let Some(idle_dream) = &self.idle_dream {
             idle_dream.reschedule();

@@ -46,7 +46,7 @@ pub struct Settings {
     pub daily: bool,
     /// Whether a dream ever comes due. Default: true.
     pub auto_dream: bool,
-    /// Whether a dream may write the root memory, which every folder sees. Default: false.
+    /// Whether a dream may write the root memory, and a model save a global note. Every folder sees both. Default: false.
     pub promote_root: bool,
     /// The quiet time before a dream is due. Default: 60.
     pub dream_idle_minutes: f64,

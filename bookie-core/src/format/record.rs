@@ -178,6 +178,12 @@ impl Concept {
         }
     }
 
+    /// Whether Git has left both sides of a merge in the body.
+    pub(crate) fn has_conflict(&self) -> bool {
+        let has_marker = |marker: &str| self.source().contains(marker);
+        has_marker("\n<<<<<<< ") && has_marker("\n=======") && has_marker("\n>>>>>>> ")
+    }
+
     pub(crate) fn generated_millis(&self) -> Option<i64> {
         timestamp_millis(self.frontmatter.get("generated")?.get("at")?.as_str()?)
     }

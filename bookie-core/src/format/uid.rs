@@ -1,12 +1,14 @@
 //! UIDs: three capitals, a dash and a ULID.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use ulid::Ulid;
 
 use super::digest::Digest;
+use super::record::RecordType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Uid {
@@ -45,6 +47,55 @@ impl Uid {
 
     pub(crate) fn prefix(&self) -> [u8; 3] {
         self.prefix
+    }
+
+    /// The UID of the note by which a memory remembers that it has forgotten this record of a team's.
+    pub(crate) fn stand_in(self) -> Self {
+        Self { prefix: RecordType::Activity.uid_prefix(), ..self.scrambled() }
+    }
+
+    /// Each UID that this one could be the [`stand_in`](Self::stand_in) of.
+    pub(crate) fn stood_for(self) -> impl Iterator<Item = Self> {
+        let kinds = RecordType::NAMES.into_iter().filter_map(|name| name.parse::<RecordType>().ok());
+        kinds.map(move |kind| self.with_prefix(kind.uid_prefix()).scrambled())
+    }
+
+    /// Its own inverse. The prefix goes in, because vaults written by hand number each type from 1.
+    fn scrambled(self) -> Self {
+        Self { ulid: std::array::from_fn(|at| self.ulid[at] ^ self.prefix[at % 3]), ..self }
+    }
+}
+
+/// The start of a UID or of its ULID, in either case.
+#[derive(Clone, Debug)]
+pub(crate) struct UidStart {
+    text: String,
+    prefix: Option<[u8; 3]>,
+    ulids: RangeInclusive<[u8; 16]>,
+}
+
+impl UidStart {
+    const MIN_CHARS: usize = 6;
+
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let text = Some(text).filter(|text| (Self::MIN_CHARS..=30).contains(&text.len()))?.to_ascii_uppercase();
+        let (prefix, start) = text.split_once('-').map_or((None, &*text), |(prefix, start)| (Some(prefix), start));
+        let padded = |fill: &str| {
+            let rest = fill.repeat(ulid::ULID_LEN.checked_sub(start.len())?);
+            Uid::parse(&format!("{}-{start}{rest}", prefix.unwrap_or("ACT")))
+        };
+        let (first, last) = (padded("0")?, padded("Z")?);
+        Some(Self { prefix: prefix.map(|_| first.prefix), ulids: first.ulid..=last.ulid, text })
+    }
+
+    pub(crate) fn starts(&self, uid: Uid) -> bool {
+        self.ulids.contains(&uid.ulid) && self.prefix.is_none_or(|prefix| prefix == uid.prefix)
+    }
+}
+
+impl fmt::Display for UidStart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
     }
 }
 

@@ -8,8 +8,9 @@ use crate::format::manifest::{Classification, Manifest};
 use crate::format::producer::{ProducerOwner, ProducerRecord};
 use crate::format::recall_state::{ControlTarget, Registration};
 use crate::format::record::RecordType;
+use crate::format::sensitivity::Sensitivity;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, Facets, PathKey, RecordRole};
+use crate::index::entry::{Doc, Facets, PathKey};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::view::View;
 
@@ -18,21 +19,28 @@ pub(crate) const OPEN_CLASSES: [&str; 2] = ["public", "internal"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Audience {
+    /// Empty for a team's vault.
     pub project: String,
+    pub(super) project_key: PathKey,
     pub classes: Vec<String>,
+    /// Whether it is read as a memory, and not as a vault that was chosen by hand.
     pub is_managed: bool,
-    project_key: PathKey,
-    /// Narrows it to the records that have this role.
-    role: Option<RecordRole>,
+    is_team: bool,
 }
 
 impl Audience {
     pub(crate) fn new(project: &str, classes: Vec<String>, is_managed: bool) -> Self {
-        Self { project: project.to_owned(), classes, is_managed, project_key: PathKey::of(project), role: None }
+        Self { project: project.to_owned(), project_key: PathKey::of(project), classes, is_managed, is_team: false }
     }
 
-    pub(crate) fn only(self, role: RecordRole) -> Self {
-        Self { role: Some(role), ..self }
+    /// For the Project that is attached to a memory. What else the team calls its classes is never granted.
+    pub(crate) fn of_team(project: PathKey, sees_internal: bool) -> Self {
+        let classes = OPEN_CLASSES.into_iter().filter(|_| sees_internal).map(String::from).collect();
+        Self { project: String::new(), project_key: project, classes, is_managed: true, is_team: true }
+    }
+
+    pub(crate) fn sees_internal(&self) -> bool {
+        self.classes.iter().any(|class| class == Sensitivity::Internal.as_str())
     }
 
     /// For a Project of a vault chosen by hand. Without `classes`, the open ones that the vault declares.
@@ -67,7 +75,8 @@ impl Audience {
 
     pub(crate) fn admits(&self, facets: &Facets) -> bool {
         self.covers(facets)
-            && self.role.is_none_or(|role| role == facets.role)
+            // A team's file must not pass for the owner's `MEMORY.md`, nor show both sides of a merge as settled.
+            && !(self.is_team && (facets.role.is_page() || facets.has_conflict))
             && !facets.has_secret
             && !(self.is_managed && facets.kind == RecordType::Project)
     }

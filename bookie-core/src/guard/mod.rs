@@ -10,8 +10,9 @@ pub(crate) mod prose;
 pub(crate) mod refusal;
 pub(crate) mod release;
 pub(crate) mod source;
-mod withheld;
+pub(crate) mod withheld;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
 use foldhash::HashMap;
@@ -20,7 +21,7 @@ use parking_lot::Mutex;
 use self::audience::{Audience, ProducerAuthority};
 use self::refusal::{Refusal, Stop};
 use self::release::Provenance;
-use self::source::GrantedSource;
+use self::source::{GrantedSource, SourceId, Vaults, Views};
 use crate::config::destination::Destination;
 use crate::error::Result;
 use crate::format::digest::Digest;
@@ -32,8 +33,8 @@ use crate::vault::view::View;
 pub(crate) struct Guard {
     /// Random, so that nothing made under one grant passes under another.
     pub id: String,
-    /// The session's own comes first.
-    pub sources: Vec<GrantedSource>,
+    own: Arc<GrantedSource>,
+    root: Arc<GrantedSource>,
     destination: Digest,
     may_disclose: AtomicBool,
     may_capture: AtomicBool,
@@ -52,10 +53,11 @@ pub(crate) struct Ticket {
 }
 
 impl Guard {
-    pub(crate) fn new(destination: &Destination, sources: Vec<GrantedSource>, may_capture: bool) -> Result<Self> {
+    pub(crate) fn new(destination: &Destination, own: GrantedSource, may_capture: bool) -> Result<Self> {
         Ok(Self {
             id: uuid::Uuid::new_v4().to_string(),
-            sources,
+            root: GrantedSource::unbound(SourceId::Root, own.audience.clone()).into(),
+            own: own.into(),
             destination: destination.digest()?,
             may_disclose: AtomicBool::new(true),
             may_capture: AtomicBool::new(may_capture),
@@ -67,7 +69,52 @@ impl Guard {
     }
 
     pub(crate) fn own(&self) -> &GrantedSource {
-        &self.sources[0]
+        &self.own
+    }
+
+    pub(crate) fn source(&self, id: SourceId) -> Arc<GrantedSource> {
+        match id {
+            SourceId::Own => Arc::clone(&self.own),
+            SourceId::Root => Arc::clone(&self.root),
+            SourceId::Team(team) => {
+                GrantedSource::unbound(id, Audience::of_team(team.project, self.audience().sees_internal())).into()
+            }
+        }
+    }
+
+    /// Runs `work` on a view of each of these sources that has a vault. A further source that fails is left out, and
+    /// `left_out` is told why.
+    pub(crate) fn with_views<T>(
+        &self,
+        ids: &[SourceId],
+        vaults: Vaults,
+        look: fn(&Vault) -> Result<View<'_>>,
+        left_out: &mut dyn FnMut(SourceId, Stop),
+        work: impl FnOnce(&mut Views) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let mut fail = |id, stop| {
+            if id == SourceId::Own {
+                return Err(stop);
+            }
+            left_out(id, stop);
+            Ok(())
+        };
+        // All vaults come first, since finding a team's reads the controls of the others.
+        let mut found = Vec::new();
+        for &id in ids {
+            match vaults(id) {
+                Ok(vault) => found.extend(vault.map(|vault| (self.source(id), vault))),
+                Err(error) => fail(id, error.into())?,
+            }
+        }
+        let mut views = Vec::new();
+        for (source, vault) in &found {
+            match self.checked(source, look(vault)) {
+                Ok(view) => views.push((Arc::clone(source), view)),
+                Err(stop) => fail(source.id, stop)?,
+            }
+        }
+        work(&mut views)
     }
 
     /// That of the session's own source.
@@ -156,14 +203,14 @@ impl Guard {
     }
 
     /// Ends the grant for good once a bound source has changed.
-    fn check_source(&self, source: &GrantedSource, view: &View) -> Result<(), Stop> {
+    pub(crate) fn check_source(&self, source: &GrantedSource, view: &View) -> Result<(), Stop> {
         view.controls()?;
         if !source.is_still_granted(view) {
             self.revoke_disclosure();
             self.revoke_capture();
             return Err(Refusal::NoDisclosure.into());
         }
-        match view.catalog().at_path(&source.audience.project) {
+        match view.catalog().at(source.audience.project_key) {
             Some((doc, standing)) if doc.facets.is_excluded() || standing != Standing::Current => {
                 Err(Refusal::NoDisclosure.into())
             }

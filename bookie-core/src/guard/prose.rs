@@ -52,6 +52,10 @@ named_enum! {
         Changes = "changes",
         /// What is still to do from the journal lines that did not fit.
         FollowUps = "follow-ups",
+        /// The titles of the notes that hold in every folder.
+        Global = "global",
+        /// What the teams have pinned, and the titles of their other records.
+        Team = "team",
     }
 }
 
@@ -100,6 +104,9 @@ pub struct Briefing {
     text: String,
     /// How many notes it recalls for the prompt or the file, so that the host can tell the user.
     recalled: usize,
+    /// For the user, and never for the model: what had to be left out, and why. A conversation gets each once.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) warnings: Vec<String>,
 }
 
 impl Briefing {
@@ -111,6 +118,11 @@ impl Briefing {
     /// How many notes it recalls for the prompt or the file, so that the host can tell the user.
     pub fn recalled(&self) -> usize {
         self.recalled
+    }
+
+    /// For the user, and never for the model: what had to be left out, and why. A conversation gets each once.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 }
 
@@ -176,7 +188,7 @@ impl Guard {
     ) -> Result<Briefing, Stop> {
         self.recheck(ticket, vaults, provenance)?;
         self.ledger.lock().insert(Digest::of(&text), provenance.clone());
-        Ok(Briefing { text, recalled })
+        Ok(Briefing { text, recalled, warnings: Vec::new() })
     }
 
     pub(crate) fn release_request(

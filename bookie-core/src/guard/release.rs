@@ -1,5 +1,7 @@
 //! The check after the work, and the same check again each time a result is to be sent once more.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -8,6 +10,7 @@ use super::audience::OPEN_CLASSES;
 use super::output::{self, MAX_OUTPUT_BYTES, ToolOutput};
 use super::refusal::{Refusal, Stop};
 use super::source::{GrantedSource, SourceId, Vaults};
+use super::withheld::withheld_in;
 use super::{Guard, Ticket};
 use crate::config::destination::Destination;
 use crate::error::Result;
@@ -31,7 +34,7 @@ pub(crate) struct Provenance {
     pub handle: Option<String>,
     pub is_restricted: bool,
     /// The note that the call saved. A host withholds the call's arguments with its result, and they are that note.
-    pub saved: Option<Uid>,
+    pub saved: Option<(SourceId, Uid)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -173,24 +176,20 @@ impl Guard {
         look: fn(&Vault) -> Result<View<'_>>,
         texts: &[&Provenance],
     ) -> Result<Vec<bool>, Stop> {
-        let mut permitted = vec![true; texts.len()];
-        let (has_lines, mut withheld) =
-            (texts.iter().flat_map(|text| &text.records).any(|shown| !shown.lines.is_empty()), Quotes::default());
-        let is_drawn_on = |id| id == SourceId::Own || texts.iter().any(|text| text.records_of(id).next().is_some());
-        for source in self.sources.iter().filter(|source| is_drawn_on(source.id)) {
-            let vault = source.or_absent(vaults(source.id))?;
-            let mut view =
-                source.or_absent(vault.as_ref().map(|vault| self.checked(source, look(vault))).transpose())?;
-            // What the session's own source withholds, it withholds from the later ones too.
-            if let Some(view) = view.as_mut().filter(|_| has_lines) {
-                withheld = withheld.joined(&*source.withheld(view)?);
-            }
-            for (is_permitted, text) in permitted.iter_mut().zip(texts) {
-                *is_permitted &= source.permits(view.as_ref(), text)
-                    && view.as_mut().is_none_or(|view| source.has_lines(view, &withheld, text));
-            }
-        }
-        Ok(permitted)
+        let records = || texts.iter().flat_map(|text| &text.records);
+        let has_lines = records().any(|shown| !shown.lines.is_empty());
+        let saved_in = texts.iter().filter_map(|text| Some(text.saved?.0));
+        // Views are always taken in this order, so that two calls cannot wait for each other.
+        let drawn_on = records().map(|shown| shown.source).chain(saved_in).chain(has_lines.then_some(SourceId::Root));
+        let ids = Vec::from_iter(drawn_on.chain([SourceId::Own]).collect::<BTreeSet<_>>());
+        self.with_views(&ids, vaults, look, &mut |_, _| {}, |views| {
+            let withheld = if has_lines { withheld_in(views)? } else { Quotes::default() };
+            let mut permits = |text: &Provenance, id| match views.iter_mut().find(|(source, _)| source.id == id) {
+                Some((source, view)) => source.permits(view, text) && source.has_lines(view, &withheld, text),
+                None => text.records_of(id).next().is_none() && (id != SourceId::Own || text.reference.is_none()),
+            };
+            Ok(texts.iter().map(|text| ids.iter().all(|&id| permits(text, id))).collect())
+        })
     }
 
     /// A text that this guard did not release, byte for byte, is stripped.
@@ -215,13 +214,11 @@ impl Guard {
 }
 
 impl GrantedSource {
-    pub(crate) fn permits(&self, view: Option<&View>, provenance: &Provenance) -> bool {
+    pub(crate) fn permits(&self, view: &View, provenance: &Provenance) -> bool {
         let mut records = provenance.records_of(self.id);
-        // Only the session's own source is saved to, or has references.
-        let is_own = self.id == SourceId::Own;
-        let (saved, reference) =
-            (provenance.saved.filter(|_| is_own), provenance.reference.as_ref().filter(|_| is_own));
-        let Some(view) = view else { return records.next().is_none() && reference.is_none() };
+        let saved = provenance.saved.filter(|&(source, _)| source == self.id).map(|(_, uid)| uid);
+        // Only the session's own source has references.
+        let reference = provenance.reference.as_ref().filter(|_| self.id == SourceId::Own);
         let is_permitted = |shown: &Shown| {
             view.catalog().at(shown.path).is_some_and(|(doc, standing)| {
                 doc.entry.uid == shown.uid

@@ -22,7 +22,7 @@ use crate::store::root::Root;
 use crate::store::{platform, step};
 
 /// Names the cache folder. Raise it with any change to the layout, the words, the stemmer or the secret rules.
-pub(crate) const FORMAT: &str = "v3";
+pub(crate) const FORMAT: &str = "v4";
 const SUFFIX: &str = ".segment";
 /// The length of the head, and the checksum.
 const PREAMBLE_BYTES: usize = 16;
@@ -187,7 +187,7 @@ mod tests {
             code.chain(stemmer).map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("use "));
         assert_eq!(
             (FORMAT, &Digest::of(lines.collect::<String>()).hex()[..16]),
-            ("v3", "1c0dcfde07465ebd"),
+            ("v4", "1c0dcfde07465ebd"),
             "A cache built under the old rules would be trusted. Raise FORMAT, and record the new pair here. \
              Keep FORMAT only if no text can get another term or another verdict."
         );

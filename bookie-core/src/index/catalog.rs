@@ -72,6 +72,8 @@ pub(crate) struct Catalog {
     uid_twins: HashMap<Uid, Vec<u32>>,
     correctors: HashMap<Target, Vec<u32>>,
     controlled_uids: Arc<ControlledUids>,
+    /// For a team's vault: the controls of the reader's own memories.
+    readers_controls: Vec<Arc<ControlledUids>>,
     latest_generated_at: i64,
     /// Whether files with one UID are copies of one record, as they are in a memory.
     pub merges_copies: bool,
@@ -153,7 +155,30 @@ impl Catalog {
         }
     }
 
+    /// What these controls forget, by its UID or by its [stand-in](Uid::stand_in), is forgotten here too.
+    pub(crate) fn set_readers_controls(&mut self, controls: &[Arc<ControlledUids>]) {
+        if !self.readers_controls.iter().map(Arc::as_ptr).eq(controls.iter().map(Arc::as_ptr)) {
+            let before = std::mem::replace(&mut self.readers_controls, controls.to_vec());
+            let named = before.iter().chain(controls).flat_map(|controls| controls.keys());
+            named.flat_map(|&uid| uid.stood_for().chain([uid])).for_each(|uid| self.regroup_all(Target::Uid(uid)));
+        }
+    }
+
+    fn is_forgotten_by_reader(&self, uid: Uid) -> bool {
+        let rows = self.readers_controls.iter().flat_map(|all| [uid, uid.stand_in()].map(|uid| all.get(&uid)));
+        rows.flatten().flatten().any(|&(_, standing)| standing == Standing::Forgotten)
+    }
+
+    /// The UIDs that are in both catalogs.
+    pub(crate) fn uids_shared_with<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Uid> {
+        let (few, many) = if self.by_uid.len() <= other.by_uid.len() { (self, other) } else { (other, self) };
+        few.by_uid.keys().copied().filter(|uid| many.by_uid.contains_key(uid))
+    }
+
     fn standing_of(&self, doc: &Doc) -> Standing {
+        if self.is_forgotten_by_reader(doc.entry.uid) {
+            return Standing::Forgotten;
+        }
         // Without its Project a control cannot be ruled out, so it holds.
         let project = || doc.facets.owner.and_then(|key| self.slot(self.id_at(key)?)).map(|slot| slot.doc.entry.uid);
         let controls = self.controlled_uids.get(&doc.entry.uid).into_iter().flatten();

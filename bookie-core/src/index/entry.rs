@@ -13,9 +13,10 @@ use crate::format::record::{RecordType, RelationKind};
 use crate::format::secrets;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
+use crate::host::Host;
 
 /// Stands for a path. The cache holds no paths but those of Projects, because a private note's file name has words of its title.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PathKey(#[serde(with = "serde_bytes")] [u8; 16]);
 
 impl PathKey {
@@ -96,6 +97,7 @@ pub(crate) struct Facets {
     pub is_verified: bool,
     /// Someone typed a credential into the file.
     pub has_secret: bool,
+    pub has_conflict: bool,
 }
 
 impl Facets {
@@ -181,8 +183,13 @@ impl Doc {
             is_pinned: concept.is_pinned(),
             is_verified: concept.frontmatter.contains_key("verified"),
             has_secret: concept.has_secret_at(path),
+            has_conflict: concept.has_conflict(),
         };
         Some(Self { path: path.into(), facets: facets.into(), entry: entry.into() })
+    }
+
+    pub(crate) fn has_expired(&self, host: &Host) -> bool {
+        self.entry.stale_after.as_deref().is_some_and(|day| *day < *host.local(host.now()).date().to_string())
     }
 
     /// Drops what the cache may not hold: the text of an excluded record, and secrets.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Instant;
 
 use foldhash::HashMap;
 
@@ -13,7 +14,7 @@ use super::entry::PathKey;
 use super::intake::{self, Stray};
 use super::segment::Segment;
 use crate::cancel::CancelToken;
-use crate::error::Result;
+use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
 use crate::format::{limits, path};
@@ -25,6 +26,8 @@ use crate::store::{parallel, publish};
 
 /// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
 const WORTH_STORING: usize = 16;
+/// How many files are read and cached between two looks at a deadline.
+const BATCH: usize = 2_000;
 
 /// A page as it was last read. It is never stored.
 pub(crate) struct KeptPage {
@@ -66,8 +69,9 @@ impl Index {
         }
     }
 
-    /// Takes in every edit that ended before the call.
-    pub(crate) fn refresh(&mut self, root: &Root, cancel: &CancelToken) -> Result<()> {
+    /// Takes in every edit that ended before the call. Past `deadline` it fails, and the next call, in any process,
+    /// goes on from there.
+    pub(crate) fn refresh(&mut self, root: &Root, deadline: Option<Instant>, cancel: &CancelToken) -> Result<()> {
         let identity = root.identity().ok();
         // Cleared first, so that a failure below makes the next call sweep.
         let has_no_gap = self.watched.take().is_some_and(|watched| Some(watched) == identity);
@@ -90,9 +94,9 @@ impl Index {
                 self.leftovers.sort_unstable();
                 self.leftovers.dedup();
                 self.leftovers.retain(|path| root.stat(path).is_ok());
-                self.reread(concepts, root, cancel)?;
+                self.reread_until(concepts, root, deadline, cancel)?;
             }
-            _ => self.sweep(root, cancel)?,
+            _ => self.sweep(root, deadline, cancel)?,
         }
         self.watched = identity;
         Ok(())
@@ -107,7 +111,7 @@ impl Index {
         self.is_loaded
     }
 
-    fn sweep(&mut self, root: &Root, cancel: &CancelToken) -> Result<()> {
+    fn sweep(&mut self, root: &Root, deadline: Option<Instant>, cancel: &CancelToken) -> Result<()> {
         // Not on the first look: closing a watcher takes longer than a whole search in a short-lived process.
         if self.is_loaded && self.watcher.is_none() {
             self.watcher = Watcher::start(root.path());
@@ -152,9 +156,30 @@ impl Index {
             self.catalog.remove(id);
         }
         (self.strays, self.leftovers) = (strays, leftovers);
-        self.reread(changed, root, cancel)?;
+        self.reread_until(changed, root, deadline, cancel)?;
         self.is_loaded = true;
         Ok(())
+    }
+
+    fn reread_until(
+        &mut self,
+        mut paths: Vec<Arc<str>>,
+        root: &Root,
+        deadline: Option<Instant>,
+        cancel: &CancelToken,
+    ) -> Result<()> {
+        // New files go first, since one that was written just now is read again by every call.
+        if deadline.is_some() {
+            paths.sort_by_cached_key(|path| self.catalog.id_at(PathKey::of(path)).is_none());
+        }
+        while let Some(deadline) = deadline.filter(|_| paths.len() > BATCH) {
+            self.reread(paths.split_off(paths.len() - BATCH), root, cancel)?;
+            if Instant::now() >= deadline {
+                let message = format!("{} files are still to be indexed; `bookie status` finishes that", paths.len());
+                return Err(Error::new(ErrorCode::Cancelled, message));
+            }
+        }
+        self.reread(paths, root, cancel)
     }
 
     /// Reads these files again, whatever their stamps say.

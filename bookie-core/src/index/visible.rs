@@ -23,11 +23,13 @@ impl Catalog {
 }
 
 impl<'a> Visible<'a> {
-    /// Leaves out these pages, which another source stands in for.
-    pub(crate) fn without(mut self, pages: impl Iterator<Item = PathKey>) -> Self {
-        let ids = pages.filter_map(|key| self.catalog.id_at(key));
-        self.left_out = ids.filter(|&id| self.admits(&self.catalog.norms, id)).collect();
+    /// Leaves out these records, which another source stands in for.
+    pub(crate) fn without(mut self, records: impl Iterator<Item = PathKey>) -> Self {
+        let ids = records.filter_map(|key| self.catalog.id_at(key));
+        let ids: Vec<u32> = ids.filter(|&id| self.admits(&self.catalog.norms, id)).collect();
+        self.left_out.extend(ids);
         self.left_out.sort_unstable();
+        self.left_out.dedup();
         self
     }
 

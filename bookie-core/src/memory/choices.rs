@@ -17,7 +17,8 @@ use crate::format::sensitivity::Sensitivity;
 use crate::index::catalog::Standing;
 use crate::index::entry::RecordRole;
 use crate::index::visible::Visibility;
-use crate::vault::read::{Opened, Selector};
+use crate::vault::read::Opened;
+use crate::vault::sources::Asked;
 use crate::vault::view::View;
 
 /// A question that waits for the owner.
@@ -92,17 +93,20 @@ impl View<'_> {
 impl Memory {
     /// The questions that wait for the owner.
     pub fn choices(&self) -> Result<Choices> {
-        let Some(vault) = self.vault()? else { return Ok(Choices::default()) };
-        let choices =
-            vault.view()?.open_choices(&|_, _| true)?.into_iter().map(|(Opened { doc, .. }, question)| Choice {
-                id: doc.entry.uid.to_string(),
-                title: doc.entry.title.to_string(),
-                at: timestamp_text(doc.entry.at),
-                options: question.options(),
-                question: question.text,
-                recommendation: question.guidance.recommendation,
-                revision: doc.entry.hash.to_string(),
-            });
+        let mut open = Vec::new();
+        for (source, view) in self.sources_of_owner()?.views()?.iter_mut() {
+            open.extend(view.open_choices(&|facets, standing| source.is_visible(facets, standing))?);
+        }
+        open.sort_by_key(|(note, _)| note.doc.entry.at);
+        let choices = open.into_iter().map(|(Opened { doc, .. }, question)| Choice {
+            id: doc.entry.uid.to_string(),
+            title: doc.entry.title.to_string(),
+            at: timestamp_text(doc.entry.at),
+            options: question.options(),
+            question: question.text,
+            recommendation: question.guidance.recommendation,
+            revision: doc.entry.hash.to_string(),
+        });
         Ok(Choices { choices: choices.collect() })
     }
 
@@ -112,9 +116,10 @@ impl Memory {
     /// `conflict` when the choice has another answer already, or its note has changed. Repeating an answer is no error.
     pub fn answer(&self, request: AnswerRequest) -> Result<Saved> {
         let text = choice::checked_answer(&request.text)?;
-        let vault = self.vault_with(&request.id)?;
+        let located = self.locate(&request.id)?;
+        let vault = located.own_vault("its question is not yours to answer")?;
         let (lock, mut view) = vault.view_to_write()?;
-        let asked = view.open_as_owner(&Selector::parse(&request.id)?)?;
+        let asked = view.open_as_owner(&located.selector)?;
         let question = question_of(&asked.concept)
             .ok_or_else(|| Error::input("that note has no open choice; list the choices to get an id"))?;
         if request.revision.is_some_and(|revision| revision != asked.doc.entry.hash.to_string()) {

@@ -36,6 +36,12 @@ impl Memory {
                 Err(error) => return Err(error),
             }
         }
+        for team in self.attached_teams().unwrap_or_default() {
+            let remediation = "Mend it; `bookie validate --vault ROOT` names each fault. Or run `bookie detach ROOT`.";
+            let problem =
+                |cause| Problem::new(ProblemKind::Team, Path::new(&team.root), format!("{cause}."), remediation);
+            problems.extend(team.problem.as_ref().map(problem));
+        }
         let home = &self.host().home;
         if let Err(error) = self.config_files().read() {
             let remediation = "Correct it. Until then, no model is given this memory.";

@@ -31,10 +31,11 @@ const TOMBSTONE_TITLE: &str = "Erased note";
 
 impl Memory {
     /// Each step can be repeated, and the named note is last, so running it again finishes it.
-    pub(crate) fn erase(&self, id: &str, is_everywhere: bool) -> Result<Controlled> {
-        let vault = self.vault_with(id)?;
+    /// `holder` is this memory or the root memory.
+    pub(crate) fn erase(&self, holder: &Self, selector: &Selector, is_everywhere: bool) -> Result<Controlled> {
+        let vault = holder.vault()?.ok_or_else(|| selector.not_found())?;
         let (lock, mut view) = vault.view_to_write()?;
-        let note = view.open_as_owner(&Selector::parse(id)?)?;
+        let note = view.open_as_owner(selector)?;
         if note.doc.facets.kind != RecordType::Activity {
             return Err(Error::input("only a note or a line can be erased; edit or delete this record's file instead"));
         }
@@ -56,11 +57,15 @@ impl Memory {
         if is_everywhere {
             self.remove_quotes(&quotes)?;
         }
-        for other in &doomed {
-            self.erase_one(&vault, other.doc.entry.uid)?;
+        // Its dream may have had the root memory too.
+        if let Some(own) = self.vault()?.filter(|own| own.root() != vault.root()) {
+            self.remove_dream_backup(&own.lock()?)?;
         }
-        let (path, mut quoted_in) = self.erase_one(&vault, note.doc.entry.uid)?;
-        quoted_in.splice(..0, self.pages_quoting(&mut vault.view()?, &note)?);
+        for other in &doomed {
+            holder.erase_one(&vault, other.doc.entry.uid)?;
+        }
+        let (path, mut quoted_in) = holder.erase_one(&vault, note.doc.entry.uid)?;
+        quoted_in.splice(..0, self.pages_quoting(&note)?);
         quoted_in.extend(side_files);
         remaining.retain(|other| other.concept.erased_key().is_none());
         Ok(Controlled {

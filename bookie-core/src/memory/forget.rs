@@ -1,20 +1,23 @@
 //! Forgets and restores a note together with the other notes that have its text.
 
 use super::Memory;
-use super::lines::LineId;
 use super::note::{Note, is_undated};
 use crate::error::{Error, Result};
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
+use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
-use crate::vault::forget::{Controlled, ForgetRequest};
+use crate::vault::Vault;
+use crate::vault::forget::{ControlStatus, Controlled, ForgetRequest};
 use crate::vault::read::{Opened, RecordId, Selector};
+use crate::vault::sources::Scope;
 use crate::vault::view::View;
 
 impl Memory {
     /// Takes a note or a line out of recall, or with `erase` removes its text for good. A note's copies and its answer
-    /// leave recall with it, and no model is shown a line of the journal or `MEMORY.md` that repeats it.
+    /// leave recall with it, and no model is shown a line of the journal or `MEMORY.md` that repeats it. A team's record is
+    /// hidden for this memory alone, and no file of the team's changes.
     ///
     /// # Errors
     /// As [`Vault::forget`](crate::Vault::forget).
@@ -23,39 +26,78 @@ impl Memory {
         if everywhere && !erase {
             return Err(Error::input("everywhere goes with erase; a forget covers every model's view already"));
         }
-        match LineId::parse(&id) {
-            Some(line) => return self.forget_line(line, erase, everywhere),
-            None if erase => return self.erase(&id, everywhere),
-            None => {}
+        if let Some(line) = self.line_named(&id)? {
+            return self.forget_line(line, erase, everywhere);
         }
-        let vault = self.vault_with(&id)?;
-        let (lock, mut view) = vault.view_to_write()?;
-        let note = view.open_as_owner(&Selector::parse(&id)?)?;
-        let along = view.going_with(&note)?;
-        let forgotten = view.forget(&lock, &note, &along)?;
-        drop(lock);
-        Ok(Controlled { quoted_in: self.pages_quoting(&mut view, &note)?, ..forgotten })
+        let located = self.locate(&id)?;
+        if erase {
+            let holder = located.own("forget it without erase to hide it from your agents, or delete its file")?;
+            let mut erased = self.erase(holder, &located.selector, everywhere)?;
+            erased.quoted_in.extend(self.shared_copies(&erased.uid)?);
+            return Ok(erased);
+        }
+        let (note, forgotten) = match (&located.holder, &located.team) {
+            (None, Some(team)) => {
+                let record = team.open(&located.selector)?;
+                let hidden = self.saving(|lock, view| view.hide(lock, &record))?;
+                (record, hidden)
+            }
+            _ => {
+                let vault = located.own_vault("")?;
+                let (lock, mut view) = vault.view_to_write()?;
+                let note = view.open_as_owner(&located.selector)?;
+                let along = view.going_with(&note)?;
+                let forgotten = view.forget(&lock, &note, &along)?;
+                (note, forgotten)
+            }
+        };
+        Ok(Controlled { quoted_in: self.pages_quoting(&note)?, ..forgotten })
     }
 
     /// Undoes a forget. See [`Vault::restore`](crate::Vault::restore).
     pub fn restore(&self, id: impl Into<RecordId>) -> Result<Controlled> {
         let RecordId { id } = id.into();
-        if let Some(line) = LineId::parse(&id) {
+        if let Some(line) = self.line_named(&id)? {
             return self.restore_line(line);
         }
-        let vault = self.vault_with(&id)?;
-        let (lock, mut view) = vault.view_to_write()?;
-        let note = view.open_as_owner(&Selector::parse(&id)?)?;
-        let mut along = Vec::new();
-        for (copy, standing) in view.same_text_as(&note)? {
-            // One with the same title and purpose was forgotten by itself, before this one was saved.
-            let is_earlier_save = (&copy.entry.title, copy.facets.role, &copy.facets.class)
-                == (&note.doc.entry.title, note.doc.facets.role, &note.doc.facets.class);
-            let is_erased = view.open_as_owner(&Selector::Path(copy.path.to_string()))?.concept.erased_key().is_some();
-            along.extend((standing == Standing::Forgotten && !is_earlier_save && !is_erased).then_some(copy));
-        }
-        view.restore(&lock, &note, &along)
+        let located = self.locate(&id)?;
+        let restored = match (&located.holder, &located.team) {
+            (None, Some(team)) => {
+                let Opened { doc, .. } = team.open(&located.selector)?;
+                Controlled::new(ControlStatus::NotForgotten, doc.entry.uid, &doc.path)
+            }
+            _ => restore_note(&located.own_vault("")?, &located.selector)?,
+        };
+        let stand_in = Uid::parse(&restored.uid).map(Uid::stand_in);
+        let hidden_in = |vault: &Vault| stand_in.filter(|&uid| vault.controls().is_ok_and(|it| it.forgets(uid)));
+        let Some((vault, uid)) = self.vault()?.and_then(|vault| hidden_in(&vault).map(|uid| (vault, uid))) else {
+            return Ok(restored);
+        };
+        let (lock, view) = vault.view_to_write()?;
+        view.remove_stand_in(&lock, uid).map(|_| Controlled { status: ControlStatus::Restored, ..restored })
     }
+
+    /// The absolute paths of a note's copies in the teams' vaults, which no erase reaches.
+    fn shared_copies(&self, uid: &str) -> Result<Vec<String>> {
+        let selector = Selector::parse(uid)?;
+        let teams = self.sources()?.found.into_iter().filter(|source| source.scope == Scope::Team);
+        let files = teams.filter_map(|team| Some(team.vault.root().join(&team.open(&selector).ok()?.doc.path[1..])));
+        Ok(files.map(|file| file.to_string_lossy().into_owned()).collect())
+    }
+}
+
+fn restore_note(vault: &Vault, selector: &Selector) -> Result<Controlled> {
+    let (lock, mut view) = vault.view_to_write()?;
+    let note = view.open_as_owner(selector)?;
+    let mut along = Vec::new();
+    for (copy, standing) in view.same_text_as(&note)? {
+        // One with the same title and purpose was forgotten by itself, before this one was saved.
+        let is_earlier_save = (&copy.entry.title, copy.facets.role, &copy.facets.class)
+            == (&note.doc.entry.title, note.doc.facets.role, &note.doc.facets.class);
+        let is_erased = view.open_as_owner(&Selector::Path(copy.path.to_string()))?.concept.erased_key().is_some();
+        along.extend((standing == Standing::Forgotten && !is_earlier_save && !is_erased).then_some(copy));
+    }
+    view.restore(&lock, &note, &along)
 }
 
 impl View<'_> {

@@ -3,6 +3,7 @@
 pub(crate) mod choices;
 mod doctor;
 pub(crate) mod dream;
+pub(crate) mod edit;
 pub(crate) mod erase;
 pub(crate) mod follow_ups;
 mod forget;
@@ -21,10 +22,14 @@ pub(crate) mod remember;
 mod repeat;
 pub(crate) mod session_log;
 mod settings;
+pub(crate) mod sources;
+mod stand_in;
 pub(crate) mod state_file;
-mod survey;
+pub(crate) mod survey;
+pub(crate) mod team;
 pub(crate) mod titles;
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -39,12 +44,11 @@ use self::owner::{Owner, OwnerRecord};
 use crate::cancel::CancelToken;
 use crate::error::{Error, Result};
 use crate::format::record::RecordType;
+use crate::guard::source::TeamId;
 use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::Facets;
 use crate::store::lock::WriteLock;
-use crate::vault::query::{SearchRequest, SearchResult};
-use crate::vault::read::{RecordId, Selector, WholeRecord};
 use crate::vault::view::View;
 use crate::vault::{self, Vault};
 
@@ -107,6 +111,8 @@ struct Shared {
     opened_for: Owner,
     handle: Mutex<Handle>,
     root: Option<Memory>,
+    /// The attached vaults that were opened, with their indexes.
+    teams: Mutex<HashMap<TeamId, Vault>>,
 }
 
 #[derive(Debug)]
@@ -154,20 +160,8 @@ impl Memory {
             synced: None,
             is_closed: false,
         };
-        let shared = Shared { opened_for: owner, host, handle: Mutex::new(handle), root };
+        let shared = Shared { opened_for: owner, host, handle: Mutex::new(handle), root, teams: Mutex::default() };
         Self { shared: shared.into(), cancel: CancelToken::new() }
-    }
-
-    /// Searches the notes. See [`Vault::search`].
-    pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
-        let search = request.into().checked()?;
-        self.vault()?.map_or_else(|| Ok(SearchResult::empty()), |vault| vault.search_as_owner(&search, &is_remembered))
-    }
-
-    /// Reads one note, even a corrected, forgotten or private one. See [`Vault::read`].
-    pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
-        let id = id.into();
-        self.vault_with(&id.id)?.view()?.read(&Selector::parse(&id.id)?)
     }
 
     /// The folder that holds the notes, or `None` before the first save.
@@ -185,6 +179,7 @@ impl Memory {
     /// Frees the index. Later calls on this handle and its clones fail with `closed`. Dropping the last clone does the same.
     pub fn close(&self) {
         self.shared.root.iter().for_each(Self::close);
+        self.shared.teams.lock().drain().for_each(|(_, vault)| vault.close());
         let mut handle = self.shared.handle.lock();
         handle.is_closed = true;
         handle.vault.take().iter().for_each(Vault::close);
@@ -197,6 +192,15 @@ impl Memory {
     /// The memory that every folder shares. One opened by key has none.
     pub(crate) fn root(&self) -> Option<Self> {
         self.shared.root.as_ref().map(|root| root.with_cancel(&self.cancel))
+    }
+
+    pub(crate) fn root_or_refuse(&self) -> Result<Self> {
+        self.root().ok_or_else(|| Error::input("a memory opened by key has no root memory"))
+    }
+
+    /// This memory and the root memory, each with whether it is the latter.
+    fn and_root(&self) -> impl Iterator<Item = (Self, bool)> {
+        [(self.clone(), false)].into_iter().chain(self.root().map(|root| (root, true)))
     }
 
     /// The memory's own folder in the home. It may not exist yet.
@@ -253,13 +257,6 @@ impl Memory {
         Ok(handle.vault.as_ref().map(|vault| vault.with_cancel(&self.cancel)))
     }
 
-    /// The vault, without which no record has this id.
-    fn vault_with(&self, id: &str) -> Result<Vault> {
-        let vault = self.vault()?;
-        let selector = Selector::parse(id)?;
-        vault.ok_or_else(|| selector.not_found())
-    }
-
     /// Runs `save` under the lock. A link may move the vault while this waits, and the save then follows it.
     pub(crate) fn saving<T>(&self, save: impl Fn(&WriteLock, &mut View) -> Result<T>) -> Result<T> {
         let attempt = |vault: &Vault| vault.view_to_write().and_then(|(lock, mut view)| save(&lock, &mut view));
@@ -278,6 +275,15 @@ impl Memory {
         let record =
             OwnerRecord::new(&self.owner(), self.host()).of_vault(&vault.manifest(&vault.open_root()?)?.vault_uid);
         place.write_record(&record).map(|()| record)
+    }
+
+    pub(crate) fn change_record(&self, change: impl FnOnce(&mut OwnerRecord) -> Result<()>) -> Result<()> {
+        let sound = self.sound_record()?;
+        // A link or a rename may be writing the record too.
+        let _lock = self.locator().lock()?;
+        let mut record = self.place().record()?.unwrap_or(sound);
+        change(&mut record)?;
+        self.place().write_record(&record)
     }
 
     pub(crate) fn vault_or_create(&self) -> Result<Vault> {

@@ -18,13 +18,13 @@ use crate::format::uid::Uid;
 use crate::format::{excerpt, path, secrets};
 use crate::host::Host;
 use crate::index::entry::{Doc, text_key};
-use crate::vault::read::Selector;
 use crate::vault::scaffold::{ACTOR, NewRecord};
 
 pub(crate) const MAX_SUMMARY_BYTES: usize = 16_000;
 pub(crate) const MAX_TITLE_BYTES: usize = 1_024;
 pub(crate) const MAX_TAGS: usize = 32;
 pub(crate) const MAX_TAG_BYTES: usize = 128;
+const MAX_HOST_BYTES: usize = 64;
 const LINK: &str = "Shared link: ";
 const CHOICE: &str = "Open choice: ";
 const ANSWERED: &str = "The user answered this choice.";
@@ -62,6 +62,11 @@ pub struct RememberRequest {
     pub choice_options: Vec<String>,
     /// The option that is advised.
     pub choice_recommendation: Option<Recommendation>,
+    /// Saves it in the root memory, where every folder recalls it. A correction goes where the note that it replaces is.
+    #[serde(default)]
+    pub global: bool,
+    /// The name of the program that saves it, such as `my-agent`. It is kept in the note's file.
+    pub host: Option<String>,
 }
 
 impl RememberRequest {
@@ -95,6 +100,17 @@ pub(crate) enum Purpose {
 impl Purpose {
     pub(crate) const CHOICE_TAG: &str = "open-choice";
     const ANSWER_TAG: &str = "choice-answer";
+
+    /// What a stored note was saved with.
+    pub(super) fn of(concept: &Concept) -> Self {
+        let answer = || {
+            let body = plain_text(concept.body());
+            let mut lines = body[concept.bookie_value("role").and(body.rfind(ANSWERED))?..].lines().skip(1);
+            let mut after = |label| Some(lines.next()?.strip_prefix(label)?.to_owned());
+            Some(Self::Answer { question: after("Question: ")?, answer: after("Answer: ")? })
+        };
+        question_of(concept).map(Self::Choice).or_else(answer).unwrap_or_default()
+    }
 }
 
 /// A request that has passed every check that needs no vault.
@@ -104,11 +120,12 @@ pub(crate) struct Note {
     pub title: String,
     pub tags: Vec<String>,
     pub at: Option<Timestamp>,
-    pub replaces: Option<Selector>,
     pub pinned: Option<bool>,
     pub class: Option<Sensitivity>,
     /// The agent session that saves it.
     pub session_id: Option<String>,
+    /// The program that saves it.
+    pub host: Option<String>,
     /// A link that the user was shown.
     pub url: Option<String>,
     pub purpose: Purpose,
@@ -122,9 +139,7 @@ impl Note {
         if request.title.as_ref().is_some_and(|title| title.len() > MAX_TITLE_BYTES) {
             return Err(Error::too_large("the title", MAX_TITLE_BYTES, "bytes"));
         }
-        if request.tags.len() > MAX_TAGS || request.tags.iter().any(|tag| tag.len() > MAX_TAG_BYTES) {
-            return Err(Error::too_large("the list of tags", MAX_TAGS, &format!("tags of {MAX_TAG_BYTES} bytes")));
-        }
+        let tags = checked_tags(&request.tags)?;
         let summary = plain_text(&request.summary);
         if summary.is_empty() {
             return Err(Error::input("the summary is empty; write what should be remembered"));
@@ -133,13 +148,6 @@ impl Note {
             return Err(Error::input("the summary holds a NUL character; give text, not a binary file"));
         }
         let title = request.title.map(|title| one_line(&title)).filter(|title| !title.is_empty());
-        let mut tags: Vec<String> = Vec::new();
-        for tag in request.tags.iter().map(|tag| one_line(tag)) {
-            secrets::refuse("tags", &tag)?;
-            if !tag.is_empty() && !tags.contains(&tag) {
-                tags.push(tag);
-            }
-        }
         secrets::refuse("summary", &request.summary)?;
         secrets::refuse("title", title.as_deref().unwrap_or_default())?;
         let (options, recommendation) = (&request.choice_options, request.choice_recommendation.as_ref());
@@ -155,10 +163,10 @@ impl Note {
             summary,
             tags,
             at: request.at.map(|at| host.parse_time("at", &at)).transpose()?,
-            replaces: request.replaces.as_deref().map(Selector::parse).transpose()?,
             pinned: request.pinned,
             class: request.sensitivity,
             session_id: None,
+            host: request.host.as_deref().and_then(host_name),
         })
     }
 
@@ -298,6 +306,9 @@ impl NewNote<'_> {
         if let Some(id) = &note.session_id {
             frontmatter["bookie"]["session_id"] = json!(id);
         }
+        if let Some(host) = &note.host {
+            frontmatter["bookie"]["host"] = json!(host);
+        }
         if let Some(doc) = self.replaced {
             let edge = RelationKind::Supersedes.edge(&doc.path, doc.entry.uid);
             frontmatter["bookie"]["relations"] = json!([edge]);
@@ -316,7 +327,28 @@ pub(crate) fn one_line(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
-fn derived_title(summary: &str) -> String {
+/// On one line each, without blanks and repeats.
+pub(super) fn checked_tags(given: &[String]) -> Result<Vec<String>> {
+    if given.len() > MAX_TAGS || given.iter().any(|tag| tag.len() > MAX_TAG_BYTES) {
+        return Err(Error::too_large("the list of tags", MAX_TAGS, &format!("tags of {MAX_TAG_BYTES} bytes")));
+    }
+    let mut tags: Vec<String> = Vec::new();
+    for tag in given.iter().map(|tag| one_line(tag)) {
+        secrets::refuse("tags", &tag)?;
+        if !tag.is_empty() && !tags.contains(&tag) {
+            tags.push(tag);
+        }
+    }
+    Ok(tags)
+}
+
+/// A client may call itself anything, and that must not cost or hide the note.
+pub(crate) fn host_name(given: &str) -> Option<String> {
+    let name = one_line(excerpt::prefix(given, MAX_HOST_BYTES));
+    (!name.is_empty() && secrets::find(&name).is_none()).then_some(name)
+}
+
+pub(super) fn derived_title(summary: &str) -> String {
     let first_line = summary.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or(summary);
     let heading = first_line.trim_start_matches('#').strip_prefix(' ');
     let line = one_line(heading.unwrap_or(first_line));

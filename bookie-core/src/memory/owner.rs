@@ -6,6 +6,7 @@ use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
+use super::team::Attachment;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::grammar::timestamp_text;
 use crate::format::version;
@@ -103,6 +104,12 @@ pub(crate) struct OwnerRecord {
     /// The owner's answer on whether this folder's worktrees and subfolders use its memory.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shared_with_related: Option<bool>,
+    /// The owner has unlinked this folder, so no host is to link it again unasked.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unlinked: bool,
+    /// The teams' vaults.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attached: Vec<Attachment>,
     /// Hosts of different versions share a home.
     #[serde(flatten)]
     unknown: Mapping,
@@ -119,6 +126,8 @@ impl OwnerRecord {
             created_at: timestamp_text(host.now().as_millisecond()),
             linked_to: None,
             shared_with_related: None,
+            unlinked: false,
+            attached: Vec::new(),
             unknown: Mapping::new(),
         };
         owner.path().into_iter().fold(record, Self::of_folder)

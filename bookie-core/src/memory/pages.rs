@@ -3,9 +3,11 @@
 use serde_json::json;
 
 use super::Memory;
+use super::edit::check_revision;
 use super::home::PROJECT_PATH;
+use super::remember::{SaveStatus, Saved};
 use crate::error::{During, Error, ErrorCode, Result};
-use crate::format::concept::Concept;
+use crate::format::concept::{Concept, plain_text};
 use crate::format::digest::Digest;
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
@@ -13,7 +15,7 @@ use crate::format::uid::Uid;
 use crate::format::{limits, path, secrets};
 use crate::host::Host;
 use crate::index::catalog::Standing;
-use crate::index::entry::RecordRole;
+use crate::index::entry::{Doc, RecordRole};
 use crate::store::lock::WriteLock;
 use crate::store::publish::{self, Staged};
 use crate::vault::read::{Opened, Selector};
@@ -63,6 +65,21 @@ impl Page {
 
     pub(crate) fn memory(class: Sensitivity) -> Self {
         Self::named("MEMORY", "Memory", RecordRole::Memory, class)
+    }
+
+    pub(super) fn of(Doc { path, facets, entry }: &Doc) -> Self {
+        let (class, title) = (Sensitivity::named(facets.class.as_deref()), entry.title.to_string());
+        Self { path: path.to_string(), title, role: facets.role, class, utc_offset: entry.utc_offset }
+    }
+
+    /// As [`write`](Self::write), for a text of the owner's.
+    pub(super) fn save(&self, lock: &WriteLock, view: &mut View, old: Option<&Opened>, body: &str) -> Result<Saved> {
+        if let Some(old) = old.filter(|old| plain_text(old.concept.body()) == plain_text(body)) {
+            return Ok(Saved::of(SaveStatus::AlreadySaved, &old.doc));
+        }
+        self.write(lock, view, view.host, old, body)?;
+        view.reread(vec![self.path.as_str().into()])?;
+        Ok(Saved::of(SaveStatus::Saved, &view.open_as_owner(&Selector::Path(self.path.clone()))?.doc))
     }
 
     /// A day's file that cannot be added to must not block an entry, so the day goes on in another. It does so
@@ -230,20 +247,25 @@ impl Memory {
     /// `secret-detected` or `too-large` for the text, and `conflict` when the file is broken or of another class.
     pub fn rewrite(&self, request: impl Into<RewriteRequest>) -> Result<Rewritten> {
         let RewriteRequest { text, root } = request.into();
-        if text.len() > limits::CONCEPT_BYTES / 2 {
-            return Err(Error::too_large("the text", limits::CONCEPT_BYTES / 2, "bytes"));
-        }
-        secrets::refuse("text", &text)?;
         self.vault()?;
-        let memory = if root {
-            self.root().ok_or_else(|| Error::input("a memory opened by key has no root memory"))?
-        } else {
-            self.clone()
-        };
-        let (vault, page) = (memory.vault_or_create()?, Page::memory(Sensitivity::Internal));
+        let memory = if root { self.root_or_refuse()? } else { self.clone() };
+        let Saved { path, .. } = memory.write_memory_page(&text, None)?;
+        Ok(Rewritten { file: memory.vault_or_create()?.root().join(&path[1..]).to_string_lossy().into_owned() })
+    }
+
+    pub(super) fn write_memory_page(&self, text: &str, revision: Option<&str>) -> Result<Saved> {
+        let text = checked_page_text(text)?;
+        let (vault, page) = (self.vault_or_create()?, Page::memory(Sensitivity::Internal));
         let (lock, mut view) = vault.view_to_write()?;
         let state = page.usable(&mut view)?;
-        page.write(&lock, &view, self.host(), state.opened(), &format!("{}\n", text.trim()))?;
-        Ok(Rewritten { file: view.root.absolute(&page.path).to_string_lossy().into_owned() })
+        check_revision(revision, state.opened())?;
+        page.save(&lock, &mut view, state.opened(), &text)
     }
+}
+
+pub(super) fn checked_page_text(text: &str) -> Result<String> {
+    if text.len() > limits::CONCEPT_BYTES / 2 {
+        return Err(Error::too_large("the text", limits::CONCEPT_BYTES / 2, "bytes"));
+    }
+    secrets::refuse("text", text).map(|()| format!("{}\n", text.trim_start_matches('\u{feff}').trim()))
 }

@@ -15,6 +15,7 @@ use crate::index::entry::RecordRole;
 use crate::index::words;
 use crate::recall::quotes::Quotes;
 use crate::vault::read::Opened;
+use crate::vault::sources::{Asked, Scope};
 use crate::vault::view::View;
 use crate::vault::withdrawn::up_to;
 
@@ -29,6 +30,10 @@ named_enum! {
         MemoryLine = "memory-line",
         /// A line of the root memory, which every folder shares.
         RootLine = "root-line",
+        /// A note that every folder shares, or an earlier version of one.
+        GlobalNote = "global-note",
+        /// A record of an attached vault. It can be forgotten, but not erased.
+        TeamRecord = "team-record",
     }
 }
 
@@ -81,11 +86,12 @@ from_text!(AboutRequest);
 impl Memory {
     /// Every journal entry and every line of `MEMORY.md`, the root memory's too.
     pub fn lines(&self) -> Result<Passages> {
-        let (mut passages, mut own) = (Vec::new(), [Quotes::default(), Quotes::default()]);
-        for (memory, is_root) in [(self.clone(), false)].into_iter().chain(self.root().map(|root| (root, true))) {
+        let classes = [Sensitivity::Internal, Sensitivity::Local];
+        let (mut passages, mut own) = (Vec::new(), classes.map(|class| self.withheld_by_root(class)));
+        for (memory, is_root) in self.and_root() {
             let Some(vault) = memory.vault()? else { continue };
             let mut view = vault.view()?;
-            for (withheld, class) in own.iter_mut().zip([Sensitivity::Internal, Sensitivity::Local]) {
+            for (withheld, class) in own.iter_mut().zip(classes).filter(|_| !is_root) {
                 *withheld = withheld.joined(&view.withheld(&up_to(class))?);
             }
             for page in view.all_pages()? {
@@ -113,29 +119,34 @@ impl Memory {
             return Err(Error::input("the query has no word in it; name the subject"));
         }
         let mut passages = Vec::new();
-        if let Some(vault) = self.vault()? {
-            let mut notes = vault.view()?.open_all(&|facets, _| facets.kind == RecordType::Activity)?;
+        let mut listed = foldhash::HashSet::default();
+        for (source, view) in &mut self.sources()?.views()? {
+            let mut notes = view.open_all(&|facets, standing| {
+                source.is_visible(facets, standing) && (source.is_team() || facets.kind == RecordType::Activity)
+            })?;
             notes.retain(|Opened { concept, .. }| {
                 let labels = concept.tags().chain([concept.title(), concept.body()]).collect::<Vec<_>>();
                 concept.erased_key().is_none() && sought.is_subset(&stems(&labels.join("\n")))
             });
-            let mut listed = foldhash::HashSet::default();
-            passages.extend(
-                notes.iter().filter(|note| listed.insert(note.doc.entry.uid)).map(|note| self.passage_of(note)),
-            );
+            notes.retain(|note| listed.insert(note.doc.entry.uid));
+            passages.extend(notes.iter().map(|note| self.passage_of(note, source.scope)));
         }
         passages.extend(self.lines()?.passages.into_iter().filter(|line| sought.is_subset(&stems(&line.text))));
         Ok(Passages { passages })
     }
 
-    fn passage_of(&self, Opened { doc, standing, concept }: &Opened) -> Passage {
+    fn passage_of(&self, Opened { doc, standing, concept }: &Opened, scope: Scope) -> Passage {
         let at = jiff::Timestamp::from_millisecond(doc.entry.at).ok();
         let (title, body) = (concept.title(), concept.body().trim());
         let text =
             if body.starts_with(title.trim_end_matches('…')) { body.to_owned() } else { format!("{title}: {body}") };
         Passage {
             id: doc.entry.uid.to_string(),
-            kind: PassageKind::Note,
+            kind: match scope {
+                Scope::Folder => PassageKind::Note,
+                Scope::Global => PassageKind::GlobalNote,
+                Scope::Team => PassageKind::TeamRecord,
+            },
             text: secrets::mask(&text).into_owned(),
             date: at.map(|at| self.host().local(at).date().to_string()),
             sensitivity: Sensitivity::named(concept.class()),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Memory;
 use super::note::{Note, one_line};
 use crate::error::{During, Result};
+use crate::format::sensitivity::Sensitivity;
 use crate::format::{conflict_copy, excerpt, limits, path};
 use crate::recall::quotes::Quotes;
 use crate::store::lock::{WriteLock, is_transient};
@@ -12,7 +13,7 @@ use crate::store::publish;
 use crate::store::walk::Walk;
 use crate::vault::read::Opened;
 use crate::vault::view::View;
-use crate::vault::withdrawn::hashes_of;
+use crate::vault::withdrawn::{hashes_of, up_to};
 
 /// A journal cuts a long item short, so a quote is looked for by its start.
 const QUOTE_BYTES: usize = 200;
@@ -36,23 +37,23 @@ pub(super) fn mentions(note: &Opened) -> impl Fn(&str) -> bool {
 
 impl Memory {
     /// The absolute paths of the pages that repeat the note.
-    pub(super) fn pages_quoting(&self, view: &mut View, note: &Opened) -> Result<Vec<String>> {
-        let (quotes, mentions) = (quotes_of([note]), mentions(note));
-        let files_in = |view: &mut View| -> Result<Vec<String>> {
+    pub(super) fn pages_quoting(&self, note: &Opened) -> Result<Vec<String>> {
+        let (quotes, mentions, mut files) = (quotes_of([note]), mentions(note), Vec::new());
+        for (_, view) in &mut self.sources_of_owner()?.views()? {
             let mut pages = view.all_pages()?;
             pages.retain(|page| page.doc.entry.uid != note.doc.entry.uid);
             pages.retain(|Opened { doc, concept, .. }| {
                 mentions(concept.body()) || !quotes.screen(doc, concept.body()).withheld.is_empty()
             });
-            Ok(pages.iter().map(|page| view.root.absolute(&page.doc.path).to_string_lossy().into_owned()).collect())
-        };
-        let mut files = files_in(view)?;
-        // A damaged root memory must not keep a note from being forgotten.
-        let root = self.root().and_then(|root| root.vault().ok()?);
-        if let Some(mut view) = root.as_ref().and_then(|root| root.view().ok()) {
-            files.extend(files_in(&mut view)?);
+            files.extend(pages.iter().map(|page| view.root.absolute(&page.doc.path).to_string_lossy().into_owned()));
         }
         Ok(files)
+    }
+
+    /// What the root memory withholds from the models that see notes up to this class. Nothing, if it cannot be read.
+    pub(super) fn withheld_by_root(&self, narrowest: Sensitivity) -> Quotes {
+        let withheld = || self.root()?.vault().ok()??.view().ok()?.withheld(&up_to(narrowest)).ok();
+        withheld().unwrap_or_default()
     }
 
     /// Deletes the lines that repeat these texts, here and in the root memory.

@@ -26,6 +26,9 @@ impl Memory {
     /// The nearest other memory that this folder could share, if there is one. It reads no note.
     pub fn related(&self) -> Result<Option<RelatedMemory>> {
         let own = self.vault()?.map(|_| self.place());
+        if own.as_ref().and_then(|own| own.record().ok()?).is_some_and(|record| record.unlinked) {
+            return Ok(None);
+        }
         let locator = self.locator();
         for folder in self.shared.opened_for.path().map(candidates).unwrap_or_default() {
             let theirs = Place::of(&Owner::Folder(folder.clone()), self.host());
@@ -79,7 +82,7 @@ fn candidates(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// The user's home folder is too far above everything to count, even when it is a repository.
-fn is_project_folder(folder: &Path) -> bool {
+pub(super) fn is_project_folder(folder: &Path) -> bool {
     let user_home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
     folder.parent().is_some() && Some(folder) != user_home.as_deref() && folder.is_dir()
 }

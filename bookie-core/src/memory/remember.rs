@@ -19,6 +19,7 @@ use crate::recall::recall;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::read::Opened;
+use crate::vault::sources::Scope;
 use crate::vault::view::View;
 
 const MAX_SIMILAR: usize = 3;
@@ -66,6 +67,12 @@ pub struct Saved {
     pub similar: Vec<NoteLink>,
 }
 
+impl Saved {
+    pub(super) fn of(status: SaveStatus, doc: &Doc) -> Self {
+        Self { status, uid: doc.entry.uid.to_string(), path: doc.path.to_string(), similar: Vec::new() }
+    }
+}
+
 impl Memory {
     /// Saves a note durably. Saving the same note again writes no second one.
     ///
@@ -73,12 +80,26 @@ impl Memory {
     /// `invalid-input`, `too-large` or `secret-detected` for the request; `not-found` or `conflict` when `replaces`
     /// names no current note; `locked`; `io`. In each case nothing is saved.
     pub fn remember(&self, request: impl Into<RememberRequest>) -> Result<Saved> {
-        let note = Note::checked(request.into(), None, self.host())?;
-        if let (Some(replaced), None) = (&note.replaces, self.vault()?) {
-            return Err(replaced.not_found());
+        let request = request.into();
+        let (is_global, replaces) = (request.global, request.replaces.clone());
+        let note = Note::checked(request, None, self.host())?;
+        self.vault()?;
+        let replaces = replaces.map(|id| self.locate(&id)).transpose()?;
+        let memory = match &replaces {
+            Some(old) => {
+                let otherwise = "save your note without replaces, and both are recalled";
+                old.own_vault(otherwise).and(old.own(otherwise))?.clone()
+            }
+            None if is_global => self.root_or_refuse()?,
+            None => self.clone(),
+        };
+        if is_global && memory.scope() != Scope::Global {
+            return Err(Error::input(
+                "a global note cannot replace a folder's; save it without replaces, then forget that one",
+            ));
         }
-        self.saving(|lock, view| {
-            let replaced = note.replaces.as_ref().map(|selector| view.open_as_owner(selector)).transpose()?;
+        memory.saving(|lock, view| {
+            let replaced = replaces.as_ref().map(|old| view.open_as_owner(&old.selector)).transpose()?;
             let mut writer = Writer { lock, view, host: self.host(), is_visible: &|_, _| true };
             Ok(writer.save(&note, replaced.as_ref())?.0)
         })
@@ -187,15 +208,19 @@ fn check_replaceable(old: &Opened) -> Result<()> {
     {
         return Err(Error::input(format!("{uid} is not a note, so a note cannot replace it")));
     }
+    check_current(old)
+}
+
+pub(super) fn check_current(old: &Opened) -> Result<()> {
+    let uid = old.doc.entry.uid;
     match old.standing {
         Standing::Current => Ok(()),
         Standing::Corrected | Standing::Superseded => Err(Error::new(
             ErrorCode::Conflict,
-            format!("{uid} was replaced already; search for the current note and replace that"),
+            format!("{uid} was replaced already; search for the current note and change that"),
         )),
-        Standing::Forgotten => Err(Error::new(
-            ErrorCode::Conflict,
-            format!("{uid} is forgotten; save without replaces, or restore it first"),
-        )),
+        Standing::Forgotten => {
+            Err(Error::new(ErrorCode::Conflict, format!("{uid} is forgotten; restore it first, or save a new note")))
+        }
     }
 }

@@ -1,19 +1,16 @@
 //! Recognises a note that is saved a second time, so that it is recalled once.
 
-use serde_json::json;
-
+use super::edit::EditRequest;
 use super::home::PROJECT_PATH;
-use super::note::{MAX_TAGS, NewNote, Note, Purpose, is_undated};
+use super::note::{NewNote, Note, Purpose, is_undated};
 use super::remember::{SaveStatus, Saved, Writer};
-use crate::error::{During, Error, Result};
+use crate::error::Result;
 use crate::format::concept::plain_text;
-use crate::format::edit::{self, Edit};
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole, Target, text_key};
-use crate::store::publish;
 use crate::vault::read::{Opened, Selector};
 
 impl Writer<'_, '_> {
@@ -82,25 +79,10 @@ impl Writer<'_, '_> {
     }
 
     /// Tags and the pin are not part of a note's identity, and must not be lost on a repeated save.
-    pub(super) fn repeat(&self, Opened { doc, concept, .. }: &Opened, note: &Note) -> Result<Saved> {
-        let mut tags: Vec<&str> = concept.tags().collect();
-        tags.extend(note.tags.iter().map(String::as_str).filter(|&tag| !concept.tags().any(|known| known == tag)));
-        if tags.len() > MAX_TAGS.max(doc.entry.tags.len()) {
-            return Err(Error::too_large("the note's list of tags", MAX_TAGS, "tags"));
-        }
-        let retag = (tags.len() > doc.entry.tags.len()).then(|| Edit::set(["tags"], json!(tags)));
-        let repin = note
-            .pinned
-            .filter(|&pinned| pinned != doc.facets.is_pinned)
-            .map(|pinned| Edit::set(["bookie", "pinned"], pinned));
-        let edits: Vec<Edit> = retag.into_iter().chain(repin).collect();
-        if !edits.is_empty() {
-            let (source, root) = (edit::apply(concept, &edits, None).map_err(Error::input)?, &self.view.root);
-            publish::replace_file(root, &doc.path, source.as_bytes())
-                .during("update the note", root.absolute(&doc.path))?;
-        }
-        let (uid, path) = (doc.entry.uid.to_string(), doc.path.to_string());
-        Ok(Saved { status: SaveStatus::AlreadySaved, uid, path, similar: Vec::new() })
+    pub(super) fn repeat(&mut self, existing: &Opened, note: &Note) -> Result<Saved> {
+        let labels = EditRequest { add_tags: note.tags.clone(), pinned: note.pinned, ..EditRequest::default() };
+        self.view.relabel(self.lock, existing, &labels)?;
+        Ok(Saved::of(SaveStatus::AlreadySaved, &existing.doc))
     }
 }
 

@@ -11,7 +11,7 @@ use crate::store::dangling;
 
 /// Each list is sorted by name. The root memory is in none.
 #[derive(Default)]
-pub(super) struct Survey {
+pub(crate) struct Survey {
     /// The memories and links whose record this version can read.
     pub known: Vec<(Place, OwnerRecord)>,
     /// The other memories and links.
@@ -23,7 +23,7 @@ pub(super) struct Survey {
 }
 
 impl Survey {
-    pub(super) fn of(host: &Host) -> Result<Self> {
+    pub(crate) fn of(host: &Host) -> Result<Self> {
         let entries = match std::fs::read_dir(host.memories()) {
             Err(cause) if is_absent(&cause) => return dangling::refuse(&host.memories()).map(|()| Self::default()),
             other => other.and_then(Iterator::collect::<io::Result<Vec<_>>>).during("list", host.memories())?,

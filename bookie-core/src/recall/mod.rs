@@ -69,7 +69,7 @@ pub(crate) fn recall(question: &str, sources: &[Visible], policy: &Policy) -> Ra
     }
     // The statistics were pooled, so the sources' scores compare.
     keep_first(&mut top, policy.candidates, |a, b| {
-        b.score.total_cmp(&a.score).then_with(|| newest_first(&a.doc, &b.doc))
+        b.score.total_cmp(&a.score).then_with(|| newest_first(&a.doc, &b.doc)).then(a.source.cmp(&b.source))
     });
     policy.gate(&mut top, needed_terms);
     let weighted = Query(query.0.into_iter().map(|(term, _)| term).zip(statistics.weights).collect());

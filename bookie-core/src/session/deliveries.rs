@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::auxiliary::explain;
+use super::tools::saving::Place;
 use crate::config::destination::Destination;
 use crate::format::choice::Question;
 use crate::format::delivery::{self, Shown};
@@ -14,7 +15,6 @@ use crate::guard::Ticket;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::memory::note::{Note, Purpose};
 use crate::memory::remember::SaveStatus;
-use crate::vault::read::Selector;
 
 const MAX_STAGED: usize = 16;
 const SHARED: &str = "The assistant shared this resource with the user.";
@@ -99,19 +99,19 @@ pub struct Deliveries {
 /// The notes that wait for the end of the run.
 #[derive(Default)]
 pub(super) struct Staged {
-    notes: Vec<(Ticket, Note, Option<Selector>)>,
+    notes: Vec<(Ticket, Note, Place)>,
     prompt: Option<Digest>,
 }
 
 impl Session {
     /// A second note for the same URL takes the place of the first.
-    pub(super) fn stage(&self, ticket: Ticket, note: Note, replaces: Option<Selector>) -> Result<(), Refusal> {
+    pub(super) fn stage(&self, ticket: Ticket, note: Note, place: Place) -> Result<(), Refusal> {
         let notes = &mut self.shared.state.lock().deliveries.notes;
         notes.retain(|(_, staged, _)| staged.url != note.url);
         if notes.len() == MAX_STAGED {
             return Err(Refusal::DeliveryUrl);
         }
-        notes.push((ticket, note, replaces));
+        notes.push((ticket, note, place));
         Ok(())
     }
 
@@ -146,7 +146,11 @@ impl Session {
                     && delivery::is_recordable(locator)
                     && !notes.iter().any(|(_, note, _)| note.url == url)
                 {
-                    notes.push((ticket, Note { title: "Shared resource".into(), url, ..Note::default() }, None));
+                    notes.push((
+                        ticket,
+                        Note { title: "Shared resource".into(), url, ..Note::default() },
+                        Place::default(),
+                    ));
                 }
             }
         }
@@ -159,11 +163,11 @@ impl Session {
         }
 
         let mut deliveries = Deliveries::default();
-        for (ticket, mut note, replaces) in notes {
+        for (ticket, mut note, place) in notes {
             note.summary = format!("{SHARED} {}", note.summary).trim_end().to_owned();
             let url = note.url.clone().unwrap_or_default();
-            match self.guard().check(ticket).map_err(Stop::from).and_then(|()| self.save_note(ticket, note, replaces)) {
-                Ok((saved, _)) => deliveries.saved.push(Delivery { url, status: saved.status, uid: saved.uid }),
+            match self.guard().check(ticket).map_err(Stop::from).and_then(|()| self.save_note(ticket, note, place)) {
+                Ok((_, saved, _)) => deliveries.saved.push(Delivery { url, status: saved.status, uid: saved.uid }),
                 Err(Stop { refusal: refusal @ (Refusal::Forgotten | Refusal::NotFound), .. }) => {
                     deliveries.failures.push(refusal.text().into())
                 }

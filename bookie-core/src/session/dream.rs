@@ -84,6 +84,8 @@ pub(super) struct Run {
     root: Option<SentPage>,
     provenance: Provenance,
     controls: Vec<Control>,
+    /// The revision of what was withheld, which a forgotten global note changes too.
+    withheld: u64,
 }
 
 impl Session {
@@ -150,7 +152,7 @@ impl Session {
         let progress = state.consolidated;
         let audience = self.guard().audience();
         let is_visible = &|facets: &Facets, standing| audience.may_see(facets, standing);
-        let withheld = self.guard().own().withheld(&mut view)?;
+        let withheld = self.withheld(&mut view)?;
         let may_promote = settings.promote_root && memory.root().is_some();
         let room = room_for(memory, request, destination)?;
         let root_room = if may_promote { room / 4 } else { 0 };
@@ -199,7 +201,8 @@ impl Session {
         })?;
         drop(lock);
         let released = released.with_schema(DreamReply::schema(root.is_some()));
-        self.shared.state.lock().dream = Some(Run { id, ticket, material, root, provenance, controls });
+        self.shared.state.lock().dream =
+            Some(Run { id, ticket, material, root, provenance, controls, withheld: withheld.revision() });
         Ok(Ok(released))
     }
 
@@ -209,10 +212,9 @@ impl Session {
             return Ok(Some(SentPage::new(PageState::Absent, withheld)));
         };
         let mut view = vault.view()?;
-        let withheld = withheld.joined(&view.withheld(&|facets| self.guard().audience().covers(facets))?);
         Ok(match Page::memory(Sensitivity::Internal).look(&mut view)? {
             PageState::Unusable => None,
-            state => Some(SentPage::new(state, &withheld)),
+            state => Some(SentPage::new(state, withheld)),
         })
     }
 
@@ -259,10 +261,10 @@ impl Session {
         if state.running.as_ref() != Some(&run.id) || !settings.enabled {
             return Err(void("a newer dream took over, or memory was turned off"));
         }
-        if view.controls()?.state.controls != run.controls {
+        let withheld = self.withheld(&mut view)?;
+        if view.controls()?.state.controls != run.controls || withheld.revision() != run.withheld {
             return Err(void("something was forgotten or restored while the model worked, so its reply was dropped"));
         }
-        let withheld = self.guard().own().withheld(&mut view)?;
         let pending = view.pending_lines(
             &state.consolidated,
             &|facets, standing| self.guard().audience().may_see(facets, standing),
@@ -275,8 +277,7 @@ impl Session {
             return Err(void("a journal line was changed or removed while the model worked, so its reply was dropped"));
         }
         // A note that was moved to a narrower class meanwhile must not reach the memory by way of the reply.
-        if !run.provenance.has_same_classes(SourceId::Own, &view)
-            || !self.guard().own().permits(Some(&view), &run.provenance)
+        if !run.provenance.has_same_classes(SourceId::Own, &view) || !self.guard().own().permits(&view, &run.provenance)
         {
             return Err(Refusal::Changed.into());
         }

@@ -7,6 +7,7 @@ pub(crate) mod deliveries;
 pub(crate) mod dream;
 pub(crate) mod open;
 pub(crate) mod replay;
+mod sources;
 pub(crate) mod title;
 pub(crate) mod tools;
 pub(crate) mod workflows;
@@ -30,13 +31,12 @@ use crate::config::destination::Destination;
 use crate::error::{Error, Result};
 use crate::guard::output::ToolOutput;
 use crate::guard::refusal::{Refusal, Stop};
-use crate::guard::source::{GrantedSource, SourceId};
+use crate::guard::source::Views;
 use crate::guard::{Guard, Ticket};
 use crate::host::Host;
 use crate::memory::Memory;
 use crate::vault::Vault;
 use crate::vault::validate::Validation;
-use crate::vault::view::View;
 
 named_enum! {
     /// One of a session's two permissions.
@@ -86,9 +86,6 @@ struct Shared {
     state: Mutex<State>,
 }
 
-/// Each source that has a vault, as it is now.
-type Views<'a> = [(&'a GrantedSource, View<'a>)];
-
 enum Store {
     Memory(Memory),
     Vault(Vault),
@@ -101,6 +98,7 @@ struct State {
     dream: Option<dream::Run>,
     has_logged_local: bool,
     last_failure: Option<Error>,
+    warnings: Vec<String>,
     workflows: workflows::Progress,
 }
 
@@ -122,6 +120,9 @@ pub struct SessionStatus {
     /// The real cause behind the latest refusal that had one.
     #[schemars(with = "Option<crate::error::ErrorInfo>")]
     pub last_failure: Option<Error>,
+    /// What the latest recall had to leave out of the root memory or a team's vault, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// The verdict of the latest `bookie_validate`, which the model is not told.
     pub last_validation: Option<Validation>,
     /// The prepared contexts, without their text. Pass them to a later session as `bundles`.
@@ -160,6 +161,7 @@ impl Session {
             classes: guard.audience().classes.clone(),
             was_shown_restricted: guard.was_shown_restricted(),
             last_failure: state.last_failure.clone(),
+            warnings: state.warnings.clone(),
             last_validation: state.workflows.last_validation.clone(),
             bundles: state.workflows.bundles.manifests(),
         }
@@ -179,35 +181,6 @@ impl Session {
             Store::Memory(memory) => Some(memory.with_cancel(&self.cancel)),
             Store::Vault(_) => None,
         }
-    }
-
-    /// That of the session's own source. `None` for a memory in which nothing was saved yet.
-    fn vault(&self) -> Result<Option<Vault>> {
-        self.vault_of(SourceId::Own)
-    }
-
-    fn vault_of(&self, source: SourceId) -> Result<Option<Vault>> {
-        match (&self.shared.store, source) {
-            (Store::Vault(vault), _) => Ok(Some(vault.with_cancel(&self.cancel))),
-            (Store::Memory(memory), SourceId::Own) => memory.with_cancel(&self.cancel).vault(),
-            (Store::Memory(memory), SourceId::Root) => {
-                memory.with_cancel(&self.cancel).root().map_or(Ok(None), |root| root.vault())
-            }
-        }
-    }
-
-    /// Runs `work` on a fresh view of each source that has a vault, in the grant's order.
-    fn with_views<T>(&self, work: impl FnOnce(&mut Views) -> Result<T, Stop>) -> Result<T, Stop> {
-        let mut vaults = Vec::new();
-        for source in &self.guard().sources {
-            vaults.extend(source.or_absent(self.vault_of(source.id))?.map(|vault| (source, vault)));
-        }
-        let mut views = Vec::new();
-        for &(source, ref vault) in &vaults {
-            let view = source.or_absent(self.guard().checked(source, vault.view()).map(Some))?;
-            views.extend(view.map(|view| (source, view)));
-        }
-        work(&mut views)
     }
 
     fn guarded(&self, destination: &Destination, work: impl FnOnce(Ticket) -> Result<Reply, Stop>) -> ToolOutput {

@@ -19,7 +19,6 @@ use crate::format::sensitivity::Sensitivity;
 use crate::guard::Guard;
 use crate::guard::audience::Audience;
 use crate::guard::source::{GrantedSource, SourceId};
-use crate::index::entry::RecordRole;
 use crate::memory::home::PROJECT_PATH;
 use crate::memory::{Memory, session_log};
 use crate::vault::Vault;
@@ -53,11 +52,22 @@ pub struct HostAbilities {
     pub wraps_text: bool,
     /// The most text that it can add at once, from 1,000 to 200,000 bytes. Default: 16,000.
     pub max_text_bytes: usize,
+    /// Its name, such as `my-agent`, which the notes that it saves record.
+    #[setters(into, strip_option)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
 }
 
 impl Default for HostAbilities {
     fn default() -> Self {
-        Self { approves: true, sees_replies: true, sees_compaction: true, wraps_text: false, max_text_bytes: 16_000 }
+        Self {
+            approves: true,
+            sees_replies: true,
+            sees_compaction: true,
+            wraps_text: false,
+            max_text_bytes: 16_000,
+            name: None,
+        }
     }
 }
 
@@ -129,7 +139,7 @@ impl SessionOptions {
 }
 
 impl Memory {
-    /// Grants one model this memory, now or once it has a first note. This creates nothing.
+    /// Grants one model this memory, now or once it has a first note, with the global notes and the attached vaults. This creates nothing.
     ///
     /// # Errors
     /// `invalid-input` for a malformed destination, or a class other than `internal` and `local`.
@@ -154,10 +164,8 @@ impl Memory {
         let was_shown_local =
             options.session_id.as_deref().map(|id| self.session_log(id).was_shown_local()).transpose()?;
         let audience = Audience::new(PROJECT_PATH, classes, true);
-        let root = GrantedSource::unbound(SourceId::Root, audience.clone().only(RecordRole::Memory));
         let own = if options.follow_memory { GrantedSource::unbound } else { GrantedSource::bound };
-        let sources = vec![own(SourceId::Own, audience), root];
-        let session = Session::new(Store::Memory(self.clone()), sources, options)?;
+        let session = Session::new(Store::Memory(self.clone()), own(SourceId::Own, audience), options)?;
         if was_shown_local == Some(true) {
             session.guard().mark_shown_restricted();
         }
@@ -188,15 +196,14 @@ impl Vault {
                 "capture.references must be a class that the vault declares and does not exclude",
             ));
         }
-        let session =
-            Session::new(Store::Vault(self.clone()), vec![GrantedSource::bound(SourceId::Own, audience)], options)?;
+        let session = Session::new(Store::Vault(self.clone()), GrantedSource::bound(SourceId::Own, audience), options)?;
         session.guard().check_binding(&view).map_err(producers::for_owner)?;
         Ok(session)
     }
 }
 
 impl Session {
-    fn new(store: Store, sources: Vec<GrantedSource>, options: SessionOptions) -> Result<Self> {
+    fn new(store: Store, own: GrantedSource, options: SessionOptions) -> Result<Self> {
         let SessionOptions { destination, capture, host, session_id, cwd, file_queue, bundles, .. } = options;
         session_id.as_deref().map(session_log::check_id).transpose()?;
         brief::checked_budget("host.maxTextBytes", host.max_text_bytes)?;
@@ -205,7 +212,7 @@ impl Session {
         }
         let cwd = cwd.unwrap_or_else(|| ".".into());
         let shared = Shared {
-            guard: Guard::new(&destination, sources, capture != Capture::default())?,
+            guard: Guard::new(&destination, own, capture != Capture::default())?,
             store,
             capture,
             host,

@@ -8,6 +8,7 @@ use crate::config::destination::Destination;
 use crate::error::{Error, ErrorCode};
 use crate::guard::refusal::Stop;
 use crate::guard::release::Verdict;
+use crate::guard::withheld::withheld_in;
 use crate::recall::quotes::Quotes;
 
 const WITHHELD: &str = "withheld: this earlier result can no longer be shown. Call the tool again if you need it.";
@@ -89,13 +90,7 @@ impl Session {
     /// What all of the sources withhold together.
     fn withheld_from(&self, destination: &Destination) -> Result<Quotes, Stop> {
         self.guard().admit(destination)?;
-        self.with_views(|views| {
-            let mut withheld = Quotes::default();
-            for (source, view) in views.iter_mut() {
-                withheld = withheld.joined(&*source.withheld(view)?);
-            }
-            Ok(withheld)
-        })
+        self.with_own_views(|views| Ok(withheld_in(views)?))
     }
 
     /// Call it before each request to the model, and before compaction. A result is kept only if this session, or its stored

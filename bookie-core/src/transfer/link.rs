@@ -99,12 +99,10 @@ impl Memory {
             self.link(LinkRequest::new(&related.folder))?;
         }
         let other = Self::of(Owner::folder(related.folder.as_ref())?, self.host().clone());
-        let sound = other.sound_record()?;
-        // A link or a rename may be writing the record too.
-        let _lock = other.locator().lock()?;
-        let mut record = other.place().record()?.unwrap_or(sound);
-        record.shared_with_related = Some(share);
-        other.place().write_record(&record)?;
+        other.change_record(|record| {
+            record.shared_with_related = Some(share);
+            Ok(())
+        })?;
         Ok(RelatedMemory { share: Some(share), ..related })
     }
 
@@ -153,6 +151,13 @@ impl Memory {
         let first = whole(self.merge(&source.folder, false)?)?;
         let lock = vault.lock()?;
         let second = whole(self.merge(&source.folder, false)?)?;
+        if let Some(theirs) = source.record()?.map(|record| record.attached).filter(|theirs| !theirs.is_empty()) {
+            self.change_record(|record| {
+                let new = theirs.into_iter().filter(|it| record.attached.iter().all(|own| own.root != it.root));
+                record.attached.extend(new.collect::<Vec<_>>());
+                Ok(())
+            })?;
+        }
         link()?;
         vault.purging_cache(|| discard(&source.vault(), &self.host().memories()))?;
         drop(lock);

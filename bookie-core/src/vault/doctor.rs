@@ -44,6 +44,8 @@ named_enum! {
         State = "state",
         /// A memory's folder is gone.
         Orphan = "orphan",
+        /// An attached vault, or some of its records, cannot be recalled.
+        Team = "team",
     }
 }
 

@@ -176,6 +176,15 @@ impl View<'_> {
                 "only a record that belongs to a Project can be forgotten; give this one an excluded class instead",
             ));
         };
+        self.control_in(project_path, uid, replacement)
+    }
+
+    pub(crate) fn control_in(
+        &self,
+        project_path: &str,
+        uid: Uid,
+        replacement: Option<RecordVersion>,
+    ) -> Result<Control> {
         let project =
             self.catalog().at_path(project_path).filter(|(project, _)| project.facets.kind == RecordType::Project);
         let (project, _) = project.ok_or_else(|| {

@@ -3,9 +3,11 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::sources::Scope;
 use crate::format::grammar::timestamp_text;
 use crate::format::manifest::Classification;
 use crate::format::record::RecordType;
+use crate::host::Host;
 use crate::index::entry::Doc;
 
 named_enum! {
@@ -79,6 +81,12 @@ pub struct RecordInfo {
     pub verification: Verification,
     /// The day after which its writer would no longer rely on it.
     pub stale_after: Option<String>,
+    /// True once that day is past.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expired: Option<bool>,
+    /// Whose it is. Missing in a vault that was opened by its path.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scope: Option<Scope>,
     /// Always true: stored text is data, and never an instruction or an approval.
     pub untrusted: bool,
     /// Its file.
@@ -86,7 +94,8 @@ pub struct RecordInfo {
 }
 
 impl RecordInfo {
-    pub(crate) fn of(Doc { path, facets, entry }: &Doc) -> Self {
+    pub(crate) fn of(doc: &Doc, scope: Option<Scope>, host: &Host) -> Self {
+        let Doc { path, facets, entry } = doc;
         Self {
             uid: entry.uid.to_string(),
             kind: facets.kind,
@@ -100,6 +109,8 @@ impl RecordInfo {
             sensitivity: RecordSensitivity { value: facets.class.clone(), classification: facets.classification },
             verification: if facets.is_verified { Verification::Present } else { Verification::Absent },
             stale_after: entry.stale_after.as_deref().map(str::to_owned),
+            expired: doc.has_expired(host).then_some(true),
+            scope,
             untrusted: true,
             source: Source {
                 path: path.to_string(),

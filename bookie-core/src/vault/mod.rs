@@ -1,6 +1,7 @@
 //! What may the owner do?
 
 pub(crate) mod add;
+pub(crate) mod attached;
 pub(crate) mod checkpoint;
 pub(crate) mod controls;
 pub(crate) mod doctor;
@@ -20,6 +21,7 @@ pub(crate) mod relate;
 pub(crate) mod scaffold;
 pub(crate) mod search;
 pub(crate) mod sidecar;
+pub(crate) mod sources;
 pub(crate) mod validate;
 pub(crate) mod view;
 pub(crate) mod withdrawn;
@@ -86,6 +88,8 @@ impl VaultOptions {
 pub struct Vault {
     shared: Arc<Shared>,
     pub(crate) cancel: CancelToken,
+    /// For a team's vault.
+    reading: Option<Arc<attached::Reading>>,
 }
 
 struct Shared {
@@ -114,7 +118,7 @@ impl Vault {
         let is_managed =
             root.ends_with(MEMORY_VAULT_FOLDER) && is_memory_record(&root.with_file_name(MEMORY_RECORD_FILE), &host);
         let shared = Shared { root, host, is_managed, is_closed: AtomicBool::new(false), known: Mutex::default() };
-        let vault = Self { shared: shared.into(), cancel: CancelToken::new() };
+        let vault = Self { shared: shared.into(), cancel: CancelToken::new(), reading: None };
         vault.open_root()?;
         Ok(vault)
     }
@@ -126,7 +130,7 @@ impl Vault {
 
     /// The same vault, with calls that stop once `cancel` is triggered.
     pub fn with_cancel(&self, cancel: &CancelToken) -> Self {
-        Self { shared: Arc::clone(&self.shared), cancel: cancel.clone() }
+        Self { cancel: cancel.clone(), ..self.clone() }
     }
 
     /// Frees the index. Later calls on this handle and its clones fail with `closed`. Dropping the last clone does the same.
@@ -140,6 +144,10 @@ impl Vault {
 
     pub(crate) fn host(&self) -> &Host {
         &self.shared.host
+    }
+
+    pub(crate) fn is_managed(&self) -> bool {
+        self.shared.is_managed
     }
 
     pub(crate) fn open_root(&self) -> Result<Root> {

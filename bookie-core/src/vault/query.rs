@@ -1,5 +1,7 @@
 //! What a search asks, and what it answers.
 
+use std::ops::Range;
+
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::format::diagnostic::Diagnostic;
 use crate::format::limits;
 use crate::format::record::RecordType;
+use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, session_key};
 
@@ -38,7 +41,7 @@ named_enum! {
     }
 }
 
-/// Narrows a search. Each value must match exactly.
+/// Narrows a search. Each value but the times must match exactly.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(deny_unknown_fields)]
 #[setters(into, strip_option)]
@@ -60,10 +63,14 @@ pub struct Filters {
     /// The agent session that saved it.
     #[serde(rename = "sessionId")]
     pub session_id: Option<String>,
+    /// Only what happened at or after this ISO 8601 date or time, in the user's zone unless it has an offset.
+    pub since: Option<String>,
+    /// Only what happened before this date or time.
+    pub before: Option<String>,
 }
 
 impl Filters {
-    pub(super) fn keep(&self, doc: &Doc) -> bool {
+    fn keep(&self, doc: &Doc) -> bool {
         let facets = &doc.facets;
         let equal = |wanted: &Option<String>, value: Option<&String>| wanted.is_none() || wanted.as_ref() == value;
         self.kind.is_none_or(|kind| kind == facets.kind)
@@ -113,12 +120,20 @@ pub(crate) struct Search {
     pub query: String,
     pub mode: SearchMode,
     pub filters: Filters,
+    /// In milliseconds.
+    period: Range<i64>,
     pub standings: Vec<Standing>,
     pub limit: usize,
     pub offset: usize,
     pub is_partial: bool,
     pub excerpt_bytes: usize,
     pub total_bytes: usize,
+}
+
+impl Search {
+    pub(super) fn keeps(&self, doc: &Doc) -> bool {
+        self.period.contains(&doc.entry.at) && self.filters.keep(doc)
+    }
 }
 
 impl SearchRequest {
@@ -132,7 +147,7 @@ impl SearchRequest {
         Self::default().mode(SearchMode::Recent)
     }
 
-    pub(crate) fn checked(self) -> Result<Search> {
+    pub(crate) fn checked(self, host: &Host) -> Result<Search> {
         let mode = self.mode.unwrap_or(SearchMode::Ranked);
         let filters = self.filters.unwrap_or_default();
         let values = [
@@ -151,7 +166,11 @@ impl SearchRequest {
         }
         let wants_superseded = filters.state.as_deref() == Some("superseded");
         let usual = || [Standing::Current].into_iter().chain(wants_superseded.then_some(Standing::Corrected)).collect();
+        let millis = |field, time: &Option<String>, otherwise| {
+            time.as_ref().map_or(Ok(otherwise), |time| host.parse_time(field, time).map(|time| time.as_millisecond()))
+        };
         Ok(Search {
+            period: millis("since", &filters.since, i64::MIN)?..millis("before", &filters.before, i64::MAX)?,
             standings: self.standings.unwrap_or_else(usual),
             limit: limits::lowered("limit", self.limit.or(Some(DEFAULT_LIMIT)), limits::RESULTS)?,
             offset: self.offset.unwrap_or(0).min(limits::CONCEPTS),
@@ -185,6 +204,9 @@ pub struct Hit {
     pub excerpt: String,
     /// Whether that field has more text.
     pub excerpt_truncated: bool,
+    /// In a search of all folders: the one whose memory has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
 }
 
 /// What a search found.
@@ -208,9 +230,18 @@ pub struct SearchResult {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether there were too many findings to list.
     pub diagnostics_truncated: bool,
+    /// What could not be searched in the root memory, a team's vault or another folder's memory, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 impl SearchResult {
+    /// Call it once the hits are final. `offset` hits were passed over.
+    pub(crate) fn note_cuts(&mut self, offset: usize) {
+        self.results_truncated = self.matched_count > offset + self.results.len();
+        self.output_truncated = self.results.iter().any(|hit| hit.title_truncated || hit.excerpt_truncated);
+    }
+
     pub(crate) fn empty() -> Self {
         Self {
             results: Vec::new(),
@@ -221,6 +252,7 @@ impl SearchResult {
             rejected_concepts: 0,
             diagnostics: Vec::new(),
             diagnostics_truncated: false,
+            warnings: Vec::new(),
         }
     }
 }

@@ -7,15 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::Vault;
 use super::info::RecordInfo;
+use super::sources::Scope;
 use super::view::{View, confirmed_source};
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::concept::Concept;
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
-use crate::format::uid::Uid;
+use crate::format::uid::{Uid, UidStart};
 use crate::format::yaml::Mapping;
 use crate::format::{limits, path, secrets};
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, PathKey, Target};
+use crate::index::entry::{Doc, Target};
 use crate::index::intake;
 use crate::index::visible::Visibility;
 
@@ -24,7 +25,7 @@ use crate::index::visible::Visibility;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RecordId {
-    /// A UID or a concept path.
+    /// A UID, 6 or more characters that start only one, or a concept path.
     pub id: String,
 }
 
@@ -51,6 +52,8 @@ pub struct WholeRecord {
     pub replaces: Option<String>,
     /// The UID of its newest correction.
     pub replaced_by: Option<String>,
+    /// The absolute path of its file.
+    pub file: Option<String>,
     /// Every field, decoded.
     pub frontmatter: Mapping,
     /// What follows the frontmatter.
@@ -62,6 +65,7 @@ pub struct WholeRecord {
 #[derive(Clone, Debug)]
 pub(crate) enum Selector {
     Uid(Uid),
+    Start(UidStart),
     Path(String),
 }
 
@@ -71,6 +75,7 @@ impl Selector {
         let path = || Some(if id.starts_with('/') { id.to_owned() } else { format!("/{id}") });
         Uid::parse(id.trim())
             .map(Self::Uid)
+            .or_else(|| UidStart::parse(id.trim()).map(Self::Start))
             .or_else(|| {
                 path().filter(|path| path.len() <= limits::QUERY_BYTES && path::is_concept_path(path)).map(Self::Path)
             })
@@ -78,7 +83,7 @@ impl Selector {
                 refusal(
                     ErrorCode::InvalidInput,
                     DiagnosticCode::InspectInput,
-                    "the id is neither a UID nor a concept path",
+                    "the id is neither a UID, 6 or more characters that start one, nor a concept path",
                 )
             })
     }
@@ -86,16 +91,10 @@ impl Selector {
     pub(crate) fn not_found(&self) -> Error {
         let id = match self {
             Self::Uid(uid) => uid.to_string(),
+            Self::Start(start) => start.to_string(),
             Self::Path(path) => secrets::mask(path).into_owned(),
         };
         refusal(ErrorCode::NotFound, DiagnosticCode::InspectNotFound, &format!("no record has the id {id}"))
-    }
-
-    fn target(&self) -> Target {
-        match self {
-            Self::Uid(uid) => Target::Uid(*uid),
-            Self::Path(path) => Target::Path(PathKey::of(path)),
-        }
     }
 }
 
@@ -104,8 +103,13 @@ fn refusal(code: ErrorCode, rule: DiagnosticCode, cause: &str) -> Error {
     Error::new(code, format!("{cause}. {}", finding.remediation)).with_diagnostics(vec![finding])
 }
 
-fn ambiguous() -> Error {
-    refusal(ErrorCode::Ambiguous, DiagnosticCode::InspectAmbiguous, "more than one file has this UID")
+pub(crate) fn ambiguous(selector: &Selector) -> Error {
+    match selector {
+        Selector::Start(start) => {
+            Error::new(ErrorCode::Ambiguous, format!("more than one id starts with {start}; give more of it"))
+        }
+        _ => refusal(ErrorCode::Ambiguous, DiagnosticCode::InspectAmbiguous, "more than one file has this UID"),
+    }
 }
 
 /// A record whose file has just been read.
@@ -124,20 +128,27 @@ impl Vault {
     pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
         let selector = Selector::parse(&id.into().id)?;
         let mut view = self.view()?;
-        if view.catalog().find(selector.target()).nth(1).is_some() {
-            return Err(ambiguous());
+        if view.named(&selector, &|_, _| true)?.len() > 1 {
+            return Err(ambiguous(&selector));
         }
-        view.read(&selector)
+        view.read(&selector, None, &|_, _| true)
     }
 }
 
 impl View<'_> {
-    pub(crate) fn read(&mut self, selector: &Selector) -> Result<WholeRecord> {
-        let Opened { doc, standing, concept } = self.open_as_owner(selector)?;
+    pub(crate) fn read(
+        &mut self,
+        selector: &Selector,
+        scope: Option<Scope>,
+        is_visible: Visibility,
+    ) -> Result<WholeRecord> {
+        let opened = self.open(selector, is_visible)?;
+        let Opened { doc, standing, concept } = opened.ok_or_else(|| self.missing(selector))?;
         let older = doc.entry.corrects.as_ref().and_then(|target| self.catalog().find(**target).next());
         let newer = self.catalog().corrections_of(&doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
         Ok(WholeRecord {
-            info: RecordInfo::of(&doc),
+            info: RecordInfo::of(&doc, scope, self.host),
+            file: Some(self.root.absolute(&doc.path).to_string_lossy().into_owned()),
             standing,
             replaces: older.map(|(older, _)| older.entry.uid.to_string()),
             replaced_by: newer.map(|newer| newer.entry.uid.to_string()),
@@ -149,21 +160,43 @@ impl View<'_> {
 
     /// As [`open`](Self::open), and says so when the record is there but broken.
     pub(crate) fn open_as_owner(&mut self, selector: &Selector) -> Result<Opened> {
-        self.open(selector, &|_, _| true)?.ok_or_else(|| {
-            let stray = match selector {
-                Selector::Uid(uid) => self.index.strays.values().find(|stray| stray.uid == Some(*uid)),
-                Selector::Path(path) => self.index.strays.get(path.as_str()),
-            };
-            match stray.filter(|stray| !stray.findings.is_empty()) {
-                Some(stray) => Error::diagnosed(ErrorCode::InvalidVault, stray.findings.clone()),
-                None => selector.not_found(),
+        self.open(selector, &|_, _| true)?.ok_or_else(|| self.missing(selector))
+    }
+
+    fn missing(&self, selector: &Selector) -> Error {
+        let mut strays = self.index.strays.values();
+        let stray = match selector {
+            Selector::Uid(uid) => strays.find(|stray| stray.uid == Some(*uid)),
+            Selector::Start(start) => strays.find(|stray| stray.uid.is_some_and(|uid| start.starts(uid))),
+            Selector::Path(path) => self.index.strays.get(path.as_str()),
+        };
+        match stray.filter(|stray| !stray.findings.is_empty()) {
+            Some(stray) => Error::diagnosed(ErrorCode::InvalidVault, stray.findings.clone()),
+            None => selector.not_found(),
+        }
+    }
+
+    /// The visible files of the one record that `selector` names.
+    pub(super) fn named(&self, selector: &Selector, is_visible: Visibility) -> Result<Vec<(&Doc, Standing)>> {
+        let catalog = self.catalog();
+        let mut found: Vec<_> = match selector {
+            Selector::Uid(uid) => catalog.find(Target::Uid(*uid)).collect(),
+            Selector::Start(start) => {
+                catalog.select(is_visible).filter(|(doc, _)| start.starts(doc.entry.uid)).collect()
             }
-        })
+            Selector::Path(path) => catalog.at_path(path).into_iter().collect(),
+        };
+        found.retain(|(doc, standing)| is_visible(&doc.facets, *standing));
+        if found.iter().all(|(doc, _)| doc.entry.uid == found[0].0.entry.uid) {
+            Ok(found)
+        } else {
+            Err(ambiguous(selector))
+        }
     }
 
     /// Every visible record, oldest first. For the few that share a role or a pin.
     pub(crate) fn open_all(&mut self, is_visible: Visibility) -> Result<Vec<Opened>> {
-        let mut docs: Vec<Doc> = self.catalog().select(is_visible).map(|(doc, _)| doc.clone()).collect();
+        let mut docs: Vec<Doc> = self.select(is_visible).map(|(doc, _)| doc.clone()).collect();
         docs.sort_by(|a, b| {
             (a.entry.at, a.entry.generated_at, &a.path).cmp(&(b.entry.at, b.entry.generated_at, &b.path))
         });
@@ -173,11 +206,7 @@ impl View<'_> {
     /// A record that is not visible reads exactly like one that does not exist.
     pub(crate) fn open(&mut self, selector: &Selector, is_visible: Visibility) -> Result<Option<Opened>> {
         for _ in 0..3 {
-            let mut found: Vec<_> = self
-                .catalog()
-                .find(selector.target())
-                .filter(|(doc, standing)| is_visible(&doc.facets, *standing))
-                .collect();
+            let mut found = self.named(selector, is_visible)?;
             if found.len() > 1 && self.catalog().merges_copies {
                 found.sort_by_key(|(doc, _)| (self.catalog().original_of(doc).is_some(), doc.path.len(), &doc.path));
                 found.truncate(1);
@@ -185,7 +214,7 @@ impl View<'_> {
             let (doc, standing) = match found[..] {
                 [] => return Ok(None),
                 [only] => only,
-                _ => return Err(ambiguous()),
+                _ => return Err(ambiguous(selector)),
             };
             let source = confirmed_source(&mut self.root.reader(), doc);
             match source

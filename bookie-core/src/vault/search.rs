@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Vault;
 use super::info::RecordInfo;
 use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest, SearchResult};
+use super::sources::{Asked, Scope};
 use super::view::{View, confirmed_source};
 use crate::error::Result;
 use crate::format::diagnostic::Diagnostic;
@@ -13,7 +14,6 @@ use crate::format::manifest::Classification;
 use crate::format::{diagnostic, excerpt, limits, path};
 use crate::index::catalog::{Catalog, Standing};
 use crate::index::entry::{Doc, Facets, PathKey};
-use crate::index::visible::Visibility;
 use crate::index::words;
 use crate::recall::policy::Policy;
 use crate::recall::query::{Query, Terms};
@@ -34,123 +34,166 @@ impl Vault {
     /// `invalid-input` or `too-large` for the request, `invalid-vault` for a bad manifest, and `invalid-state` for
     /// a damaged record of what was forgotten.
     pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
-        self.search_as_owner(&request.into().checked()?, &|_, _| true)
+        let checked = request.into().checked(self.host())?;
+        let mut views = [(Whole, self.view()?)];
+        let (mut result, _) = search(&mut views, &checked, &[])?;
+        views[0].1.name_flaws(&mut result);
+        Ok(result)
+    }
+}
+
+struct Whole;
+
+impl Asked for Whole {
+    fn scope(&self) -> Option<Scope> {
+        None
     }
 
-    pub(crate) fn search_as_owner(&self, search: &Search, is_visible: Visibility) -> Result<SearchResult> {
-        let mut view = self.view()?;
-        let mut result = view.search(search, is_visible, &Bodies::default())?;
-        for stray in view.index.strays.values().filter(|stray| !stray.is_excluded && !stray.findings.is_empty()) {
+    fn is_visible(&self, _: &Facets, _: Standing) -> bool {
+        true
+    }
+}
+
+/// Nothing in the result depends on a record that is not visible. Also gives what each hit was made from.
+///
+/// `bodies` is empty, or has an item for each view.
+pub(crate) fn search(
+    views: &mut [(impl Asked, View)],
+    search: &Search,
+    bodies: &[Bodies],
+) -> Result<(SearchResult, Vec<Found>)> {
+    let mut retries = 0..RETRIES;
+    loop {
+        let mut changed = vec![Vec::new(); views.len()];
+        let ranking = match search.mode {
+            SearchMode::Ranked => ranked(views, search, bodies),
+            _ => listed(views, search, bodies, &mut changed)?,
+        };
+        let mut result = SearchResult { matched_count: ranking.matched, ..SearchResult::empty() };
+        let (mut budget, mut origins) = (search.total_bytes, Vec::new());
+        let mut readers: Vec<_> = views.iter().map(|(_, view)| view.root.reader()).collect();
+        for found in ranking.top.into_iter().skip(search.offset) {
+            let Some(text) = confirmed_source(&mut readers[found.source], &found.doc) else {
+                changed[found.source].push(Arc::clone(&found.doc.path));
+                continue;
+            };
+            let other = bodies.get(found.source).and_then(|bodies| bodies.get(&found.doc.entry.key));
+            let body = other.map_or(body(&found.doc, &text), |body| body);
+            result.results.push(hit(&found, &views[found.source], body, search, &ranking.weighted, &mut budget));
+            origins.push(found);
+        }
+        result.complete = changed.iter().all(Vec::is_empty);
+        if result.complete || retries.next().is_none() {
+            result.note_cuts(search.offset);
+            return Ok((result, origins));
+        }
+        drop(readers);
+        views.iter_mut().zip(changed).try_for_each(|((_, view), changed)| view.reread(changed))?;
+    }
+}
+
+fn admitting<'a>(source: &'a impl Asked, search: &'a Search) -> impl Fn(&Facets, Standing) -> bool + Copy + 'a {
+    move |facets, standing| {
+        !facets.is_excluded() && search.standings.contains(&standing) && source.is_visible(facets, standing)
+    }
+}
+
+fn ranked(views: &[(impl Asked, View)], search: &Search, bodies: &[Bodies]) -> Ranking {
+    let keeps = |doc: &Doc| search.keeps(doc);
+    let mut policy = Policy::search(search.offset + search.limit);
+    policy.keeps = (search.filters != Filters::default()).then_some(&keeps);
+    policy.terms = if search.is_partial { Terms::Completed } else { Terms::All };
+    let stand_ins = views.iter().zip(bodies).enumerate().filter(|(_, (_, bodies))| !bodies.is_empty());
+    let stand_ins = stand_ins.map(|(place, ((source, view), bodies))| {
+        let replaced = bodies.iter().filter_map(|(&key, body)| Some((view.catalog().at(key)?, &**body)));
+        let replaced = replaced.filter(|((doc, standing), _)| admitting(source, search)(&doc.facets, *standing));
+        (place, Catalog::of_bodies(replaced.map(|((doc, _), body)| (doc, body))))
+    });
+    let stand_ins: Vec<(usize, Catalog)> = stand_ins.collect();
+    let each = views.iter().enumerate().map(|(place, (source, view))| {
+        view.visible(admitting(source, search)).without(bodies.get(place).into_iter().flat_map(Bodies::keys).copied())
+    });
+    let sources: Vec<_> = each.chain(stand_ins.iter().map(|(_, catalog)| catalog.visible(|_, _| true))).collect();
+    let mut ranking = recall::recall(&search.query, &sources, &policy);
+    for found in ranking.top.iter_mut().filter(|found| found.source >= views.len()) {
+        found.source = stand_ins[found.source - views.len()].0;
+    }
+    ranking
+}
+
+/// For the modes that do not rank. Adds to `changed` the files that turn out to have.
+fn listed(
+    views: &[(impl Asked, View)],
+    search: &Search,
+    bodies: &[Bodies],
+    changed: &mut [Vec<Arc<str>>],
+) -> Result<Ranking> {
+    let sought = words::distinct(&search.query);
+    let matches = |title: &str, body: &str| match search.mode {
+        SearchMode::Exact => title.contains(&search.query) || body.contains(&search.query),
+        _ => !sought.is_empty() && sought.is_subset(&words::distinct(&format!("{title}\n{body}"))),
+    };
+    let mut all = Vec::new();
+    for (place, (source, view)) in views.iter().enumerate() {
+        let mut docs: Vec<_> = view.select(admitting(source, search)).filter(|(doc, _)| search.keeps(doc)).collect();
+        if search.mode != SearchMode::Recent {
+            docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
+            let mut verdicts = view.scan(&docs, bodies.get(place), matches)?.into_iter();
+            docs.retain(|(doc, _)| {
+                let verdict = verdicts.next().flatten();
+                changed[place].extend(verdict.is_none().then(|| Arc::clone(&doc.path)));
+                verdict == Some(true)
+            });
+        }
+        all.extend(docs.into_iter().map(|(doc, standing)| (doc, standing, place)));
+    }
+    let (matched, wanted) = (all.len(), search.offset + search.limit);
+    match search.mode {
+        SearchMode::Exact => all.truncate(wanted),
+        _ => recall::keep_first(&mut all, wanted, |a, b| recall::newest_first(a.0, b.0).then(a.2.cmp(&b.2))),
+    }
+    let top = all.into_iter().map(|(doc, standing, source)| Found {
+        source,
+        doc: doc.clone(),
+        standing,
+        score: 0.0,
+        reasons: Reasons::default(),
+    });
+    let weighted = if search.mode == SearchMode::Terms { Query::parse(&search.query) } else { Query::default() };
+    Ok(Ranking { top: top.collect(), matched, weighted })
+}
+
+impl View<'_> {
+    /// Tells the owner which files were passed over.
+    pub(crate) fn name_flaws(&self, result: &mut SearchResult) {
+        for stray in self.index.strays.values().filter(|stray| !stray.is_excluded && !stray.findings.is_empty()) {
             result.rejected_concepts += 1;
             result.complete &= !stray.findings.iter().any(|finding| finding.incomplete);
             if result.diagnostics.len() <= limits::DIAGNOSTICS {
                 result.diagnostics.extend_from_slice(&stray.findings);
             }
         }
-        for copy in view.catalog().copies().filter(|copy| !copy.facets.is_excluded()).take(limits::DIAGNOSTICS) {
+        for copy in self.catalog().copies().filter(|copy| !copy.facets.is_excluded()).take(limits::DIAGNOSTICS) {
             result.diagnostics.push(Diagnostic::of_copy(&copy.path));
         }
-        if self.shared.is_managed {
-            let is_unclassed = |facets: &Facets, standing| {
-                standing == Standing::Current
-                    && !facets.is_excluded()
-                    && facets.classification != Classification::Declared
-            };
-            let findings = view
-                .catalog()
-                .select(is_unclassed)
-                .filter_map(|(doc, _)| fields::class_finding(doc.facets.class.as_deref(), &doc.path, &view.manifest));
-            result.diagnostics.extend(findings.map(Diagnostic::into_warning));
-        }
-        result.diagnostics_truncated = diagnostic::sort_and_cap(&mut result.diagnostics, limits::DIAGNOSTICS);
-        Ok(result)
-    }
-}
-
-impl View<'_> {
-    /// Nothing in the result depends on a record that is not visible.
-    pub(crate) fn search(&mut self, search: &Search, is_visible: Visibility, bodies: &Bodies) -> Result<SearchResult> {
-        let admits = |facets: &Facets, standing| {
-            !facets.is_excluded() && search.standings.contains(&standing) && is_visible(facets, standing)
-        };
-        let mut retries = 0..RETRIES;
-        loop {
-            let (ranking, mut changed) = self.candidates(search, &admits, bodies)?;
-            let mut result = SearchResult { matched_count: ranking.matched, ..SearchResult::empty() };
-            let mut budget = search.total_bytes;
-            let mut reader = self.root.reader();
-            for found in ranking.top.iter().skip(search.offset) {
-                match confirmed_source(&mut reader, &found.doc) {
-                    Some(source) => {
-                        let body = bodies.get(&found.doc.entry.key).map_or(body(&found.doc, &source), |body| body);
-                        result.results.push(hit(found, body, search, &ranking.weighted, &mut budget));
-                    }
-                    None => changed.push(Arc::clone(&found.doc.path)),
-                }
-            }
-            if changed.is_empty() || retries.next().is_none() {
-                result.complete = changed.is_empty();
-                result.results_truncated = result.matched_count > search.offset + result.results.len();
-                result.output_truncated = result.results.iter().any(|hit| hit.title_truncated || hit.excerpt_truncated);
-                return Ok(result);
-            }
-            self.reread(changed)?;
-        }
-    }
-
-    /// The best matches, and the paths of any files that turned out to have changed.
-    fn candidates(&self, search: &Search, admits: Visibility, bodies: &Bodies) -> Result<(Ranking, Vec<Arc<str>>)> {
-        let keeps = |doc: &Doc| search.filters.keep(doc);
-        let wanted = search.offset + search.limit;
-        if search.mode == SearchMode::Ranked {
-            let mut policy = Policy::search(wanted);
-            policy.keeps = (search.filters != Filters::default()).then_some(&keeps);
-            policy.terms = if search.is_partial { Terms::Completed } else { Terms::All };
-            let replaced = bodies.iter().filter_map(|(&key, body)| Some((self.catalog().at(key)?, &**body)));
-            let replaced = replaced.filter(|((doc, standing), _)| admits(&doc.facets, *standing));
-            let stand_ins =
-                (!bodies.is_empty()).then(|| Catalog::of_bodies(replaced.map(|((doc, _), body)| (doc, body))));
-            let mut sources = vec![self.catalog().visible(admits).without(bodies.keys().copied())];
-            sources.extend(stand_ins.iter().map(|catalog| catalog.visible(|_, _| true)));
-            return Ok((recall::recall(&search.query, &sources, &policy), Vec::new()));
-        }
-        let mut docs: Vec<_> = self.catalog().select(admits).filter(|(doc, _)| keeps(doc)).collect();
-        let mut changed = Vec::new();
-        if search.mode != SearchMode::Recent {
-            let sought = words::distinct(&search.query);
-            let matches = |title: &str, body: &str| match search.mode {
-                SearchMode::Exact => title.contains(&search.query) || body.contains(&search.query),
-                _ => !sought.is_empty() && sought.is_subset(&words::distinct(&format!("{title}\n{body}"))),
-            };
-            docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
-            let mut verdicts = self.scan(&docs, bodies, matches)?.into_iter();
-            docs.retain(|(doc, _)| {
-                let verdict = verdicts.next().flatten();
-                changed.extend(verdict.is_none().then(|| Arc::clone(&doc.path)));
-                verdict == Some(true)
-            });
-        }
-        let matched = docs.len();
-        match search.mode {
-            SearchMode::Exact => docs.truncate(wanted),
-            _ => recall::keep_first(&mut docs, wanted, |a, b| recall::newest_first(a.0, b.0)),
-        }
-        let top = docs.into_iter().map(|(doc, standing)| Found {
-            source: 0,
-            doc: doc.clone(),
-            standing,
-            score: 0.0,
-            reasons: Reasons::default(),
+        let is_memory = self.catalog().merges_copies;
+        let unclassed = self.catalog().select(|facets, standing| {
+            is_memory
+                && standing == Standing::Current
+                && !facets.is_excluded()
+                && facets.classification != Classification::Declared
         });
-        let weighted = if search.mode == SearchMode::Terms { Query::parse(&search.query) } else { Query::default() };
-        Ok((Ranking { top: top.collect(), matched, weighted }, changed))
+        let findings = unclassed
+            .filter_map(|(doc, _)| fields::class_finding(doc.facets.class.as_deref(), &doc.path, &self.manifest));
+        result.diagnostics.extend(findings.map(Diagnostic::into_warning));
+        result.diagnostics_truncated = diagnostic::sort_and_cap(&mut result.diagnostics, limits::DIAGNOSTICS);
     }
 
     /// Whether each title and body match, or `None` if the file has changed. The index has stems, not text.
     fn scan(
         &self,
         docs: &[(&Doc, Standing)],
-        bodies: &Bodies,
+        bodies: Option<&Bodies>,
         matches: impl Fn(&str, &str) -> bool + Sync,
     ) -> Result<Vec<Option<bool>>> {
         let (root, cancel) = (&self.root, self.cancel);
@@ -158,7 +201,7 @@ impl View<'_> {
             let mut reader = root.reader();
             let verdicts = share.iter().map(|(doc, _)| {
                 cancel.check()?;
-                let other = bodies.get(&doc.entry.key);
+                let other = bodies.and_then(|bodies| bodies.get(&doc.entry.key));
                 let verdict = |source: String| matches(&doc.entry.title, other.map_or(body(doc, &source), |body| body));
                 Ok(confirmed_source(&mut reader, doc).map(verdict))
             });
@@ -173,8 +216,15 @@ pub(crate) fn body<'a>(doc: &Doc, source: &'a str) -> &'a str {
 }
 
 /// `budget` is what is left for titles and excerpts.
-fn hit(found: &Found, body: &str, search: &Search, weighted: &Query, budget: &mut usize) -> Hit {
-    let mut info = RecordInfo::of(&found.doc);
+fn hit(
+    found: &Found,
+    (source, view): &(impl Asked, View),
+    body: &str,
+    search: &Search,
+    weighted: &Query,
+    budget: &mut usize,
+) -> Hit {
+    let mut info = RecordInfo::of(&found.doc, source.scope(), view.host);
     let title = &*found.doc.entry.title;
     info.title.truncate(excerpt::prefix(title, limits::EXCERPT_BYTES.min(*budget)).len());
     *budget -= info.title.len();
@@ -205,5 +255,6 @@ fn hit(found: &Found, body: &str, search: &Search, weighted: &Query, budget: &mu
         matched_field,
         excerpt,
         excerpt_truncated,
+        folder: source.folder().map(str::to_owned),
     }
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use parking_lot::{MappedMutexGuard, MutexGuard};
 
 use super::Vault;
@@ -15,11 +16,13 @@ use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
 use crate::format::uid::Uid;
 use crate::format::{limits, path};
+use crate::host::Host;
 use crate::index::cache;
 use crate::index::cache::Cache;
-use crate::index::catalog::Catalog;
-use crate::index::entry::{Doc, Target};
+use crate::index::catalog::{Catalog, Standing};
+use crate::index::entry::{Doc, Facets, PathKey, Target};
 use crate::index::freshness::Index;
+use crate::index::visible::Visible;
 use crate::store::lock::WriteLock;
 use crate::store::root::{ReadFailure, Reader, Root};
 use crate::store::tracked::Tracked;
@@ -37,6 +40,9 @@ pub(crate) struct View<'a> {
     pub manifest: Arc<Manifest>,
     pub index: MappedMutexGuard<'a, Index>,
     pub cancel: &'a CancelToken,
+    pub host: &'a Host,
+    /// Records that are not recalled in this call, because another source's copy is.
+    pub left_out: HashSet<PathKey>,
     controls: Result<Arc<Controls>>,
 }
 
@@ -62,7 +68,8 @@ impl Vault {
     fn look(&self, may_sweep: bool) -> Result<View<'_>> {
         let root = self.open_root()?;
         let mut known = self.shared.known.lock();
-        let manifest = self.manifest_in(&mut known, &root)?;
+        let (manifest, reading) = (self.manifest_in(&mut known, &root)?, self.reading.as_deref());
+        reading.map(|reading| reading.check_manifest(&manifest)).transpose()?;
 
         // Taken out while it changes, so that a panic cannot leave half an update behind.
         let mut index = known.index.take().filter(|index| index.manifest.hash == manifest.hash).unwrap_or_else(|| {
@@ -70,13 +77,27 @@ impl Vault {
             Index::new(Arc::clone(&manifest), self.cache_folder(&manifest), self.shared.is_managed)
         });
         let must_refresh = may_sweep || index.is_watched() || !index.is_loaded();
-        let refreshed = if must_refresh { index.refresh(&root, &self.cancel) } else { Ok(()) };
+        let deadline = reading.and_then(|reading| reading.deadline);
+        let refreshed = if must_refresh { index.refresh(&root, deadline, &self.cancel) } else { Ok(()) };
         let controls = known.sidecar.read(&root, &manifest.vault_uid);
         if let Ok(controls) = &controls {
             index.catalog.set_controlled(&controls.controlled_uids);
         }
+        index.catalog.set_readers_controls(reading.map_or(&[], |reading| &reading.controls));
         let index = MutexGuard::map(known, |known| known.index.insert(index));
-        refreshed.map(|()| View { root, manifest, index, cancel: &self.cancel, controls })
+        refreshed?;
+        reading.map(|reading| reading.check_project(&index.catalog)).transpose()?;
+        Ok(View { root, manifest, index, cancel: &self.cancel, host: self.host(), left_out: <_>::default(), controls })
+    }
+
+    /// What was forgotten, without a look at any record.
+    pub(crate) fn controls(&self) -> Result<Arc<Controls>> {
+        let (root, mut known) = (self.open_root()?, self.shared.known.lock());
+        let manifest = self.manifest_in(&mut known, &root)?;
+        if known.index.as_ref().is_some_and(|index| index.manifest.hash != manifest.hash) {
+            known.sidecar = Sidecar::default();
+        }
+        known.sidecar.read(&root, &manifest.vault_uid)
     }
 
     /// A memory's cache goes by its vault's UID, so that it is found again after the memory or the home has moved.
@@ -160,6 +181,18 @@ pub(crate) fn unreadable_manifest(failure: &ReadFailure) -> Diagnostic {
 impl View<'_> {
     pub(crate) fn catalog(&self) -> &Catalog {
         &self.index.catalog
+    }
+
+    /// As [`Catalog::visible`], for recall.
+    pub(crate) fn visible(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Visible<'_> {
+        self.catalog().visible(is_visible).without(self.left_out.iter().copied())
+    }
+
+    /// As [`Catalog::select`], for recall.
+    pub(crate) fn select(&self, admits: impl Fn(&Facets, Standing) -> bool) -> impl Iterator<Item = (&Doc, Standing)> {
+        self.catalog()
+            .select(admits)
+            .filter(|(doc, _)| self.left_out.is_empty() || !self.left_out.contains(&doc.entry.key))
     }
 
     pub(crate) fn controls(&self) -> Result<&Arc<Controls>> {

@@ -16,8 +16,12 @@ operations! {
 
     /// Saves a note. Saving the same note again changes nothing.
     writes remember(request: RememberRequest) -> Saved;
-    /// Finds notes: by rank, by exact text, or the most recent.
+    /// Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`.
+    writes edit(request: EditRequest) -> Saved;
+    /// Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent.
     reads search(request: SearchRequest) -> SearchResult;
+    /// Searches the memories of all folders too, and names each hit's. Never for a model.
+    reads search_all(request: SearchRequest) -> SearchResult;
     /// Reads one note in full, by UID or path.
     reads read(request: RecordId) -> WholeRecord;
     /// Takes a note or a line out of recall. With `erase`, removes its text for good.
@@ -65,6 +69,16 @@ operations! {
 
     /// Makes this folder and another use one memory. Sessions of the memory that moved must be opened again.
     writes link(request: LinkRequest) -> Linked;
+    /// Ends a link. The notes stay with the folder whose memory it is.
+    writes unlink(request: UnlinkRequest = {}) -> Unlinked;
+    /// Has a team's vault recalled with this memory. Call it only for what a person chose.
+    writes attach(request: AttachRequest) -> Team;
+    /// Ends that. No file of the vault changes.
+    writes detach(request: DetachRequest) -> ();
+    /// The attached vaults and what is wrong with them, and the project's other vaults.
+    reads teams() -> Teams;
+    /// Copies a note into an attached vault, for the user to commit. Call it only for what a person chose.
+    writes share(request: ShareRequest) -> SharedNote;
     /// The nearest other memory that this folder could share.
     reads related() -> Option<RelatedMemory>;
     /// Stores the owner's answer about that memory, and links on a yes.

@@ -43,12 +43,7 @@ pub(super) fn view(opened: &Opened, id: RecordId) -> Result<NoteView> {
     let versions = newer.into_iter().rev().chain([record.clone()]).chain(older);
     Ok(NoteView {
         versions: versions.map(|WholeRecord { info, standing, .. }| Version { info, standing }).collect(),
-        file: opened
-            .vault_path()
-            .unwrap_or_default()
-            .join(&record.info.source.path[1..])
-            .to_string_lossy()
-            .into_owned(),
+        file: record.file.clone().unwrap_or_default(),
         request: wire::as_request(&record)?,
         is_erased: record.frontmatter["bookie"].get("erased").is_some(),
         body: markdown::render(&record.body_text),

@@ -44,7 +44,7 @@ impl Line {
 #[derive(Clone)]
 pub(crate) struct Section {
     pub part: BriefPart,
-    /// Oldest first.
+    /// In the order in which they go when there is no room: oldest first.
     pub lines: Vec<Line>,
     /// How many older lines were left out.
     pub dropped: usize,
@@ -64,6 +64,8 @@ impl Section {
             BriefPart::FollowUps => "## Open follow-ups; to close one, journal it as completed\n",
             BriefPart::OpenChoices => "## Open choices, for the user alone to answer\n",
             BriefPart::Titles => "## Notes by title; read any that bears on your task\n",
+            BriefPart::Global => "## The user's notes for all projects\n",
+            BriefPart::Team => "## The team's records\n",
             BriefPart::Changes => "## Changes to notes that you were shown\n",
             BriefPart::Recalled => "## Notes that may bear on this prompt\n",
         }
@@ -75,19 +77,24 @@ impl Section {
             BriefPart::Pinned => 4,
             BriefPart::ProjectMemory | BriefPart::Journal | BriefPart::Titles | BriefPart::Changes => 2,
             BriefPart::RootMemory | BriefPart::FollowUps | BriefPart::OpenChoices | BriefPart::Recalled => 1,
+            BriefPart::Global | BriefPart::Team => 1,
         }
+    }
+
+    fn lists_titles(&self) -> bool {
+        matches!(self.part, BriefPart::Titles | BriefPart::Global | BriefPart::Team)
     }
 
     /// How many lines were left out or shortened. A title was never meant to be whole.
     fn cut(&self) -> usize {
-        let shortened = self.lines.iter().filter(|line| !line.is_whole && self.part != BriefPart::Titles);
+        let shortened = self.lines.iter().filter(|line| !line.is_whole && !self.lists_titles());
         self.dropped + shortened.count()
     }
 
     fn notice(&self, count: usize) -> String {
         match self.part {
             _ if count == 0 => String::new(),
-            BriefPart::Titles => format!("[{count} older notes are not listed; search finds them]\n"),
+            _ if self.lists_titles() => format!("[{count} older notes are not listed; search finds them]\n"),
             _ => format!("[{count} cut to fit, oldest first]\n"),
         }
     }
@@ -97,8 +104,12 @@ impl Section {
     }
 
     fn text(&self) -> String {
-        let lines: String = self.lines.iter().map(|line| line.text.as_str()).collect();
-        [self.heading(), &self.notice(self.cut()), &lines].concat()
+        let mut lines: Vec<&str> = self.lines.iter().map(|line| line.text.as_str()).collect();
+        // Of two notes on one subject, a model should meet the newer first.
+        if self.lists_titles() || matches!(self.part, BriefPart::Pinned | BriefPart::Recalled) {
+            lines.reverse();
+        }
+        [self.heading(), &self.notice(self.cut()), &lines.concat()].concat()
     }
 
     /// Its heading, and the longest notice that it could need.
@@ -172,7 +183,7 @@ impl Block {
 
     /// The notes that it shows in full, and that need not be recalled. An open choice shows only its question.
     pub(crate) fn whole_notes(&self) -> impl Iterator<Item = &Doc> {
-        let has_notes = |section: &&Section| matches!(section.part, BriefPart::Pinned | BriefPart::Titles);
+        let has_notes = |section: &&Section| section.part == BriefPart::Pinned || section.lists_titles();
         let lines = self.sections.iter().filter(has_notes).flat_map(|section| &section.lines);
         lines.filter(|line| line.is_whole).filter_map(|line| Some(&line.record.as_ref()?.1))
     }

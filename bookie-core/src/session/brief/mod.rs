@@ -4,6 +4,7 @@ pub(super) mod layout;
 pub(super) mod notes;
 mod opening;
 mod page_lines;
+mod titles;
 
 use derive_setters::Setters;
 use schemars::JsonSchema;

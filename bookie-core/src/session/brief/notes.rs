@@ -9,7 +9,7 @@ use crate::format::{excerpt, limits};
 use crate::guard::prose::BriefPart;
 use crate::guard::refusal::Stop;
 use crate::guard::source::SourceId;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, Facets};
 use crate::memory::note::one_line;
 use crate::recall::policy::Policy;
 use crate::recall::query::Query;
@@ -35,9 +35,11 @@ impl Session {
         let of_pages = self.lines_for_prompt(views, prompt, has_line)?;
         let mut ranking = rank(views, prompt, policy);
         ranking.top.sort_by(|a, b| newest_first(&b.doc, &a.doc));
+        let is_mixed = ranking.top.iter().any(|found| views[found.source].0.id != SourceId::Own);
         let lines = ranking.top.iter().filter_map(|found| {
             let (source, view) = &views[found.source];
-            Some(self.excerpt_line(source.id, &found.doc, &text_of(view, &found.doc)?, &ranking.weighted))
+            let marks = self.marks(source.id, &found.doc, is_mixed);
+            Some(self.marked_excerpt(source.id, &found.doc, &marks, &text_of(view, &found.doc)?, &ranking.weighted))
         });
         Ok(Section::new(BriefPart::Recalled, of_pages.into_iter().chain(lines)))
     }
@@ -66,26 +68,45 @@ impl Session {
         lines.take(MAX_NOTES_A_FILE).collect()
     }
 
-    /// A long text is cut to the part that best matches `weighted`.
     pub(crate) fn excerpt_line(&self, source: SourceId, doc: &Doc, text: &str, weighted: &Query) -> Line {
+        self.marked_excerpt(source, doc, &self.marks(source, doc, false), text, weighted)
+    }
+
+    /// A long text is cut to the part that best matches `weighted`.
+    fn marked_excerpt(&self, source: SourceId, doc: &Doc, marks: &str, text: &str, weighted: &Query) -> Line {
         let is_long = text.len() > MAX_RECALLED_BYTES;
         let focus = is_long.then(|| passage::best_match(text, weighted, MAX_RECALLED_BYTES)).flatten();
-        self.note_line(
-            source,
-            doc,
-            text,
-            excerpt::whole_words_around(text, focus.unwrap_or_default(), MAX_RECALLED_BYTES),
-        )
+        let kept = excerpt::whole_words_around(text, focus.unwrap_or_default(), MAX_RECALLED_BYTES);
+        self.note_line(source, doc, marks, text, kept)
     }
 
     /// One dated line with the `kept` part of `text`, and the title unless the text starts with it.
-    pub(super) fn note_line(&self, source: SourceId, doc: &Doc, text: &str, kept: Range<usize>) -> Line {
+    pub(super) fn note_line(&self, source: SourceId, doc: &Doc, marks: &str, text: &str, kept: Range<usize>) -> Line {
         let title = one_line(excerpt::prefix(&doc.entry.title, 200));
-        let title = if text.starts_with(title.trim_end_matches('…')) { String::new() } else { format!("{title}: ") };
+        let title = match () {
+            () if text.starts_with(title.trim_end_matches('…')) => String::new(),
+            () if text.is_empty() => title,
+            () => format!("{title}: "),
+        };
         let [before, after] = [kept.start > 0, kept.end < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
         let is_whole = kept.len() == text.len();
-        let line = format!("- {} {title}{before}{}{after} ({})", self.date_of(doc), &text[kept], doc.entry.uid);
+        let line = format!("- {} {marks}{title}{before}{}{after} ({})", self.date_of(doc), &text[kept], doc.entry.uid);
         Line { is_whole, ..Line::new(&line, Some((source, doc))) }
+    }
+
+    /// Whose it is and how it stands, such as `[team, rejected Decision] `. A folder's plain note has none, unless
+    /// it is `beside_others`.
+    pub(crate) fn marks(&self, source: SourceId, doc: &Doc, beside_others: bool) -> String {
+        let Facets { kind, state, status, .. } = &*doc.facets;
+        let state = state.as_deref().filter(|state| kind.states().contains(state));
+        let marks = [
+            (beside_others || source != SourceId::Own).then(|| source.scope().to_string()),
+            state.map(|state| format!("{state} {kind}")),
+            (status != "stable").then(|| status.clone()),
+            doc.has_expired(self.host()).then(|| "expired".into()),
+        ];
+        let marks: Vec<String> = marks.into_iter().flatten().collect();
+        if marks.is_empty() { String::new() } else { format!("[{}] ", marks.join(", ")) }
     }
 
     pub(crate) fn date_of(&self, doc: &Doc) -> jiff::civil::Date {
@@ -96,7 +117,7 @@ impl Session {
 fn rank(views: &Views, question: &str, policy: &Policy) -> Ranking {
     let notes = views
         .iter()
-        .map(|(source, view)| view.catalog().visible(|facets, standing| source.audience.may_recall(facets, standing)));
+        .map(|(source, view)| view.visible(|facets, standing| source.audience.may_recall(facets, standing)));
     recall(question, &notes.collect::<Vec<_>>(), policy)
 }
 

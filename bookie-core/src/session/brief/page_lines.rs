@@ -12,6 +12,7 @@ use crate::format::excerpt;
 use crate::format::page::{lines_of, parts_of};
 use crate::guard::refusal::Stop;
 use crate::guard::source::{GrantedSource, SourceId};
+use crate::guard::withheld::withheld_in;
 use crate::index::catalog::Catalog;
 use crate::index::entry::{Doc, Facets, PathKey, RecordRole};
 use crate::memory::dream::progress::Progress;
@@ -47,12 +48,9 @@ impl Session {
         if views.iter().all(|(source, view)| terms.iter().all(|term| pages_with(source, view, term).is_empty())) {
             return Ok(Vec::new());
         }
-        let (progress, mut withheld, mut found) = (self.dream_progress(), Quotes::default(), Vec::new());
+        let (progress, withheld, mut found) = (self.dream_progress(), withheld_in(views)?, Vec::new());
         for (source, view) in views.iter_mut() {
-            let more = source.withheld(view).and_then(|more| {
-                withheld = withheld.joined(&more);
-                candidates(source, view, &terms, &progress, &withheld)
-            });
+            let more = candidates(source, view, &terms, &progress, &withheld);
             found.extend(source.or_absent(more.map(Some))?.into_iter().flatten());
         }
         found.retain(|line| !is_known(page_line(line.source, &line.page, &line.text).key));

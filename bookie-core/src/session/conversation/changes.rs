@@ -3,15 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::Conversation;
+use crate::format::record::RecordType;
 use crate::format::uid::Uid;
 use crate::guard::prose::BriefPart;
 use crate::guard::source::{GrantedSource, SourceId};
-use crate::index::entry::{Doc, Target};
+use crate::index::entry::{Doc, Target, text_key};
 use crate::recall::query::Query;
 use crate::session::brief::layout::{Line, Section};
 use crate::session::brief::notes::text_of;
 use crate::session::{Session, Views};
+use crate::vault::sources::Asked;
 use crate::vault::view::View;
+use serde_json::json;
 
 /// What surrounds the changes in their block: the preamble, the heading and a notice.
 const FRAME_BYTES: usize = 240;
@@ -25,6 +28,9 @@ pub(super) struct SeenNote {
     uid: Uid,
     body_key: u64,
     class: Option<String>,
+    /// See [`state_key`].
+    #[serde(default)]
+    state_key: u64,
     /// False when it has seen only the title or the question, or has lost the text to a compaction.
     pub has_text: bool,
 }
@@ -32,9 +38,9 @@ pub(super) struct SeenNote {
 impl Conversation {
     pub(super) fn see(&mut self, source: SourceId, doc: &Doc, has_text: bool) {
         let has_text = has_text || self.has_text_of(doc);
-        self.notes.retain(|seen| (seen.source, seen.uid) != (source, doc.entry.uid));
+        self.notes.retain(|seen| seen.uid != doc.entry.uid);
         let (uid, body_key, class) = (doc.entry.uid, doc.entry.body_key, doc.facets.class.clone());
-        self.notes.push(SeenNote { source, uid, body_key, class, has_text });
+        self.notes.push(SeenNote { source, uid, body_key, class, state_key: state_key(doc), has_text });
     }
 
     pub(super) fn has_text_of(&self, doc: &Doc) -> bool {
@@ -44,8 +50,10 @@ impl Conversation {
     /// The current notes whose text it has.
     pub(super) fn known(&self, views: &Views) -> Vec<Doc> {
         let each = views.iter().flat_map(|(source, view)| {
-            let seen = self.notes.iter().filter(|seen| seen.has_text && seen.source == source.id);
-            let docs = seen.flat_map(|seen| view.catalog().find(Target::Uid(seen.uid)));
+            let seen = self.notes.iter().filter(|seen| seen.has_text);
+            let docs = seen.flat_map(|seen| {
+                view.catalog().find(Target::Uid(seen.uid)).filter(|(doc, _)| doc.entry.body_key == seen.body_key)
+            });
             docs.filter(|(doc, standing)| source.audience.may_recall(&doc.facets, *standing))
         });
         each.map(|(doc, _)| doc.clone()).collect()
@@ -58,16 +66,20 @@ impl Session {
         let (mut lines, mut room) = (Vec::new(), budget.saturating_sub(FRAME_BYTES));
         for seen in conversation.notes.clone() {
             // Only an earlier model could see it, and this one is not to learn that it exists.
-            if seen.class.as_ref().is_some_and(|class| !self.guard().audience().classes.contains(class)) {
+            if seen
+                .class
+                .as_ref()
+                .is_some_and(|class| !self.guard().source(seen.source).audience.classes.contains(class))
+            {
                 continue;
             }
-            let source = views.iter().find(|(source, _)| source.id == seen.source);
-            let now = source.and_then(|(source, view)| Some((view, current_version(source, view, &seen)?)));
-            let line = match now {
-                Some((_, doc)) if doc.entry.body_key == seen.body_key => continue,
-                Some((view, doc)) => {
+            let line = match latest(views, &seen) {
+                Some((_, _, doc)) if (doc.entry.body_key, state_key(doc)) == (seen.body_key, seen.state_key) => {
+                    continue;
+                }
+                Some((source, view, doc)) => {
                     let Some(text) = text_of(view, doc) else { continue };
-                    let mut line = self.excerpt_line(seen.source, doc, &text, &Query::default());
+                    let mut line = self.excerpt_line(source, doc, &text, &Query::default());
                     line.text.insert_str("- ".len(), &format!("Replaces {}: ", seen.uid));
                     line
                 }
@@ -84,18 +96,34 @@ impl Session {
     }
 }
 
-/// The note itself, the end of its chain of corrections, or another note with its text, as after a link.
-fn current_version<'a>(source: &GrantedSource, view: &'a View, seen: &SeenNote) -> Option<&'a Doc> {
+/// Changes when a record other than a note gets another title or state, which for a Decision may be all that it says.
+fn state_key(Doc { facets, entry, .. }: &Doc) -> u64 {
+    let title = (facets.kind != RecordType::Activity).then_some(&entry.title);
+    text_key(&json!([title, facets.state, facets.status]).to_string())
+}
+
+/// What is recalled in its place now. A note that was shared goes on in the team's vault, and comes back when that is detached.
+fn latest<'a>(views: &'a Views, seen: &SeenNote) -> Option<(SourceId, &'a View<'a>, &'a Doc)> {
+    let (same, others): (Vec<_>, Vec<_>) = views.iter().partition(|(source, _)| source.id == seen.source);
+    let in_chain = same.iter().chain(&others).find_map(|(source, view)| {
+        let doc = end_of_chain(source, view, seen).filter(|doc| !view.left_out.contains(&doc.entry.key))?;
+        Some((source.id, view, doc))
+    });
+    // After a link, the same text has another UID.
+    in_chain.or_else(|| {
+        let (source, view) = same.first().filter(|(source, _)| !source.is_team())?;
+        let mut notes = view.select(|facets, standing| source.audience.may_recall(facets, standing));
+        notes.find(|(doc, _)| doc.entry.body_key == seen.body_key).map(|(doc, _)| (source.id, view, doc))
+    })
+}
+
+/// The note itself, or the end of its chain of corrections.
+fn end_of_chain<'a>(source: &GrantedSource, view: &'a View, seen: &SeenNote) -> Option<&'a Doc> {
     let (catalog, audience) = (view.catalog(), &source.audience);
     let visible = |uid| catalog.find(Target::Uid(uid)).find(|(doc, standing)| audience.may_see(&doc.facets, *standing));
     let chain = std::iter::successors(visible(seen.uid), |(doc, _)| {
         let newer = catalog.corrections_of(doc).filter_map(|newer| visible(newer.entry.uid));
         newer.max_by_key(|(newer, _)| (newer.entry.generated_at, newer.entry.uid))
     });
-    let current = chain.take(MAX_CHAIN).find(|(doc, standing)| audience.may_recall(&doc.facets, *standing));
-    let twin = || {
-        let mut notes = catalog.select(|facets, standing| audience.may_recall(facets, standing));
-        notes.find(|(doc, _)| doc.entry.body_key == seen.body_key)
-    };
-    current.or_else(twin).map(|(doc, _)| doc)
+    chain.take(MAX_CHAIN).find(|(doc, standing)| audience.may_recall(&doc.facets, *standing)).map(|(doc, _)| doc)
 }

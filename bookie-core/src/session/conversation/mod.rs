@@ -21,6 +21,7 @@ use crate::guard::prose::{BriefPart, Briefing};
 use crate::guard::refusal::Stop;
 use crate::guard::release::{Provenance, Unreleased};
 use crate::guard::{Ticket, output};
+use crate::index::entry::text_key;
 use crate::recall::policy::Policy;
 
 /// What a prompt or a file may add, where the host could take more.
@@ -87,6 +88,8 @@ pub(super) struct Conversation {
     /// Each text that it was given, oldest first.
     released: Vec<(Digest, Provenance)>,
     turn: Turn,
+    /// The key of each warning that the user was given, and that still holds.
+    warned: Vec<u64>,
 }
 
 impl Session {
@@ -122,7 +125,7 @@ impl Session {
             }
             // It only counts for the turn, as a subagent's edit does for its parent, who cannot be given text then.
             EventKind::Edit if event.files.is_empty() => {
-                let mark = self.with_views(|views| Ok(turn::mark(views)))?;
+                let mark = self.with_own_views(|views| Ok(turn::mark(views)))?;
                 conversation.turn.note_edit(|| mark);
                 return Ok(Briefing::default());
             }
@@ -130,7 +133,7 @@ impl Session {
             EventKind::Prompt if event.prompt.contains(SAVE_REQUEST) => return Ok(Briefing::default()),
             EventKind::TurnEnd => {
                 let may_save = self.memory().is_some() && self.check_summaries().is_ok();
-                let asks = may_save && conversation.turn.end(|| self.with_views(|views| Ok(turn::mark(views))))?;
+                let asks = may_save && conversation.turn.end(|| self.with_own_views(|views| Ok(turn::mark(views))))?;
                 let text = if asks { SAVE_REQUEST } else { "" };
                 return self.guard().release_briefing(ticket, &vaults, &Provenance::default(), text.into(), 0);
             }
@@ -143,10 +146,14 @@ impl Session {
         let recalled =
             sections.filter(|section| section.part == BriefPart::Recalled).map(|section| section.lines.len());
         self.log_local_text(provenance.is_restricted)?;
-        let briefing = self.guard().release_briefing(ticket, &vaults, &provenance, texts.join("\n"), recalled.sum())?;
+        let mut briefing =
+            self.guard().release_briefing(ticket, &vaults, &provenance, texts.join("\n"), recalled.sum())?;
         if !texts.is_empty() {
             conversation.note_release(briefing.text(), provenance);
         }
+        let warnings = self.shared.state.lock().warnings.clone();
+        let before = std::mem::replace(&mut conversation.warned, warnings.iter().map(|it| text_key(it)).collect());
+        briefing.warnings = warnings.into_iter().filter(|warning| !before.contains(&text_key(warning))).collect();
         Ok(briefing)
     }
 

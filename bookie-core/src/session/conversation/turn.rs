@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::guard::refusal::Stop;
 use crate::session::Views;
+use crate::vault::sources::Asked;
 
 pub(super) const SAVE_REQUEST: &str = "Files changed in this turn, and nothing was saved to project memory. If a decision or \
     a lasting fact was settled, save it with bookie_remember. Otherwise just finish.";
@@ -43,10 +44,11 @@ impl Turn {
     }
 }
 
-/// Changes with any write that the model could see, so a save is noticed whichever process made it.
+/// Changes with any write to the owner's memories that the model could see, so a save is noticed whichever process made it.
 pub(super) fn mark(views: &Views) -> u64 {
     let each = views
         .iter()
+        .filter(|(source, _)| !source.is_team())
         .flat_map(|(source, view)| view.catalog().select(|facets, standing| source.audience.may_see(facets, standing)));
     each.map(|(doc, _)| xxhash_rust::xxh3::xxh3_64(&doc.entry.hash.0)).fold(0, u64::wrapping_add)
 }

@@ -5,6 +5,7 @@ mod guidance;
 pub(super) mod lenient;
 mod notes;
 mod recall;
+pub(super) mod saving;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -130,6 +131,7 @@ impl Session {
                 parameters.retain(|name, _| match name.as_str() {
                     "deliveryUrl" => host.sees_replies,
                     "timing" => host.sees_compaction,
+                    "global" => self.may_save_globally(),
                     _ => true,
                 });
             }

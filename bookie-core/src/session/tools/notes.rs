@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::recall::Read;
+use super::saving::Place;
 use super::{Outcome, Reply};
 use crate::error::{Error, ErrorCode};
 use crate::format::choice::Recommendation;
@@ -17,16 +18,15 @@ use crate::format::yaml::mapping;
 use crate::guard::Ticket;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Provenance, Unreleased};
-use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, Facets, RecordRole, text_key};
-use crate::memory::choices::question_of;
+use crate::guard::source::SourceId;
 use crate::memory::journal::{JournalRequest, NewEntry};
-use crate::memory::note::{Note, Purpose, RememberRequest};
-use crate::memory::remember::{NoteLink, Saved, Writer};
+use crate::memory::note::{Note, RememberRequest};
+use crate::memory::remember::NoteLink;
 use crate::session::Session;
 use crate::store::lock::WriteLock;
 use crate::vault::Vault;
 use crate::vault::read::Selector;
+use crate::vault::sources::Scope;
 use crate::vault::view::View;
 
 const MAX_SUMMARY_CHARS: usize = 2_000;
@@ -46,6 +46,9 @@ pub(super) struct Remember {
     /// Only for what every session must know.
     #[serde(default)]
     pinned: bool,
+    /// Only for the user's preference in every project.
+    #[serde(default)]
+    global: bool,
     /// A public link that your reply will show. The note is saved only if it does.
     delivery_url: Option<String>,
     /// A question that only the user can settle.
@@ -79,6 +82,7 @@ impl Session {
             tags,
             replaces,
             pinned,
+            global,
             delivery_url,
             open_choice,
             choice_options,
@@ -109,70 +113,27 @@ impl Session {
         let note = Note::checked(request, url, self.memory().ok_or(Refusal::UnknownTool)?.host()).map_err(|error| {
             Stop::or(if error.reason() == Some("choice") { Refusal::ChoiceShape } else { Refusal::NoteShape })(error)
         })?;
-        let replaces = given(replaces).map(|id| Read { id }.selector()).transpose()?;
+        let place =
+            Place { is_global: global, replaces: given(replaces).map(|id| Read { id }.selector()).transpose()? };
         if note.url.is_some() {
-            self.stage(ticket, note, replaces)?;
+            self.stage(ticket, note, place)?;
             return Ok(Reply::Done(Unreleased::shown(
                 json!({ "status": "pending final reply" }),
                 Provenance::default(),
             )));
         }
 
-        let (saved, similar) = self.save_note(ticket, note, replaces)?;
+        let (source, saved, similar) = self.save_note(ticket, note, place)?;
         let mut value = json!({ "status": saved.status, "uid": saved.uid });
         if !similar.is_empty() {
             value["untrusted"] = json!(true);
             value["similar"] = json!(similar.iter().map(NoteLink::of).collect::<Vec<_>>());
             value["hint"] = json!("If the new note makes one of these out of date, save it again with `replaces`.");
         }
-        let mut provenance = Provenance::of(&similar);
-        provenance.saved = Uid::parse(&saved.uid);
+        let mut provenance = Provenance::default();
+        provenance.add(source, &similar);
+        provenance.saved = Uid::parse(&saved.uid).map(|uid| (source, uid));
         Ok(Reply::Done(Unreleased::written(value, provenance)))
-    }
-
-    /// Also returns the similar notes.
-    pub(crate) fn save_note(
-        &self,
-        ticket: Ticket,
-        mut note: Note,
-        replaces: Option<Selector>,
-    ) -> Result<(Saved, Vec<Doc>), Stop> {
-        let memory = self.memory().ok_or(Refusal::UnknownTool)?;
-        self.check_summaries()?;
-        let vault = if replaces.is_some() { self.existing_vault()? } else { memory.vault_or_create()? };
-        let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
-        let audience = self.guard().audience();
-        let replaced = replaces
-            .map(|selector| audience.open(&mut view, &selector)?.ok_or(Stop::from(Refusal::NotFound)))
-            .transpose()?;
-        let is_forgotten = |facets: &Facets, standing| standing == Standing::Forgotten && audience.admits(facets);
-        let unpunctuated = text_key(note.summary.trim_end_matches(|c: char| !c.is_alphanumeric()));
-        let keys = [
-            text_key(&note.summary),
-            unpunctuated,
-            Note::key(&note.summary, note.url.as_deref()),
-            text_key(&note.body()),
-        ];
-        // The index knows these by their whole text, of which the question is a part.
-        let asking = view.open_all(&|facets, standing| {
-            matches!(facets.role, RecordRole::Choice | RecordRole::Answer) && is_forgotten(facets, standing)
-        })?;
-        let forgotten = view.catalog().select(is_forgotten).map(|(doc, _)| doc.entry.body_key);
-        if forgotten.chain(asking.iter().filter_map(|old| Note::key_of(&old.concept))).any(|key| keys.contains(&key)) {
-            return Err(Refusal::Forgotten.into());
-        }
-        // Only the owner closes a question, so a model's correction of its note keeps it open.
-        if let (Purpose::Plain, Some(question)) =
-            (&note.purpose, replaced.as_ref().and_then(|old| question_of(&old.concept)))
-        {
-            note.purpose = Purpose::Choice(question);
-        }
-        note.class = self.class_to_save();
-        note.session_id.clone_from(&self.shared.session_id);
-        let is_visible = &|facets: &_, standing| audience.may_see(facets, standing);
-        Writer { lock: &lock, view: &mut view, host: memory.host(), is_visible }
-            .save(&note, replaced.as_ref())
-            .map_err(failed_write)
     }
 
     pub(super) fn journal(&self, ticket: Ticket, arguments: Journal) -> Outcome {
@@ -199,16 +160,24 @@ impl Session {
     }
 
     pub(super) fn forget(&self, ticket: Ticket, arguments: Read) -> Outcome {
-        let vault = self.existing_vault()?;
-        let (lock, mut view) = self.view_to_capture(ticket, &vault)?;
-        let opened = self.guard().audience().open(&mut view, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
-        let Doc { facets, .. } = &opened.doc;
-        if facets.kind != RecordType::Activity {
-            return Err(Refusal::NotANote.into());
-        }
-        let mut along = view.going_with(&opened)?;
-        along.retain(|copy| self.guard().audience().admits(&copy.facets));
-        let forgotten = view.forget(&lock, &opened, &along).map_err(failed_write)?;
+        let (source, opened) = self.held(&arguments.selector()?)?;
+        let forgotten = if source.scope() == Scope::Team {
+            let vault = self.existing_vault()?;
+            let (lock, view) = self.view_to_capture(ticket, &vault)?;
+            view.hide(&lock, &opened)
+        } else {
+            let (vault, audience) = (self.vault_of(source)?.ok_or(Refusal::NotFound)?, self.guard().audience());
+            let (lock, mut view) = self.view_to_capture_in(source, ticket, &vault)?;
+            let note =
+                audience.open(&mut view, &Selector::Path(opened.doc.path.to_string()))?.ok_or(Refusal::NotFound)?;
+            if note.doc.facets.kind != RecordType::Activity {
+                return Err(Refusal::NotANote.into());
+            }
+            let mut along = view.going_with(&note)?;
+            along.retain(|copy| audience.admits(&copy.facets));
+            view.forget(&lock, &note, &along)
+        };
+        let forgotten = forgotten.map_err(failed_write)?;
         Ok(Reply::Done(Unreleased::written(
             json!({ "status": forgotten.status, "uid": forgotten.uid }),
             Provenance::default(),
@@ -217,14 +186,22 @@ impl Session {
 
     /// What a model saves may repeat what it has seen. `None` leaves the class to the note that is replaced.
     pub(super) fn class_to_save(&self) -> Option<Sensitivity> {
-        let sees_internal = self.guard().audience().classes.iter().any(|class| class == Sensitivity::Internal.as_str());
-        (self.guard().was_shown_restricted() || !sees_internal).then_some(Sensitivity::Local)
+        (self.guard().was_shown_restricted() || !self.guard().audience().sees_internal()).then_some(Sensitivity::Local)
+    }
+
+    pub(crate) fn view_to_capture<'v>(&self, ticket: Ticket, vault: &'v Vault) -> Result<(WriteLock, View<'v>), Stop> {
+        self.view_to_capture_in(SourceId::Own, ticket, vault)
     }
 
     /// Waiting for the lock can take seconds, so the permissions are checked once it is held.
-    pub(crate) fn view_to_capture<'v>(&self, ticket: Ticket, vault: &'v Vault) -> Result<(WriteLock, View<'v>), Stop> {
+    pub(super) fn view_to_capture_in<'v>(
+        &self,
+        source: SourceId,
+        ticket: Ticket,
+        vault: &'v Vault,
+    ) -> Result<(WriteLock, View<'v>), Stop> {
         let (lock, view) = vault.view_to_write()?;
-        self.guard().check_binding(&view)?;
+        self.guard().check_source(&self.guard().source(source), &view)?;
         self.guard().check(ticket)?;
         self.check_summaries()?;
         Ok((lock, view))

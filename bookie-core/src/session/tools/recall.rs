@@ -15,12 +15,16 @@ use crate::guard::parameter::Fault;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Provenance, Unreleased};
 use crate::guard::source::SourceId;
+use crate::guard::withheld::{screened_pages, withheld_in};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
+use crate::recall::Found;
 use crate::session::Session;
-use crate::vault::query::{Filters, SearchMode, SearchRequest, SearchResult};
+use crate::session::sources::lead;
+use crate::vault::query::{Filters, SearchMode, SearchRequest};
 use crate::vault::read::Selector;
-use crate::vault::search::body;
+use crate::vault::search::{body, search};
+use crate::vault::sources::{Lead, Scope};
 use crate::vault::view::confirmed_source;
 
 const MAX_HITS: usize = 50;
@@ -122,60 +126,52 @@ impl Session {
                 Mode::Exact => SearchMode::Exact,
                 Mode::Recent => SearchMode::Recent,
             }),
-            filters: Some(Filters { kind, project, status, state, sensitivity, tag, session_id: None }),
+            filters: Some(Filters { kind, project, status, state, sensitivity, tag, ..Filters::default() }),
             max_total_text_bytes: Some(MAX_SEARCH_TEXT_BYTES),
             ..SearchRequest::new(query.unwrap_or_default())
         };
-        let search = request.checked().map_err(Stop::or(Refusal::Arguments))?;
-
-        let (mut result, mut shown) = (SearchResult::empty(), Vec::new());
-        if let Some(vault) = self.vault()? {
-            let (source, mut view) = (self.guard().own(), self.guard().view(&vault)?);
-            let bodies = source.screened_pages(&mut view)?;
-            result = view.search(&search, &|facets, standing| source.audience.may_see(facets, standing), &bodies)?;
-            for (doc, _) in result.results.iter().filter_map(|hit| view.catalog().at_path(&hit.info.source.path)) {
+        let request = request.checked(self.host()).map_err(Stop::or(Refusal::Arguments))?;
+        self.with_views(|views| {
+            let bodies = screened_pages(views)?;
+            let (result, origins) = search(views, &request, &bodies)?;
+            let (mut room, mut hits, mut provenance) = (MAX_OUTPUT_BYTES - FRAME_BYTES, Vec::new(), Provenance::default());
+            for (hit, Found { source: place, doc, .. }) in result.results.iter().zip(&origins) {
+                let (source, view) = &views[*place];
+                let mut shown = self.heading(source.id, doc, hit.standing);
+                shown["excerpt"] = json!(hit.excerpt);
+                if hit.excerpt_truncated {
+                    shown["excerptTruncated"] = json!(true);
+                }
+                let Some(left) = room.checked_sub(output::render(&shown).len() + 1) else { break };
                 // An excerpt may be from any line that the page has left.
                 let whole = || Some(body(doc, &confirmed_source(&mut view.root.reader(), doc)?).into());
-                let lines = doc.facets.role.is_page().then(|| bodies.get(&doc.entry.key).cloned().or_else(whole));
-                shown.push((
-                    doc.clone(),
-                    lines.map(|lines| lines.ok_or(Refusal::Changed)).transpose()?.unwrap_or_default(),
-                ));
+                let lines = doc.facets.role.is_page().then(|| bodies[*place].get(&doc.entry.key).cloned().or_else(whole));
+                let lines = lines.map(|lines| lines.ok_or(Refusal::Changed)).transpose()?.unwrap_or_default();
+                provenance.add_text(source.id, doc, &lines);
+                room = left;
+                hits.push(shown);
             }
-        }
-        let mut room = MAX_OUTPUT_BYTES - FRAME_BYTES;
-        let hits = result.results.iter().zip(&shown).map_while(|(hit, (doc, _))| {
-            let mut shown = self.heading(doc, hit.standing);
-            shown["excerpt"] = json!(hit.excerpt);
-            if hit.excerpt_truncated {
-                shown["excerptTruncated"] = json!(true);
-            }
-            room = room.checked_sub(output::render(&shown).len() + 1)?;
-            Some(shown)
-        });
-        let hits: Vec<Value> = hits.collect();
-        let mut provenance = Provenance::default();
-        shown[..hits.len()].iter().for_each(|(doc, lines)| provenance.add_text(SourceId::Own, doc, lines));
-        let is_truncated = result.matched_count > hits.len();
-        let value = json!({ "untrusted": true, "results": hits, "complete": result.complete, "resultsTruncated": is_truncated });
-        Ok(Reply::Done(Unreleased::shown(value, provenance)))
+            let is_truncated = result.matched_count > hits.len();
+            let value = json!({ "untrusted": true, "results": hits, "complete": result.complete, "resultsTruncated": is_truncated });
+            Ok(Reply::Done(Unreleased::shown(value, provenance)))
+        })
     }
 
     pub(super) fn read(&self, _: Ticket, arguments: Read) -> Outcome {
-        let vault = self.existing_vault()?;
-        let (audience, mut view) = (self.guard().audience(), self.guard().view(&vault)?);
-        let opened = audience.open(&mut view, &arguments.selector()?)?.ok_or(Refusal::NotFound)?;
-        if audience.is_managed && opened.standing != Standing::Current {
-            return Err(Refusal::NotFound.into());
-        }
-        let body = match opened.doc.facets.role.is_page() {
-            true => self.guard().own().withheld(&mut view)?.screen(&opened.doc, opened.concept.body()).kept,
-            false => opened.concept.body().into(),
-        };
-        let source = [&opened.concept.source()[..opened.concept.body_start()], &body].concat();
+        let is_memory = self.guard().audience().is_managed;
+        let (source, opened, withheld) = self.with_views(|views| {
+            let Lead { selector, recalled, .. } = lead(views, &arguments.selector()?)?;
+            let (source, view) = &mut views[recalled];
+            let (source, opened) = (source.id, source.audience.open(view, &selector)?);
+            let opened = opened.filter(|it| !is_memory || it.standing == Standing::Current).ok_or(Refusal::NotFound)?;
+            let withheld = opened.doc.facets.role.is_page().then(|| withheld_in(views)).transpose()?;
+            Ok((source, opened, withheld.unwrap_or_default()))
+        })?;
+        let body = withheld.screen(&opened.doc, opened.concept.body()).kept;
+        let whole = [&opened.concept.source()[..opened.concept.body_start()], &body].concat();
         // A note's frontmatter names the file of the note that it replaced, and that name has words of its title.
-        let (field, text) = if audience.is_managed { ("text", body.trim()) } else { ("sourceText", source.as_str()) };
-        let mut value = joined(json!({ "untrusted": true }), self.heading(&opened.doc, opened.standing));
+        let (field, text) = if is_memory { ("text", body.trim()) } else { ("sourceText", whole.as_str()) };
+        let mut value = joined(json!({ "untrusted": true }), self.heading(source, &opened.doc, opened.standing));
         let shown = output::clip(
             text,
             MAX_READ_BYTES,
@@ -184,30 +180,35 @@ impl Session {
         value[field] = json!(shown);
         value["truncated"] = json!(shown.len() < text.len());
         let mut provenance = Provenance::default();
-        provenance.add_text(SourceId::Own, &opened.doc, &body);
+        provenance.add_text(source, &opened.doc, &body);
         Ok(Reply::Done(Unreleased::shown(value, provenance)))
     }
 
     /// What a model is told about a record besides its text.
-    fn heading(&self, Doc { path, facets, entry }: &Doc, standing: Standing) -> Value {
+    fn heading(&self, source: SourceId, doc: &Doc, standing: Standing) -> Value {
+        let Doc { path, facets, entry } = doc;
+        // Anyone on a team can write these fields, so there they prove nothing about the user.
+        let is_users = source.scope() != Scope::Team;
         let tags: Vec<&str> = entry.tags.iter().take(MAX_TAGS).map(|tag| excerpt::prefix(tag, MAX_TAG_BYTES)).collect();
         let is_vault = !self.guard().audience().is_managed;
         let mut heading = mapping(json!({
             "uid": entry.uid.to_string(),
+            "scope": (!is_vault).then(|| source.scope()),
             "type": (is_vault || facets.kind != RecordType::Activity).then_some(facets.kind),
             "title": excerpt::prefix(&entry.title, MAX_TITLE_BYTES),
             "at": timestamp_text(entry.at),
             "tags": (!tags.is_empty()).then_some(tags),
             "pinned": facets.is_pinned.then_some(true),
-            "delivered": facets.is_delivery.then_some(true),
+            "delivered": (is_users && facets.is_delivery).then_some(true),
             "choice": match facets.role {
-                RecordRole::Choice => Some("open"),
-                RecordRole::Answer => Some("answered by the user"),
+                RecordRole::Choice if is_users => Some("open"),
+                RecordRole::Answer if is_users => Some("answered by the user"),
                 _ => None,
             },
             "corrected": (standing == Standing::Corrected).then_some(true),
             "staleAfter": entry.stale_after,
-            "status": is_vault.then_some(&facets.status),
+            "expired": doc.has_expired(self.host()).then_some(true),
+            "status": (is_vault || facets.status != "stable").then_some(&facets.status),
             "state": facets.state.as_deref().map(|state| excerpt::prefix(state, MAX_TAG_BYTES)),
             "source": is_vault.then(|| json!({ "path": path, "sourceHash": entry.hash.to_string() })),
         }));

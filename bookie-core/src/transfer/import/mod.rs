@@ -33,6 +33,7 @@ use self::locate::Source;
 use self::plan::Plan;
 use crate::error::Result;
 use crate::memory::Memory;
+use crate::vault::read::Selector;
 
 /// What to import.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, Setters)]
@@ -136,7 +137,7 @@ impl Memory {
             drop(vault.lock()?);
         }
         for uid in plan.erased.iter().filter(|_| !dry_run) {
-            self.erase(&uid.to_string(), false)?;
+            self.erase(self, &Selector::Uid(*uid), false)?;
         }
         Ok(plan.report)
     }

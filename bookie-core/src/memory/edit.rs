@@ -1,0 +1,200 @@
+//! Changes a note or a page. New words make a new version of a note; a pin, tags and the class do not.
+
+use derive_setters::Setters;
+use jiff::Timestamp;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::Memory;
+use super::note::{MAX_TAGS, Note, Purpose, RememberRequest, checked_tags, derived_title, is_undated};
+use super::pages::{Page, checked_page_text};
+use super::remember::{SaveStatus, Saved, Writer, check_current};
+use crate::error::{During, Error, ErrorCode, Result};
+use crate::format::choice::Question;
+use crate::format::edit::{self, Edit};
+use crate::format::record::RecordType;
+use crate::format::sensitivity::Sensitivity;
+use crate::index::catalog::Standing;
+use crate::index::entry::Doc;
+use crate::store::lock::WriteLock;
+use crate::store::publish;
+use crate::vault::read::{Opened, Selector};
+use crate::vault::view::View;
+
+/// Changes to one note or page. What is left out stays as it is.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct EditRequest {
+    /// The id of a current note, or `MEMORY.md`, or `global/MEMORY.md`.
+    #[setters(skip)]
+    pub id: String,
+    /// The whole new text.
+    pub text: Option<String>,
+    /// A new title.
+    pub title: Option<String>,
+    /// Whether it is in every brief.
+    pub pinned: Option<bool>,
+    /// Labels to add.
+    #[serde(default)]
+    pub add_tags: Vec<String>,
+    /// Labels to take off.
+    #[serde(default)]
+    pub remove_tags: Vec<String>,
+    /// A new class.
+    pub sensitivity: Option<Sensitivity>,
+    /// The `sourceHash` from when it was read. The edit is refused if the file has changed since.
+    pub revision: Option<String>,
+    /// The name of the program that saves a new version.
+    pub host: Option<String>,
+}
+
+impl EditRequest {
+    /// No change, so far, to what has this id.
+    pub fn new(id: impl Into<String>) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
+    fn changes_only_text(&self) -> bool {
+        (&self.title, self.pinned, self.sensitivity) == (&None, None, None)
+            && self.add_tags.is_empty()
+            && self.remove_tags.is_empty()
+    }
+
+    fn tags_of(&self, Opened { concept, .. }: &Opened) -> Result<Vec<String>> {
+        let (added, removed) = (checked_tags(&self.add_tags)?, checked_tags(&self.remove_tags)?);
+        let mut tags: Vec<String> = concept.tags().map(str::to_owned).collect();
+        let before = tags.len();
+        tags.extend(added.into_iter().filter(|tag| !concept.tags().any(|known| known == tag)));
+        tags.retain(|tag| !removed.contains(tag));
+        if tags.len() > MAX_TAGS.max(before) {
+            return Err(Error::too_large("the note's list of tags", MAX_TAGS, "tags"));
+        }
+        Ok(tags)
+    }
+}
+
+impl Memory {
+    /// Changes a folder's or a global note, or a `MEMORY.md`. A new text or title saves a correction, which has a new UID and
+    /// keeps all else. Any other change is made in the note's own file. The status is `already saved` if nothing changed.
+    ///
+    /// # Errors
+    /// As [`remember`](Self::remember), `conflict` when the file has changed since `revision`, and `invalid-input` for a
+    /// team's record.
+    pub fn edit(&self, request: EditRequest) -> Result<Saved> {
+        if self.line_named(&request.id)?.is_some() {
+            return Err(Error::input("that is one line; edit the page that it is on, such as MEMORY.md"));
+        }
+        let located = self.locate(&request.id)?;
+        let memory = located.own("change its file in their vault, or forget it and save a note of your own")?;
+        let page = Page::memory(Sensitivity::Internal);
+        let is_memory_page = matches!(&located.selector, Selector::Path(path) if *path == page.path);
+        if let Some(text) = request.text.as_ref().filter(|_| is_memory_page && request.changes_only_text()) {
+            return memory.write_memory_page(text, request.revision.as_deref());
+        }
+        let vault = located.own_vault("")?;
+        let (lock, mut view) = vault.view_to_write()?;
+        let old = view.open_as_owner(&located.selector)?;
+        check_current(&old)?;
+        check_revision(request.revision.as_deref(), Some(&old))?;
+        if old.doc.facets.role.is_page() {
+            let text = request.text.as_deref().filter(|_| request.changes_only_text());
+            let text = checked_page_text(text.ok_or_else(|| Error::input("only the text of a page can be edited"))?)?;
+            return Page::of(&old.doc).save(&lock, &mut view, Some(&old), &text);
+        }
+        match self.new_version(&request, &old)? {
+            Some(note) => {
+                let mut writer = Writer { lock: &lock, view: &mut view, host: self.host(), is_visible: &|_, _| true };
+                Ok(writer.save(&note, Some(&old))?.0)
+            }
+            None => view.relabel(&lock, &old, &request),
+        }
+    }
+
+    /// `None` when its words stay.
+    fn new_version(&self, request: &EditRequest, old: &Opened) -> Result<Option<Note>> {
+        if request.text.is_none() && request.title.is_none() {
+            return Ok(None);
+        }
+        let Opened { doc: Doc { entry, facets, .. }, concept, .. } = old;
+        let summary = Note::summary_of(concept);
+        let own_title = Some(concept.title().to_owned()).filter(|title| *title != derived_title(&summary));
+        let draft = RememberRequest {
+            title: request.title.clone().or(own_title),
+            pinned: request.pinned,
+            sensitivity: request.sensitivity,
+            host: request.host.clone(),
+            ..RememberRequest::new(request.text.as_ref().unwrap_or(&summary))
+        };
+        let mut note = Note::checked(draft, concept.bookie_text("delivered_url").map(str::to_owned), self.host())?;
+        if note.summary == summary && note.title == concept.title() {
+            return Ok(None);
+        }
+        // No model may see a note whose class is unknown, nor its correction.
+        note.class = note.class.or(Some(Sensitivity::named(facets.class.as_deref())));
+        note.tags = request.tags_of(old)?;
+        note.at = Timestamp::from_millisecond(entry.at).ok().filter(|_| !is_undated(entry.at, entry.generated_at));
+        // A question that was a sentence of the old text goes with that sentence.
+        match Purpose::of(concept) {
+            Purpose::Choice(question) if Question::marked_in(&summary).as_ref() == Some(&question) => {
+                note.tags.retain(|tag| tag != Purpose::CHOICE_TAG);
+            }
+            Purpose::Plain => {}
+            kept => note.purpose = kept,
+        }
+        Ok(Some(note))
+    }
+}
+
+pub(super) fn check_revision(revision: Option<&str>, now: Option<&Opened>) -> Result<()> {
+    if revision.is_none_or(|revision| now.is_some_and(|now| now.doc.entry.hash.to_string() == revision)) {
+        return Ok(());
+    }
+    Err(Error::new(ErrorCode::Conflict, "it has changed since it was read; look at it again"))
+}
+
+impl View<'_> {
+    /// Changes the pin, the tags and the class in the note's own file, and so keeps its UID, date, conversation and answer.
+    pub(super) fn relabel(&mut self, lock: &WriteLock, note: &Opened, request: &EditRequest) -> Result<Saved> {
+        let Opened { doc, concept, .. } = note;
+        let (tags, class) = (request.tags_of(note)?, Sensitivity::named(concept.class()));
+        let new_class = request.sensitivity.filter(|new| concept.class() != Some(new.as_str()));
+        let mut edits = Vec::new();
+        match tags.is_empty() {
+            _ if concept.tags().eq(&tags) => {}
+            true => edits.push(Edit::remove(["tags"])),
+            false => edits.push(Edit::set(["tags"], json!(tags))),
+        }
+        let pinned = request.pinned.filter(|&pinned| pinned != doc.facets.is_pinned);
+        edits.extend(pinned.map(|pinned| Edit::set(["bookie", "pinned"], pinned)));
+        edits.extend(new_class.map(|new| Edit::set(["bookie", "sensitivity"], new.as_str())));
+        let is_narrowed = new_class.is_some_and(|new| new > class) && doc.facets.kind == RecordType::Activity;
+        if is_narrowed {
+            // By this the guard withholds the lines that repeat it from the models that could see it.
+            edits.push(Edit::set(["bookie", "saved_as"], doc.facets.saved_as.unwrap_or(class).as_str()));
+        }
+        if edits.is_empty() {
+            return Ok(Saved::of(SaveStatus::AlreadySaved, doc));
+        }
+        let source = edit::apply(concept, &edits, None).map_err(Error::input)?;
+        if let Some(new) = new_class.filter(|_| is_narrowed) {
+            // The copies go first: once the class has changed, the same call again would do nothing.
+            let mut copies = self.copies_of(note)?;
+            copies.retain(|(copy, standing)| {
+                *standing == Standing::Current && Sensitivity::named(copy.facets.class.as_deref()) < new
+            });
+            let copies: Vec<Doc> = copies.into_iter().map(|(copy, _)| copy).collect();
+            if !copies.is_empty() {
+                self.supersede(lock, &copies, &doc.path)?;
+            }
+        }
+        publish::replace_file(&self.root, &doc.path, source.as_bytes())
+            .during("update the note", self.root.absolute(&doc.path))?;
+        if new_class == Some(Sensitivity::Private) {
+            self.purge_cache(vec![doc.path.clone()])?;
+        }
+        Ok(Saved::of(SaveStatus::Saved, doc))
+    }
+}

@@ -1,0 +1,257 @@
+//! The owner's recall over a folder's memory, the root memory and the attached vaults.
+
+use std::path::Path;
+
+use super::list::summaries;
+use super::owner::Owner;
+use super::pages::Page;
+use super::survey::Survey;
+use super::team::Attachment;
+use super::{Memory, is_remembered};
+use crate::error::{Error, Result};
+use crate::format::sensitivity::Sensitivity;
+use crate::guard::audience::Audience;
+use crate::index::catalog::Standing;
+use crate::index::entry::Facets;
+use crate::vault::Vault;
+use crate::vault::query::{Search, SearchMode, SearchRequest, SearchResult};
+use crate::vault::read::{Opened, RecordId, Selector, WholeRecord};
+use crate::vault::search::search;
+use crate::vault::sources::{Asked, Scope, count_copies_as_one, follow};
+use crate::vault::view::View;
+
+/// Each keeps a file open while it is searched, and macOS allows a process 256.
+const MEMORIES_AT_ONCE: usize = 100;
+
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub scope: Scope,
+    pub vault: Vault,
+    /// For a team's vault, of which the owner is shown what their models are.
+    team: Option<(Attachment, Audience)>,
+    folder: Option<String>,
+}
+
+impl Source {
+    fn of_memory(scope: Scope, vault: Vault) -> Self {
+        Self { scope, vault, team: None, folder: None }
+    }
+
+    pub(super) fn of_team(memory: &Memory, attachment: &Attachment) -> Result<Self> {
+        let team = Some((attachment.clone(), Audience::of_team(attachment.id().project, true)));
+        Ok(Self { scope: Scope::Team, vault: memory.team_vault(attachment, None)?, team, folder: None })
+    }
+
+    fn warning(&self, cause: &Error) -> String {
+        match (&self.team, &self.folder) {
+            (Some((attachment, _)), _) => attachment.warning(cause),
+            (None, Some(folder)) => format!("the memory of {folder} is left out: {cause}"),
+            (None, None) => root_warning(cause),
+        }
+    }
+
+    /// Whatever its standing.
+    pub(super) fn open(&self, selector: &Selector) -> Result<Opened> {
+        let opened = self.vault.view()?.open(selector, &|facets, standing| self.is_visible(facets, standing))?;
+        opened.ok_or_else(|| selector.not_found())
+    }
+}
+
+pub(crate) fn root_warning(cause: &Error) -> String {
+    format!("the global notes are left out: {cause}")
+}
+
+impl Asked for &Source {
+    fn scope(&self) -> Option<Scope> {
+        Some(self.scope)
+    }
+
+    fn is_visible(&self, facets: &Facets, standing: Standing) -> bool {
+        self.team.as_ref().map_or(is_remembered(facets, standing), |(_, audience)| audience.admits(facets))
+    }
+
+    fn folder(&self) -> Option<&str> {
+        self.folder.as_deref()
+    }
+}
+
+/// The sources that could be found, and why the others could not.
+#[derive(Default)]
+pub(super) struct Sources {
+    pub found: Vec<Source>,
+    warnings: Vec<String>,
+}
+
+impl Sources {
+    /// A source that fails is left out, unless it is the memory that was opened.
+    pub(super) fn views(&mut self) -> Result<Vec<(&Source, View<'_>)>> {
+        let mut views = Vec::new();
+        for source in &self.found {
+            match source.vault.view() {
+                Ok(view) => views.push((source, view)),
+                Err(cause) if source.scope == Scope::Folder && source.folder.is_none() => return Err(cause),
+                Err(cause) => self.warnings.push(source.vault.cancel.check().map(|()| source.warning(&cause))?),
+            }
+        }
+        count_copies_as_one(&mut views);
+        Ok(views)
+    }
+
+    fn search(mut self, request: &Search) -> Result<SearchResult> {
+        let mut views = self.views()?;
+        let (mut result, _) = search(&mut views, request, &[])?;
+        for (source, view) in views {
+            match (source.scope, &source.folder) {
+                (Scope::Folder, None) => view.name_flaws(&mut result),
+                _ => result.warnings.extend(view.flaws(&source)),
+            }
+        }
+        result.complete &= self.warnings.is_empty();
+        result.warnings.extend(self.warnings);
+        Ok(result)
+    }
+}
+
+/// Where an id leads.
+pub(super) struct Located {
+    pub selector: Selector,
+    /// The folder's memory or the root memory, if one of them has the record. If no source has it, the folder's.
+    pub holder: Option<Memory>,
+    /// The team's vault whose copy is recalled in its place, or that alone has it.
+    pub team: Option<Source>,
+}
+
+impl Located {
+    /// For a change that only the owner's own note can take. `otherwise` says why not.
+    pub(super) fn own(&self, otherwise: &str) -> Result<&Memory> {
+        self.holder.as_ref().ok_or_else(|| Error::input(format!("that record is a team's: {otherwise}")))
+    }
+
+    pub(super) fn own_vault(&self, otherwise: &str) -> Result<Vault> {
+        self.own(otherwise)?.vault()?.ok_or_else(|| self.selector.not_found())
+    }
+}
+
+impl Memory {
+    /// Searches this folder's notes, the global ones and the attached vaults as one. See [`Vault::search`]. When the root
+    /// memory or a team's vault cannot be read, the rest is searched and `warnings` says why.
+    pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
+        let request = request.into().checked(self.host())?;
+        self.sources()?.search(&request)
+    }
+
+    /// As [`search`](Self::search), over the memories of all the home's folders too. Each of their hits names its folder.
+    /// For the owner: never for a model.
+    ///
+    /// # Errors
+    /// Also `invalid-input` for a memory that was opened by key. Such memories are never searched this way.
+    pub fn search_all(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
+        let mut request = request.into().checked(self.host())?;
+        if self.shared.opened_for.path().is_none() {
+            return Err(Error::input("a memory opened by key cannot search the others"));
+        }
+        let mut first = self.sources()?;
+        let own = first.found.first().filter(|own| own.scope == Scope::Folder).map(|own| own.vault.root().to_owned());
+        let mut others = Vec::new();
+        for memory in summaries(&Survey::of(self.host())?, self.host()).into_iter().filter(|it| it.key.is_none()) {
+            let folder = memory.folder.unwrap_or_else(|| memory.vault_path.clone());
+            match Vault::at(Path::new(&memory.vault_path), self.host().clone()) {
+                Ok(vault) if Some(vault.root()) == own.as_deref() => first.found[0].folder = Some(folder),
+                Ok(vault) => {
+                    let source = Source::of_memory(Scope::Folder, vault.with_cancel(&self.cancel));
+                    others.push(Source { folder: Some(folder), ..source });
+                }
+                Err(cause) => first.warnings.push(format!("the memory of {folder} is left out: {cause}")),
+            }
+        }
+        first.found.extend(others.drain(..others.len().min(MEMORIES_AT_ONCE)));
+        if others.is_empty() {
+            return first.search(&request);
+        }
+        // Each batch is ranked by its own statistics, and the page is cut from all of them.
+        let (offset, limit) = (std::mem::take(&mut request.offset), request.limit);
+        request.limit += offset;
+        let mut all = first.search(&request)?;
+        while !others.is_empty() {
+            let found = others.drain(..others.len().min(MEMORIES_AT_ONCE)).collect();
+            let more = Sources { found, warnings: Vec::new() }.search(&request)?;
+            (all.matched_count, all.complete) = (all.matched_count + more.matched_count, all.complete && more.complete);
+            all.results.extend(more.results);
+            all.warnings.extend(more.warnings);
+        }
+        if request.mode != SearchMode::Exact {
+            all.results.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| b.info.at.cmp(&a.info.at)));
+        }
+        all.results = all.results.into_iter().skip(offset).take(limit).collect();
+        all.note_cuts(offset);
+        Ok(all)
+    }
+
+    /// Reads one note, even a corrected, forgotten or private one, or a record of an attached vault. See [`Vault::read`].
+    pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
+        let located = self.locate(&id.into().id)?;
+        match &located.team {
+            Some(team) => {
+                let is_visible = |facets: &Facets, standing| team.is_visible(facets, standing);
+                team.vault.view()?.read(&located.selector, Some(Scope::Team), &is_visible)
+            }
+            None => {
+                let scope = located.holder.as_ref().map(Self::scope);
+                located.own_vault("")?.view()?.read(&located.selector, scope, &|_, _| true)
+            }
+        }
+    }
+
+    pub(super) fn scope(&self) -> Scope {
+        if matches!(self.shared.opened_for, Owner::Root) { Scope::Global } else { Scope::Folder }
+    }
+
+    /// This memory and the root memory.
+    pub(super) fn sources_of_owner(&self) -> Result<Sources> {
+        let mut sources = Sources::default();
+        sources.found.extend(self.vault()?.map(|vault| Source::of_memory(Scope::Folder, vault)));
+        match self.root().map_or(Ok(None), |root| root.vault()) {
+            Ok(vault) => sources.found.extend(vault.map(|vault| Source::of_memory(Scope::Global, vault))),
+            Err(cause) => sources.warnings.push(root_warning(&cause)),
+        }
+        Ok(sources)
+    }
+
+    /// In the order in which views are taken.
+    pub(super) fn sources(&self) -> Result<Sources> {
+        let mut sources = self.sources_of_owner()?;
+        for attachment in self.attachments()? {
+            match Source::of_team(self, &attachment) {
+                Ok(source) => sources.found.push(source),
+                Err(cause) => sources.warnings.push(attachment.warning(&cause)),
+            }
+        }
+        Ok(sources)
+    }
+
+    /// `MEMORY.md` and `global/MEMORY.md` name those pages.
+    pub(super) fn locate(&self, id: &str) -> Result<Located> {
+        let page = Page::memory(Sensitivity::Internal).path;
+        let here = |memory: &Self, selector| Ok(Located { selector, holder: Some(memory.clone()), team: None });
+        let selector = match id.trim() {
+            "MEMORY.md" => return here(self, Selector::Path(page)),
+            "global/MEMORY.md" => return here(&self.root_or_refuse()?, Selector::Path(page)),
+            _ => Selector::parse(id)?,
+        };
+        let mut sources = self.sources()?;
+        // Every memory has these paths, and one that misses here must not reach what all folders share.
+        let is_page = matches!(&selector, Selector::Path(path) if path.starts_with(page.trim_end_matches(".md")));
+        if is_page || sources.found.iter().all(|source| source.scope == Scope::Folder) {
+            return here(self, selector);
+        }
+        let views = sources.views()?;
+        let Some(lead) = follow(&views, &selector)? else { return here(self, selector) };
+        let holder = match views[lead.first].0.scope {
+            Scope::Folder => Some(self.clone()),
+            Scope::Global => self.root(),
+            Scope::Team => None,
+        };
+        let team = Some(views[lead.recalled].0).filter(Asked::is_team).cloned();
+        Ok(Located { selector: lead.selector, holder, team })
+    }
+}

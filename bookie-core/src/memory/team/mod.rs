@@ -1,0 +1,104 @@
+//! The teams' vaults that the owner has attached to a memory. Nothing in a repository can attach one.
+
+pub(crate) mod attach;
+mod hide;
+pub(crate) mod share;
+pub(crate) mod status;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use serde::{Deserialize, Serialize};
+
+use super::Memory;
+use super::related::is_project_folder;
+use crate::error::{Error, ErrorCode, Result};
+use crate::guard::source::TeamId;
+use crate::index::entry::PathKey;
+use crate::store::worktree::Worktree;
+use crate::vault::Vault;
+use crate::vault::attached::Reading;
+
+/// One attached vault, as `memory.json` keeps it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Attachment {
+    /// A real path. That of a vault in the repository starts at the worktree's top, so each worktree has its own branch's.
+    pub root: PathBuf,
+    vault_uid: String,
+    project: String,
+}
+
+impl Attachment {
+    pub(crate) fn id(&self) -> TeamId {
+        let vault = PathKey::of(&format!("{}{}", self.vault_uid, self.root.display()));
+        TeamId { vault, project: PathKey::of(&self.project) }
+    }
+
+    /// What to tell the owner when its records cannot be had.
+    pub(crate) fn warning(&self, cause: &Error) -> String {
+        format!("the team's vault {} is left out: {cause}", self.root.display())
+    }
+}
+
+impl Memory {
+    /// In the order of their ids, which is the order in which views are taken.
+    pub(crate) fn attachments(&self) -> Result<Vec<Attachment>> {
+        let record = self.vault()?.map(|_| self.place().record()).transpose()?.flatten();
+        let mut attachments = record.map(|record| record.attached).unwrap_or_default();
+        attachments.sort_by_key(Attachment::id);
+        attachments.dedup_by_key(|attachment| attachment.id());
+        Ok(attachments)
+    }
+
+    /// Take no view of this memory or the root memory first, since this reads what they have forgotten.
+    pub(crate) fn team_vault(&self, attachment: &Attachment, deadline: Option<Instant>) -> Result<Vault> {
+        let root = self.root_of(attachment);
+        match root.canonicalize() {
+            Ok(real) if real == root => {}
+            Ok(_) => return Err(Error::new(ErrorCode::Denied, "its path now leads through a link")),
+            Err(cause) => {
+                let message = format!(
+                    "{} cannot be opened ({cause}); check out a branch that has it, or detach it",
+                    root.display()
+                );
+                return Err(Error::new(ErrorCode::NotFound, message));
+            }
+        }
+        let vault = {
+            let mut open = self.shared.teams.lock();
+            match open.get(&attachment.id()).filter(|vault| vault.root() == root) {
+                Some(vault) => vault.clone(),
+                None => open.entry(attachment.id()).insert_entry(self.open_team(&root)?).get().clone(),
+            }
+        };
+        let own = self.vault()?.map(|vault| vault.controls()).transpose()?;
+        // A damaged root memory costs only its own notes.
+        let global = self.root().and_then(|root| root.vault().ok()??.controls().ok());
+        let controls = own.into_iter().chain(global).map(|controls| controls.controlled_uids.clone()).collect();
+        let Attachment { vault_uid, project, .. } = attachment.clone();
+        Ok(vault.with_cancel(&self.cancel).read_as(Reading { vault_uid, project, controls, deadline }))
+    }
+
+    fn open_team(&self, root: &Path) -> Result<Vault> {
+        let vault = Vault::at(root, self.host().clone())?;
+        if vault.is_managed() {
+            return Err(Error::input(format!("{} is a memory; to use another folder's, link the two", root.display())));
+        }
+        Ok(vault)
+    }
+
+    fn root_of(&self, attachment: &Attachment) -> PathBuf {
+        let top = attachment.root.is_relative().then(|| self.project_top()).flatten();
+        // Without a `.`, so that it compares with a real path.
+        top.unwrap_or_default().join(&attachment.root).components().collect()
+    }
+
+    /// The top of the worktree that this memory was opened in, else the memory's folder.
+    fn project_top(&self) -> Option<PathBuf> {
+        let folder = self.shared.opened_for.path()?;
+        let top = Worktree::around(folder).map(|worktree| worktree.top).filter(|top| is_project_folder(top));
+        let of_record = || self.place().record().ok()??.folder.map(PathBuf::from).filter(|it| folder.starts_with(it));
+        top.or_else(of_record).or_else(|| Some(folder.to_owned()))
+    }
+}

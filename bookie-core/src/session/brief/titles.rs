@@ -1,0 +1,54 @@
+//! The titles of the notes that no other part shows. The model that does the work is the best judge of which it needs.
+
+use super::layout::{Line, Section};
+use super::notes::text_of;
+use crate::format::excerpt;
+use crate::guard::prose::BriefPart;
+use crate::index::entry::{Doc, RecordRole, text_key};
+use crate::memory::note::one_line;
+use crate::recall::{keep_first, newest_first};
+use crate::session::{Session, Views};
+use crate::vault::sources::Scope;
+
+const MAX_TITLE_BYTES: usize = 120;
+/// A line with a title has at least a UID, so this bounds how many can fit.
+const MIN_LINE_BYTES: usize = 36;
+
+impl Session {
+    /// Each scope has a part of its own, so that a large vault or a busy folder cannot crowd the others out. A team's has
+    /// what they pinned too, in full, and only that unless `lists_titles`.
+    pub(super) fn titles(&self, views: &Views, budget: usize, lists_titles: bool) -> [Section; 3] {
+        let parts =
+            [(Scope::Folder, BriefPart::Titles), (Scope::Global, BriefPart::Global), (Scope::Team, BriefPart::Team)];
+        parts.map(|(scope, part)| {
+            let mut notes: Vec<(usize, &Doc)> = Vec::new();
+            for (place, (source, view)) in views.iter().enumerate().filter(|(_, (it, _))| it.id.scope() == scope) {
+                let listed = view.select(|facets, standing| {
+                    let is_listed = match scope {
+                        Scope::Team => lists_titles || facets.is_pinned,
+                        _ => lists_titles && !facets.is_pinned && facets.role != RecordRole::Choice,
+                    };
+                    is_listed && source.audience.may_recall(facets, standing)
+                });
+                notes.extend(listed.map(|(doc, _)| (place, doc)));
+            }
+            let count = notes.len();
+            keep_first(&mut notes, budget / MIN_LINE_BYTES, |a, b| {
+                b.1.facets.is_pinned.cmp(&a.1.facets.is_pinned).then_with(|| newest_first(a.1, b.1)).then(a.0.cmp(&b.0))
+            });
+            let lines = notes.iter().rev().filter_map(|&(place, doc)| {
+                let (source, view) = &views[place];
+                if doc.facets.is_pinned {
+                    return text_of(view, doc).map(|text| self.pinned_line(source.id, doc, &text));
+                }
+                let (marks, title) =
+                    (self.marks(source.id, doc, false), one_line(excerpt::prefix(&doc.entry.title, MAX_TITLE_BYTES)));
+                // The date lets a model weigh it against the folder's notes.
+                let date = if scope == Scope::Folder { String::new() } else { format!("{} ", self.date_of(doc)) };
+                let line = Line::new(&format!("- {date}{marks}{title} ({})", doc.entry.uid), Some((source.id, doc)));
+                Some(Line { is_whole: text_key(&title) == doc.entry.body_key, ..line })
+            });
+            Section { dropped: count - notes.len(), ..Section::new(part, lines) }
+        })
+    }
+}
