@@ -5,8 +5,8 @@ import { isDeclined, isTrusted, permittedClasses } from "./consent.ts";
 import { destinationOf, UNKNOWN } from "./destination.ts";
 
 const CONVERSATION_ENTRY = "bookie-conversation-v1";
-/** The standing brief's budget. A prompt's notes come on top. */
-export const HOST: HostAbilities = { maxTextBytes: 12_000 };
+/** `maxTextBytes` is the standing brief's budget. A prompt's notes come on top. */
+export const HOST: HostAbilities = { name: "pi", maxTextBytes: 12_000 };
 
 /** A session, and the destination to name in its calls. */
 export interface Grant {

@@ -1,14 +1,15 @@
 // The brief and the recalled notes: asked of the core once, stored, and put in the same place in every request.
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Grant } from "./access.ts";
 import type { ConversationEvent } from "./bookie.ts";
+import type { Extension } from "./extension.ts";
 import { BRIEFING, type Briefing, historyOf, record } from "./history.ts";
 import { type Message, textOf } from "./messages.ts";
 
 const started = new WeakSet<Grant>();
 
 /** Stores what the model lacks for the latest prompt. Says whether the core had to be asked. */
-export async function brief(pi: ExtensionAPI, ctx: ExtensionContext, grant: Grant): Promise<boolean> {
+export async function brief({ pi, warnings }: Extension, ctx: ExtensionContext, grant: Grant): Promise<boolean> {
   const { prompts, briefings, intactUpTo, isPromptBriefed } = historyOf(ctx);
   // The core follows one line of history. It is another if the latest briefing is on a branch that was left.
   const latest = ctx.sessionManager
@@ -18,7 +19,8 @@ export async function brief(pi: ExtensionAPI, ctx: ExtensionContext, grant: Gran
   if (isInStep && isPromptBriefed) return false;
 
   const observe = async (event: ConversationEvent): Promise<string> => {
-    const { text } = await grant.session.observe(event, grant.destination);
+    const { text, warnings: leftOut } = await grant.session.observe(event, grant.destination);
+    warnings.tell(ctx, leftOut);
     return briefings.some((given) => given.text === text) ? "" : text;
   };
   const isNew = !started.has(grant);

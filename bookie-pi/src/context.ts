@@ -1,8 +1,9 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Access, Grant } from "./access.ts";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Grant } from "./access.ts";
 import { brief, leave, withBriefings } from "./briefing.ts";
 import { type Model, mayBe, nameOf } from "./destination.ts";
 import { causeOf, tell } from "./display.ts";
+import type { Extension } from "./extension.ts";
 import { type Briefing, historyOf, record, SCOPE, WITHHELD } from "./history.ts";
 import type { Message } from "./messages.ts";
 import { type Permitted, permitted, screened, verdictsOn } from "./replay.ts";
@@ -10,11 +11,12 @@ import { writeCallbacks } from "./tools.ts";
 
 /** What the next request may hold. Each change is recorded, so that later requests start with the same bytes. */
 async function nextRequest(
-  pi: ExtensionAPI,
+  extension: Extension,
   ctx: ExtensionContext,
   messages: Message[],
   grant: Grant | undefined,
 ): Promise<Permitted> {
+  const { pi } = extension;
   const check = async (): Promise<Permitted> => {
     const history = historyOf(ctx);
     if (grant && String(history.scope) !== String(grant.scope)) record(pi, SCOPE, grant.scope);
@@ -24,7 +26,7 @@ async function nextRequest(
   };
   // First, because a brief that has lost one note must be given again without it.
   const checked = await check();
-  return grant && (await brief(pi, ctx, grant).catch(() => false)) ? check() : checked;
+  return grant && (await brief(extension, ctx, grant).catch(() => false)) ? check() : checked;
 }
 
 /** Whether Pi keeps its system messages in the history, and so has `context_with_system`. omp does not. */
@@ -33,7 +35,8 @@ function hasSystemMessages(ctx: ExtensionContext): boolean {
 }
 
 /** Each event by which earlier messages reach a model. Pi goes on after a handler throws, so none of these does. */
-export function guardRequests(pi: ExtensionAPI, access: Access): void {
+export function guardRequests(extension: Extension): void {
+  const { pi, access } = extension;
   // Pi chooses a request's model before these handlers run, and the user may select another one meanwhile.
   const grantFor = async (ctx: ExtensionContext, model: Model | undefined): Promise<Grant | undefined> => {
     const grant = await access.current(ctx).catch(() => undefined);
@@ -54,7 +57,7 @@ export function guardRequests(pi: ExtensionAPI, access: Access): void {
     [toInsert, sent] = [[], { kept: [], written: [] }];
     try {
       const grant = await grantFor(ctx, turnModel ?? ctx.model);
-      const { messages, briefings, ...texts } = await nextRequest(pi, ctx, event.messages, grant);
+      const { messages, briefings, ...texts } = await nextRequest(extension, ctx, event.messages, grant);
       sent = texts;
       if (!hasSystemMessages(ctx)) return { messages: withBriefings(messages, briefings) };
       toInsert = briefings;

@@ -3,6 +3,7 @@ import { Access, type Grant } from "./access.ts";
 import { Auxiliary } from "./auxiliary.ts";
 import { causeOf, tell } from "./display.ts";
 import { type ExtraCallbacks, Toolbox } from "./tools.ts";
+import { Warnings } from "./warnings.ts";
 
 type Listener = (ctx: ExtensionContext, grant: Grant | undefined) => void | Promise<void>;
 
@@ -11,6 +12,7 @@ export class Extension {
   readonly pi: ExtensionAPI;
   readonly access: Access;
   readonly auxiliary: Auxiliary;
+  readonly warnings = new Warnings();
   /** Run after the grant or the memory may have changed. */
   readonly listeners: Listener[] = [];
   /** Added to every tool call. */

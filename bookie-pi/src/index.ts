@@ -18,7 +18,7 @@ export default function bookie(pi: ExtensionAPI): void {
   const extension = new Extension(pi);
   // Made first, so that a plan has ended by the time that the same event updates the dashboard.
   const work = new Work(extension);
-  guardRequests(pi, extension.access);
+  guardRequests(extension);
   followSession(extension);
   showLines(pi);
   registerMemoryCommand(extension);

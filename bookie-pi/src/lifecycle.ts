@@ -21,7 +21,7 @@ function storedClasses(ctx: ExtensionContext): string[] {
 
 /** Follows Pi's session, its model and its runs. */
 export function followSession(extension: Extension): void {
-  const { pi, access, auxiliary } = extension;
+  const { pi, access, auxiliary, warnings } = extension;
   let hasAsked = false;
   let hasAskedToShare = false;
   let shownClasses: readonly string[] = [];
@@ -29,6 +29,7 @@ export function followSession(extension: Extension): void {
   const start = async (_event: unknown, ctx: ExtensionContext): Promise<void> => {
     auxiliary.stop();
     access.switchMemory(false);
+    warnings.reset();
     [hasAsked, hasAskedToShare, shownClasses] = [false, false, storedClasses(ctx)];
     const status = await extension.safely(ctx, async () => (await access.memory(ctx)).status());
     if (status?.settings.enabled) {
@@ -54,6 +55,8 @@ export function followSession(extension: Extension): void {
     if (access.isMemoryOn && shownClasses.some((name) => !classes.includes(name))) tell(ctx, SEES_LESS, "warning");
     shownClasses = shownClasses.filter((name) => classes.includes(name));
   });
+  // A tool call's, and those that a resumed conversation was given before. A briefing's are told at once.
+  extension.listeners.push((ctx, grant) => warnings.tell(ctx, grant?.session.status().warnings));
   pi.on("model_select", async (_event, ctx) => {
     const wasManual = access.held?.isManual;
     access.end();

@@ -28,10 +28,17 @@ function subjectOf(args: unknown): string {
   return firstText(summary, query, id, path, requestPath, paths, handle) ?? "";
 }
 
+function hitLine(hit: unknown): string {
+  const { scope, state, type, title }: Fields = { ...(hit as object) };
+  const marks = [scope !== "folder" && firstText(scope), firstText(state) && [state, type].join(" ").trim()].filter(
+    Boolean,
+  );
+  return `- ${marks.length > 0 ? `[${marks.join(", ")}] ` : ""}${firstText(title) ?? "untitled"}`;
+}
+
 function outcomeOf(text: string): string[] {
   const { results, similar, title, status, path } = fieldsOf(text);
-  const titles = (notes: unknown[]): string[] =>
-    notes.slice(0, MAX_HITS_SHOWN).map((note) => `- ${firstText((note as Fields | null)?.title) ?? "untitled"}`);
+  const titles = (notes: unknown[]): string[] => notes.slice(0, MAX_HITS_SHOWN).map(hitLine);
   if (Array.isArray(results)) return [`${results.length} found`, ...titles(results)];
   if (Array.isArray(similar)) return [`${status}; ${counted(similar.length, "similar note")}`, ...titles(similar)];
   return [firstText(title, status, path) ?? (text.startsWith("{") ? "done" : text)];

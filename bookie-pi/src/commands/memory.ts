@@ -1,31 +1,16 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { auxiliaryModel, chooseAuxiliary } from "../auxiliary-model.ts";
-import type { Hit, Memory, MemoryStatus, RelatedMemory } from "../bookie.ts";
+import type { Memory, MemoryStatus, RelatedMemory } from "../bookie.ts";
 import { askConsent, isDeclined, isTrusted } from "../consent.ts";
 import { destinationOf, nameOf } from "../destination.ts";
 import { causeOf, oneLine, onePath, pick, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
+import { type Action, type Call, firstWord, trusted, UNTRUSTED } from "./call.ts";
 import { importOffer, runImport } from "./import.ts";
+import { edit, forget, recent, saveGlobal, search, setPinned } from "./notes.ts";
+import { attach, detach, share, teamLines, unlink } from "./team.ts";
 
-const UNTRUSTED = "Pi does not trust this folder";
 const OWN_ANSWER = Symbol("own answer");
 const LATER = Symbol("later");
-
-interface Call {
-  extension: Extension;
-  ctx: ExtensionContext;
-  memory: Memory;
-  argument: string;
-}
-
-function dated(hit: Hit): string {
-  const mark = hit.sensitivity.value === "local" ? " [local]" : "";
-  return `${new Date(hit.at).toLocaleDateString("sv")} ${oneLine(hit.title)}${mark}`;
-}
-
-async function recentNotes(memory: Memory, limit: number): Promise<Hit[]> {
-  return (await memory.search({ mode: "recent", limit, filters: { type: "Activity" } })).results;
-}
 
 function howToShare({ folder }: RelatedMemory): string {
   const shown = onePath(folder);
@@ -64,25 +49,12 @@ async function status({ extension, ctx, memory }: Call): Promise<string> {
       ? `Dream: none will run by itself, because ${noDream}. Entries waiting: ${pendingEntries}.${model}`
       : `Dream: ${phase}, with ${pendingEntries} entries waiting.${model}`,
     ...new Set(problems.filter((problem) => problem && problem !== auxiliary).map((problem) => `Problem: ${problem}`)),
+    ...(await teamLines(memory)),
     state.related && howToShare(state.related),
     await importOffer(memory),
   ]
     .filter(Boolean)
     .join("\n");
-}
-
-async function recent({ memory }: Call): Promise<string> {
-  return (await recentNotes(memory, 10)).map((hit) => `${dated(hit)} (${hit.uid})`).join("\n") || "No notes yet.";
-}
-
-async function forget({ ctx, memory, argument }: Call): Promise<string | undefined> {
-  const notes = argument ? [] : await recentNotes(memory, 50);
-  if (!argument && notes.length === 0) return "No notes yet.";
-  const id = argument || (await pick(ctx, "Forget which note?", notes, dated))?.uid;
-  if (!id) return undefined;
-  const { uid, quotedIn } = await memory.forget({ id });
-  const quoted = quotedIn.map((file) => `\nStill quoted in ${onePath(file)}, but no model is shown that line.`);
-  return `Forgotten. \`bookie restore ${uid}\` undoes it.${quoted.join("")}`;
 }
 
 async function answer({ ctx, memory }: Call): Promise<string | undefined> {
@@ -109,7 +81,6 @@ async function setEnabled(memory: Memory, value: boolean): Promise<void> {
 
 async function on(call: Call): Promise<string> {
   const { extension, ctx, memory } = call;
-  if (!isTrusted(ctx)) throw new Error(UNTRUSTED);
   await setEnabled(memory, true);
   extension.access.switchMemory(true);
   if (!(await extension.access.current(ctx))) await askConsent(ctx, memory);
@@ -140,7 +111,6 @@ async function local({ ctx, memory, argument }: Call): Promise<string | undefine
 }
 
 async function aux({ extension, ctx, memory, argument }: Call): Promise<string | undefined> {
-  if (!isTrusted(ctx)) throw new Error(UNTRUSTED);
   // Allowing the auxiliary model would take back a no.
   if (await isDeclined(ctx, memory)) throw new Error("turn Bookie on first, with /bookie on");
   const models = ctx.modelRegistry.getAvailable();
@@ -166,13 +136,33 @@ function bringIn({ ctx, memory, argument }: Call): Promise<string> {
 }
 
 const ACTIONS = new Map(
-  Object.entries({ status, recent, forget, answer, on, off, local, aux, dream, import: bringIn }),
+  Object.entries<Action>({
+    status,
+    recent,
+    search,
+    global: trusted(saveGlobal),
+    edit: trusted(edit),
+    pin: trusted(setPinned(true)),
+    unpin: setPinned(false),
+    forget,
+    answer,
+    attach: trusted(attach),
+    detach,
+    share: trusted(share),
+    unlink,
+    on: trusted(on),
+    off,
+    local,
+    aux: trusted(aux),
+    dream,
+    import: bringIn,
+  }),
 );
 
 export function registerMemoryCommand(extension: Extension): void {
   const names = [...ACTIONS.keys()].join(", ");
   extension.command("bookie", `This folder's memory: ${names}`, async (args, ctx) => {
-    const [name, argument = ""] = args.split(/\s+(.*)/s);
+    const [name, argument] = firstWord(args);
     const action = ACTIONS.get(name || "status");
     if (!action) throw new Error(`/bookie takes one of: ${names}`);
     const said = await action({ extension, ctx, memory: await extension.access.memory(ctx), argument });
