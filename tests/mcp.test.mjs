@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
@@ -40,11 +40,56 @@ test("the five tools come with guidance and annotations", async (t) => {
   assert.doesNotMatch(client.getInstructions() + JSON.stringify(tools), /deliveryUrl/);
 });
 
-test("the tools and the guidance take under 3,600 bytes", async (t) => {
-  const client = await sandbox(t).connect();
-  const bytes = Buffer.byteLength(JSON.stringify((await client.listTools()).tools) + client.getInstructions());
-  t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes < 3600, `${bytes} bytes`);
+for (const promoteRoot of [false, true]) {
+  test(`the tools and the guidance take under 3,600 bytes, with promoteRoot = ${promoteRoot}`, async (t) => {
+    const { connect, configure } = sandbox(t);
+    configure(`[memory]\npromoteRoot = ${promoteRoot}\n`);
+    const client = await connect();
+    const { tools } = await client.listTools();
+    assert.equal("global" in tools[0].inputSchema.properties, promoteRoot);
+    const bytes = Buffer.byteLength(JSON.stringify(tools) + client.getInstructions());
+    t.diagnostic(`${bytes} bytes`);
+    assert.ok(bytes < 3600, `${bytes} bytes`);
+  });
+}
+
+test("a search finds folder, global and team notes, and follows an attach and a detach at once", async (t) => {
+  const { connect, bookie } = sandbox(t);
+  bookie("remember", theme);
+  bookie("remember", "I like a workshop to be short", "--global");
+  bookie("init", "team");
+  bookie("--vault", "team", "new", "decision", "Each workshop has a host", "--state", "accepted");
+  const client = await connect();
+  async function found() {
+    const { results } = await call(client, "bookie_search", { query: "workshop" });
+    return results.map(({ scope, title }) => `${scope}: ${title}`).sort();
+  }
+  const own = [`folder: ${theme}`, "global: I like a workshop to be short"];
+  assert.deepEqual(await found(), own);
+  bookie("attach", "team");
+  assert.deepEqual(await found(), [...own, "team: Each workshop has a host"]);
+  bookie("detach", "team");
+  assert.deepEqual(await found(), own);
+});
+
+test("a note's file records the client that saved it", async (t) => {
+  const { connect, bookie } = sandbox(t, { client: "harbour-agent" });
+  const { uid } = await call(await connect(), "bookie_remember", { summary: theme });
+  assert.match(readFileSync(bookie("read", uid).file, "utf8"), /^bookie:\n( {2}.*\n)* {2}host: harbour-agent$/m);
+});
+
+test("a model saves a global note only with promoteRoot", async (t) => {
+  const { connect, bookie, configure, options } = sandbox(t);
+  const other = join(options.cwd, "other");
+  mkdirSync(other);
+  const note = { summary: theme, global: true };
+  assert.match(await refusal(await connect(), "bookie_remember", note), /global/);
+  assert.deepEqual(bookie("search", "--all", "workshop").results, []);
+
+  configure("[memory]\npromoteRoot = true\n");
+  const { uid } = await call(await connect(), "bookie_remember", note);
+  const { results } = bookie("-C", other, "search", "workshop");
+  assert.deepEqual([results.length, results[0].uid, results[0].scope], [1, uid, "global"]);
 });
 
 test("a new server finds what an earlier one saved, and another folder's does not", async (t) => {
