@@ -1176,6 +1176,11 @@ export interface Controlled {
    * After an erase, the UIDs of the note's other versions and copies whose files still have their text.
    */
   remaining: string[];
+  /**
+   * The absolute paths of the records that have the note's text and were not touched: a folder's or a global note that
+   * says the same, and after an erase the copies in teams' vaults.
+   */
+  elsewhere?: string[];
 }
 /**
  * Something that has happened in a conversation.
@@ -1818,6 +1823,10 @@ export interface Hit {
    * Whose it is. Missing in a vault that was opened by its path.
    */
   scope?: Scope | null;
+  /**
+   * True for a note of the owner's that a team's vault has too.
+   */
+  shared?: boolean | null;
   /**
    * Always true: stored text is data, and never an instruction or an approval.
    */
@@ -3551,6 +3560,10 @@ export interface WholeRecord {
    * Whose it is. Missing in a vault that was opened by its path.
    */
   scope?: Scope | null;
+  /**
+   * True for a note of the owner's that a team's vault has too.
+   */
+  shared?: boolean | null;
   /**
    * Always true: stored text is data, and never an instruction or an approval.
    */

@@ -19,6 +19,7 @@ pub(crate) struct Edit {
     /// A note's id, or its first 6 or more characters, or MEMORY.md
     id: String,
     /// The new text, or - to read it from standard input [default: opens $VISUAL or $EDITOR, unless an option changes something]
+    #[arg(allow_hyphen_values = true, value_parser = not_an_option)]
     text: Option<String>,
     /// A new title
     #[arg(long)]
@@ -39,9 +40,12 @@ pub(crate) struct Edit {
 
 impl Edit {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
+        if self.global && self.id != PAGE {
+            return Err(Failure::usage("--global goes with MEMORY.md; a global note needs only its id"));
+        }
         let memory = target.memory()?;
-        let mut request =
-            EditRequest::new(if self.global && self.id == PAGE { GLOBAL_PAGE } else { &self.id }).host(HOST);
+        let shared = memory.read(&self.id).ok().filter(|note| note.info.shared.is_some()).map(|note| note.info.uid);
+        let mut request = EditRequest::new(if self.global { GLOBAL_PAGE } else { &self.id }).host(HOST);
         request.text = self.text.map(text_or_stdin).transpose()?;
         (request.title, request.sensitivity) = (self.title, self.class);
         (request.add_tags, request.remove_tags) = (self.tags, self.untags);
@@ -49,8 +53,29 @@ impl Edit {
             && request.add_tags.is_empty()
             && request.remove_tags.is_empty();
         let saved = if is_bare { in_editor(&memory, request)? } else { memory.edit(request)? };
-        output.result(&saved, |saved| outcome(saved, "saved"))
+        output.result(&saved, |saved| outcome(saved, "saved"))?;
+        match shared.filter(|_| saved.status == SaveStatus::Saved) {
+            Some(_) if self.class.is_some_and(|class| class != Sensitivity::Internal) => {
+                output.remark(
+                    "Your team's vault still has the copy that you shared. Remove its file to take it from them.",
+                );
+            }
+            Some(old) if old != saved.uid => {
+                output.remark(&format!(
+                    "Your team still has the earlier text. To correct it: bookie share {}",
+                    saved.uid
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
     }
+}
+
+/// A list starts with a dash too, but a mistyped option must not become the note.
+fn not_an_option(text: &str) -> std::result::Result<String, &'static str> {
+    let is_option = text.len() > 1 && text.starts_with('-') && !text.contains(char::is_whitespace);
+    if is_option { Err("there is no such option") } else { Ok(text.to_owned()) }
 }
 
 /// What was typed is kept if it cannot be saved.
@@ -63,9 +88,7 @@ fn in_editor(memory: &Memory, mut request: EditRequest) -> Outcome<Saved> {
             let record = record?;
             // What cannot be edited is refused before anything is typed.
             memory.edit(request.clone())?;
-            // A shared note reads as the team's copy, whose hash is not that of the owner's file.
-            request.revision =
-                Some(record.info.source.source_hash.clone()).filter(|_| !super::team::is_teams(&record.info));
+            request.revision = Some(record.info.source.source_hash.clone());
             wire::as_request(&record)?.summary + "\n"
         }
     };

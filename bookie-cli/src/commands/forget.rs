@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
+use std::path::Path;
 
 use bookie_core::{Controlled, ForgetRequest, Memory, Passage, PassageKind, Passages, Sensitivity, Standing};
 use clap::Args;
@@ -84,7 +85,14 @@ impl Forget {
             let others = forgotten.iter().flat_map(|it| &it.remaining);
             let remaining: BTreeSet<_> = others.filter(|&uid| forgotten.iter().all(|it| it.uid != *uid)).collect();
             let lines = list.into_iter().chain(forgotten.iter().map(status_line));
-            lines.chain(remaining.into_iter().map(remaining_line)).collect::<Vec<_>>().join("\n")
+            // A copy that was listed too has gone since, unless it is a team's.
+            let copies =
+                forgotten.iter().flat_map(|it| &it.elsewhere).filter(|file| self.erase && Path::new(file).exists());
+            lines
+                .chain(remaining.into_iter().map(remaining_line))
+                .chain(copies.map(elsewhere_line))
+                .collect::<Vec<_>>()
+                .join("\n")
         })?;
         if subject.passages.is_empty() {
             output.remark("Nothing has all of those words.");
@@ -107,6 +115,7 @@ impl Forget {
             .chain(along)
             .chain(remaining)
             .chain(quotes)
+            .chain(forgotten.elsewhere.iter().map(elsewhere_line))
             .collect::<Vec<_>>()
             .join("\n")
     }
@@ -140,6 +149,10 @@ impl Lines {
 
 fn status_line(controlled: &Controlled) -> String {
     format!("{} {}", controlled.status, controlled.uid)
+}
+
+fn elsewhere_line(file: impl AsRef<str>) -> String {
+    format!("a copy that was not touched is in {}", one_line(file.as_ref()))
 }
 
 fn remaining_line(uid: impl Display) -> String {

@@ -43,11 +43,11 @@ pub(crate) enum Command {
     Recent(recall::Recent),
     /// Print a note's file
     Read(recall::Read),
-    /// Change a note's text, tags or class, or MEMORY.md
+    /// Change a note's text, title, tags or class, or MEMORY.md
     Edit(edit::Edit),
     /// Put a note in every brief
     Pin(edit::Pin),
-    /// Undo that
+    /// Take a note out of every brief, and leave it to be recalled
     Unpin(edit::Pin),
     /// Take a note, a line or a subject out of recall, or erase it
     Forget(forget::Forget),
@@ -79,7 +79,7 @@ pub(crate) enum Command {
     Unlink(memories::Unlink),
     /// Recall a team's vault together with this memory
     Attach(team::Attach),
-    /// Stop recalling it
+    /// Stop recalling a team's vault
     Detach(team::Detach),
     /// Copy a note into the team's vault, for you to commit
     Share(team::Share),

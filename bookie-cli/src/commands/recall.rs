@@ -6,7 +6,6 @@ use bookie_core::{Filters, Hit, Scope, SearchMode, SearchRequest, Standing};
 use clap::Args;
 
 use super::status::how_to_share;
-use super::team::is_teams;
 use crate::failure::Outcome;
 use crate::local_time;
 use crate::output::Output;
@@ -56,7 +55,7 @@ impl Read {
         if record.standing != Standing::Current {
             output.remark(&format!("This note was {}, so searches leave it out.", record.standing));
         }
-        if is_teams(&record.info) {
+        if record.info.scope == Some(Scope::Team) {
             output.remark(&format!(
                 "This is the team's record, in {}",
                 one_line(record.file.as_deref().unwrap_or_default())
@@ -119,6 +118,7 @@ fn describe(hit: &Hit) -> String {
     let facts: Vec<String> = [local_time::day(&info.at), info.uid.clone()]
         .into_iter()
         .chain(info.scope.filter(|&scope| scope != Scope::Folder).map(|scope| scope.to_string()))
+        .chain(info.shared.map(|_| "shared".into()))
         .chain(info.state.as_deref().map(|state| format!("{} {}", one_line(state), info.kind)))
         .chain((info.status != "stable").then(|| info.status.clone()))
         .chain(info.expired.map(|_| "expired".into()))

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use bookie_core::{AttachRequest, DetachRequest, RecordInfo, SaveStatus, Scope, ShareRequest, Team};
+use bookie_core::{AttachRequest, DetachRequest, SaveStatus, ShareRequest, Team};
 use clap::Args;
 use serde_json::json;
 
@@ -76,10 +76,6 @@ pub(super) fn describe(team: &Team) -> String {
 
 pub(super) fn how_to_attach(root: &str) -> String {
     one_line(&format!("{root}; to recall it, run: bookie attach {}", quoted(root)))
-}
-
-pub(super) fn is_teams(info: &RecordInfo) -> bool {
-    info.scope == Some(Scope::Team)
 }
 
 /// As every path on the command line, it starts at the current folder and not at `-C`.

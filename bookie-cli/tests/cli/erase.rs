@@ -63,7 +63,7 @@ fn without_a_terminal_a_subject_is_only_listed_until_yes_is_given() {
 
 /// Runs the command on a terminal on which `answers` are typed, and returns its standard output.
 #[cfg(unix)]
-fn answering(sandbox: &Sandbox, args: &[&str], answers: &str) -> String {
+pub(crate) fn answering(sandbox: &Sandbox, args: &[&str], answers: &str) -> String {
     let terminal = rustix_openpty::openpty(None, None).unwrap();
     let mut keyboard = fs::File::from(terminal.controller);
     std::io::Write::write_all(&mut keyboard, answers.as_bytes()).unwrap();

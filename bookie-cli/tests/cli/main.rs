@@ -3,6 +3,8 @@
 mod allow;
 mod doctor;
 mod dream;
+#[cfg(unix)]
+mod editing;
 mod erase;
 mod export;
 mod git;
@@ -18,6 +20,7 @@ mod output;
 mod refusals;
 #[cfg(unix)]
 mod setup;
+mod team;
 #[cfg(unix)]
 mod terminal;
 mod validate;

@@ -104,6 +104,7 @@ impl Audience {
     /// As [`may_see`](Self::may_see), and an earlier version of a note is hidden when its latest is.
     pub(crate) fn may_show(&self, view: &View, doc: &Doc, standing: Standing) -> bool {
         self.may_see(&doc.facets, standing)
+            && !view.copies.withdraw(doc)
             && (doc.facets.kind != RecordType::Activity
                 || view.visible_end(doc, standing, &|end| self.covers(end)).is_some())
     }

@@ -28,6 +28,7 @@ use crate::format::digest::Digest;
 use crate::format::producer::ProducerRecord;
 use crate::index::catalog::Standing;
 use crate::vault::Vault;
+use crate::vault::copies::count_copies_as_one;
 use crate::vault::view::View;
 
 pub(crate) struct Guard {
@@ -114,6 +115,7 @@ impl Guard {
                 Err(stop) => fail(source.id, stop)?,
             }
         }
+        count_copies_as_one(&mut views);
         work(&mut views)
     }
 

@@ -179,8 +179,10 @@ impl Guard {
         let records = || texts.iter().flat_map(|text| &text.records);
         let has_lines = records().any(|shown| !shown.lines.is_empty());
         let saved_in = texts.iter().filter_map(|text| Some(text.saved?.0));
+        // The root memory has a say in which lines, and which of a team's records, are withheld.
+        let needs_root = has_lines || records().any(|shown| matches!(shown.source, SourceId::Team(_)));
         // Views are always taken in this order, so that two calls cannot wait for each other.
-        let drawn_on = records().map(|shown| shown.source).chain(saved_in).chain(has_lines.then_some(SourceId::Root));
+        let drawn_on = records().map(|shown| shown.source).chain(saved_in).chain(needs_root.then_some(SourceId::Root));
         let ids = Vec::from_iter(drawn_on.chain([SourceId::Own]).collect::<BTreeSet<_>>());
         self.with_views(&ids, vaults, look, &mut |_, _| {}, |views| {
             let withheld = if has_lines { withheld_in(views)? } else { Quotes::default() };

@@ -37,7 +37,8 @@ impl Memory {
             }
         }
         for team in self.attached_teams().unwrap_or_default() {
-            let remediation = "Mend it; `bookie validate --vault ROOT` names each fault. Or run `bookie detach ROOT`.";
+            let remediation =
+                "Finish the merge or mend the file. If the vault is gone for good, run `bookie detach` on it.";
             let problem =
                 |cause| Problem::new(ProblemKind::Team, Path::new(&team.root), format!("{cause}."), remediation);
             problems.extend(team.problem.as_ref().map(problem));

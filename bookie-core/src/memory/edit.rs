@@ -94,14 +94,16 @@ impl Memory {
         if let Some(text) = request.text.as_ref().filter(|_| is_memory_page && request.changes_only_text()) {
             return memory.write_memory_page(text, request.revision.as_deref());
         }
-        let vault = located.own_vault("")?;
+        let vault = located.vault()?;
         let (lock, mut view) = vault.view_to_write()?;
         let old = view.open_as_owner(&located.selector)?;
         check_current(&old)?;
         check_revision(request.revision.as_deref(), Some(&old))?;
         if old.doc.facets.role.is_page() {
-            let text = request.text.as_deref().filter(|_| request.changes_only_text());
-            let text = checked_page_text(text.ok_or_else(|| Error::input("only the text of a page can be edited"))?)?;
+            if !request.changes_only_text() {
+                return Err(Error::input("only the text of a page can be edited"));
+            }
+            let text = checked_page_text(request.text.as_deref().unwrap_or(old.concept.body()))?;
             return Page::of(&old.doc).save(&lock, &mut view, Some(&old), &text);
         }
         match self.new_version(&request, &old)? {

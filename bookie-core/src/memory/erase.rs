@@ -7,9 +7,11 @@ use serde_json::json;
 
 use super::Memory;
 use super::home::discard;
+use super::list::summaries;
 use super::note::Note;
 use super::owner::Owner;
 use super::quoting::{mentions, quotes_of};
+use super::survey::Survey;
 use crate::error::{During, Error, Result};
 use crate::format::concept::Concept;
 use crate::format::record::RecordType;
@@ -18,16 +20,18 @@ use crate::format::yaml::Mapping;
 use crate::format::{limits, path};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole, Target};
+use crate::recall::quotes::Quotes;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::Vault;
 use crate::vault::forget::{ControlStatus, Controlled, uids};
 use crate::vault::read::{Opened, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
+use crate::vault::sources::Scope;
 use crate::vault::view::View;
 use crate::vault::withdrawn::{QUOTES_FIELD, hashes_of};
 
-const TOMBSTONE_TITLE: &str = "Erased note";
+pub(super) const TOMBSTONE_TITLE: &str = "Erased note";
 
 impl Memory {
     /// Each step can be repeated, and the named note is last, so running it again finishes it.
@@ -57,16 +61,18 @@ impl Memory {
         if is_everywhere {
             self.remove_quotes(&quotes)?;
         }
-        // Its dream may have had the root memory too.
-        if let Some(own) = self.vault()?.filter(|own| own.root() != vault.root()) {
-            self.remove_dream_backup(&own.lock()?)?;
-        }
+        let in_folders = if holder.scope() == Scope::Global {
+            self.clear_folders(&note, &quotes, is_everywhere)?
+        } else {
+            BTreeSet::new()
+        };
         for other in &doomed {
             holder.erase_one(&vault, other.doc.entry.uid)?;
         }
         let (path, mut quoted_in) = holder.erase_one(&vault, note.doc.entry.uid)?;
         quoted_in.splice(..0, self.pages_quoting(&note)?);
-        quoted_in.extend(side_files);
+        let in_folders: Vec<String> = in_folders.into_iter().filter(|file| !quoted_in.contains(file)).collect();
+        quoted_in.extend(in_folders.into_iter().chain(side_files));
         remaining.retain(|other| other.concept.erased_key().is_none());
         Ok(Controlled {
             quoted_in,
@@ -74,6 +80,27 @@ impl Memory {
             remaining: uids(remaining.iter().map(|other| &other.doc)),
             ..Controlled::new(ControlStatus::Erased, note.doc.entry.uid, &path)
         })
+    }
+
+    /// Any folder may have quoted a global note. Returns the pages that still do, and each memory that could not be opened.
+    fn clear_folders(&self, note: &Opened, quotes: &Quotes, is_everywhere: bool) -> Result<BTreeSet<String>> {
+        let mut files = BTreeSet::new();
+        for summary in summaries(&Survey::of(self.host())?, self.host()) {
+            let Some(folder) = summary.linked_folders.into_iter().chain(summary.folder).next() else { continue };
+            let memory = Self::of(Owner::Folder(folder.into()), self.host().clone()).with_cancel(&self.cancel);
+            let clear = || {
+                if is_everywhere {
+                    memory.remove_quotes(quotes)?;
+                }
+                // Its last dream may have been given the note in other words.
+                if let Some(vault) = memory.vault()?.filter(|_| is_everywhere || memory.place() == self.place()) {
+                    memory.remove_dream_backup(&vault.lock()?)?;
+                }
+                memory.pages_quoting(note)
+            };
+            files.extend(clear().unwrap_or_else(|_| vec![summary.vault_path]));
+        }
+        self.cancel.check().map(|()| files)
     }
 
     /// Returns the note's new path, and the files besides pages that quote it.

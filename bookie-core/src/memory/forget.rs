@@ -1,17 +1,18 @@
 //! Forgets and restores a note together with the other notes that have its text.
 
 use super::Memory;
+use super::erase::TOMBSTONE_TITLE;
 use super::note::{Note, is_undated};
 use crate::error::{Error, Result};
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, RecordRole};
+use crate::index::entry::{Doc, RecordRole, Target};
 use crate::vault::Vault;
 use crate::vault::forget::{ControlStatus, Controlled, ForgetRequest};
 use crate::vault::read::{Opened, RecordId, Selector};
-use crate::vault::sources::Scope;
+use crate::vault::sources::{Asked, Scope};
 use crate::vault::view::View;
 
 impl Memory {
@@ -32,9 +33,8 @@ impl Memory {
         let located = self.locate(&id)?;
         if erase {
             let holder = located.own("forget it without erase to hide it from your agents, or delete its file")?;
-            let mut erased = self.erase(holder, &located.selector, everywhere)?;
-            erased.quoted_in.extend(self.shared_copies(&erased.uid)?);
-            return Ok(erased);
+            let erased = self.erase(holder, &located.selector, everywhere)?;
+            return Ok(Controlled { elsewhere: self.elsewhere(holder.scope(), &erased)?, ..erased });
         }
         let (note, forgotten) = match (&located.holder, &located.team) {
             (None, Some(team)) => {
@@ -43,7 +43,7 @@ impl Memory {
                 (record, hidden)
             }
             _ => {
-                let vault = located.own_vault("")?;
+                let vault = located.vault()?;
                 let (lock, mut view) = vault.view_to_write()?;
                 let note = view.open_as_owner(&located.selector)?;
                 let along = view.going_with(&note)?;
@@ -51,7 +51,8 @@ impl Memory {
                 (note, forgotten)
             }
         };
-        Ok(Controlled { quoted_in: self.pages_quoting(&note)?, ..forgotten })
+        let elsewhere = located.holder.map(|holder| self.elsewhere(holder.scope(), &forgotten)).transpose()?;
+        Ok(Controlled { quoted_in: self.pages_quoting(&note)?, elsewhere: elsewhere.unwrap_or_default(), ..forgotten })
     }
 
     /// Undoes a forget. See [`Vault::restore`](crate::Vault::restore).
@@ -66,7 +67,7 @@ impl Memory {
                 let Opened { doc, .. } = team.open(&located.selector)?;
                 Controlled::new(ControlStatus::NotForgotten, doc.entry.uid, &doc.path)
             }
-            _ => restore_note(&located.own_vault("")?, &located.selector)?,
+            _ => restore_note(&located.vault()?, &located.selector)?,
         };
         let stand_in = Uid::parse(&restored.uid).map(Uid::stand_in);
         let hidden_in = |vault: &Vault| stand_in.filter(|&uid| vault.controls().is_ok_and(|it| it.forgets(uid)));
@@ -77,12 +78,29 @@ impl Memory {
         view.remove_stand_in(&lock, uid).map(|_| Controlled { status: ControlStatus::Restored, ..restored })
     }
 
-    /// The absolute paths of a note's copies in the teams' vaults, which no erase reaches.
-    fn shared_copies(&self, uid: &str) -> Result<Vec<String>> {
-        let selector = Selector::parse(uid)?;
-        let teams = self.sources()?.found.into_iter().filter(|source| source.scope == Scope::Team);
-        let files = teams.filter_map(|team| Some(team.vault.root().join(&team.open(&selector).ok()?.doc.path[1..])));
-        Ok(files.map(|file| file.to_string_lossy().into_owned()).collect())
+    /// The files, in the sources other than `scope`, that have the text of what was taken back.
+    fn elsewhere(&self, scope: Scope, taken: &Controlled) -> Result<Vec<String>> {
+        let mut sources = self.sources()?;
+        if sources.found.len() == 1 {
+            return Ok(Vec::new());
+        }
+        let views = sources.views()?;
+        let uids = [&taken.uid].into_iter().chain(&taken.along).filter_map(|uid| Uid::parse(uid));
+        let holder = views.iter().filter(|(source, _)| source.scope == scope);
+        let notes = holder.flat_map(|(_, view)| uids.clone().flat_map(|uid| view.catalog().find(Target::Uid(uid))));
+        let notes: Vec<(Uid, u64)> = notes.map(|(doc, _)| (doc.entry.uid, doc.entry.body_key)).collect();
+        let mut files = Vec::new();
+        for (source, view) in views.iter().filter(|(source, _)| source.scope != scope) {
+            let is_left = |standing| taken.status == ControlStatus::Erased || standing == Standing::Current;
+            let left =
+                view.catalog().select(|facets, standing| is_left(standing) && source.is_visible(facets, standing));
+            let has_text =
+                |doc: &Doc| notes.iter().any(|&(uid, key)| uid == doc.entry.uid || key == doc.entry.body_key);
+            let copies = left.filter(|(doc, _)| has_text(doc) && *doc.entry.title != *TOMBSTONE_TITLE);
+            files.extend(copies.map(|(doc, _)| view.root.absolute(&doc.path).to_string_lossy().into_owned()));
+        }
+        files.sort();
+        Ok(files)
     }
 }
 

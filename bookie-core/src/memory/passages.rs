@@ -121,6 +121,7 @@ impl Memory {
         let mut passages = Vec::new();
         let mut listed = foldhash::HashSet::default();
         for (source, view) in &mut self.sources()?.views()? {
+            view.copies.left_out.clear();
             let mut notes = view.open_all(&|facets, standing| {
                 source.is_visible(facets, standing) && (source.is_team() || facets.kind == RecordType::Activity)
             })?;

@@ -87,8 +87,8 @@ impl Memory {
         let replaces = replaces.map(|id| self.locate(&id)).transpose()?;
         let memory = match &replaces {
             Some(old) => {
-                let otherwise = "save your note without replaces, and both are recalled";
-                old.own_vault(otherwise).and(old.own(otherwise))?.clone()
+                let holder = old.own("save your note without replaces, and both are recalled")?;
+                old.vault().map(|_| holder.clone())?
             }
             None if is_global => self.root_or_refuse()?,
             None => self.clone(),

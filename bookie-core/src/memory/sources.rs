@@ -14,10 +14,11 @@ use crate::guard::audience::Audience;
 use crate::index::catalog::Standing;
 use crate::index::entry::Facets;
 use crate::vault::Vault;
+use crate::vault::copies::count_copies_as_one;
 use crate::vault::query::{Search, SearchMode, SearchRequest, SearchResult};
 use crate::vault::read::{Opened, RecordId, Selector, WholeRecord};
 use crate::vault::search::search;
-use crate::vault::sources::{Asked, Scope, count_copies_as_one, follow};
+use crate::vault::sources::{Asked, Scope, follow};
 use crate::vault::view::View;
 
 /// Each keeps a file open while it is searched, and macOS allows a process 256.
@@ -117,8 +118,9 @@ pub(super) struct Located {
     pub selector: Selector,
     /// The folder's memory or the root memory, if one of them has the record. If no source has it, the folder's.
     pub holder: Option<Memory>,
-    /// The team's vault whose copy is recalled in its place, or that alone has it.
+    /// The team's vault that has it, if the owner has no current note of it.
     pub team: Option<Source>,
+    is_shared: bool,
 }
 
 impl Located {
@@ -127,8 +129,9 @@ impl Located {
         self.holder.as_ref().ok_or_else(|| Error::input(format!("that record is a team's: {otherwise}")))
     }
 
-    pub(super) fn own_vault(&self, otherwise: &str) -> Result<Vault> {
-        self.own(otherwise)?.vault()?.ok_or_else(|| self.selector.not_found())
+    /// The holder's.
+    pub(super) fn vault(&self) -> Result<Vault> {
+        self.holder.as_ref().map(Memory::vault).transpose()?.flatten().ok_or_else(|| self.selector.not_found())
     }
 }
 
@@ -197,7 +200,9 @@ impl Memory {
             }
             None => {
                 let scope = located.holder.as_ref().map(Self::scope);
-                located.own_vault("")?.view()?.read(&located.selector, scope, &|_, _| true)
+                let mut record = located.vault()?.view()?.read(&located.selector, scope, &|_, _| true)?;
+                record.info.shared = located.is_shared.then_some(true);
+                Ok(record)
             }
         }
     }
@@ -232,7 +237,9 @@ impl Memory {
     /// `MEMORY.md` and `global/MEMORY.md` name those pages.
     pub(super) fn locate(&self, id: &str) -> Result<Located> {
         let page = Page::memory(Sensitivity::Internal).path;
-        let here = |memory: &Self, selector| Ok(Located { selector, holder: Some(memory.clone()), team: None });
+        let here = |memory: &Self, selector| {
+            Ok(Located { selector, holder: Some(memory.clone()), team: None, is_shared: false })
+        };
         let selector = match id.trim() {
             "MEMORY.md" => return here(self, Selector::Path(page)),
             "global/MEMORY.md" => return here(&self.root_or_refuse()?, Selector::Path(page)),
@@ -251,7 +258,9 @@ impl Memory {
             Scope::Global => self.root(),
             Scope::Team => None,
         };
-        let team = Some(views[lead.recalled].0).filter(Asked::is_team).cloned();
-        Ok(Located { selector: lead.selector, holder, team })
+        let own = views[lead.first].1.named(&lead.selector, &|_, standing| standing == Standing::Current)?;
+        let team =
+            Some(views[lead.recalled].0).filter(|it| it.is_team() && (holder.is_none() || own.is_empty())).cloned();
+        Ok(Located { selector: lead.selector, holder, team, is_shared: lead.is_shared })
     }
 }

@@ -10,7 +10,7 @@ use crate::memory::sources::root_warning;
 use crate::recall::quotes::Quotes;
 use crate::vault::Vault;
 use crate::vault::read::Selector;
-use crate::vault::sources::{Asked, Lead, count_copies_as_one, follow};
+use crate::vault::sources::{Asked, Lead, follow};
 use crate::vault::view::View;
 
 /// How long a call indexes a team's files before it goes on without them. A hook has three seconds in all.
@@ -49,7 +49,6 @@ impl Session {
             warnings.push(attachment.map_or_else(|| root_warning(&cause), |attachment| attachment.warning(&cause)));
         };
         let result = self.guard().with_views(&ids, &|id| self.vault_of(id), Vault::view, &mut left_out, |views| {
-            count_copies_as_one(views);
             let further = views.iter().filter(|(source, _)| source.id != SourceId::Own);
             flaws.extend(further.filter_map(|(source, view)| view.flaws(source)));
             work(views)
@@ -63,6 +62,16 @@ impl Session {
     pub(super) fn with_own_views<T>(&self, work: impl FnOnce(&mut Views) -> Result<T, Stop>) -> Result<T, Stop> {
         let ids = [SourceId::Own, SourceId::Root];
         self.guard().with_views(&ids, &|id| self.vault_of(id), Vault::view, &mut |_, _| {}, work)
+    }
+
+    /// Whether a source that has no view is only out of reach for now, and not gone.
+    pub(super) fn still_has(&self, source: SourceId) -> bool {
+        match source {
+            SourceId::Team(id) => self.memory().is_some_and(|memory| {
+                memory.attachments().is_ok_and(|all| all.iter().any(|attachment| attachment.id() == id))
+            }),
+            _ => !matches!(self.vault_of(source), Ok(None)),
+        }
     }
 
     /// What the owner's memories withhold together, for a caller that holds the view of its own.

@@ -153,7 +153,7 @@ impl Memory {
         let second = whole(self.merge(&source.folder, false)?)?;
         if let Some(theirs) = source.record()?.map(|record| record.attached).filter(|theirs| !theirs.is_empty()) {
             self.change_record(|record| {
-                let new = theirs.into_iter().filter(|it| record.attached.iter().all(|own| own.root != it.root));
+                let new = theirs.into_iter().filter(|it| !record.attached.contains(it));
                 record.attached.extend(new.collect::<Vec<_>>());
                 Ok(())
             })?;

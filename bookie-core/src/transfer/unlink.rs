@@ -55,8 +55,7 @@ impl Memory {
             links.extend(place.zip(record.filter(|record| record.linked_to.is_some())).map(|link| (owner, link)));
         }
         let (Some(vault), Some((owner, (place, link)))) = (vault, links.into_iter().next()) else {
-            let message =
-                "there is no such link; `bookie list` shows the linked folders, and unlink takes one of those";
+            let message = "name a folder that is linked to this memory, or run unlink there; `bookie list` shows them";
             return Err(Error::new(ErrorCode::NotFound, message));
         };
         if place.vault().exists() {

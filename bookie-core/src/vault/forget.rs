@@ -76,12 +76,16 @@ pub struct Controlled {
     pub along: Vec<String>,
     /// After an erase, the UIDs of the note's other versions and copies whose files still have their text.
     pub remaining: Vec<String>,
+    /// The absolute paths of the records that have the note's text and were not touched: a folder's or a global note that
+    /// says the same, and after an erase the copies in teams' vaults.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub elsewhere: Vec<String>,
 }
 
 impl Controlled {
     pub(crate) fn new(status: ControlStatus, uid: Uid, path: &str) -> Self {
-        let [quoted_in, along, remaining] = Default::default();
-        Self { status, uid: uid.to_string(), path: path.to_owned(), quoted_in, along, remaining }
+        let [quoted_in, along, remaining, elsewhere] = Default::default();
+        Self { status, uid: uid.to_string(), path: path.to_owned(), quoted_in, along, remaining, elsewhere }
     }
 }
 

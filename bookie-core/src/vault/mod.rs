@@ -4,6 +4,7 @@ pub(crate) mod add;
 pub(crate) mod attached;
 pub(crate) mod checkpoint;
 pub(crate) mod controls;
+pub(crate) mod copies;
 pub(crate) mod doctor;
 pub(crate) mod evidence;
 pub(crate) mod export;

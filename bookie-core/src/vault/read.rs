@@ -147,7 +147,7 @@ impl View<'_> {
         let older = doc.entry.corrects.as_ref().and_then(|target| self.catalog().find(**target).next());
         let newer = self.catalog().corrections_of(&doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
         Ok(WholeRecord {
-            info: RecordInfo::of(&doc, scope, self.host),
+            info: RecordInfo::of(&doc, scope, self),
             file: Some(self.root.absolute(&doc.path).to_string_lossy().into_owned()),
             standing,
             replaces: older.map(|(older, _)| older.entry.uid.to_string()),
@@ -177,7 +177,7 @@ impl View<'_> {
     }
 
     /// The visible files of the one record that `selector` names.
-    pub(super) fn named(&self, selector: &Selector, is_visible: Visibility) -> Result<Vec<(&Doc, Standing)>> {
+    pub(crate) fn named(&self, selector: &Selector, is_visible: Visibility) -> Result<Vec<(&Doc, Standing)>> {
         let catalog = self.catalog();
         let mut found: Vec<_> = match selector {
             Selector::Uid(uid) => catalog.find(Target::Uid(*uid)).collect(),

@@ -224,7 +224,7 @@ fn hit(
     weighted: &Query,
     budget: &mut usize,
 ) -> Hit {
-    let mut info = RecordInfo::of(&found.doc, source.scope(), view.host);
+    let mut info = RecordInfo::of(&found.doc, source.scope(), view);
     let title = &*found.doc.entry.title;
     info.title.truncate(excerpt::prefix(title, limits::EXCERPT_BYTES.min(*budget)).len());
     *budget -= info.title.len();

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashSet;
 use parking_lot::{MappedMutexGuard, MutexGuard};
 
 use super::Vault;
 use super::controls::Controls;
+use super::copies::Copies;
 use super::sidecar::Sidecar;
 use crate::cancel::CancelToken;
 use crate::error::{During, Error, ErrorCode, Result};
@@ -20,7 +20,7 @@ use crate::host::Host;
 use crate::index::cache;
 use crate::index::cache::Cache;
 use crate::index::catalog::{Catalog, Standing};
-use crate::index::entry::{Doc, Facets, PathKey, Target};
+use crate::index::entry::{Doc, Facets, Target};
 use crate::index::freshness::Index;
 use crate::index::visible::Visible;
 use crate::store::lock::WriteLock;
@@ -41,8 +41,7 @@ pub(crate) struct View<'a> {
     pub index: MappedMutexGuard<'a, Index>,
     pub cancel: &'a CancelToken,
     pub host: &'a Host,
-    /// Records that are not recalled in this call, because another source's copy is.
-    pub left_out: HashSet<PathKey>,
+    pub copies: Copies,
     controls: Result<Arc<Controls>>,
 }
 
@@ -87,7 +86,7 @@ impl Vault {
         let index = MutexGuard::map(known, |known| known.index.insert(index));
         refreshed?;
         reading.map(|reading| reading.check_project(&index.catalog)).transpose()?;
-        Ok(View { root, manifest, index, cancel: &self.cancel, host: self.host(), left_out: <_>::default(), controls })
+        Ok(View { root, manifest, index, cancel: &self.cancel, host: self.host(), copies: Copies::default(), controls })
     }
 
     /// What was forgotten, without a look at any record.
@@ -185,14 +184,12 @@ impl View<'_> {
 
     /// As [`Catalog::visible`], for recall.
     pub(crate) fn visible(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Visible<'_> {
-        self.catalog().visible(is_visible).without(self.left_out.iter().copied())
+        self.catalog().visible(is_visible).without(self.copies.left_out.iter().copied())
     }
 
     /// As [`Catalog::select`], for recall.
     pub(crate) fn select(&self, admits: impl Fn(&Facets, Standing) -> bool) -> impl Iterator<Item = (&Doc, Standing)> {
-        self.catalog()
-            .select(admits)
-            .filter(|(doc, _)| self.left_out.is_empty() || !self.left_out.contains(&doc.entry.key))
+        self.catalog().select(admits).filter(|(doc, _)| !self.copies.leave_out(doc))
     }
 
     pub(crate) fn controls(&self) -> Result<&Arc<Controls>> {

@@ -49,6 +49,16 @@ pub(crate) fn up_to(narrowest: Sensitivity) -> impl Fn(&Facets) -> bool {
     move |facets| Sensitivity::named(facets.class.as_deref()) <= narrowest
 }
 
+impl Facets {
+    /// Whether it was admitted under the wider class that it once had.
+    pub(super) fn was_admitted(&self, admits: Admits) -> bool {
+        self.saved_as.is_some_and(|class| {
+            let (class, classification) = (Some(class.to_string()), Classification::Declared);
+            admits(&Self { class, classification, ..self.clone() })
+        })
+    }
+}
+
 impl View<'_> {
     /// The note, and then each that took the place of the one before.
     pub(crate) fn versions_from<'a>(
@@ -83,17 +93,11 @@ impl View<'_> {
 
     /// Notes that were forgotten, erased or narrowed, the earlier versions of one that was, and forgotten days.
     pub(crate) fn withdrawn(&self, admits: Admits) -> Withdrawn {
-        let was_admitted = |facets: &Facets| {
-            facets.saved_as.is_some_and(|class| {
-                let (class, classification) = (Some(class.to_string()), Classification::Declared);
-                admits(&Facets { class, classification, ..facets.clone() })
-            })
-        };
         let candidates = self.catalog().select(|facets, standing| match facets.role {
             RecordRole::Journal => standing == Standing::Forgotten && admits(facets),
             _ if facets.kind != RecordType::Activity => false,
             _ if admits(facets) => standing != Standing::Current,
-            _ => was_admitted(facets),
+            _ => facets.was_admitted(admits),
         });
         let notes = candidates.filter_map(|(doc, standing)| {
             let successor = self.visible_end(doc, standing, admits);

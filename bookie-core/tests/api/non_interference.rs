@@ -9,7 +9,7 @@ use bookie_core::*;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::fixture::token;
+use crate::fixture::{rewrite, token};
 use crate::session_fixture::{AsModel, model, reading, saving};
 use crate::upkeep_fixture::{Dream, log, seeing_local};
 use crate::vault_fixture::PROJECT;
@@ -29,16 +29,19 @@ type Call = fn(&mut Rng, &mut World) -> String;
 const IN_VAULT: &[(&str, Call)] = &[("search", search), ("search", search), ("read", read), ("context", context)];
 const IN_MEMORY: &[(&str, Call)] = &[("search", search), ("search", search), ("read", read), ("remember", remember)];
 
+const IN_THREE: &[(&str, Call)] =
+    &[("search", search), ("read", read), ("start", read_by_start), ("brief", brief), ("remember", remember)];
+
 fn search(rng: &mut Rng, world: &mut World) -> String {
     let query = if rng.u8(..10) == 0 { MARK.to_owned() } else { words(rng, 1..4) };
     let mode = pick(rng, &["ranked", "ranked", "ranked", "exact", "recent"]);
     let mut arguments = json!({ "query": query, "mode": mode, "limit": pick(rng, &[1, 3, 10, 50]) });
     match rng.u8(..12) {
         0 => arguments["type"] = json!(pick(rng, &["Task", "Activity", "Project"])),
-        1 => arguments["project"] = json!(pick(rng, &[world.project.as_str(), OTHER_PROJECT])),
+        1 => arguments["project"] = json!(pick(rng, &[world.sources[0].project.as_str(), OTHER_PROJECT])),
         2 => arguments["status"] = json!(pick(rng, &["stable", "draft"])),
         3 => arguments["state"] = json!(pick(rng, &["ready", "superseded"])),
-        4 => arguments["sensitivity"] = json!(pick(rng, &["internal", world.other_class, "private"])),
+        4 => arguments["sensitivity"] = json!(pick(rng, &["internal", world.sources[0].other_class, "private"])),
         5 => arguments["tag"] = json!(pick(rng, &WORDS)),
         _ => {}
     }
@@ -65,40 +68,59 @@ fn context(rng: &mut Rng, world: &mut World) -> String {
     prepared + &world.text("context_read", arguments)
 }
 
+fn read_by_start(rng: &mut Rng, world: &mut World) -> String {
+    world.text("read", json!({ "id": uid(any_number(rng))[..pick(rng, &[29, 30, 30, 30])].to_lowercase() }))
+}
+
+fn brief(rng: &mut Rng, world: &mut World) -> String {
+    let prompt = if rng.u8(..4) == 0 { MARK.to_owned() } else { words(rng, 1..4) };
+    // A session keeps its opening for as long as this size stays.
+    let request = BriefRequest::new(prompt).titles(rng.bool()).max_bytes(rng.usize(1_000..4_000));
+    let brief = world.session.brief(request, &model()).unwrap();
+    json!([brief, (!brief.recalled().is_empty()).then_some("uid")]).to_string()
+}
+
 fn remember(rng: &mut Rng, world: &mut World) -> String {
     let replaces = (rng.u8(..4) == 0).then(|| any_id(rng));
     world.text("remember", json!({ "summary": words(rng, 1..4), "replaces": replaces }))
 }
 
 struct World {
-    root: PathBuf,
-    project: String,
-    /// Declared, and not granted.
-    other_class: &'static str,
+    /// The session's own comes first.
+    sources: Vec<Source>,
     session: Session,
-    forget: Box<dyn Fn(&str)>,
     /// Opaque, and so different in each world.
     handles: Vec<String>,
 }
 
+struct Source {
+    vault: Vault,
+    project: String,
+    /// Declared, and not granted.
+    other_class: &'static str,
+    is_memory: bool,
+}
+
 impl World {
     fn vault(folder: &Path) -> Self {
-        let vault = Vault::open(VaultOptions::new(folder.join("vault")).home(folder.join("home"))).unwrap();
-        let session = vault.session(reading().project(PROJECT).classes(["internal"])).unwrap();
-        Self::new(vault.root().to_owned(), "public", session, Box::new(move |id| drop(vault.forget(id).unwrap())))
+        let source = Source::new(folder, &folder.join("vault"), "public");
+        let session = source.vault.session(reading().project(PROJECT).classes(["internal"])).unwrap();
+        Self { sources: vec![source], session, handles: Vec::new() }
     }
 
     fn memory(folder: &Path) -> Self {
         let memory = open_memory(folder);
-        let (root, session) = (memory.vault_path().unwrap(), memory.session(saving()).unwrap());
-        Self::new(root, "local", session, Box::new(move |id| drop(memory.forget(id).unwrap())))
+        let sources = vec![Source::new(folder, &memory.vault_path().unwrap(), "local")];
+        Self { sources, session: memory.session(saving()).unwrap(), handles: Vec::new() }
     }
 
-    fn new(root: PathBuf, other_class: &'static str, session: Session, forget: Box<dyn Fn(&str)>) -> Self {
-        let world = Self { root, project: session.status().project, other_class, session, forget, handles: Vec::new() };
-        let project = json!({ "profile": "1.0", "uid": format!("PRJ-{:026}", 1), "state": "active", "created_at": NOW, "sensitivity": "internal" });
-        world.put(OTHER_PROJECT, &file("Project", MARK, "maps", project, MARK));
-        world
+    /// The folder is the same in both worlds, and each has its own home and its own copy of the team's vault.
+    fn three(folder: &Path) -> Self {
+        let memory = open_folder(folder);
+        memory.attach(AttachRequest::new(folder.join("vault"))).unwrap();
+        let roots = [memory.vault_path().unwrap(), folder.join("home/root/vault"), folder.join("vault")];
+        let sources = roots.iter().map(|root| Source::new(folder, root, "local")).collect();
+        Self { sources, session: memory.session(saving()).unwrap(), handles: Vec::new() }
     }
 
     fn text(&self, tool: &str, arguments: Value) -> String {
@@ -109,17 +131,34 @@ impl World {
         self.handles.iter().fold(text, |text, handle| text.replace(handle, "HANDLE"))
     }
 
+    fn change_hidden(&self, rng: &mut Rng) {
+        let place = if self.sources.len() == 1 { 0 } else { rng.usize(..self.sources.len()) };
+        self.sources[place].change_hidden(rng, &|number| number % self.sources.len() == place);
+    }
+}
+
+impl Source {
+    fn new(folder: &Path, root: &Path, other_class: &'static str) -> Self {
+        let vault = Vault::open(VaultOptions::new(root).home(folder.join("home"))).unwrap();
+        let is_memory = root.with_file_name("memory.json").exists();
+        let project = if is_memory { "/projects/workspace/project.md".into() } else { format!("/{PROJECT}") };
+        let source = Self { vault, project, other_class, is_memory };
+        let project = json!({ "profile": "1.0", "uid": format!("PRJ-{:026}", 1), "state": "active", "created_at": NOW, "sensitivity": "internal" });
+        source.put(OTHER_PROJECT, &file("Project", MARK, "maps", project, MARK));
+        source
+    }
+
     fn put(&self, path: &str, text: &str) {
-        fs::write(self.root.join(&path[1..]), text).unwrap();
+        fs::write(self.vault.root().join(&path[1..]), text).unwrap();
     }
 
     /// Writes, rewrites or deletes one hidden record.
-    fn change_hidden(&self, rng: &mut Rng) {
+    fn change_hidden(&self, rng: &mut Rng, is_here: &dyn Fn(usize) -> bool) {
         let number = rng.usize(VISIBLE..RECORDS);
         let twin_or_self = if rng.u8(..3) == 0 { rng.usize(..VISIBLE) } else { number };
         let (own, way) = (self.project.as_str(), rng.u8(..10));
         // In a memory a narrower twin is a copy of the note, and hides it.
-        let own_twin_or_self = if self.other_class == "local" { number } else { twin_or_self };
+        let own_twin_or_self = if self.is_memory && is_here(twin_or_self) { number } else { twin_or_self };
         let text = match way {
             0 | 1 => record(rng, twin_or_self, OTHER_PROJECT, "internal", MARK),
             2 => record(rng, own_twin_or_self, own, self.other_class, MARK),
@@ -132,18 +171,23 @@ impl World {
             8 => format!("---\ntitle: [{MARK} {}\n", words(rng, 1..9)),
             _ => {
                 self.put(&path(number), "");
-                return fs::remove_file(self.root.join(&path(number)[1..])).unwrap();
+                return fs::remove_file(self.vault.root().join(&path(number)[1..])).unwrap();
             }
         };
         self.put(&path(number), &text);
-        if matches!(way, 1 | 5) {
-            (self.forget)(&path(number));
+        // What the owner forgets by UID is meant to hide a team's copy too.
+        if way == 5 || (way == 1 && (twin_or_self == number || is_here(twin_or_self) || !self.is_memory)) {
+            self.vault.forget(path(number)).unwrap();
         }
     }
 }
 
 fn open_memory(folder: &Path) -> Memory {
     Memory::open(MemoryOptions::key("test").home(folder.join("home")).now(NOW)).unwrap()
+}
+
+fn open_folder(folder: &Path) -> Memory {
+    Memory::open(MemoryOptions::folder(folder.with_file_name("project")).home(folder.join("home")).now(NOW)).unwrap()
 }
 
 fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
@@ -202,9 +246,10 @@ fn compare(create: fn(&Path), open: fn(&Path) -> World, calls: &[(&str, Call)]) 
         let mut worlds = folders.map(|folder| open(&folder));
         let mut rng = Rng::with_seed(seed);
         for number in 0..VISIBLE {
-            let text = record(&mut rng, number, &worlds[0].project, "internal", "");
+            let place = number % worlds[0].sources.len();
+            let text = record(&mut rng, number, &worlds[0].sources[place].project, "internal", "");
             for world in &worlds {
-                world.put(&path(number), &text);
+                world.sources[place].put(&path(number), &text);
                 world.session.get("read", json!({ "id": uid(number) }));
             }
         }
@@ -238,6 +283,19 @@ fn a_memory_tells_nothing_of_what_its_grant_hides() {
     compare(|folder| drop(open_memory(folder).remember("first").unwrap()), World::memory, IN_MEMORY);
 }
 
+#[test]
+fn a_record_that_is_hidden_in_one_source_changes_nothing_that_is_drawn_from_another() {
+    let create = |folder: &Path| {
+        fs::create_dir(folder.with_file_name("project")).unwrap();
+        let memory = open_folder(folder);
+        memory.remember("first").unwrap();
+        memory.remember(RememberRequest::new("second").global(true)).unwrap();
+        Vault::init(InitOptions::new(folder.join("vault")).home(folder.join("home")).title("Atlas")).unwrap();
+        rewrite(&folder.join("vault/bookie.yaml"), |text| text.replace("- public", "- public\n      - local"));
+    };
+    compare(create, World::three, IN_THREE);
+}
+
 /// `similar` drops the words that over 1,000 notes have. Hidden notes must not count towards that.
 #[test]
 fn a_word_is_common_only_among_the_visible_notes() {
@@ -246,8 +304,8 @@ fn a_word_is_common_only_among_the_visible_notes() {
         open_memory(scratch.path()).remember("crane maps linen ink").unwrap();
         let world = World::memory(scratch.path());
         for (number, class) in (100..1_101).zip(class.into_iter().cycle()) {
-            let bookie = json!({ "profile": "1.0", "uid": format!("ACT-{number:026}"), "project": world.project, "sensitivity": class, "occurred_at": NOW });
-            world.put(&path(number), &file("Activity", "crane maps", "linen", bookie, "ink"));
+            let bookie = json!({ "profile": "1.0", "uid": format!("ACT-{number:026}"), "project": world.sources[0].project, "sensitivity": class, "occurred_at": NOW });
+            world.sources[0].put(&path(number), &file("Activity", "crane maps", "linen", bookie, "ink"));
         }
         let saved = world.session.get("remember", json!({ "summary": "crane maps linen ink north press tide copper" }));
         saved["similar"].as_array().into_iter().flatten().map(|note| note["title"].clone()).collect::<Vec<_>>()
@@ -312,5 +370,5 @@ fn a_brief_and_a_dream_tell_nothing_of_what_is_hidden() {
     for part in ["## Project memory", "## Pinned", "## Recent", "## Open", "## Notes", "cut to fit", "<corrections>"] {
         assert!(all_shown.contains(part), "the run proves little: no {part}");
     }
-    assert!(worlds[1].root.join("projects/workspace/MEMORY.local.md").exists());
+    assert!(worlds[1].sources[0].vault.root().join("projects/workspace/MEMORY.local.md").exists());
 }

@@ -76,14 +76,18 @@ impl Memory {
         let attachment = Attachment {
             root: inside.map_or_else(|| vault.root().to_owned(), with_slashes),
             project: Audience::of_project(&mut view, &project, None)?.project,
+            repository: inside.and_then(|_| self.repository()),
             vault_uid: view.manifest.vault_uid.clone(),
         };
         drop(view);
         self.change_record(|record| {
-            record.attached.retain(|other| self.root_of(other) != vault.root());
+            record.attached.retain(|other| self.root_of(other) != vault.root() || !self.is_meant(other));
             record.attached.push(attachment.clone());
             if record.attached.len() > MAX_ATTACHED {
-                return Err(Error::too_large("the list of attached vaults", MAX_ATTACHED, "vaults"));
+                return Err(Error::new(
+                    ErrorCode::TooLarge,
+                    format!("a memory has at most {MAX_ATTACHED} vaults attached; detach one first"),
+                ));
             }
             Ok(())
         })?;
@@ -97,7 +101,7 @@ impl Memory {
     pub fn detach(&self, DetachRequest { root }: DetachRequest) -> Result<()> {
         let attachment = self.attachment_at(&root)?;
         self.change_record(|record| {
-            record.attached.retain(|other| *other != attachment);
+            record.attached.retain(|other| other.id() != attachment.id());
             Ok(())
         })?;
         self.shared.teams.lock().remove(&attachment.id());
@@ -143,7 +147,7 @@ fn only_project(view: &View) -> Result<String> {
         [only] => Ok(only.to_owned()),
         [] => Err(Error::input("the vault has no Project; add one first")),
         _ => Err(Error::input(format!(
-            "the vault has several Projects; name one as project: {}",
+            "the vault has several Projects; give the one to attach as the project option: {}",
             paths[..paths.len().min(20)].join(", ")
         ))),
     }

@@ -13,8 +13,11 @@ use serde::{Deserialize, Serialize};
 use super::Memory;
 use super::related::is_project_folder;
 use crate::error::{Error, ErrorCode, Result};
+use crate::format::limits;
+use crate::format::path::MANIFEST;
 use crate::guard::source::TeamId;
 use crate::index::entry::PathKey;
+use crate::store::root::read_any_file;
 use crate::store::worktree::Worktree;
 use crate::vault::Vault;
 use crate::vault::attached::Reading;
@@ -27,6 +30,9 @@ pub(crate) struct Attachment {
     pub root: PathBuf,
     vault_uid: String,
     project: String,
+    /// For a relative root: the main worktree that it was attached in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    repository: Option<PathBuf>,
 }
 
 impl Attachment {
@@ -46,9 +52,23 @@ impl Memory {
     pub(crate) fn attachments(&self) -> Result<Vec<Attachment>> {
         let record = self.vault()?.map(|_| self.place().record()).transpose()?.flatten();
         let mut attachments = record.map(|record| record.attached).unwrap_or_default();
+        attachments.retain(|attachment| self.is_meant(attachment));
         attachments.sort_by_key(Attachment::id);
         attachments.dedup_by_key(|attachment| attachment.id());
         Ok(attachments)
+    }
+
+    /// Linked folders share their attachments, but one repository's vault is not looked for in another that lacks it.
+    fn is_meant(&self, attachment: &Attachment) -> bool {
+        let is_elsewhere =
+            attachment.repository.as_ref().is_some_and(|it| it.is_dir() && Some(it) != self.repository().as_ref());
+        let manifest = || read_any_file(&self.root_of(attachment).join(&MANIFEST[1..]), limits::MANIFEST_BYTES).ok();
+        !is_elsewhere || manifest().is_some_and(|bytes| String::from_utf8_lossy(&bytes).contains(&attachment.vault_uid))
+    }
+
+    fn repository(&self) -> Option<PathBuf> {
+        let top = self.project_top()?;
+        Some(Worktree::around(&top).and_then(|worktree| worktree.main).unwrap_or(top))
     }
 
     /// Take no view of this memory or the root memory first, since this reads what they have forgotten.

@@ -73,7 +73,7 @@ impl Memory {
         let attachment = to.map_or_else(|| self.only_attachment(), |root| self.attachment_at(&root))?;
         let located = self.locate(&id)?;
         let (note, earlier) = {
-            let vault = located.own_vault("it is the team's already")?;
+            let vault = located.own("there is nothing to share").and(located.vault())?;
             let mut view = vault.view()?;
             let note = view.open_as_owner(&located.selector)?;
             let earlier = earlier_versions(&view, &note);
@@ -125,7 +125,7 @@ impl Memory {
         match &self.attachments()?[..] {
             [only] => Ok(only.clone()),
             [] => Err(Error::new(ErrorCode::NotFound, "no team's vault is attached; run `bookie attach ROOT` first")),
-            _ => Err(Error::input("several vaults are attached; name one as `to`")),
+            _ => Err(Error::input("several vaults are attached; give the one to share with as the `to` option")),
         }
     }
 }

@@ -23,7 +23,7 @@ const MAX_FILES: usize = 16;
 const MAX_NOTES_A_FILE: usize = 3;
 
 impl Session {
-    /// What matches the prompt: lines of pages, which are the first to go if it does not fit, and then notes, oldest first.
+    /// What matches the prompt. If it does not fit, the lines of pages go first, and then the oldest notes.
     pub(crate) fn notes_for_prompt(
         &self,
         views: &mut Views,
@@ -44,7 +44,7 @@ impl Session {
         Ok(Section::new(BriefPart::Recalled, of_pages.into_iter().chain(lines)))
     }
 
-    /// The notes that name one of these files, oldest first.
+    /// The notes that name one of these files.
     pub(crate) fn notes_for_files(&self, views: &Views, files: &[PathBuf], is_new: &dyn Fn(&Doc) -> bool) -> Section {
         let each = files.iter().take(MAX_FILES).flat_map(|file| self.notes_for_file(views, file, is_new));
         let mut lines: Vec<Line> = each.collect();

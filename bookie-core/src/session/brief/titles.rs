@@ -15,40 +15,46 @@ const MAX_TITLE_BYTES: usize = 120;
 const MIN_LINE_BYTES: usize = 36;
 
 impl Session {
-    /// Each scope has a part of its own, so that a large vault or a busy folder cannot crowd the others out. A team's has
-    /// what they pinned too, in full, and only that unless `lists_titles`.
+    /// Each scope has a part of its own, so that a large vault or a busy folder cannot crowd the others out.
     pub(super) fn titles(&self, views: &Views, budget: usize, lists_titles: bool) -> [Section; 3] {
-        let parts =
-            [(Scope::Folder, BriefPart::Titles), (Scope::Global, BriefPart::Global), (Scope::Team, BriefPart::Team)];
-        parts.map(|(scope, part)| {
-            let mut notes: Vec<(usize, &Doc)> = Vec::new();
-            for (place, (source, view)) in views.iter().enumerate().filter(|(_, (it, _))| it.id.scope() == scope) {
-                let listed = view.select(|facets, standing| {
-                    let is_listed = match scope {
-                        Scope::Team => lists_titles || facets.is_pinned,
-                        _ => lists_titles && !facets.is_pinned && facets.role != RecordRole::Choice,
-                    };
-                    is_listed && source.audience.may_recall(facets, standing)
-                });
-                notes.extend(listed.map(|(doc, _)| (place, doc)));
+        [Scope::Folder, Scope::Global, Scope::Team]
+            .map(|scope| self.titles_in(scope, views, budget / MIN_LINE_BYTES, lists_titles))
+    }
+
+    /// Of the newest `most`. A team's part has what they pinned too, in full, and only that unless `lists_titles`.
+    pub(crate) fn titles_in(&self, scope: Scope, views: &Views, most: usize, lists_titles: bool) -> Section {
+        let part = match scope {
+            Scope::Folder => BriefPart::Titles,
+            Scope::Global => BriefPart::Global,
+            Scope::Team => BriefPart::Team,
+        };
+        let mut notes: Vec<(usize, &Doc)> = Vec::new();
+        for (place, (source, view)) in views.iter().enumerate().filter(|(_, (it, _))| it.id.scope() == scope) {
+            let listed = view.select(|facets, standing| {
+                let is_listed = match scope {
+                    Scope::Team => lists_titles || facets.is_pinned,
+                    _ => lists_titles && !facets.is_pinned && facets.role != RecordRole::Choice,
+                };
+                is_listed && source.audience.may_recall(facets, standing)
+            });
+            notes.extend(listed.map(|(doc, _)| (place, doc)));
+        }
+        let count = notes.len();
+        keep_first(&mut notes, most, |a, b| {
+            b.1.facets.is_pinned.cmp(&a.1.facets.is_pinned).then_with(|| newest_first(a.1, b.1)).then(a.0.cmp(&b.0))
+        });
+        let lines = notes.iter().rev().filter_map(|&(place, doc)| {
+            let (source, view) = &views[place];
+            if doc.facets.is_pinned {
+                return text_of(view, doc).map(|text| self.pinned_line(source.id, doc, &text));
             }
-            let count = notes.len();
-            keep_first(&mut notes, budget / MIN_LINE_BYTES, |a, b| {
-                b.1.facets.is_pinned.cmp(&a.1.facets.is_pinned).then_with(|| newest_first(a.1, b.1)).then(a.0.cmp(&b.0))
-            });
-            let lines = notes.iter().rev().filter_map(|&(place, doc)| {
-                let (source, view) = &views[place];
-                if doc.facets.is_pinned {
-                    return text_of(view, doc).map(|text| self.pinned_line(source.id, doc, &text));
-                }
-                let (marks, title) =
-                    (self.marks(source.id, doc, false), one_line(excerpt::prefix(&doc.entry.title, MAX_TITLE_BYTES)));
-                // The date lets a model weigh it against the folder's notes.
-                let date = if scope == Scope::Folder { String::new() } else { format!("{} ", self.date_of(doc)) };
-                let line = Line::new(&format!("- {date}{marks}{title} ({})", doc.entry.uid), Some((source.id, doc)));
-                Some(Line { is_whole: text_key(&title) == doc.entry.body_key, ..line })
-            });
-            Section { dropped: count - notes.len(), ..Section::new(part, lines) }
-        })
+            let (marks, title) =
+                (self.marks(source.id, doc, false), one_line(excerpt::prefix(&doc.entry.title, MAX_TITLE_BYTES)));
+            // The date lets a model weigh it against the folder's notes.
+            let date = if scope == Scope::Folder { String::new() } else { format!("{} ", self.date_of(doc)) };
+            let line = Line::new(&format!("- {date}{marks}{title} ({})", doc.entry.uid), Some((source.id, doc)));
+            Some(Line { is_whole: text_key(&title) == doc.entry.body_key, ..line })
+        });
+        Section { dropped: count - notes.len(), ..Section::new(part, lines) }
     }
 }

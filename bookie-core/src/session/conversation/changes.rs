@@ -38,9 +38,14 @@ pub(super) struct SeenNote {
 impl Conversation {
     pub(super) fn see(&mut self, source: SourceId, doc: &Doc, has_text: bool) {
         let has_text = has_text || self.has_text_of(doc);
-        self.notes.retain(|seen| seen.uid != doc.entry.uid);
+        self.notes
+            .retain(|seen| seen.uid != doc.entry.uid || (seen.source != source && seen.body_key != doc.entry.body_key));
         let (uid, body_key, class) = (doc.entry.uid, doc.entry.body_key, doc.facets.class.clone());
         self.notes.push(SeenNote { source, uid, body_key, class, state_key: state_key(doc), has_text });
+    }
+
+    pub(super) fn has_seen(&self, uid: Uid) -> bool {
+        self.notes.iter().any(|seen| seen.uid == uid)
     }
 
     pub(super) fn has_text_of(&self, doc: &Doc) -> bool {
@@ -83,6 +88,9 @@ impl Session {
                     line.text.insert_str("- ".len(), &format!("Replaces {}: ", seen.uid));
                     line
                 }
+                None if views.iter().all(|(source, _)| source.id != seen.source) && self.still_has(seen.source) => {
+                    continue;
+                }
                 // Forgotten, narrowed and deleted read alike, and none of the text is repeated.
                 None => Line::new(&format!("- {} was withdrawn; do not rely on it or repeat it", seen.uid), None),
             };
@@ -106,7 +114,7 @@ fn state_key(Doc { facets, entry, .. }: &Doc) -> u64 {
 fn latest<'a>(views: &'a Views, seen: &SeenNote) -> Option<(SourceId, &'a View<'a>, &'a Doc)> {
     let (same, others): (Vec<_>, Vec<_>) = views.iter().partition(|(source, _)| source.id == seen.source);
     let in_chain = same.iter().chain(&others).find_map(|(source, view)| {
-        let doc = end_of_chain(source, view, seen).filter(|doc| !view.left_out.contains(&doc.entry.key))?;
+        let doc = end_of_chain(source, view, seen).filter(|doc| !view.copies.leave_out(doc))?;
         Some((source.id, view, doc))
     });
     // After a link, the same text has another UID.

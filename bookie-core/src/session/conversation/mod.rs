@@ -1,5 +1,6 @@
 //! For a host that can add text to a conversation but not take any back: it reports events, and is given only what is new.
 
+mod arrivals;
 mod changes;
 mod stored;
 mod turn;
@@ -17,6 +18,7 @@ use super::brief::layout::{Block, Section};
 use super::{Session, Views};
 use crate::config::destination::Destination;
 use crate::format::digest::Digest;
+use crate::format::uid::Uid;
 use crate::guard::prose::{BriefPart, Briefing};
 use crate::guard::refusal::Stop;
 use crate::guard::release::{Provenance, Unreleased};
@@ -87,6 +89,8 @@ pub(super) struct Conversation {
     notes: Vec<SeenNote>,
     /// Each text that it was given, oldest first.
     released: Vec<(Digest, Provenance)>,
+    /// The teams' newest records, as far as it knows.
+    team: Vec<Uid>,
     turn: Turn,
     /// The key of each warning that the user was given, and that still holds.
     warned: Vec<u64>,
@@ -195,11 +199,16 @@ impl Session {
             EventKind::Start => Section::new(BriefPart::Recalled, []),
             _ => self.notes_for_files(views, &event.files, &|doc| !conversation.has_text_of(doc)),
         };
-        let notes =
-            self.block(RECALLED_PREAMBLE, vec![notes], budget.saturating_sub(changes.text().len() + "\n".len()));
-        for line in notes.lines() {
+        let looks = is_opening_owed || event.kind == EventKind::Prompt;
+        // An opening has listed all that it had room for.
+        let arrivals = looks.then(|| self.arrivals(views, conversation, &notes)).filter(|_| !is_opening_owed);
+        let room = budget.saturating_sub(changes.text().len() + "\n".len());
+        let notes = self.block(RECALLED_PREAMBLE, [notes].into_iter().chain(arrivals).collect(), room);
+        for (part, line) in notes.sections.iter().flat_map(|it| it.lines.iter().map(|line| (it.part, line))) {
             match &line.record {
-                Some((source, doc)) if !doc.facets.role.is_page() => conversation.see(*source, doc, true),
+                Some((source, doc)) if !doc.facets.role.is_page() => {
+                    conversation.see(*source, doc, part == BriefPart::Recalled || line.is_whole);
+                }
                 _ => conversation.lines.push(line.key),
             }
         }

@@ -93,7 +93,8 @@ fn refuse_forgotten(view: &mut View, audience: &Audience, note: &Note) -> Result
     let asking = view.open_all(&|facets, standing| {
         matches!(facets.role, RecordRole::Choice | RecordRole::Answer) && is_forgotten(facets, standing)
     })?;
-    let forgotten = view.catalog().select(is_forgotten).map(|(doc, _)| doc.entry.body_key);
+    let hidden = if audience.sees_internal() { view.hidden_texts()? } else { Vec::new() };
+    let forgotten = view.catalog().select(is_forgotten).map(|(doc, _)| doc.entry.body_key).chain(hidden);
     if forgotten.chain(asking.iter().filter_map(|old| Note::key_of(&old.concept))).any(|key| keys.contains(&key)) {
         return Err(Refusal::Forgotten.into());
     }
