@@ -1,5 +1,6 @@
 //! What does a folder remember?
 
+mod all_folders;
 pub(crate) mod choices;
 mod doctor;
 pub(crate) mod dream;
@@ -12,6 +13,7 @@ pub(crate) mod journal;
 pub(crate) mod lines;
 pub(crate) mod list;
 pub(crate) mod locate;
+pub(crate) mod new_note;
 pub(crate) mod note;
 pub(crate) mod owner;
 pub(crate) mod pages;

@@ -1,24 +1,18 @@
-//! A note: what may go into one, and the file that it becomes.
+//! A note: what may go into one, and how that is read back from its file.
 
 use derive_setters::Setters;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::choices::question_of;
-use super::home::PROJECT_PATH;
 use crate::error::{Error, Result};
 use crate::format::choice::{Question, Recommendation};
 use crate::format::concept::{Concept, plain_text};
-use crate::format::note_uid::NoteIdentity;
-use crate::format::record::{RecordType, RelationKind};
 use crate::format::sensitivity::Sensitivity;
-use crate::format::uid::Uid;
-use crate::format::{excerpt, path, secrets};
+use crate::format::{excerpt, secrets};
 use crate::host::Host;
-use crate::index::entry::{Doc, text_key};
-use crate::vault::scaffold::{ACTOR, NewRecord};
+use crate::index::entry::text_key;
 
 pub(crate) const MAX_SUMMARY_BYTES: usize = 16_000;
 pub(crate) const MAX_TITLE_BYTES: usize = 1_024;
@@ -99,7 +93,7 @@ pub(crate) enum Purpose {
 
 impl Purpose {
     pub(crate) const CHOICE_TAG: &str = "open-choice";
-    const ANSWER_TAG: &str = "choice-answer";
+    pub(super) const ANSWER_TAG: &str = "choice-answer";
 
     /// What a stored note was saved with.
     pub(super) fn of(concept: &Concept) -> Self {
@@ -227,94 +221,6 @@ fn choice_lines(Question { text, guidance }: &Question) -> String {
     let advice =
         guidance.recommendation.as_ref().map(|advice| format!("\nRecommended: {} ({})", advice.option, advice.reason));
     format!("{CHOICE}{text}{}{}", options.unwrap_or_default(), advice.unwrap_or_default())
-}
-
-/// A note with everything that decides its identity.
-pub(crate) struct NewNote<'a> {
-    pub note: &'a Note,
-    pub class: Sensitivity,
-    pub replaced: Option<&'a Doc>,
-}
-
-impl NewNote<'_> {
-    /// The same note always gets the same UIDs. `attempt` moves on from one that is spent.
-    pub(crate) fn uid(&self, vault_uid: &str, attempt: u32) -> Uid {
-        let Note { title, at, url, purpose, .. } = self.note;
-        let identity = NoteIdentity {
-            title,
-            body: &self.note.body(),
-            url: url.as_deref(),
-            is_choice: matches!(purpose, Purpose::Choice(_)),
-            is_answer: matches!(purpose, Purpose::Answer { .. }),
-            class: self.class,
-            replaced: self.replaced.map(|doc| doc.entry.uid),
-            at: at.map(Timestamp::as_millisecond),
-        };
-        identity.uid(vault_uid, attempt)
-    }
-
-    /// The end of the UID is always in the name, so that the name depends on no other note.
-    pub(crate) fn path(&self, uid: Uid, day: jiff::civil::Date) -> String {
-        let uid = uid.to_string().to_lowercase();
-        let day = day.to_string();
-        let slug = Some(path::slug(&self.note.title)).filter(|slug| !slug.is_empty() && secrets::find(slug).is_none());
-        let words = slug.as_deref().unwrap_or("note");
-        format!("{}/notes/{}/{day}-{words}-{}.md", path::split(PROJECT_PATH).0, &day[..7], &uid[uid.len() - 6..])
-    }
-
-    pub(crate) fn source(&self, uid: Uid, at: i64, generated_at: i64) -> String {
-        let note = self.note;
-        let (project, class) = (Some(PROJECT_PATH), Some(self.class.as_str()));
-        let record = NewRecord {
-            kind: RecordType::Activity,
-            uid,
-            title: &note.title,
-            project,
-            class,
-            actor: ACTOR,
-            at,
-            generated_at,
-        };
-        let mut frontmatter = record.frontmatter();
-        let mut tags: Vec<&str> = note.tags.iter().map(String::as_str).collect();
-        let bookie = &mut frontmatter["bookie"];
-        let tag = match &note.purpose {
-            Purpose::Plain => None,
-            Purpose::Choice(Question { text, guidance }) => {
-                bookie["open_choice"] = json!(text);
-                if !guidance.options.is_empty() {
-                    bookie["choice_guidance"] = json!(guidance);
-                }
-                Some(Purpose::CHOICE_TAG)
-            }
-            Purpose::Answer { .. } => {
-                bookie["role"] = json!("answer");
-                Some(Purpose::ANSWER_TAG)
-            }
-        };
-        if let Some(url) = &note.url {
-            bookie["delivered_url"] = json!(url);
-        }
-        tags.extend(tag.filter(|tag| !note.tags.iter().any(|known| known == tag)));
-        if !tags.is_empty() {
-            frontmatter.shift_insert(2, "tags".into(), json!(tags));
-        }
-        // Correcting a pinned note should not drop it from view.
-        if note.pinned.unwrap_or(self.replaced.is_some_and(|doc| doc.facets.is_pinned)) {
-            frontmatter["bookie"]["pinned"] = true.into();
-        }
-        if let Some(id) = &note.session_id {
-            frontmatter["bookie"]["session_id"] = json!(id);
-        }
-        if let Some(host) = &note.host {
-            frontmatter["bookie"]["host"] = json!(host);
-        }
-        if let Some(doc) = self.replaced {
-            let edge = RelationKind::Supersedes.edge(&doc.path, doc.entry.uid);
-            frontmatter["bookie"]["relations"] = json!([edge]);
-        }
-        Concept::compose(&frontmatter, &format!("{}\n", note.body()))
-    }
 }
 
 /// Whether a note's time is merely when it was saved. Any other was given to it on purpose.

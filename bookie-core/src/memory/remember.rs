@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Memory;
-use super::note::{MAX_TITLE_BYTES, NewNote, Note, RememberRequest, SAVING_MILLIS};
+use super::new_note::NewNote;
+use super::note::{MAX_TITLE_BYTES, Note, RememberRequest, SAVING_MILLIS};
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::grammar::timestamp_text;
 use crate::format::record::RecordType;

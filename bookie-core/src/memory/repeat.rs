@@ -2,7 +2,8 @@
 
 use super::edit::EditRequest;
 use super::home::PROJECT_PATH;
-use super::note::{NewNote, Note, Purpose, is_undated};
+use super::new_note::NewNote;
+use super::note::{Note, Purpose, is_undated};
 use super::remember::{SaveStatus, Saved, Writer};
 use crate::error::Result;
 use crate::format::concept::plain_text;

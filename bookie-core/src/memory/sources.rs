@@ -1,11 +1,7 @@
 //! The owner's recall over a folder's memory, the root memory and the attached vaults.
 
-use std::path::Path;
-
-use super::list::summaries;
 use super::owner::Owner;
 use super::pages::Page;
-use super::survey::Survey;
 use super::team::Attachment;
 use super::{Memory, is_remembered};
 use crate::error::{Error, Result};
@@ -15,14 +11,11 @@ use crate::index::catalog::Standing;
 use crate::index::entry::Facets;
 use crate::vault::Vault;
 use crate::vault::copies::count_copies_as_one;
-use crate::vault::query::{Search, SearchMode, SearchRequest, SearchResult};
+use crate::vault::query::{Search, SearchRequest, SearchResult};
 use crate::vault::read::{Opened, RecordId, Selector, WholeRecord};
 use crate::vault::search::search;
 use crate::vault::sources::{Asked, Scope, follow};
 use crate::vault::view::View;
-
-/// Each keeps a file open while it is searched, and macOS allows a process 256.
-const MEMORIES_AT_ONCE: usize = 100;
 
 #[derive(Clone)]
 pub(crate) struct Source {
@@ -30,11 +23,12 @@ pub(crate) struct Source {
     pub vault: Vault,
     /// For a team's vault, of which the owner is shown what their models are.
     team: Option<(Attachment, Audience)>,
-    folder: Option<String>,
+    /// In a search of all folders.
+    pub folder: Option<String>,
 }
 
 impl Source {
-    fn of_memory(scope: Scope, vault: Vault) -> Self {
+    pub(super) fn of_memory(scope: Scope, vault: Vault) -> Self {
         Self { scope, vault, team: None, folder: None }
     }
 
@@ -80,7 +74,7 @@ impl Asked for &Source {
 #[derive(Default)]
 pub(super) struct Sources {
     pub found: Vec<Source>,
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Sources {
@@ -98,7 +92,7 @@ impl Sources {
         Ok(views)
     }
 
-    fn search(mut self, request: &Search) -> Result<SearchResult> {
+    pub(super) fn search(mut self, request: &Search) -> Result<SearchResult> {
         let mut views = self.views()?;
         let (mut result, _) = search(&mut views, request, &[])?;
         for (source, view) in views {
@@ -141,53 +135,6 @@ impl Memory {
     pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
         let request = request.into().checked(self.host())?;
         self.sources()?.search(&request)
-    }
-
-    /// As [`search`](Self::search), over the memories of all the home's folders too. Each of their hits names its folder.
-    /// For the owner: never for a model.
-    ///
-    /// # Errors
-    /// Also `invalid-input` for a memory that was opened by key. Such memories are never searched this way.
-    pub fn search_all(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
-        let mut request = request.into().checked(self.host())?;
-        if self.shared.opened_for.path().is_none() {
-            return Err(Error::input("a memory opened by key cannot search the others"));
-        }
-        let mut first = self.sources()?;
-        let own = first.found.first().filter(|own| own.scope == Scope::Folder).map(|own| own.vault.root().to_owned());
-        let mut others = Vec::new();
-        for memory in summaries(&Survey::of(self.host())?, self.host()).into_iter().filter(|it| it.key.is_none()) {
-            let folder = memory.folder.unwrap_or_else(|| memory.vault_path.clone());
-            match Vault::at(Path::new(&memory.vault_path), self.host().clone()) {
-                Ok(vault) if Some(vault.root()) == own.as_deref() => first.found[0].folder = Some(folder),
-                Ok(vault) => {
-                    let source = Source::of_memory(Scope::Folder, vault.with_cancel(&self.cancel));
-                    others.push(Source { folder: Some(folder), ..source });
-                }
-                Err(cause) => first.warnings.push(format!("the memory of {folder} is left out: {cause}")),
-            }
-        }
-        first.found.extend(others.drain(..others.len().min(MEMORIES_AT_ONCE)));
-        if others.is_empty() {
-            return first.search(&request);
-        }
-        // Each batch is ranked by its own statistics, and the page is cut from all of them.
-        let (offset, limit) = (std::mem::take(&mut request.offset), request.limit);
-        request.limit += offset;
-        let mut all = first.search(&request)?;
-        while !others.is_empty() {
-            let found = others.drain(..others.len().min(MEMORIES_AT_ONCE)).collect();
-            let more = Sources { found, warnings: Vec::new() }.search(&request)?;
-            (all.matched_count, all.complete) = (all.matched_count + more.matched_count, all.complete && more.complete);
-            all.results.extend(more.results);
-            all.warnings.extend(more.warnings);
-        }
-        if request.mode != SearchMode::Exact {
-            all.results.sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| b.info.at.cmp(&a.info.at)));
-        }
-        all.results = all.results.into_iter().skip(offset).take(limit).collect();
-        all.note_cuts(offset);
-        Ok(all)
     }
 
     /// Reads one note, even a corrected, forgotten or private one, or a record of an attached vault. See [`Vault::read`].

@@ -12,6 +12,7 @@ function dated(hit: Hit): string {
     hit.state && `${hit.state} ${hit.type}`,
     hit.status !== "stable" && hit.status,
     hit.expired && "expired",
+    hit.shared && "shared",
     hit.pinned && "pinned",
     hit.sensitivity.value === "local" && "local",
   ].filter(Boolean);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Attachment;
 use crate::error::{Error, ErrorCode, Result};
@@ -20,6 +20,7 @@ use crate::index::catalog::Standing;
 use crate::index::entry::{RecordRole, Target};
 use crate::memory::Memory;
 use crate::memory::remember::SaveStatus;
+use crate::store::root::Root;
 use crate::vault::add::AddRequest;
 use crate::vault::read::Opened;
 use crate::vault::view::View;
@@ -90,30 +91,24 @@ impl Memory {
         let mut request =
             AddRequest::new(RecordType::Activity, &*entry.title).project(&attachment.project).sensitivity(class);
         request.body_text = Some(format!("{}\n", plain_text(note.concept.body())));
-        let mut copy = {
-            let view = team.view()?;
-            if let Some((there, _)) = view.catalog().find(Target::Uid(entry.uid)).next() {
-                return Ok(shared(SaveStatus::AlreadySaved, &there.path));
-            }
-            if view.manifest.classify(Some(class)) != Classification::Declared {
-                let message = "the vault has no class `internal`, and no text is moved to a wider one";
-                return Err(Error::new(ErrorCode::Denied, message));
-            }
-            let versions = earlier.into_iter().flat_map(|uid| view.catalog().find(Target::Uid(uid)));
-            let mut versions = versions.filter(|(doc, _)| doc.facets.project.as_ref() == Some(&attachment.project));
-            let corrected = versions.next().filter(|(doc, _)| view.catalog().corrections_of(doc).next().is_none());
-            let edge = corrected.map(|(doc, _)| RelationKind::Supersedes.edge(&doc.path, doc.entry.uid));
-            drop(versions);
-            drop(view);
-            let mut copy = team.draft(request)?;
-            if let Some(edge) = edge {
-                copy.frontmatter["bookie"]["relations"] = json!([edge]);
-            }
-            copy
-        };
-        check_links(&team.view()?, &copy.body_text, &format!("/{}", copy.path))?;
-        copy.frontmatter["bookie"]["uid"] = json!(entry.uid.to_string());
-        copy.frontmatter["bookie"]["occurred_at"] = json!(timestamp_text(entry.at));
+        let view = team.view()?;
+        if let Some((there, _)) = view.catalog().find(Target::Uid(entry.uid)).next() {
+            return Ok(shared(SaveStatus::AlreadySaved, &there.path));
+        }
+        if view.manifest.classify(Some(class)) != Classification::Declared {
+            let message = "the vault has no class `internal`, and no text is moved to a wider one";
+            return Err(Error::new(ErrorCode::Denied, message));
+        }
+        let (root, correction) = (team.open_root()?, correction_in(&view, &attachment.project, &earlier));
+        drop(view);
+
+        let mut copy = team.draft(request)?;
+        check_links(&root, &copy.body_text, &format!("/{}", copy.path))?;
+        let bookie = &mut copy.frontmatter["bookie"];
+        (bookie["uid"], bookie["occurred_at"]) = (json!(entry.uid.to_string()), json!(timestamp_text(entry.at)));
+        if let Some(edge) = correction {
+            bookie["relations"] = json!([edge]);
+        }
         if !entry.tags.is_empty() {
             copy.frontmatter.shift_insert(2, "tags".into(), json!(entry.tags));
         }
@@ -152,9 +147,17 @@ fn earlier_versions(view: &View, note: &Opened) -> Vec<Uid> {
     versions.skip(1).take(MAX_VERSIONS).map(|doc| doc.entry.uid).collect()
 }
 
+/// The relation to the latest of these versions that the team has, unless they have corrected that themselves.
+fn correction_in(team: &View, project: &str, versions: &[Uid]) -> Option<Value> {
+    let mut there = versions.iter().flat_map(|&uid| team.catalog().find(Target::Uid(uid))).map(|(doc, _)| doc);
+    let latest = there.find(|doc| doc.facets.project.as_deref() == Some(project))?;
+    let is_corrected = team.catalog().corrections_of(latest).next().is_some();
+    (!is_corrected).then(|| RelationKind::Supersedes.edge(&latest.path, latest.entry.uid))
+}
+
 /// A note may link to the project's files, but a link that leaves a vault fails its validation.
-fn check_links(team: &View, body: &str, file: &str) -> Result<()> {
-    let leads_nowhere = |link: &links::Link| link.target.as_ref().is_none_or(|target| team.root.stat(target).is_err());
+fn check_links(team: &Root, body: &str, file: &str) -> Result<()> {
+    let leads_nowhere = |link: &links::Link| link.target.as_ref().is_none_or(|target| team.stat(target).is_err());
     let Some(link) = links::local_links(body, file).unwrap_or_default().into_iter().find(leads_nowhere) else {
         return Ok(());
     };

@@ -147,6 +147,13 @@ operations! {
     retag: Operation::new(one_note, |world| {
         world.memory.remember(RememberRequest { tags: vec!["paper".into()], ..NOTE.into() }).map(drop)
     }),
+    edit_text: Operation::new(one_note, |world| {
+        world.memory.edit(EditRequest::new(first_note(world)).text("The paper is A3")).map(drop)
+    })
+    .again(Again::IsRefused(ErrorCode::Conflict)),
+    edit_class: Operation::new(one_note, |world| {
+        world.memory.edit(EditRequest::new(first_note(world)).sensitivity(Sensitivity::Local)).map(drop)
+    }),
     first_journal_entry: Operation::new(one_note, |world| log(world, "Cut the paper")),
     later_journal_entry: Operation::new(undreamed, |world| log(world, "Cut the paper")),
     forget: Operation::new(one_note, forget_note),

@@ -157,3 +157,33 @@ fn follow_a_rename() {
     }
     .is_finished_by_a_second_run();
 }
+
+#[test]
+fn attaching_sharing_and_forgetting_a_teams_record() {
+    fn titles(world: &World) -> Vec<String> {
+        world.memory.search(SearchRequest::recent()).unwrap().results.into_iter().map(|hit| hit.info.title).collect()
+    }
+    LongOperation {
+        prepare: |world| {
+            Vault::init(InitOptions::new(world.vault_root()).home(world.home()).title("Atlas")).unwrap();
+            world.vault().add(AddRequest::new(RecordType::Decision, "Linen")).unwrap();
+            world.memory.remember("Sheets are A2").unwrap();
+        },
+        run: |world| {
+            world.memory.attach(AttachRequest::new(world.vault_root()))?;
+            world.memory.forget("/projects/atlas/decisions/linen.md")?;
+            // A vault that was opened by its path leaves a dead writer's lock to its owner.
+            world.vault().doctor(DoctorRequest::default().fix(true))?;
+            world.memory.share(world.memory.remember("Sheets are A2")?.uid).map(drop)
+        },
+        memory: |world| world.memory.clone(),
+        earlier: |world| assert!(titles(world).contains(&"Sheets are A2".into())),
+        prove: |world| {
+            assert_eq!(titles(world), ["Sheets are A2"]);
+            assert_eq!(world.vault().search("sheets").unwrap().matched_count, 1);
+        },
+        erases: false,
+        may_lag: None,
+    }
+    .is_finished_by_a_second_run();
+}

@@ -20,7 +20,8 @@ use crate::format::uid::Uid;
 use crate::format::{excerpt, grammar, path, secrets};
 use crate::host::Host;
 use crate::memory::home::PROJECT_PATH;
-use crate::memory::note::{MAX_TAG_BYTES, MAX_TAGS, MAX_TITLE_BYTES, NewNote, Note, one_line};
+use crate::memory::new_note::NewNote;
+use crate::memory::note::{MAX_TAG_BYTES, MAX_TAGS, MAX_TITLE_BYTES, Note, one_line};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 
 const MAX_FILE_BYTES: usize = 8 << 20;

@@ -15,7 +15,8 @@ use crate::format::record::{RecordType, RelationKind};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::host::Host;
-use crate::memory::note::{NewNote, Note, Purpose};
+use crate::memory::new_note::NewNote;
+use crate::memory::note::{Note, Purpose};
 
 const OUTCOME: &str = "Outcome";
 const DECISIONS: &str = "Decisions";
