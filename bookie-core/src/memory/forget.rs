@@ -96,7 +96,8 @@ impl Memory {
                 view.catalog().select(|facets, standing| is_left(standing) && source.is_visible(facets, standing));
             let has_text =
                 |doc: &Doc| notes.iter().any(|&(uid, key)| uid == doc.entry.uid || key == doc.entry.body_key);
-            let copies = left.filter(|(doc, _)| has_text(doc) && *doc.entry.title != *TOMBSTONE_TITLE);
+            let copies = left
+                .filter(|(doc, _)| has_text(doc) && !doc.facets.role.is_page() && *doc.entry.title != *TOMBSTONE_TITLE);
             files.extend(copies.map(|(doc, _)| view.root.absolute(&doc.path).to_string_lossy().into_owned()));
         }
         files.sort();
