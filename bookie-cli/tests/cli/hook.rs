@@ -275,3 +275,17 @@ fn is_silent_before_setup_and_where_memory_is_off_and_creates_nothing() {
     fs::remove_file(agent.sandbox.path("home/hosts/codex.json")).unwrap();
     assert_eq!(start(), Value::Null);
 }
+
+#[test]
+fn the_person_is_told_once_of_a_vault_that_is_left_out_and_the_model_never() {
+    let agent = Agent::new("claude");
+    agent.sandbox.text(&["init", "team"]);
+    agent.sandbox.text(&["attach", "team"]);
+    agent.send("SessionStart", json!({ "source": "startup" }));
+    fs::remove_dir_all(agent.sandbox.file("/team")).unwrap();
+    let told = agent.send("UserPromptSubmit", json!({ "prompt": QUESTION }));
+    assert!(told["systemMessage"].as_str().unwrap().contains("`bookie doctor` says why"), "{told}");
+    let context = told["hookSpecificOutput"]["additionalContext"].as_str().unwrap();
+    assert!(context.contains(THEME) && !context.contains("left out"));
+    assert_eq!(agent.send("UserPromptSubmit", json!({ "prompt": "thanks" })), Value::Null);
+}
