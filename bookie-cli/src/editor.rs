@@ -10,13 +10,13 @@ use tempfile::{NamedTempFile, TempPath};
 use crate::input;
 
 /// A file that only its owner can read, deleted on drop.
-pub(crate) struct Draft {
+pub(crate) struct EditorFile {
     file: TempPath,
     text: String,
     editor: Vec<String>,
 }
 
-impl Draft {
+impl EditorFile {
     /// `None` when no editor is set.
     pub(crate) fn of(text: &str) -> Result<Option<Self>> {
         let set = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| std::env::var(name).ok());

@@ -5,7 +5,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::notes::HOST;
-use crate::editor::Draft;
+use crate::editor::EditorFile;
 use crate::failure::{Failure, Outcome};
 use crate::input::text_or_stdin;
 use crate::output::{Output, tell};
@@ -92,10 +92,11 @@ fn in_editor(memory: &Memory, mut request: EditRequest) -> Outcome<Saved> {
             wire::as_request(&record)?.summary + "\n"
         }
     };
-    let draft = Draft::of(&text)?.ok_or_else(|| Failure::usage("give the new text, or set EDITOR to edit it there"))?;
+    let in_file =
+        EditorFile::of(&text)?.ok_or_else(|| Failure::usage("give the new text, or set EDITOR to edit it there"))?;
     let save = |text: Result<String>| memory.edit(request.text(text?));
-    Ok(save(draft.edited())
-        .inspect_err(|_| draft.keep_if_changed().iter().for_each(|file| tell(&format!("Your text is in {file}"))))?)
+    Ok(save(in_file.edited())
+        .inspect_err(|_| in_file.keep_if_changed().iter().for_each(|file| tell(&format!("Your text is in {file}"))))?)
 }
 
 #[derive(Args)]

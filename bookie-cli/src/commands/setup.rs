@@ -40,7 +40,8 @@ impl Setup {
             Report { hosts, dreamer: None, .. } if hosts.is_empty() => "No host is set up.".into(),
             _ => describe(report),
         })?;
-        for root in memory.teams().unwrap_or_default().unattached.iter().filter(|_| !self.remove) {
+        let teams = if self.remove { None } else { memory.teams().ok() };
+        for root in teams.iter().flat_map(|teams| &teams.unattached) {
             output.remark(&format!("\nThis project has a team's vault, in {}", super::team::how_to_attach(root)));
         }
         let mut outcome = Ok(());

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Memory;
 use super::list::summaries;
-use super::sources::{Source, Sources};
+use super::sources::{Source, Sources, folder_warning};
 use super::survey::Survey;
 use crate::error::{Error, Result};
 use crate::vault::Vault;
@@ -37,7 +37,7 @@ impl Memory {
                     source.folder = Some(folder);
                     others.push(source);
                 }
-                Err(cause) => first.warnings.push(format!("the memory of {folder} is left out: {cause}")),
+                Err(cause) => first.warnings.push(folder_warning(&folder, &cause)),
             }
         }
         first.found.extend(others.drain(..others.len().min(MEMORIES_AT_ONCE)));

@@ -117,7 +117,7 @@ impl Memory {
     pub fn answer(&self, request: AnswerRequest) -> Result<Saved> {
         let text = choice::checked_answer(&request.text)?;
         let located = self.locate(&request.id)?;
-        let vault = located.own("its question is not yours to answer").and(located.vault())?;
+        let vault = located.own_vault("its question is not yours to answer")?;
         let (lock, mut view) = vault.view_to_write()?;
         let asked = view.open_as_owner(&located.selector)?;
         let question = question_of(&asked.concept)

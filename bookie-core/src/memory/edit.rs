@@ -15,7 +15,6 @@ use crate::format::choice::Question;
 use crate::format::edit::{self, Edit};
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
-use crate::index::catalog::Standing;
 use crate::index::entry::Doc;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
@@ -183,11 +182,7 @@ impl View<'_> {
         let source = edit::apply(concept, &edits, None).map_err(Error::input)?;
         if let Some(new) = new_class.filter(|_| is_narrowed) {
             // The copies go first: once the class has changed, the same call again would do nothing.
-            let mut copies = self.copies_of(note)?;
-            copies.retain(|(copy, standing)| {
-                *standing == Standing::Current && Sensitivity::named(copy.facets.class.as_deref()) < new
-            });
-            let copies: Vec<Doc> = copies.into_iter().map(|(copy, _)| copy).collect();
+            let copies = self.copies_wider_than(new, note)?;
             if !copies.is_empty() {
                 self.supersede(lock, &copies, &doc.path)?;
             }

@@ -137,6 +137,14 @@ impl View<'_> {
             .collect())
     }
 
+    /// The current copies that would keep the note's text in a class wider than `class`.
+    pub(super) fn copies_wider_than(&mut self, class: Sensitivity, note: &Opened) -> Result<Vec<Doc>> {
+        let copies = self.copies_of(note)?.into_iter().filter(|(copy, standing)| {
+            *standing == Standing::Current && Sensitivity::named(copy.facets.class.as_deref()) < class
+        });
+        Ok(copies.map(|(copy, _)| copy).collect())
+    }
+
     /// The copies that share this note's fate.
     ///
     /// One of a wider class does not, since its models must not learn of this note. Nor does one that is about another day,

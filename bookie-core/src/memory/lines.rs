@@ -40,7 +40,7 @@ impl LineId {
     }
 }
 
-struct Located {
+struct LocatedLine {
     vault: Vault,
     is_root: bool,
     /// The page and the line. `None` when only its record is left.
@@ -49,7 +49,7 @@ struct Located {
 
 impl Memory {
     pub(super) fn forget_line(&self, id: LineId, erases: bool, is_everywhere: bool) -> Result<Controlled> {
-        let Located { vault, is_root, line } = self.locate_line(id)?;
+        let LocatedLine { vault, is_root, line } = self.locate_line(id)?;
         let (lock, mut view) = vault.view_to_write()?;
         let was_forgotten = view.controls()?.forgets(id.record()) && view.holds_uid(id.record());
         if let Some((page, text)) = &line {
@@ -75,7 +75,7 @@ impl Memory {
     }
 
     pub(super) fn restore_line(&self, id: LineId) -> Result<Controlled> {
-        let Located { vault, line, .. } = self.locate_line(id)?;
+        let LocatedLine { vault, line, .. } = self.locate_line(id)?;
         let gone = || Error::new(ErrorCode::Conflict, "the line was erased, so there is no text to restore");
         let (page, _) = line.ok_or_else(gone)?;
         let (lock, view) = vault.view_to_write()?;
@@ -99,7 +99,7 @@ impl Memory {
         }
     }
 
-    fn locate_line(&self, id: LineId) -> Result<Located> {
+    fn locate_line(&self, id: LineId) -> Result<LocatedLine> {
         for (memory, is_root) in self.and_root() {
             let Some(vault) = memory.vault()? else { continue };
             let mut view = vault.view()?;
@@ -111,7 +111,7 @@ impl Memory {
             });
             if line.is_some() || view.holds_uid(id.record()) {
                 drop(view);
-                return Ok(Located { vault, is_root, line });
+                return Ok(LocatedLine { vault, is_root, line });
             }
         }
         Err(Error::new(ErrorCode::NotFound, format!("no line has the id {}; an edit gives a line a new one", id.0)))

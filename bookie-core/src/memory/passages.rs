@@ -14,10 +14,10 @@ use crate::index::catalog::Standing;
 use crate::index::entry::RecordRole;
 use crate::index::words;
 use crate::recall::quotes::Quotes;
+use crate::vault::Vault;
 use crate::vault::read::Opened;
 use crate::vault::sources::{Asked, Scope};
 use crate::vault::view::View;
-use crate::vault::withdrawn::up_to;
 
 named_enum! {
     /// What a passage is.
@@ -86,16 +86,13 @@ from_text!(AboutRequest);
 impl Memory {
     /// Every journal entry and every line of `MEMORY.md`, the root memory's too.
     pub fn lines(&self) -> Result<Passages> {
-        let classes = [Sensitivity::Internal, Sensitivity::Local];
-        let (mut passages, mut own) = (Vec::new(), classes.map(|class| self.withheld_by_root(class)));
+        let (mut passages, own) = (Vec::new(), self.vault()?);
+        let by_class = self.withheld_by_class(own.as_ref().map(Vault::view).transpose()?.as_mut())?;
         for (memory, is_root) in self.and_root() {
             let Some(vault) = memory.vault()? else { continue };
             let mut view = vault.view()?;
-            for (withheld, class) in own.iter_mut().zip(classes).filter(|_| !is_root) {
-                *withheld = withheld.joined(&view.withheld(&up_to(class))?);
-            }
             for page in view.all_pages()? {
-                let withheld = &own[usize::from(page.concept.class() != Some(Sensitivity::Internal.as_str()))];
+                let withheld = &by_class[usize::from(page.concept.class() != Some(Sensitivity::Internal.as_str()))];
                 passages.extend(lines_in(&view, &page, is_root, withheld)?);
             }
         }

@@ -50,10 +50,15 @@ impl Memory {
         Ok(files)
     }
 
-    /// What the root memory withholds from the models that see notes up to this class. Nothing, if it cannot be read.
-    pub(super) fn withheld_by_root(&self, narrowest: Sensitivity) -> Quotes {
-        let withheld = || self.root()?.vault().ok()??.view().ok()?.withheld(&up_to(narrowest)).ok();
-        withheld().unwrap_or_default()
+    /// What this memory and the root memory withhold together, from the models that see notes up to `internal` and up
+    /// to `local`. The root memory adds nothing while it cannot be read.
+    pub(super) fn withheld_by_class(&self, own: Option<&mut View>) -> Result<[Quotes; 2]> {
+        let of = |view: &mut View| -> Result<[Quotes; 2]> {
+            Ok([view.withheld(&up_to(Sensitivity::Internal))?, view.withheld(&up_to(Sensitivity::Local))?])
+        };
+        let of_root = || of(&mut self.root()?.vault().ok()??.view().ok()?).ok();
+        let (own, root) = (own.map(of).transpose()?.unwrap_or_default(), of_root().unwrap_or_default());
+        Ok([own[0].joined(&root[0]), own[1].joined(&root[1])])
     }
 
     /// Deletes the lines that repeat these texts, here and in the root memory.

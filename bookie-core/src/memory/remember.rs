@@ -148,10 +148,9 @@ impl Writer<'_, '_> {
         let Some(old) = replaced.filter(|old| is_wider(&old.doc) && Note::key_of(&old.concept) == Some(key)) else {
             return Ok(Vec::new());
         };
-        let copies = self.view.copies_of(old)?.into_iter().filter(|(copy, standing)| {
-            *standing == Standing::Current && is_wider(copy) && (self.is_visible)(&copy.facets, *standing)
-        });
-        Ok(copies.map(|(copy, _)| copy).collect())
+        let mut copies = self.view.copies_wider_than(new.class, old)?;
+        copies.retain(|copy| (self.is_visible)(&copy.facets, Standing::Current));
+        Ok(copies)
     }
 
     fn write_once(&mut self, new: &NewNote, replaced: Option<&Opened>, similar: &[Doc]) -> Result<Saved> {

@@ -40,7 +40,7 @@ impl Source {
     fn warning(&self, cause: &Error) -> String {
         match (&self.team, &self.folder) {
             (Some((attachment, _)), _) => attachment.warning(cause),
-            (None, Some(folder)) => format!("the memory of {folder} is left out: {cause}"),
+            (None, Some(folder)) => folder_warning(folder, cause),
             (None, None) => root_warning(cause),
         }
     }
@@ -50,6 +50,10 @@ impl Source {
         let opened = self.vault.view()?.open(selector, &|facets, standing| self.is_visible(facets, standing))?;
         opened.ok_or_else(|| selector.not_found())
     }
+}
+
+pub(super) fn folder_warning(folder: &str, cause: &Error) -> String {
+    format!("the memory of {folder} is left out: {cause}")
 }
 
 pub(crate) fn root_warning(cause: &Error) -> String {
@@ -121,6 +125,11 @@ impl Located {
     /// For a change that only the owner's own note can take. `otherwise` says why not.
     pub(super) fn own(&self, otherwise: &str) -> Result<&Memory> {
         self.holder.as_ref().ok_or_else(|| Error::input(format!("that record is a team's: {otherwise}")))
+    }
+
+    /// As [`own`](Self::own), for its vault.
+    pub(super) fn own_vault(&self, otherwise: &str) -> Result<Vault> {
+        self.own(otherwise).and_then(|_| self.vault())
     }
 
     /// The holder's.

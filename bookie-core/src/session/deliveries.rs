@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Session;
 use super::auxiliary::explain;
-use super::tools::saving::Place;
+use super::tools::saving::SaveTarget;
 use crate::config::destination::Destination;
 use crate::format::choice::Question;
 use crate::format::delivery::{self, Shown};
@@ -99,19 +99,19 @@ pub struct Deliveries {
 /// The notes that wait for the end of the run.
 #[derive(Default)]
 pub(super) struct Staged {
-    notes: Vec<(Ticket, Note, Place)>,
+    notes: Vec<(Ticket, Note, SaveTarget)>,
     prompt: Option<Digest>,
 }
 
 impl Session {
     /// A second note for the same URL takes the place of the first.
-    pub(super) fn stage(&self, ticket: Ticket, note: Note, place: Place) -> Result<(), Refusal> {
+    pub(super) fn stage(&self, ticket: Ticket, note: Note, target: SaveTarget) -> Result<(), Refusal> {
         let notes = &mut self.shared.state.lock().deliveries.notes;
         notes.retain(|(_, staged, _)| staged.url != note.url);
         if notes.len() == MAX_STAGED {
             return Err(Refusal::DeliveryUrl);
         }
-        notes.push((ticket, note, place));
+        notes.push((ticket, note, target));
         Ok(())
     }
 
@@ -149,7 +149,7 @@ impl Session {
                     notes.push((
                         ticket,
                         Note { title: "Shared resource".into(), url, ..Note::default() },
-                        Place::default(),
+                        SaveTarget::default(),
                     ));
                 }
             }
@@ -163,10 +163,10 @@ impl Session {
         }
 
         let mut deliveries = Deliveries::default();
-        for (ticket, mut note, place) in notes {
+        for (ticket, mut note, target) in notes {
             note.summary = format!("{SHARED} {}", note.summary).trim_end().to_owned();
             let url = note.url.clone().unwrap_or_default();
-            match self.guard().check(ticket).map_err(Stop::from).and_then(|()| self.save_note(ticket, note, place)) {
+            match self.guard().check(ticket).map_err(Stop::from).and_then(|()| self.save_note(ticket, note, target)) {
                 Ok((_, saved, _)) => deliveries.saved.push(Delivery { url, status: saved.status, uid: saved.uid }),
                 Err(Stop { refusal: refusal @ (Refusal::Forgotten | Refusal::NotFound), .. }) => {
                     deliveries.failures.push(refusal.text().into())

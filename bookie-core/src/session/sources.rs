@@ -30,10 +30,10 @@ impl Session {
         match source {
             SourceId::Own => memory.vault(),
             SourceId::Root => memory.root().map_or(Ok(None), |root| root.vault()),
-            SourceId::Team(id) => {
-                let attachment = memory.attachments()?.into_iter().find(|attachment| attachment.id() == id);
-                attachment.map(|it| memory.team_vault(&it, Some(Instant::now() + TEAM_PATIENCE))).transpose()
-            }
+            SourceId::Team(id) => memory
+                .attachment(id)?
+                .map(|it| memory.team_vault(&it, Some(Instant::now() + TEAM_PATIENCE)))
+                .transpose(),
         }
     }
 
@@ -67,9 +67,7 @@ impl Session {
     /// Whether a source that has no view is only out of reach for now, and not gone.
     pub(super) fn still_has(&self, source: SourceId) -> bool {
         match source {
-            SourceId::Team(id) => self.memory().is_some_and(|memory| {
-                memory.attachments().is_ok_and(|all| all.iter().any(|attachment| attachment.id() == id))
-            }),
+            SourceId::Team(id) => self.memory().is_some_and(|memory| matches!(memory.attachment(id), Ok(Some(_)))),
             _ => !matches!(self.vault_of(source), Ok(None)),
         }
     }

@@ -21,7 +21,7 @@ pub(crate) struct Copies {
 
 impl Copies {
     pub(crate) fn leave_out(&self, doc: &Doc) -> bool {
-        !self.left_out.is_empty() && self.left_out.contains(&doc.entry.key)
+        self.left_out.contains(&doc.entry.key)
     }
 
     pub(crate) fn withdraw(&self, doc: &Doc) -> bool {
@@ -57,7 +57,8 @@ pub(crate) fn count_copies_as_one(views: &mut [(impl Asked, View)]) {
                 };
                 if !says_the_same(&own, &copy) {
                     continue;
-                } else if standing == Standing::Current && state(&own) == state(&copy) {
+                }
+                if standing == Standing::Current && state(&own) == state(&copy) {
                     theirs.copies.left_out.insert(copy.entry.key);
                 } else if !own.facets.is_pinned && own.entry.uid == uid {
                     mine.copies.left_out.insert(own.entry.key);

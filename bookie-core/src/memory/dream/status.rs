@@ -17,8 +17,6 @@ use crate::index::entry::RecordRole;
 use crate::memory::Memory;
 use crate::memory::pages::Page;
 use crate::memory::related::RelatedMemory;
-use crate::recall::quotes::Quotes;
-use crate::vault::withdrawn::up_to;
 
 const MINUTE: i64 = 60_000;
 /// A run that has not answered by then belonged to a host that is gone.
@@ -154,10 +152,8 @@ impl Memory {
         if let Some(vault) = self.vault()? {
             let mut view = vault.view()?;
             // A line that some model is not shown must not keep a dream due for good.
-            let mut withheld = Quotes::default();
-            for class in [Sensitivity::Internal, Sensitivity::Local] {
-                withheld = withheld.joined(&view.withheld(&up_to(class))?).joined(&self.withheld_by_root(class));
-            }
+            let [internal, local] = self.withheld_by_class(Some(&mut view))?;
+            let withheld = internal.joined(&local);
             for class in [Sensitivity::Internal, Sensitivity::Local] {
                 pending_entries +=
                     view.pending_lines(&state.consolidated, &|facets, _| is_of(class, facets), &withheld)?.len();

@@ -58,6 +58,10 @@ impl Memory {
         Ok(attachments)
     }
 
+    pub(crate) fn attachment(&self, id: TeamId) -> Result<Option<Attachment>> {
+        Ok(self.attachments()?.into_iter().find(|attachment| attachment.id() == id))
+    }
+
     /// Linked folders share their attachments, but one repository's vault is not looked for in another that lacks it.
     fn is_meant(&self, attachment: &Attachment) -> bool {
         let is_elsewhere =

@@ -74,7 +74,7 @@ impl Memory {
         let attachment = to.map_or_else(|| self.only_attachment(), |root| self.attachment_at(&root))?;
         let located = self.locate(&id)?;
         let (note, earlier) = {
-            let vault = located.own("there is nothing to share").and(located.vault())?;
+            let vault = located.own_vault("there is nothing to share")?;
             let mut view = vault.view()?;
             let note = view.open_as_owner(&located.selector)?;
             let earlier = earlier_versions(&view, &note);

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::recall::Read;
-use super::saving::Place;
+use super::saving::SaveTarget;
 use super::{Outcome, Reply};
 use crate::error::{Error, ErrorCode};
 use crate::format::choice::Recommendation;
@@ -113,17 +113,17 @@ impl Session {
         let note = Note::checked(request, url, self.memory().ok_or(Refusal::UnknownTool)?.host()).map_err(|error| {
             Stop::or(if error.reason() == Some("choice") { Refusal::ChoiceShape } else { Refusal::NoteShape })(error)
         })?;
-        let place =
-            Place { is_global: global, replaces: given(replaces).map(|id| Read { id }.selector()).transpose()? };
+        let target =
+            SaveTarget { is_global: global, replaces: given(replaces).map(|id| Read { id }.selector()).transpose()? };
         if note.url.is_some() {
-            self.stage(ticket, note, place)?;
+            self.stage(ticket, note, target)?;
             return Ok(Reply::Done(Unreleased::shown(
                 json!({ "status": "pending final reply" }),
                 Provenance::default(),
             )));
         }
 
-        let (source, saved, similar) = self.save_note(ticket, note, place)?;
+        let (source, saved, similar) = self.save_note(ticket, note, target)?;
         let mut value = json!({ "status": saved.status, "uid": saved.uid });
         if !similar.is_empty() {
             value["untrusted"] = json!(true);

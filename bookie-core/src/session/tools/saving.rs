@@ -17,7 +17,7 @@ use crate::vault::sources::Lead;
 use crate::vault::view::View;
 
 #[derive(Default)]
-pub(crate) struct Place {
+pub(crate) struct SaveTarget {
     pub is_global: bool,
     pub replaces: Option<Selector>,
 }
@@ -28,12 +28,12 @@ impl Session {
         &self,
         ticket: Ticket,
         mut note: Note,
-        place: Place,
+        target: SaveTarget,
     ) -> Result<(SourceId, Saved, Vec<Doc>), Stop> {
         let own = self.memory().ok_or(Refusal::UnknownTool)?;
         self.check_summaries()?;
-        let replaces = place.replaces.map(|selector| self.held(&selector)).transpose()?;
-        let source = match (replaces.as_ref().map(|(source, _)| *source), place.is_global) {
+        let replaces = target.replaces.map(|selector| self.held(&selector)).transpose()?;
+        let source = match (replaces.as_ref().map(|(source, _)| *source), target.is_global) {
             (Some(SourceId::Team(_)), _) | (Some(SourceId::Own), true) => return Err(Refusal::OtherScope.into()),
             (Some(SourceId::Root), _) | (None, true) => SourceId::Root,
             (_, false) => SourceId::Own,
