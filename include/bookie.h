@@ -342,6 +342,24 @@ BookieStatus bookie_memory_consent(const BookieMemory *memory,
                                    const BookieCancelToken *cancel,
                                    char **out);
 
+// Turns recall by meaning on with the model in a folder, or off, for the whole home.
+// `MeaningRequest` in, `MeaningStatus` out.
+BookieStatus bookie_memory_set_meaning(const BookieMemory *memory,
+                                       const char *request,
+                                       const BookieCancelToken *cancel,
+                                       char **out);
+
+// Whether a model is turned on and runs, and how many notes wait for it.
+// `MeaningStatus` out.
+BookieStatus bookie_memory_meaning_status(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Gives every note that waits its vectors, with the model that is turned on.
+// `EmbedRequest` in, `MeaningStatus` out.
+BookieStatus bookie_memory_embed_notes(const BookieMemory *memory,
+                                       const char *request,
+                                       const BookieCancelToken *cancel,
+                                       char **out);
+
 // Makes this folder and another use one memory. Sessions of the memory that moved must be opened again.
 // `LinkRequest` in, `Linked` out.
 BookieStatus bookie_memory_link(const BookieMemory *memory,
@@ -613,6 +631,22 @@ BookieStatus bookie_session_apply_title(const BookieSession *session,
                                         const char *destination,
                                         const BookieCancelToken *cancel,
                                         char **out);
+
+// The texts for the host's own embedder: some questions, and parts of the notes that have no vector from it yet.
+// `VectorsRequest` in, `TextsToEmbed` out.
+BookieStatus bookie_session_request_vectors(const BookieSession *session,
+                                            const char *request,
+                                            const char *destination,
+                                            const BookieCancelToken *cancel,
+                                            char **out);
+
+// Takes their vectors. Searches, briefs and saves with those questions then go by meaning too.
+// `VectorsReply` in, JSON `null` out.
+BookieStatus bookie_session_apply_vectors(const BookieSession *session,
+                                          const char *request,
+                                          const char *destination,
+                                          const BookieCancelToken *cancel,
+                                          char **out);
 
 // Stores a pointer to a result that its producer has verified. None of the result's text is stored.
 // `ProducerRecord` in, `Registered` out.

@@ -38,7 +38,7 @@ impl CancelToken {
         self.0.is_cancelled.store(true, Ordering::Relaxed);
     }
 
-    /// How many files the current stage of a validation or an export has read, and how many it has in all.
+    /// How many files the current stage of a validation, an export or an embedding has read, and how many it has in all.
     pub(crate) fn progress(&self) -> (usize, usize) {
         (self.0.files_done.load(Ordering::Relaxed), self.0.files_due.load(Ordering::Relaxed))
     }
@@ -49,7 +49,11 @@ impl CancelToken {
     }
 
     pub(crate) fn next_file(&self) -> Result<()> {
-        self.0.files_done.fetch_add(1, Ordering::Relaxed);
+        self.next_files(1)
+    }
+
+    pub(crate) fn next_files(&self, count: usize) -> Result<()> {
+        self.0.files_done.fetch_add(count, Ordering::Relaxed);
         self.check()
     }
 

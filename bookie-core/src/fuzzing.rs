@@ -20,7 +20,7 @@ use crate::index::cache::{self, Cache};
 use crate::index::intake;
 use crate::recall::policy::Policy;
 use crate::recall::query::Query;
-use crate::recall::{passage, recall};
+use crate::recall::{Question, passage, recall};
 use crate::*;
 
 /// Takes one input.
@@ -67,7 +67,7 @@ fn note(input: &[u8]) -> bool {
 
     let body = concept.body();
     assert!(links::local_links(body, "/a.md").iter().flatten().all(|link| body.get(link.bytes.clone()).is_some()));
-    assert!(passage::best_match(body, &Query::parse(body), 40).is_none_or(|bytes| body.get(bytes).is_some()));
+    assert!([None, Some(1)].iter().all(|&part| body.get(passage::best(body, &Query::parse(body), part, 40)).is_some()));
     assert!(secrets::find(body).is_none() || secrets::mask(body) != body);
     PARSED_MANIFEST.with(|manifest| intake::parse_record("/a.md", input.to_vec(), Digest::of(input), manifest).is_ok())
 }
@@ -152,9 +152,10 @@ fn cache_file(input: &[u8]) -> bool {
         fs::write(folder.join("input.segment"), file).unwrap();
         let catalog = Cache::new(folder, Digest::of(MANIFEST)).load(Default::default());
         let sources = [catalog.visible(|_, _| true)];
-        recall(QUESTION, &sources, &Policy::similar(&[]));
+        recall(&Question::in_words(QUESTION), &sources, &Policy::similar(&[]));
         // Only a file with hits is worth a whole search, which also checks it against the vault and merges it.
-        !recall(QUESTION, &sources, &Policy::search(3)).top.is_empty() && scratch.open().search(QUESTION).is_ok()
+        !recall(&Question::in_words(QUESTION), &sources, &Policy::search(3)).top.is_empty()
+            && scratch.open().search(QUESTION).is_ok()
     })
 }
 

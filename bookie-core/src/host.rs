@@ -1,17 +1,25 @@
-//! What the host supplies: the home folder, the time and the zone.
+//! What the host supplies: the home folder, the time, the zone, and what its embedder made of some questions.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use jiff::{Timestamp, civil, fmt::temporal::DateTimeParser, tz::TimeZone};
+use parking_lot::Mutex;
 
 use crate::error::{During, Error, Result};
+use crate::format::vector::{Meaning, ModelId};
 use crate::home_path;
+
+const KEPT_QUESTIONS: usize = 1_024;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Host {
     pub home: PathBuf,
     zone: Option<TimeZone>,
     fixed_now: Option<Timestamp>,
+    /// By a hash of each question, the latest first.
+    meanings: Arc<Mutex<VecDeque<(u64, Meaning)>>>,
 }
 
 impl Host {
@@ -20,8 +28,8 @@ impl Host {
         let zone = time_zone.map(|name| DateTimeParser::new().parse_time_zone(name)).transpose().map_err(|_| {
             Error::input("timeZone is not a known zone; use a name such as Europe/Lisbon or an offset such as -07:00")
         })?;
-        let mut host =
-            Self { home: std::path::absolute(&home).during("resolve the home", &home)?, zone, fixed_now: None };
+        let home = std::path::absolute(&home).during("resolve the home", &home)?;
+        let mut host = Self { home, zone, fixed_now: None, meanings: Arc::default() };
         host.fixed_now = now.map(|now| host.parse_time("now", now)).transpose()?;
         Ok(host)
     }
@@ -29,6 +37,24 @@ impl Host {
     /// The folder that has one folder for each memory.
     pub(crate) fn memories(&self) -> PathBuf {
         self.home.join("memories")
+    }
+
+    pub(crate) fn caches(&self) -> PathBuf {
+        self.home.join("cache")
+    }
+
+    pub(crate) fn keep_meaning(&self, question: u64, meaning: Meaning) {
+        let mut kept = self.meanings.lock();
+        kept.truncate(KEPT_QUESTIONS - 1);
+        kept.push_front((question, meaning));
+    }
+
+    pub(crate) fn meaning_of(&self, question: u64) -> Option<Meaning> {
+        self.meanings.lock().iter().find(|kept| kept.0 == question).map(|kept| kept.1.clone())
+    }
+
+    pub(crate) fn floor_of(&self, model: ModelId) -> Option<f32> {
+        self.meanings.lock().iter().find(|kept| kept.1.model == model).map(|kept| kept.1.floor)
     }
 
     pub(crate) fn now(&self) -> Timestamp {

@@ -3,12 +3,15 @@
 use std::fmt;
 
 use crate::error::Result;
+use crate::format::limits;
 use crate::index::catalog::Standing;
+use crate::index::entry::Facets;
 use crate::memory::{Memory, is_remembered};
 use crate::recall::policy::Policy;
-use crate::recall::recall;
+use crate::recall::{Found, Question, recall};
+use crate::vault::meaning::understood;
 
-/// A hit's score, which is the sum of `terms`, times `period`, times `sitting`.
+/// A hit's score by words is the sum of `terms`, times `period`, times `sitting`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Explanation {
@@ -22,25 +25,31 @@ pub struct Explanation {
     pub period: f32,
     /// What reading it with the notes around it changed.
     pub sitting: f32,
+    /// How close it is in meaning, when that went into `score` too.
+    pub likeness: Option<f32>,
 }
 
 /// The best `limit` hits of a ranked search, explained.
 pub fn explain(memory: &Memory, question: &str, limit: usize) -> Result<Vec<Explanation>> {
     let Some(vault) = memory.vault()? else { return Ok(Vec::new()) };
-    let view = vault.view()?;
-    let visible = view.catalog().visible(|facets, standing| {
+    let mut view = vault.view()?;
+    let admits = |facets: &Facets, standing| {
         standing == Standing::Current && !facets.is_excluded() && is_remembered(facets, standing)
-    });
-    let ranking = recall(question, &[visible], &Policy::search(limit));
-    let explained = ranking.top.iter().map(|found| {
-        let (parts, period) = (&found.reasons.terms, found.reasons.period);
-        let terms = ranking.weighted.0.iter().zip(parts).map(|((term, _), &part)| (term.clone(), part));
+    };
+    let question = understood(question, &mut [(&mut view, admits)]);
+    let sources = [view.visible(admits)];
+    let ranking = recall(&question, &sources, &Policy::search(limit));
+    let by_words = recall(&Question { meaning: None, ..question }, &sources, &Policy::search(limits::CONCEPTS)).top;
+    let explained = ranking.top.iter().map(|Found { doc, score, reasons, .. }| {
+        let terms = ranking.terms.iter().cloned().zip(reasons.terms.iter().copied());
+        let words = by_words.iter().find(|found| found.doc.path == doc.path);
         Explanation {
-            title: found.doc.entry.title.to_string(),
-            score: found.score,
+            title: doc.entry.title.to_string(),
+            score: *score,
             terms: terms.filter(|&(_, part)| part > 0.0).collect(),
-            period,
-            sitting: found.score / (parts.iter().sum::<f32>() * period),
+            period: reasons.period,
+            sitting: words.map_or(1.0, |words| words.score / (reasons.words() * reasons.period)),
+            likeness: reasons.likeness,
         }
     });
     Ok(explained.collect())
@@ -48,8 +57,9 @@ pub fn explain(memory: &Memory, question: &str, limit: usize) -> Result<Vec<Expl
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { title, score, terms, period, sitting } = self;
+        let Self { title, score, terms, period, sitting, likeness } = self;
         let terms: Vec<String> = terms.iter().map(|(term, part)| format!("{term} {part:.2}")).collect();
-        write!(f, "{score:.2} = ({}) × period {period:.2} × sitting {sitting:.2}: {title}", terms.join(" + "))
+        let meaning = likeness.map(|likeness| format!("likeness {likeness:.2} with ")).unwrap_or_default();
+        write!(f, "{score:.2} = {meaning}({}) × period {period:.2} × sitting {sitting:.2}: {title}", terms.join(" + "))
     }
 }

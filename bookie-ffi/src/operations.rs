@@ -321,6 +321,44 @@ pub unsafe extern "C" fn bookie_memory_consent(
     unsafe { operate(memory, "consent", Some(request), None, cancel, out) }
 }
 
+/// Turns recall by meaning on with the model in a folder, or off, for the whole home.
+/// `MeaningRequest` in, `MeaningStatus` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_set_meaning(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "setMeaning", Some(request), None, cancel, out) }
+}
+
+/// Whether a model is turned on and runs, and how many notes wait for it.
+/// `MeaningStatus` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_meaning_status(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "meaningStatus", None, None, cancel, out) }
+}
+
+/// Gives every note that waits its vectors, with the model that is turned on.
+/// `EmbedRequest` in, `MeaningStatus` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_embed_notes(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "embedNotes", Some(request), None, cancel, out) }
+}
+
 /// Makes this folder and another use one memory. Sessions of the memory that moved must be opened again.
 /// `LinkRequest` in, `Linked` out.
 #[unsafe(no_mangle)]
@@ -831,6 +869,34 @@ pub unsafe extern "C" fn bookie_session_apply_title(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { operate(session, "applyTitle", Some(request), Some(destination), cancel, out) }
+}
+
+/// The texts for the host's own embedder: some questions, and parts of the notes that have no vector from it yet.
+/// `VectorsRequest` in, `TextsToEmbed` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_request_vectors(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(session, "requestVectors", Some(request), Some(destination), cancel, out) }
+}
+
+/// Takes their vectors. Searches, briefs and saves with those questions then go by meaning too.
+/// `VectorsReply` in, JSON `null` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_session_apply_vectors(
+    session: *const BookieSession,
+    request: *const c_char,
+    destination: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(session, "applyVectors", Some(request), Some(destination), cancel, out) }
 }
 
 /// Stores a pointer to a result that its producer has verified. None of the result's text is stored.

@@ -54,6 +54,12 @@ export declare abstract class MemoryOperations {
     allow(request: types.AllowRequest, options?: CallOptions): Promise<types.Consent>;
     /** What the stored consent says about a model. */
     consent(request: types.ConsentRequest, options?: CallOptions): Promise<types.ConsentAnswer>;
+    /** Turns recall by meaning on with the model in a folder, or off, for the whole home. */
+    setMeaning(request: types.MeaningRequest, options?: CallOptions): Promise<types.MeaningStatus>;
+    /** Whether a model is turned on and runs, and how many notes wait for it. */
+    meaningStatus(options?: CallOptions): Promise<types.MeaningStatus>;
+    /** Gives every note that waits its vectors, with the model that is turned on. */
+    embedNotes(request?: types.EmbedRequest, options?: CallOptions): Promise<types.MeaningStatus>;
     /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
     link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked>;
     /** Ends a link. The notes stay with the folder whose memory it is. */
@@ -112,6 +118,10 @@ export declare abstract class SessionOperations {
     screen(request: types.ScreenRequest, destination: types.Destination, options?: CallOptions): Promise<types.Screening>;
     /** Starts a dream with this session's model. Applying the reply ends it. */
     requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest>;
+    /** The texts for the host's own embedder: some questions, and parts of the notes that have no vector from it yet. */
+    requestVectors(request: types.VectorsRequest, destination: types.Destination, options?: CallOptions): Promise<types.TextsToEmbed>;
+    /** Takes their vectors. Searches, briefs and saves with those questions then go by meaning too. */
+    applyVectors(reply: types.VectorsReply, destination: types.Destination, options?: CallOptions): Promise<void>;
     /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
     registerReference(record: types.ProducerRecord, options?: CallOptions): Promise<types.Registered>;
     /** Lets the model read the text of one producer's results for one owner, until the grant ends. */

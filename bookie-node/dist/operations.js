@@ -109,6 +109,18 @@ class MemoryOperations {
     consent(request, options) {
         return (0, call_js_1.call)(this.#native, "consent", request, options);
     }
+    /** Turns recall by meaning on with the model in a folder, or off, for the whole home. */
+    setMeaning(request, options) {
+        return (0, call_js_1.call)(this.#native, "setMeaning", request, options);
+    }
+    /** Whether a model is turned on and runs, and how many notes wait for it. */
+    meaningStatus(options) {
+        return (0, call_js_1.call)(this.#native, "meaningStatus", {}, options);
+    }
+    /** Gives every note that waits its vectors, with the model that is turned on. */
+    embedNotes(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "embedNotes", request, options);
+    }
     /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
     link(request, options) {
         return (0, call_js_1.call)(this.#native, "link", request, options);
@@ -222,6 +234,14 @@ class SessionOperations {
     /** Starts a dream with this session's model. Applying the reply ends it. */
     requestDream(request, destination, options) {
         return (0, disclose_js_1.disclose)(this.#native, "requestDream", request, destination, options);
+    }
+    /** The texts for the host's own embedder: some questions, and parts of the notes that have no vector from it yet. */
+    requestVectors(request, destination, options) {
+        return (0, disclose_js_1.disclose)(this.#native, "requestVectors", request, destination, options);
+    }
+    /** Takes their vectors. Searches, briefs and saves with those questions then go by meaning too. */
+    async applyVectors(reply, destination, options) {
+        await (0, disclose_js_1.disclose)(this.#native, "applyVectors", reply, destination, options);
     }
     /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */
     registerReference(record, options) {

@@ -137,6 +137,21 @@ export abstract class MemoryOperations {
     return call(this.#native, "consent", request, options);
   }
 
+  /** Turns recall by meaning on with the model in a folder, or off, for the whole home. */
+  setMeaning(request: types.MeaningRequest, options?: CallOptions): Promise<types.MeaningStatus> {
+    return call(this.#native, "setMeaning", request, options);
+  }
+
+  /** Whether a model is turned on and runs, and how many notes wait for it. */
+  meaningStatus(options?: CallOptions): Promise<types.MeaningStatus> {
+    return call(this.#native, "meaningStatus", {}, options);
+  }
+
+  /** Gives every note that waits its vectors, with the model that is turned on. */
+  embedNotes(request: types.EmbedRequest = {}, options?: CallOptions): Promise<types.MeaningStatus> {
+    return call(this.#native, "embedNotes", request, options);
+  }
+
   /** Makes this folder and another use one memory. Sessions of the memory that moved must be opened again. */
   link(request: types.LinkRequest, options?: CallOptions): Promise<types.Linked> {
     return call(this.#native, "link", request, options);
@@ -276,6 +291,16 @@ export abstract class SessionOperations {
   /** Starts a dream with this session's model. Applying the reply ends it. */
   requestDream(request: types.DreamRequest, destination: types.Destination, options?: CallOptions): Promise<types.PreparedRequest> {
     return disclose(this.#native, "requestDream", request, destination, options);
+  }
+
+  /** The texts for the host's own embedder: some questions, and parts of the notes that have no vector from it yet. */
+  requestVectors(request: types.VectorsRequest, destination: types.Destination, options?: CallOptions): Promise<types.TextsToEmbed> {
+    return disclose(this.#native, "requestVectors", request, destination, options);
+  }
+
+  /** Takes their vectors. Searches, briefs and saves with those questions then go by meaning too. */
+  async applyVectors(reply: types.VectorsReply, destination: types.Destination, options?: CallOptions): Promise<void> {
+    await disclose(this.#native, "applyVectors", reply, destination, options);
   }
 
   /** Stores a pointer to a result that its producer has verified. None of the result's text is stored. */

@@ -254,6 +254,10 @@ export type ImportSource = "markdown" | "export" | "memory" | "pi-bookie";
  */
 export type LinkHandoffStatus = "linked" | "already linked";
 /**
+ * Whether a model helps with recall.
+ */
+export type MeaningState = "off" | "on" | "unavailable";
+/**
  * What a passage is.
  */
 export type PassageKind = "note" | "entry" | "memory-line" | "root-line" | "global-note" | "team-record";
@@ -593,7 +597,7 @@ export interface Cut {
  */
 export interface BriefRequest {
   /**
-   * The user's latest message. Only its first 4,096 bytes are used.
+   * The user's latest message. Of one that is over 4,096 bytes, the start and the end are used.
    */
   prompt?: string;
   /**
@@ -1506,6 +1510,15 @@ export interface EditRequest {
   host?: string | null;
 }
 /**
+ * Says whose notes to embed.
+ */
+export interface EmbedRequest {
+  /**
+   * Those of every memory in the home. Default: those that this one recalls.
+   */
+  all?: boolean;
+}
+/**
  * A failed call.
  */
 export interface ErrorInfo {
@@ -2139,6 +2152,40 @@ export interface ListRequest {
    * Default: `BOOKIE_HOME`, else the platform's data folder.
    */
   home?: string | null;
+}
+/**
+ * Chooses the home's model, or none.
+ */
+export interface MeaningRequest {
+  /**
+   * The folder that has the model. Without it, recall by meaning is turned off.
+   */
+  model?: string | null;
+}
+/**
+ * How recall by meaning is doing.
+ */
+export interface MeaningStatus {
+  /**
+   * Whether a model helps.
+   */
+  state: MeaningState;
+  /**
+   * The folder of the model that is turned on.
+   */
+  model: string | null;
+  /**
+   * Why it cannot be used.
+   */
+  problem: string | null;
+  /**
+   * How many current notes have their vectors: the folder's, the global ones and the teams'.
+   */
+  embedded: number;
+  /**
+   * How many do not yet. They are found by their words.
+   */
+  waiting: number;
 }
 /**
  * The memories of a home.
@@ -3333,6 +3380,23 @@ export interface Teams {
   unattached: string[];
 }
 /**
+ * What to give the host's embedder.
+ */
+export interface TextsToEmbed {
+  /**
+   * Pass it back with the vectors.
+   */
+  id: string;
+  /**
+   * Each needs one vector. May be empty.
+   */
+  texts: string[];
+  /**
+   * How many notes lack a vector, those in `texts` included.
+   */
+  waiting: number;
+}
+/**
  * The event `session_title_updated`.
  */
 export interface TitleEvent {
@@ -3499,6 +3563,32 @@ export interface VaultOptions {
    * Holds the clock at this time, for tests and simulations.
    */
   now?: string | null;
+}
+/**
+ * What the embedder made of the texts.
+ */
+export interface VectorsReply {
+  /**
+   * The request's id.
+   */
+  id: string;
+  /**
+   * One for each text, in order, all with the same number of dimensions, up to 4,096. Their lengths do not matter.
+   */
+  vectors: number[][];
+}
+/**
+ * Asks what the host's embedder should turn into vectors.
+ */
+export interface VectorsRequest {
+  /**
+   * Up to 16 queries, prompts or new notes that this handle is about to be given. Those calls then go by meaning too.
+   */
+  questions?: string[];
+  /**
+   * How many parts of waiting notes to add, from 0 to 64. Default: 32.
+   */
+  maxParts?: number | null;
 }
 /**
  * A whole record.

@@ -24,6 +24,9 @@ ON("memory.resolveModel", bookie_memory_resolve_model(slot->memory, request, can
 ON("memory.auxiliaryModel", bookie_memory_auxiliary_model(slot->memory, cancel, out));
 ON("memory.allow", bookie_memory_allow(slot->memory, request, cancel, out));
 ON("memory.consent", bookie_memory_consent(slot->memory, request, cancel, out));
+ON("memory.setMeaning", bookie_memory_set_meaning(slot->memory, request, cancel, out));
+ON("memory.meaningStatus", bookie_memory_meaning_status(slot->memory, cancel, out));
+ON("memory.embedNotes", bookie_memory_embed_notes(slot->memory, request, cancel, out));
 ON("memory.link", bookie_memory_link(slot->memory, request, cancel, out));
 ON("memory.unlink", bookie_memory_unlink(slot->memory, request, cancel, out));
 ON("memory.attach", bookie_memory_attach(slot->memory, request, cancel, out));
@@ -65,6 +68,8 @@ ON("session.requestDream", bookie_session_request_dream(slot->session, request, 
 ON("session.applyDream", bookie_session_apply_dream(slot->session, request, destination, cancel, out));
 ON("session.requestTitle", bookie_session_request_title(slot->session, request, destination, cancel, out));
 ON("session.applyTitle", bookie_session_apply_title(slot->session, request, destination, cancel, out));
+ON("session.requestVectors", bookie_session_request_vectors(slot->session, request, destination, cancel, out));
+ON("session.applyVectors", bookie_session_apply_vectors(slot->session, request, destination, cancel, out));
 ON("session.registerReference", bookie_session_register_reference(slot->session, request, cancel, out));
 ON("session.syncReferences", bookie_session_sync_references(slot->session, request, cancel, out));
 ON("session.allowProducer", bookie_session_allow_producer(slot->session, request, cancel, out));

@@ -28,6 +28,7 @@ pub(crate) mod sensitivity;
 mod tidy;
 pub(crate) mod uid;
 pub(crate) mod unseen;
+pub(crate) mod vector;
 pub(crate) mod version;
 pub(crate) mod work_map;
 pub(crate) mod yaml;

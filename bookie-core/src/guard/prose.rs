@@ -1,4 +1,5 @@
-//! Stored text as prose for a model: a brief, or a request to the auxiliary model. Like a tool's output, these can
+//! Stored text as prose for a model: a brief, a request to the auxiliary model, or texts for an embedder.
+//! Like a tool's output, these can
 //! be made only by the guard, after its checks.
 
 use std::sync::LazyLock;
@@ -166,7 +167,47 @@ impl ModelRequest {
     }
 }
 
+/// What to give the host's embedder.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct TextsToEmbed {
+    /// Pass it back with the vectors.
+    id: String,
+    /// Each needs one vector. May be empty.
+    texts: Vec<String>,
+    /// How many notes lack a vector, those in `texts` included.
+    waiting: usize,
+}
+
+impl TextsToEmbed {
+    /// Pass it back with the vectors.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Each needs one vector. May be empty.
+    pub fn texts(&self) -> &[String] {
+        &self.texts
+    }
+
+    /// How many notes lack a vector, those in `texts` included.
+    pub fn waiting(&self) -> usize {
+        self.waiting
+    }
+}
+
 impl Guard {
+    pub(crate) fn release_texts(
+        &self,
+        ticket: Ticket,
+        vaults: Vaults,
+        provenance: &Provenance,
+        id: &str,
+        texts: Vec<String>,
+        waiting: usize,
+    ) -> Result<TextsToEmbed, Stop> {
+        self.recheck(ticket, vaults, provenance).map(|()| TextsToEmbed { id: id.to_owned(), texts, waiting })
+    }
+
     pub(crate) fn release_brief(
         &self,
         ticket: Ticket,

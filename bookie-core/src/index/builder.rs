@@ -23,6 +23,8 @@ pub(super) struct TableBuilder {
     /// How often each term stands in the current document.
     counts: Vec<u32>,
     in_doc: Vec<u32>,
+    /// How much of those counts is no part of the document's length.
+    extra: u32,
     /// Each document's terms, as a number and a count.
     log: Vec<Logged>,
     doc_ends: Vec<usize>,
@@ -70,6 +72,16 @@ impl TableBuilder {
         self.in_doc.truncate(distinct);
     }
 
+    /// Counts a term that is another reading of words which were counted already.
+    pub(super) fn add_extra(&mut self, term: String, weight: u32) {
+        let next = self.terms.len() as u32 + 1;
+        let term = *self.terms.entry(term.into()).or_insert(next);
+        self.counts.resize(self.terms.len() + 1, 0);
+        self.in_doc.extend((self.counts[term as usize] == 0).then_some(term));
+        self.counts[term as usize] += weight;
+        self.extra += weight;
+    }
+
     #[cold]
     fn learn(&mut self, word: &str) -> u32 {
         let next = self.terms.len() as u32 + 1;
@@ -91,7 +103,7 @@ impl TableBuilder {
             self.log.push(Logged { term, count: count.try_into().unwrap_or(u16::MAX) });
         }
         self.doc_ends.push(self.log.len());
-        length
+        length - std::mem::take(&mut self.extra)
     }
 
     /// Calls `visit` with each posting's term and bytes.

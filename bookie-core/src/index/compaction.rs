@@ -1,7 +1,5 @@
 //! Keeps the catalog's segments few, and the cache free of records that are gone.
 
-use std::io;
-
 use super::cache::Cache;
 use super::catalog::{Catalog, Part};
 use super::segment::Segment;
@@ -9,8 +7,8 @@ use super::segment::Segment;
 impl Catalog {
     /// Merges the newest segments when they have caught up with those before, so that there are only
     /// logarithmically many, and caches the result if it has at least `worth_storing` records.
-    /// With `purge`, nothing of a record that is gone stays in the cache, and only that can fail.
-    pub(super) fn compact(&mut self, cache: &Cache, worth_storing: usize, purge: bool) -> io::Result<()> {
+    /// With `purge`, no segment keeps anything of a record that is gone.
+    pub(super) fn compact(&mut self, cache: &Cache, worth_storing: usize, purge: bool) {
         let has_gaps = |part: &Part| self.slots[part.first..][..part.length].iter().any(Option::is_none);
         let is_due = |part: &Part| {
             part.outdated * 8 > part.length
@@ -25,8 +23,11 @@ impl Catalog {
         if due.is_some() || from + 1 < self.parts.len() {
             self.merge_from(from, cache, worth_storing);
         }
-        let in_use = || self.parts.iter().filter_map(|part| part.segment.file.as_deref()).collect::<Vec<_>>();
-        if purge { cache.remove_all_but(&in_use()) } else { Ok(()) }
+    }
+
+    /// The cache files that hold its segments.
+    pub(super) fn files(&self) -> impl Iterator<Item = &str> {
+        self.parts.iter().filter_map(|part| part.segment.file.as_deref())
     }
 
     fn merge_from(&mut self, from: usize, cache: &Cache, worth_storing: usize) {
@@ -47,6 +48,6 @@ impl Catalog {
             }
             self.push(merged);
         }
-        replaced.iter().for_each(|name| cache.remove(name));
+        replaced.iter().for_each(|name| cache.shelf.remove(name));
     }
 }

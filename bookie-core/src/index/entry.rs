@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
+use super::languages::Language;
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
 use crate::format::manifest::{Classification, Manifest};
@@ -98,6 +99,8 @@ pub(crate) struct Facets {
     /// Someone typed a credential into the file.
     pub has_secret: bool,
     pub has_conflict: bool,
+    /// Only the index works it out.
+    pub language: Option<Language>,
 }
 
 impl Facets {
@@ -133,6 +136,16 @@ pub(crate) struct Entry {
     pub session: Option<NonZeroU64>,
     /// The record that this one corrects.
     pub corrects: Option<Box<Target>>,
+}
+
+impl Entry {
+    /// `None` for a title that was cut from the start of the body, and so would only count those words again.
+    pub(super) fn own_title(&self, body: &str) -> Option<&str> {
+        let after_title = body.trim_start().strip_prefix(self.title.trim_end_matches('…'));
+        after_title
+            .is_none_or(|rest| rest.starts_with(|next: char| next.is_ascii_alphanumeric()))
+            .then_some(&self.title)
+    }
 }
 
 /// A record as the catalog hands it out. It stays usable after the catalog has moved on.
@@ -184,6 +197,7 @@ impl Doc {
             is_verified: concept.frontmatter.contains_key("verified"),
             has_secret: concept.has_secret_at(path),
             has_conflict: concept.has_conflict(),
+            language: None,
         };
         Some(Self { path: path.into(), facets: facets.into(), entry: entry.into() })
     }

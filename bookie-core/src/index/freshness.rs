@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use foldhash::HashMap;
 
-use super::cache::Cache;
+use super::cache::{self, Cache};
 use super::catalog::Catalog;
 use super::entry::PathKey;
 use super::intake::{self, Stray};
+use super::meaning::store::{self, Vectors};
 use super::segment::Segment;
 use crate::cancel::CancelToken;
 use crate::error::{Error, ErrorCode, Result};
@@ -39,6 +40,7 @@ pub(crate) struct KeptPage {
 
 pub(crate) struct Index {
     pub catalog: Catalog,
+    pub vectors: Vectors,
     pub strays: BTreeMap<Arc<str>, Stray>,
     /// Temporary files that were there at the last refresh.
     pub leftovers: Vec<String>,
@@ -54,12 +56,15 @@ pub(crate) struct Index {
 }
 
 impl Index {
-    pub(crate) fn new(manifest: Arc<Manifest>, cache_folder: PathBuf, merges_copies: bool) -> Self {
+    /// `name` is the vault's in `caches`.
+    pub(crate) fn new(manifest: Arc<Manifest>, caches: &Path, name: &str, merges_copies: bool) -> Self {
+        let [of_segments, of_vectors] = cache_folders(caches, name);
         Self {
             catalog: Catalog::new(merges_copies),
+            vectors: Vectors::new(of_vectors),
             strays: BTreeMap::new(),
             leftovers: Vec::new(),
-            cache: Cache::new(cache_folder, manifest.hash),
+            cache: Cache::new(of_segments, manifest.hash),
             manifest,
             pages: HashMap::default(),
             is_loaded: false,
@@ -218,7 +223,7 @@ impl Index {
         Ok(())
     }
 
-    /// Leaves no word of a changed or deleted file in the cache. What other records have there stays.
+    /// Leaves no word or vector of a changed or deleted file in the cache. What other records have there stays.
     pub(crate) fn purge(&mut self) -> io::Result<()> {
         self.must_purge = true;
         self.pages.clear();
@@ -227,10 +232,21 @@ impl Index {
 
     fn compact(&mut self) -> io::Result<()> {
         let worth_storing = if self.is_loaded { WORTH_STORING } else { 1 };
-        let compacted = self.catalog.compact(&self.cache, worth_storing, std::mem::take(&mut self.must_purge));
+        let must_purge = std::mem::take(&mut self.must_purge);
+        self.catalog.compact(&self.cache, worth_storing, must_purge);
         self.catalog.regroup_copies();
-        compacted
+        if !must_purge {
+            return Ok(());
+        }
+        let mut kept = self.vectors.purge(&self.catalog);
+        kept.extend(self.catalog.files().map(|name| self.cache.shelf.path(name)));
+        self.cache.shelf.remove_all_but(&kept)
     }
+}
+
+/// Where a vault's segments and its vectors are.
+pub(crate) fn cache_folders(caches: &Path, name: &str) -> [PathBuf; 2] {
+    [cache::FORMAT, store::FORMAT].map(|format| caches.join(format).join(name))
 }
 
 fn is_concept_name(path: &str) -> bool {

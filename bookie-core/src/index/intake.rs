@@ -8,7 +8,9 @@ use foldhash::HashSet;
 use super::builder::TableBuilder;
 use super::catalog::Catalog;
 use super::entry::{Doc, PathKey};
+use super::languages::Language;
 use super::segment::{Segment, Slot};
+use super::{literals, words};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::format::concept::{Concept, Rules};
@@ -89,11 +91,11 @@ pub(super) fn read(
         match parse_record(path, bytes, hash, manifest) {
             Ok((doc, concept)) => {
                 let mut doc = Doc { path: Arc::clone(path), ..doc.for_cache() };
+                if !doc.facets.is_excluded() {
+                    add_text(&mut terms, &mut doc, concept.text("description").unwrap_or_default(), concept.body());
+                }
                 doc.facets = shared_facets.get(&doc.facets).cloned().unwrap_or(doc.facets);
                 shared_facets.insert(Arc::clone(&doc.facets));
-                if !doc.facets.is_excluded() {
-                    add_text(&mut terms, &doc, concept.text("description").unwrap_or_default(), concept.body());
-                }
                 intake.segment.slots.push(Some(Slot { doc, length: terms.end_doc(), stamp, is_settled }));
             }
             Err(stray) => {
@@ -130,8 +132,9 @@ impl Catalog {
     pub(crate) fn of_bodies<'a>(records: impl Iterator<Item = (&'a Doc, &'a str)>) -> Self {
         let (mut terms, mut segment, mut catalog) = (TableBuilder::new(), Segment::default(), Self::default());
         for (doc, body) in records {
-            add_text(&mut terms, doc, "", body);
-            segment.slots.push(Some(Slot { doc: doc.clone(), length: terms.end_doc(), stamp: 0, is_settled: false }));
+            let mut doc = doc.clone();
+            add_text(&mut terms, &mut doc, "", body);
+            segment.slots.push(Some(Slot { doc, length: terms.end_doc(), stamp: 0, is_settled: false }));
         }
         segment.terms = terms.finish();
         catalog.push(segment);
@@ -139,14 +142,23 @@ impl Catalog {
     }
 }
 
-fn add_text(terms: &mut TableBuilder, doc: &Doc, description: &str, body: &str) {
+/// Also gives `doc` its language.
+fn add_text(terms: &mut TableBuilder, doc: &mut Doc, description: &str, body: &str) {
     let safe = |text| if doc.facets.has_secret { secrets::mask(text) } else { Cow::Borrowed(text) };
-    // A title that was cut from the start of the body would only count those words again.
-    let after_title = body.trim_start().strip_prefix(doc.entry.title.trim_end_matches('…'));
-    if after_title.is_none_or(|rest| rest.starts_with(|next: char| next.is_ascii_alphanumeric())) {
-        terms.add_text(&doc.entry.title, TITLE_WEIGHT);
+    let (description, body) = (safe(description), safe(body));
+    let language = Language::of(if body.trim().is_empty() { &doc.entry.title } else { &body });
+    let title = doc.entry.own_title(&body).map(|title| (title, TITLE_WEIGHT));
+    let tags = doc.entry.tags.iter().map(|tag| (&**tag, TAG_WEIGHT));
+    for (text, weight) in title.into_iter().chain(tags).chain([(&*description, 1), (&*body, 1)]) {
+        terms.add_text(text, weight);
+        literals::scan(text, |term| terms.add_extra(term, weight));
+        if let Some(language) = language {
+            words::scan(text, |word| {
+                language.term(text, &word).into_iter().for_each(|term| terms.add_extra(term, weight))
+            });
+        }
     }
-    doc.entry.tags.iter().for_each(|tag| terms.add_text(tag, TAG_WEIGHT));
-    terms.add_text(&safe(description), 1);
-    terms.add_text(&safe(body), 1);
+    if doc.facets.language != language {
+        Arc::make_mut(&mut doc.facets).language = language;
+    }
 }

@@ -1,4 +1,4 @@
-//! Which records exist, and which words do they have?
+//! Which records exist, and which words and vectors do they have?
 //!
 //! The files are the truth. Everything here can be rebuilt from them, and is told by its caller what is visible.
 
@@ -10,7 +10,11 @@ pub(crate) mod english;
 pub(crate) mod entry;
 pub(crate) mod freshness;
 pub(crate) mod intake;
+pub(crate) mod languages;
+pub(crate) mod literals;
+pub(crate) mod meaning;
 mod postings;
 mod segment;
+pub(crate) mod shelf;
 pub(crate) mod visible;
 pub(crate) mod words;

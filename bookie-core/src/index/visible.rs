@@ -1,8 +1,11 @@
 //! The catalog as one asker sees it. Recall reads the index only through this, so no hidden record can move a score.
 
-use super::catalog::{Catalog, Moment, Standing, moment_of};
+use super::catalog::{Catalog, Group, Moment, Standing, moment_of};
 use super::entry::{Doc, Facets, PathKey};
+use super::languages::Language;
+use super::meaning::store::{Vectors, has_vectors};
 use super::postings::Postings;
+use crate::format::vector::{Centre, Meaning};
 
 /// Which records exist as far as an asker knows.
 pub(crate) type Visibility<'a> = &'a dyn Fn(&Facets, Standing) -> bool;
@@ -14,15 +17,20 @@ pub(crate) struct Visible<'a> {
     admitted: Vec<bool>,
     /// Single records of those groups that are left out.
     left_out: Vec<u32>,
+    vectors: Option<&'a Vectors>,
 }
 
 impl Catalog {
     pub(crate) fn visible(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Visible<'_> {
-        Visible { catalog: self, admitted: self.admitted_groups(is_visible), left_out: Vec::new() }
+        Visible { catalog: self, admitted: self.admitted_groups(is_visible), left_out: Vec::new(), vectors: None }
     }
 }
 
 impl<'a> Visible<'a> {
+    pub(crate) fn with_vectors(self, vectors: &'a Vectors) -> Self {
+        Self { vectors: Some(vectors), ..self }
+    }
+
     /// Leaves out these records, which another source stands in for.
     pub(crate) fn without(mut self, records: impl Iterator<Item = PathKey>) -> Self {
         let ids = records.filter_map(|key| self.catalog.id_at(key));
@@ -35,9 +43,51 @@ impl<'a> Visible<'a> {
 
     /// How many records there are, and how many terms they have in all.
     pub(crate) fn totals(&self) -> (u32, u64) {
-        let groups = self.catalog.groups.iter().zip(&self.admitted).filter(|&(_, &admitted)| admitted);
-        let all = groups.fold((0, 0), |sum, (group, _)| (sum.0 + group.count, sum.1 + group.total_length));
+        let all = self.groups().fold((0, 0), |sum, group| (sum.0 + group.count, sum.1 + group.total_length));
         self.left_out.iter().fold(all, |sum, &id| (sum.0 - 1, sum.1 - u64::from(self.length(id))))
+    }
+
+    /// Those that some record is written in, perhaps more than once.
+    pub(crate) fn languages(&self) -> impl Iterator<Item = Language> {
+        let left_out = |number| self.left_out.iter().filter(|&&id| self.catalog.norms[id as usize].0 == number).count();
+        let groups = (0..).zip(&self.catalog.groups).filter(|&(number, _)| self.admitted[number as usize]);
+        groups.filter_map(move |(number, group)| {
+            group.facets.language.filter(|_| group.count as usize > left_out(number))
+        })
+    }
+
+    /// Every record, with its number.
+    pub(crate) fn records(&self) -> impl Iterator<Item = (u32, &'a Doc)> {
+        (0..self.number_limit() as u32).filter(|&id| self.has(id)).filter_map(|id| Some((id, self.doc(id)?)))
+    }
+
+    /// For each vector: its record's number, the part's, and its cosine with `meaning`.
+    pub(crate) fn cosines(&self, meaning: &Meaning) -> impl Iterator<Item = (u32, u8, f32)> {
+        self.vectors.into_iter().flat_map(|vectors| vectors.like(meaning)).filter_map(|(part, scale, bytes)| {
+            let id = part.id_in(self.catalog).filter(|&id| self.has(id))?;
+            Some((id, part.number, meaning.vector.cosine_with(bytes, scale)))
+        })
+    }
+
+    /// Adds the first vector of about one in `stride` records.
+    pub(crate) fn add_to_centre(&self, centre: &mut Centre, meaning: &Meaning, stride: u32) {
+        // Two processes may each have stored it.
+        let mut is_added = vec![false; self.number_limit()];
+        for (part, scale, bytes) in self.vectors.into_iter().flat_map(|vectors| vectors.like(meaning)) {
+            let is_sampled = part.number == 0 && part.key.short().is_multiple_of(stride.into());
+            if let Some(id) = is_sampled.then(|| part.id_in(self.catalog)).flatten().filter(|&id| self.has(id))
+                && !std::mem::replace(&mut is_added[id as usize], true)
+            {
+                centre.add(bytes, scale);
+            }
+        }
+    }
+
+    /// Each record that should have vectors, with a bit for each part that has none yet.
+    pub(crate) fn missing_vectors(&self) -> impl Iterator<Item = (&'a Doc, u128)> {
+        let missing = self.vectors.map(|vectors| vectors.missing(self.catalog)).unwrap_or_default();
+        let records = self.records().filter(|(_, doc)| has_vectors(&doc.facets));
+        records.map(move |(id, doc)| (doc, missing.get(id as usize).copied().unwrap_or(u128::MAX)))
     }
 
     /// Above every record's number.
@@ -85,14 +135,16 @@ impl<'a> Visible<'a> {
 
     /// How many records have `term`, counting no further than `enough`.
     pub(crate) fn count_holders(&self, term: &str, enough: usize) -> usize {
-        let each =
-            self.postings(term).flat_map(|(_, norms, postings)| postings.map(|(doc, _)| self.admits(norms, doc)));
+        let each = self.postings(term).flat_map(|(first, norms, postings)| {
+            postings
+                .map(move |(doc, _)| self.admits(norms, doc) && self.left_out.binary_search(&(first + doc)).is_err())
+        });
         each.filter(|&is_admitted| is_admitted).take(enough).count()
     }
 
     /// The terms that start so, once for each segment, with about how many records have them there.
     ///
-    /// Unlike all else here this draws on hidden records too, so it is for the owner's searches alone.
+    /// Unlike all else here this draws on hidden records too. Unless the owner asks, check who holds a term before using it.
     pub(crate) fn indexed_terms(&self, start: &str) -> impl Iterator<Item = (&'a str, usize)> {
         let rows = self.catalog.parts.iter().flat_map(move |part| part.segment.terms.starting_with(start));
         rows.map(|(term, postings)| (term, postings.most()))
@@ -130,6 +182,14 @@ impl<'a> Visible<'a> {
         catalog.parts.iter().filter_map(move |part| {
             Some((part.first as u32, &catalog.norms[part.first..][..part.length], part.segment.terms.get(term)?))
         })
+    }
+
+    fn groups(&self) -> impl Iterator<Item = &'a Group> {
+        self.catalog.groups.iter().zip(&self.admitted).filter_map(|(group, &admitted)| admitted.then_some(group))
+    }
+
+    fn has(&self, id: u32) -> bool {
+        self.admits(&self.catalog.norms, id) && self.left_out.binary_search(&id).is_err()
     }
 
     #[inline]

@@ -64,7 +64,7 @@ fn is_hangul(c: char) -> bool {
 }
 
 /// Appends `text` without its case, accents or compatibility forms.
-fn fold_into(out: &mut String, text: &str) {
+pub(super) fn fold_into(out: &mut String, text: &str) {
     if text.is_ascii() {
         return out.extend(text.chars().map(|c| c.to_ascii_lowercase()));
     }

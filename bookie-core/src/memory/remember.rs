@@ -19,6 +19,7 @@ use crate::recall::policy::Policy;
 use crate::recall::recall;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
+use crate::vault::meaning::understood;
 use crate::vault::read::Opened;
 use crate::vault::sources::Scope;
 use crate::vault::view::View;
@@ -138,6 +139,7 @@ impl Writer<'_, '_> {
             let _ = self.view.supersede(self.lock, &[first], &saved.path);
         }
         similar.truncate(saved.similar.len());
+        self.view.embed_saved(&saved.path, self.is_visible);
         Ok((saved, similar))
     }
 
@@ -188,15 +190,17 @@ impl Writer<'_, '_> {
         Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar })
     }
 
-    fn similar(&self, new: &NewNote) -> Vec<Doc> {
+    fn similar(&mut self, new: &NewNote) -> Vec<Doc> {
+        let is_visible = self.is_visible;
         let admits = |facets: &Facets, standing| {
             standing == Standing::Current
                 && facets.kind == RecordType::Activity
                 && !facets.is_excluded()
-                && (self.is_visible)(facets, standing)
+                && is_visible(facets, standing)
         };
         let policy = Policy::similar(new.replaced.map_or(&[], std::slice::from_ref));
-        let ranking = recall(&new.note.summary, &[self.view.catalog().visible(admits)], &policy);
+        let question = understood(&new.note.summary, &mut [(&mut *self.view, &admits)]);
+        let ranking = recall(&question, &[self.view.visible(admits)], &policy);
         ranking.top.into_iter().map(|found| found.doc).collect()
     }
 }

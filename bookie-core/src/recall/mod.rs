@@ -2,23 +2,45 @@
 //!
 //! Search, the brief and `similar` are three [policies](policy::Policy) of the one pipeline, which is [`recall`].
 
+mod forms;
+mod gate;
+mod likeness;
 pub(crate) mod passage;
 mod period;
 pub(crate) mod policy;
+pub(crate) mod prompt;
 pub(crate) mod query;
 pub(crate) mod quotes;
 mod score;
 mod sitting;
+mod spelling;
 
 use std::cmp::Ordering;
 
+use self::gate::Scale;
+use self::likeness::Likeness;
 use self::period::Period;
 use self::policy::Policy;
 use self::query::Query;
 use self::score::{Candidates, Scorer, Statistics};
+use crate::format::vector::Meaning;
+use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::Doc;
 use crate::index::visible::Visible;
+
+pub(crate) struct Question<'a> {
+    pub text: &'a str,
+    pub meaning: Option<Meaning>,
+    /// Whose clock and zone its dates go by. Without one they are only words.
+    pub host: Option<&'a Host>,
+}
+
+impl<'a> Question<'a> {
+    pub(crate) fn in_words(text: &'a str) -> Self {
+        Self { text, meaning: None, host: None }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Found {
@@ -30,50 +52,83 @@ pub(crate) struct Found {
     pub reasons: Reasons,
 }
 
-/// What a score is made of: the sum of `terms`, times `period`, times what the record's sitting changed.
+/// What a score is made of. By words, it is the sum of `terms`, times `period`, times what the record's sitting changed.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reasons {
-    /// What each term of the question gave, in the question's order.
+    /// What each of the ranking's terms gave.
     pub terms: Vec<f32>,
     pub period: f32,
+    /// How close it is in meaning, if the question and the record both have a vector.
+    pub likeness: Option<f32>,
+    /// The part of its text that it was found by, if that was by meaning more than by words.
+    pub part: Option<u8>,
+}
+
+impl Reasons {
+    pub(crate) fn words(&self) -> f32 {
+        self.terms.iter().sum()
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Ranking {
     /// Best first.
     pub top: Vec<Found>,
-    /// How many records share a term with the question.
+    /// How many records share a term with the question, or are close to it in meaning.
     pub matched: usize,
     /// The question, each term weighted by how rare it is.
     pub weighted: Query,
+    /// The terms that were looked for.
+    pub terms: Vec<String>,
 }
 
-pub(crate) fn recall(question: &str, sources: &[Visible], policy: &Policy) -> Ranking {
-    let (query, needed_terms) = policy.terms.of(question, sources);
-    let period = policy.reads_context.then(|| Period::named_in(question)).flatten();
-    let candidates: Vec<Candidates> = sources.iter().map(|source| Candidates::gather(source, &query)).collect();
-    let statistics = Statistics::pooled(&query, &candidates);
+pub(crate) fn recall(question: &Question, sources: &[Visible], policy: &Policy) -> Ranking {
+    let sought = policy.terms.of(question.text, sources);
+    let period = policy.reads_context.then(|| Period::named_in(question.text)).flatten();
+    let candidates: Vec<Candidates> = sources.iter().map(|source| Candidates::gather(source, &sought.terms)).collect();
+    let statistics = Statistics::pooled(&sought.terms, &candidates, policy.fewest_records);
+    let likeness = question.meaning.as_ref().and_then(|it| Likeness::of_sources(it, sources, statistics.count));
+    let scale = Scale { sought: &sought, statistics: &statistics, likeness: likeness.as_deref() };
 
     let (mut top, mut matched) = (Vec::new(), 0);
     for (source, candidates) in candidates.iter().enumerate() {
-        let scorer = Scorer { candidates, statistics: &statistics, period };
-        let mut scores = scorer.own_scores(policy.keeps);
-        if policy.reads_context {
-            scorer.rerank_in_sittings(&mut scores);
-        }
+        let scorer = Scorer { candidates, statistics: &statistics, period, keeps: policy.keeps };
+        let likeness = likeness.as_ref().map(|each| &each[source]);
+        let scores = scorer.scores(likeness, &scale, policy.reads_context);
         matched += scores.iter().map(|&score| u32::from(score > 0.0)).sum::<u32>() as usize;
         top.extend(scorer.best_of(&scores, policy.candidates).into_iter().filter_map(|(id, score)| {
-            let (doc, standing) = candidates.source.get(id)?;
-            Some(Found { source, doc: doc.clone(), standing, score, reasons: scorer.reasons(id) })
+            let ((doc, standing), mut reasons) = (candidates.source.get(id)?, scorer.reasons(id));
+            reasons.likeness = likeness.and_then(|likeness| likeness.of(id));
+            reasons.part = likeness.and_then(|likeness| likeness.telling_part(id, reasons.words() / scale.unit()));
+            Some(Found { source, doc: doc.clone(), standing, score, reasons })
         }));
     }
     // The statistics were pooled, so the sources' scores compare.
     keep_first(&mut top, policy.candidates, |a, b| {
         b.score.total_cmp(&a.score).then_with(|| newest_first(&a.doc, &b.doc)).then(a.source.cmp(&b.source))
     });
-    policy.gate(&mut top, needed_terms);
-    let weighted = Query(query.0.into_iter().map(|(term, _)| term).zip(statistics.weights).collect());
-    Ranking { top, matched, weighted }
+    policy.gate(&mut top, &scale);
+    let terms = sought.terms.iter().zip(statistics.weights);
+    let weighted = terms.flat_map(|(term, weight)| term.forms.iter().map(move |form| (form.clone(), weight)));
+    let terms = sought.terms.iter().map(|term| term.forms[0].clone()).collect();
+    Ranking { top, matched, weighted: Query::of(weighted.collect()), terms }
+}
+
+impl Scorer<'_> {
+    /// Each record's, by its number. It is 0 for one that does not match.
+    fn scores(&self, likeness: Option<&Likeness>, scale: &Scale, reads_context: bool) -> Vec<f32> {
+        let mut scores = self.own_scores();
+        if reads_context {
+            self.rerank_in_sittings(&mut scores);
+        }
+        if let Some(likeness) = likeness {
+            self.fuse(&mut scores, likeness, scale);
+            if reads_context {
+                self.blend_in_sittings(&mut scores, likeness);
+            }
+        }
+        scores
+    }
 }
 
 /// The order of records that are otherwise equal. It depends on nothing but the records themselves.
@@ -111,7 +166,7 @@ mod tests {
             let views: Vec<_> = vaults.iter().map(|vault| vault.view().unwrap()).collect();
             let sources: Vec<_> =
                 views.iter().map(|view| view.catalog().visible(|facets, _| facets.is_in_sittings())).collect();
-            let ranking = recall("crane in the harbour", &sources, &Policy::brief(&[]));
+            let ranking = recall(&Question::in_words("crane in the harbour"), &sources, &Policy::brief(&[]));
             ranking.top.iter().map(|found| (found.doc.entry.title.to_string(), found.score)).collect::<Vec<_>>()
         };
         assert_eq!(scores(&[&left, &right]), scores(&[&whole]));

@@ -3,17 +3,38 @@
 use std::ops::Range;
 
 use super::query::Query;
+use crate::format::excerpt;
+use crate::index::languages::Language;
+use crate::index::meaning::parts;
 use crate::index::{english, words};
 
+/// All of a short text, and of a long one the `max_bytes` that answer best. `part` is the one that it was found by.
+pub(crate) fn best(text: &str, query: &Query, part: Option<u8>, max_bytes: usize) -> Range<usize> {
+    let focus = if text.len() > max_bytes { focus(text, query, part, max_bytes) } else { 0..0 };
+    excerpt::whole_words_around(text, focus, max_bytes)
+}
+
+fn focus(text: &str, query: &Query, part: Option<u8>, max_bytes: usize) -> Range<usize> {
+    let part = part.and_then(|part| parts::ranges(text).into_iter().nth(part.into()));
+    let within = match part {
+        Some(part) if part.len() <= max_bytes => return part,
+        Some(part) => part,
+        None => return best_match(text, query, max_bytes).unwrap_or_default(),
+    };
+    let best = best_match(&text[within.clone()], query, max_bytes);
+    best.map_or(within.clone(), |best| within.start + best.start..within.start + best.end)
+}
+
 /// The shortest stretch of at most `max_bytes` whose distinct terms weigh the most. `None` when no term occurs.
-pub(crate) fn best_match(text: &str, query: &Query, max_bytes: usize) -> Option<Range<usize>> {
+fn best_match(text: &str, query: &Query, max_bytes: usize) -> Option<Range<usize>> {
+    let mut languages: Vec<Language> = query.0.iter().filter_map(|(term, _)| Language::of_term(term)).collect();
+    languages.dedup();
     let mut found: Vec<(Range<usize>, usize)> = Vec::new();
     words::scan(text, |word| {
-        if !english::may_match(word.text, query.0.iter().map(|(term, _)| term.as_str())) {
-            return;
-        }
-        let term = words::term(word.text)
-            .and_then(|term| query.0.binary_search_by(|(known, _)| known.as_str().cmp(&term)).ok());
+        let may_match = english::may_match(word.text, query.0.iter().map(|(term, _)| term.as_str()));
+        let in_english = may_match.then(|| query.place_of(word.text)).flatten();
+        let term = in_english
+            .or_else(|| languages.iter().find_map(|language| query.place_of_term(&language.term(text, &word)?)));
         found.extend(term.map(|term| (word.bytes, term)));
     });
     found.sort_by_key(|(bytes, _)| (bytes.end, bytes.start));

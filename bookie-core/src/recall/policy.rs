@@ -1,11 +1,12 @@
 //! The ways in which the pipeline is used, and the gate that each puts at its end.
 
 use super::Found;
+use super::gate::{Gate, Scale, USUAL_RECORDS};
 use super::query::Terms;
 use crate::index::entry::Doc;
 
 const BRIEF_CANDIDATES: usize = 12;
-const BRIEF_NOTES: usize = 4;
+pub(super) const BRIEF_NOTES: usize = 4;
 const FILE_CANDIDATES: usize = 24;
 const SIMILAR_CANDIDATES: usize = 5;
 
@@ -19,13 +20,13 @@ pub(crate) struct Policy<'a> {
     pub candidates: usize,
     /// The asker has these already.
     known: &'a [Doc],
-    /// The least score, as a share of the best.
-    least_share: f32,
+    /// Words are as rare as they would be among this many records, if there are fewer.
+    pub(super) fewest_records: u32,
+    gate: Gate,
     most: usize,
 }
 
 impl<'a> Policy<'a> {
-    /// Someone asked, so whatever shares a word may be shown.
     pub(crate) fn search(limit: usize) -> Self {
         Self {
             terms: Terms::All,
@@ -33,12 +34,12 @@ impl<'a> Policy<'a> {
             keeps: None,
             candidates: limit,
             known: &[],
-            least_share: 0.0,
+            fewest_records: 0,
+            gate: Gate::Open,
             most: limit,
         }
     }
 
-    /// Nobody asked for these, so the bar is higher than a search's.
     pub(crate) fn brief(shown: &'a [Doc]) -> Self {
         Self {
             terms: Terms::Topic,
@@ -46,7 +47,9 @@ impl<'a> Policy<'a> {
             keeps: None,
             candidates: BRIEF_CANDIDATES + shown.len(),
             known: shown,
-            least_share: 0.5,
+            // Three notes on one topic do not make its name a common word.
+            fewest_records: USUAL_RECORDS,
+            gate: Gate::Unasked,
             most: BRIEF_NOTES,
         }
     }
@@ -58,21 +61,19 @@ impl<'a> Policy<'a> {
 
     /// The notes on the same subject as a new one.
     pub(crate) fn similar(replaced: &'a [Doc]) -> Self {
-        Self { terms: Terms::Subject, reads_context: false, known: replaced, ..Self::search(SIMILAR_CANDIDATES) }
+        let (terms, gate) = (Terms::Subject, Gate::SameSubject);
+        Self { terms, reads_context: false, known: replaced, gate, ..Self::search(SIMILAR_CANDIDATES) }
     }
 
     /// `top` is sorted, best first.
-    pub(super) fn gate(&self, top: &mut Vec<Found>, needed_terms: usize) {
-        let shared_terms = |found: &Found| found.reasons.terms.iter().filter(|&&part| part > 0.0).count();
+    pub(super) fn gate(&self, top: &mut Vec<Found>, scale: &Scale) {
         let is_known = |doc: &Doc| {
             self.known
                 .iter()
                 .any(|known| (known.entry.uid, known.entry.body_key) == (doc.entry.uid, doc.entry.body_key))
         };
-        top.retain(|found| shared_terms(found) >= needed_terms && !is_known(&found.doc));
-        let least = top.first().map_or(0.0, |best| best.score * self.least_share);
-        // A plan that came without its delivery would read as still to do.
-        top.retain(|found| found.score >= least || found.doc.facets.is_delivery);
+        top.retain(|found| !is_known(&found.doc));
+        self.gate.pass(top, scale);
         top.truncate(self.most);
     }
 }

@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
+use super::forms::{Term, guesses, in_languages};
 use super::keep_first;
 use crate::format::excerpt;
 use crate::index::visible::Visible;
-use crate::index::words;
+use crate::index::{languages, literals, words};
 
 const FRAGMENT_WEIGHT: f32 = 0.3;
+const SMALL_TALK_WEIGHT: f32 = 0.5;
 
 const MAX_GUESSES: usize = 16;
 const GUESS_WEIGHT: f32 = 0.5;
@@ -22,7 +24,7 @@ const SUBJECT_BYTES: usize = 160;
 const COMMON_TERM_HOLDERS: usize = 1_000;
 const FEWEST_TELLING_TERMS: usize = 4;
 
-/// Words that any prompt may have, whatever it is about.
+/// Words that any prompt may have, whatever it is about. They are rare in notes, so no statistic can stand in for the list.
 static SMALL_TALK: LazyLock<Query> = LazyLock::new(|| {
     Query::parse(
         "hi hello hey thanks thank please ok okay yes no sure good great nice morning bye sorry continue go ahead proceed next \
@@ -46,8 +48,17 @@ impl Query {
         Self::of(terms)
     }
 
+    /// The place of a folded word's term.
+    pub(super) fn place_of(&self, word: &str) -> Option<usize> {
+        self.place_of_term(&words::term(word)?)
+    }
+
+    pub(super) fn place_of_term(&self, term: &str) -> Option<usize> {
+        self.0.binary_search_by(|(known, _)| known.as_str().cmp(term)).ok()
+    }
+
     /// A repeated term keeps its greatest weight.
-    fn of(mut terms: Vec<(String, f32)>) -> Self {
+    pub(super) fn of(mut terms: Vec<(String, f32)>) -> Self {
         terms.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
         terms.dedup_by(|next, kept| next.0 == kept.0);
         Self(terms)
@@ -60,7 +71,7 @@ pub(crate) enum Terms {
     All,
     /// With guesses at the word that is being typed. They draw on hidden records, so this is for the owner alone.
     Completed,
-    /// What a prompt is about, without its small talk.
+    /// The whole words of a prompt.
     Topic,
     /// What a note is about.
     Subject,
@@ -68,10 +79,32 @@ pub(crate) enum Terms {
     Name,
 }
 
+/// What to look for.
+pub(super) struct Sought {
+    /// Those that were typed come first.
+    pub terms: Vec<Term>,
+    /// How many were.
+    pub typed: usize,
+    /// How many terms a record must have, if nothing but its words speaks for it.
+    pub needed: usize,
+}
+
+impl Sought {
+    /// How much the question says: the weight of what was typed, and at least 1.
+    pub(super) fn size(&self) -> f32 {
+        self.terms[..self.typed].iter().map(|term| term.weight).sum::<f32>().max(1.0)
+    }
+}
+
 impl Terms {
-    /// Also returns how many of the terms a record must have.
-    pub(super) fn of(self, text: &str, sources: &[Visible]) -> (Query, usize) {
-        match self {
+    pub(super) fn of(self, text: &str, sources: &[Visible]) -> Sought {
+        let text = if let Self::Subject = self { excerpt::prefix(text, SUBJECT_BYTES) } else { text };
+        let mut spoken: Vec<_> = sources.iter().flat_map(Visible::languages).collect();
+        spoken.retain(|_| !matches!(self, Self::Name));
+        spoken.sort_unstable();
+        spoken.dedup();
+        let text = &*languages::without_stop_words(text, &spoken);
+        let (mut query, needed) = match self {
             Self::All => (Query::parse(text), 1),
             Self::Completed => (completed(text, sources), 1),
             Self::Topic => topic(text),
@@ -81,8 +114,35 @@ impl Terms {
                 let needed = query.0.len();
                 (query, needed)
             }
+        };
+        let is_asked = !matches!(self, Self::Subject | Self::Name);
+        if is_asked {
+            query.0.iter_mut().for_each(damp_small_talk);
         }
+        let mut terms = in_languages(&query, text, &spoken);
+        let typed = terms.len();
+        if is_asked {
+            let mut guessed = guesses(&query, &terms, text, sources);
+            guessed.iter_mut().for_each(damp_small_talk);
+            let further = Query::of(guessed.into_iter().chain(literals_of(text)).collect()).0;
+            terms.extend(further.into_iter().filter(|(term, _)| query.place_of_term(term).is_none()).map(Term::new));
+        }
+        Sought { terms, typed, needed }
     }
+}
+
+fn damp_small_talk((term, weight): &mut (String, f32)) {
+    *weight *= if is_small_talk(term) { SMALL_TALK_WEIGHT } else { 1.0 };
+}
+
+fn literals_of(text: &str) -> Vec<(String, f32)> {
+    // Capitals mean nothing in a sentence that has no other letters.
+    let is_shouted = text.trim().contains(' ') && !text.contains(char::is_lowercase);
+    let mut terms = Vec::new();
+    literals::scan(text, |term| {
+        terms.extend((!is_shouted || !literals::is_abbreviation(&term)).then_some((term, 1.0)))
+    });
+    terms
 }
 
 /// The terms of `text`, and the commonest that its last word could become.
@@ -119,26 +179,21 @@ fn is_word(term: &str, weight: f32) -> bool {
 }
 
 fn is_small_talk(term: &str) -> bool {
-    SMALL_TALK.0.iter().any(|(common, _)| common == term)
+    SMALL_TALK.place_of_term(term).is_some()
 }
 
+/// Small talk alone, such as "run the tests", calls up only a note that has all of it, and one word of it none.
 fn topic(prompt: &str) -> (Query, usize) {
-    let mut whole = Query::parse(prompt).0;
-    whole.retain(|(term, weight)| is_word(term, *weight));
-    let topic: Vec<_> = whole.iter().filter(|(term, _)| !is_small_talk(term)).cloned().collect();
-    // One shared word says much about a short prompt, and nothing about a long one.
-    let needed = match topic.len() {
-        0 => whole.len().max(2),
-        1..=3 => 1,
-        4..=16 => 2,
-        _ => 3,
-    };
-    (Query(if topic.is_empty() { whole } else { topic }), needed)
+    let mut terms = Query::parse(prompt).0;
+    terms.retain(|(term, weight)| is_word(term, *weight));
+    let has_topic = terms.is_empty() || terms.iter().any(|(term, _)| !is_small_talk(term));
+    let needed = if has_topic { 1 } else { terms.len().max(2) };
+    (Query(terms), needed)
 }
 
 /// A long subject loses the terms that many records have, which cost the most and say the least.
 fn subject(note: &str, sources: &[Visible]) -> (Query, usize) {
-    let whole = Query::parse(excerpt::prefix(note, SUBJECT_BYTES)).0;
+    let whole = Query::parse(note).0;
     let is_rare = |(term, _): &&(String, f32)| {
         let counts = sources.iter().map(|source| source.count_holders(term, COMMON_TERM_HOLDERS + 1));
         let most: usize = sources.iter().map(|source| source.most_holders(term)).sum();

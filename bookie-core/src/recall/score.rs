@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use super::forms::Term;
 use super::period::Period;
-use super::query::Query;
 use super::{Reasons, keep_first, newest_first};
 use crate::index::entry::Doc;
 use crate::index::visible::Visible;
@@ -22,8 +22,8 @@ pub(super) struct Candidates<'a> {
 }
 
 impl<'a> Candidates<'a> {
-    pub(super) fn gather(source: &'a Visible, query: &Query) -> Self {
-        Self { source, holders: query.0.iter().map(|(term, _)| source.holders(term)).collect() }
+    pub(super) fn gather(source: &'a Visible, terms: &[Term]) -> Self {
+        Self { source, holders: terms.iter().map(|term| term.holders(source)).collect() }
     }
 
     pub(super) fn frequency(&self, term: usize, id: u32) -> f32 {
@@ -37,17 +37,23 @@ pub(super) struct Statistics {
     /// For each term: its weight in the question, times its rarity.
     pub weights: Vec<f32>,
     length_factor: f32,
+    /// How many records there are.
+    pub count: u32,
+    /// The rarity of a term that one record has.
+    pub unique: f32,
 }
 
 impl Statistics {
-    pub(super) fn pooled(query: &Query, sources: &[Candidates]) -> Self {
+    /// Rarities are those among at least `fewest` records.
+    pub(super) fn pooled(terms: &[Term], sources: &[Candidates], fewest: u32) -> Self {
         let totals = sources.iter().map(|candidates| candidates.source.totals());
         let (count, total_length) = totals.fold((0, 0), |sum, (count, length)| (sum.0 + count, sum.1 + length));
-        let weights = query.0.iter().enumerate().map(|(term, (_, weight))| {
-            let holders = sources.iter().map(|candidates| candidates.holders[term].len()).sum::<usize>() as f32;
-            weight * (1.0 + (count as f32 - holders + 0.5).max(0.5) / (holders + 0.5)).ln()
+        let rarity = |holders: f32| (1.0 + (count.max(fewest) as f32 - holders + 0.5).max(0.5) / (holders + 0.5)).ln();
+        let weights = terms.iter().enumerate().map(|(term, Term { weight, .. })| {
+            weight * rarity(sources.iter().map(|candidates| candidates.holders[term].len()).sum::<usize>() as f32)
         });
-        Self { weights: weights.collect(), length_factor: K1 * B * count as f32 / total_length.max(1) as f32 }
+        let length_factor = K1 * B * count as f32 / total_length.max(1) as f32;
+        Self { weights: weights.collect(), length_factor, count, unique: rarity(1.0) }
     }
 }
 
@@ -55,6 +61,7 @@ pub(super) struct Scorer<'a> {
     pub candidates: &'a Candidates<'a>,
     pub statistics: &'a Statistics,
     pub period: Option<Period>,
+    pub keeps: Option<&'a dyn Fn(&Doc) -> bool>,
 }
 
 impl<'a> Scorer<'a> {
@@ -69,23 +76,30 @@ impl<'a> Scorer<'a> {
         self.candidates.source.doc(id)
     }
 
+    /// To the time that the question names.
+    pub(super) fn closeness(&self, id: u32) -> f32 {
+        self.period.and_then(|period| Some(period.closeness(self.doc(id)?.entry.at))).unwrap_or(0.0)
+    }
+
     pub(super) fn boost(&self, id: u32) -> f32 {
-        let closeness = self.period.and_then(|period| Some(period.closeness(self.doc(id)?.entry.at)));
-        1.0 + PERIOD_BOOST * closeness.unwrap_or(0.0)
+        1.0 + PERIOD_BOOST * self.closeness(id)
+    }
+
+    pub(super) fn is_kept(&self, id: u32) -> bool {
+        self.keeps.is_none_or(|keeps| self.doc(id).is_some_and(keeps))
     }
 
     /// Each record's own score. It is 0 for one that shares no term or is not kept.
-    pub(super) fn own_scores(&self, keeps: Option<&dyn Fn(&Doc) -> bool>) -> Vec<f32> {
+    pub(super) fn own_scores(&self) -> Vec<f32> {
         let mut scores = vec![0.0; self.candidates.source.number_limit()];
         for (holders, weight) in self.candidates.holders.iter().zip(&self.statistics.weights) {
             for &(id, frequency) in holders {
                 scores[id as usize] += weight * self.saturated(id, frequency as f32);
             }
         }
-        if keeps.is_some() || self.period.is_some() {
+        if self.keeps.is_some() || self.period.is_some() {
             for (id, score) in (0..).zip(&mut scores).filter(|(_, score)| **score > 0.0) {
-                let is_kept = keeps.is_none_or(|keeps| self.doc(id).is_some_and(keeps));
-                *score *= if is_kept { self.boost(id) } else { 0.0 };
+                *score *= if self.is_kept(id) { self.boost(id) } else { 0.0 };
             }
         }
         scores
@@ -94,7 +108,7 @@ impl<'a> Scorer<'a> {
     pub(super) fn reasons(&self, id: u32) -> Reasons {
         let weights = self.statistics.weights.iter().enumerate();
         let terms = weights.map(|(term, weight)| weight * self.saturated(id, self.candidates.frequency(term, id)));
-        Reasons { terms: terms.collect(), period: self.boost(id) }
+        Reasons { terms: terms.collect(), period: self.boost(id), ..Reasons::default() }
     }
 
     fn keep_best(&self, scored: &mut Vec<(u32, f32)>, limit: usize) {

@@ -3,6 +3,7 @@
 //! An agent saves "We picked the venue" and then "It has a step-free entrance". A question about the venue's entrance
 //! needs both, so a note borrows a fraction of its neighbours' words. It must still share a word with the question itself.
 
+use super::likeness::Likeness;
 use super::score::Scorer;
 
 /// How many of the best records are scored again. It does not follow the limit, so every page is cut from one order.
@@ -50,6 +51,24 @@ impl Scorer<'_> {
                     * (1.0 + OWN_WORDS_BONUS * own / whole)
                     * if asks { QUESTION_FACTOR } else { 1.0 };
                 rescored.push((run[at], score * factor));
+            }
+        }
+        rescored.into_iter().for_each(|(id, score)| scores[id as usize] = score);
+    }
+
+    /// Lifts the best records and their neighbours towards those around them that are closer in meaning.
+    pub(super) fn blend_in_sittings(&self, scores: &mut [f32], likeness: &Likeness) {
+        let mut rescored = Vec::new();
+        for (seed, _) in self.best_of(scores, SEEDS) {
+            let Some(doc) = self.doc(seed).filter(|doc| doc.facets.is_in_sittings()) else { continue };
+            let (run, place) = self.candidates.source.run_around(seed, doc, 2 * REACH, SITTING_MILLIS);
+            for at in place.saturating_sub(REACH)..run.len().min(place + REACH + 1) {
+                let (id, score) = (run[at], scores[run[at] as usize]);
+                let gains = BORROWED.iter().enumerate().filter_map(|(offset, share)| {
+                    let other = *run.get((at + offset).checked_sub(REACH)?)?;
+                    Some(share * (likeness.of(other)? - likeness.of(id)?).max(0.0))
+                });
+                rescored.extend((score > 0.0).then(|| (id, score + gains.sum::<f32>())));
             }
         }
         rescored.into_iter().for_each(|(id, score)| scores[id as usize] = score);

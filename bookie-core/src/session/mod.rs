@@ -10,6 +10,7 @@ pub(crate) mod replay;
 mod sources;
 pub(crate) mod title;
 pub(crate) mod tools;
+pub(crate) mod vectors;
 pub(crate) mod workflows;
 
 #[cfg(test)]
@@ -96,6 +97,8 @@ struct State {
     opening: Option<brief::KeptOpening>,
     deliveries: deliveries::Staged,
     dream: Option<dream::Run>,
+    /// The latest first.
+    vectors: Vec<vectors::OpenRequest>,
     has_logged_local: bool,
     last_failure: Option<Error>,
     warnings: Vec<String>,

@@ -11,6 +11,7 @@ pub(crate) mod platform;
 pub(crate) mod publish;
 pub(crate) mod root;
 pub(crate) mod settle;
+pub(crate) mod state_file;
 pub(crate) mod step;
 pub(crate) mod tracked;
 pub(crate) mod tree;

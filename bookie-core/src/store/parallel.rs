@@ -11,7 +11,7 @@ pub(crate) fn in_shares<T: Sync, R: Send>(files: &[T], work: impl Fn(&[T]) -> R 
 }
 
 /// `fewest` items are worth a thread.
-pub(super) fn in_shares_of<T: Sync, R: Send>(fewest: usize, items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+pub(crate) fn in_shares_of<T: Sync, R: Send>(fewest: usize, items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
     if items.len() < 2 * fewest {
         return vec![work(items)];
     }

@@ -12,6 +12,7 @@ pub(crate) mod forget;
 pub(crate) mod handoffs;
 pub(crate) mod info;
 pub(crate) mod init;
+pub(crate) mod meaning;
 pub(crate) mod mutation;
 pub(crate) mod page_text;
 pub(crate) mod query;

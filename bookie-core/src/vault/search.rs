@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Vault;
 use super::info::RecordInfo;
+use super::meaning::understood;
 use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest, SearchResult};
 use super::sources::{Asked, Scope};
 use super::view::{View, confirmed_source};
@@ -17,7 +18,7 @@ use crate::index::entry::{Doc, Facets, PathKey};
 use crate::index::words;
 use crate::recall::policy::Policy;
 use crate::recall::query::{Query, Terms};
-use crate::recall::{self, Found, Ranking, Reasons, passage};
+use crate::recall::{self, Found, Question, Ranking, Reasons, passage};
 use crate::store::parallel;
 
 /// How often a search starts over because a hit's file changed under it.
@@ -63,11 +64,16 @@ pub(crate) fn search(
     bodies: &[Bodies],
 ) -> Result<(SearchResult, Vec<Found>)> {
     let mut retries = 0..RETRIES;
+    let is_ranked = search.mode == SearchMode::Ranked;
+    let question = is_ranked.then(|| {
+        let each = views.iter_mut().map(|(source, view)| (view, admitting(source, search)));
+        understood(&search.query, &mut each.collect::<Vec<_>>())
+    });
     loop {
         let mut changed = vec![Vec::new(); views.len()];
-        let ranking = match search.mode {
-            SearchMode::Ranked => ranked(views, search, bodies),
-            _ => listed(views, search, bodies, &mut changed)?,
+        let ranking = match &question {
+            Some(question) => ranked(question, views, search, bodies),
+            None => listed(views, search, bodies, &mut changed)?,
         };
         let mut result = SearchResult { matched_count: ranking.matched, ..SearchResult::empty() };
         let (mut budget, mut origins) = (search.total_bytes, Vec::new());
@@ -98,7 +104,7 @@ fn admitting<'a>(source: &'a impl Asked, search: &'a Search) -> impl Fn(&Facets,
     }
 }
 
-fn ranked(views: &[(impl Asked, View)], search: &Search, bodies: &[Bodies]) -> Ranking {
+fn ranked(question: &Question, views: &[(impl Asked, View)], search: &Search, bodies: &[Bodies]) -> Ranking {
     let keeps = |doc: &Doc| search.keeps(doc);
     let mut policy = Policy::search(search.offset + search.limit);
     policy.keeps = (search.filters != Filters::default()).then_some(&keeps);
@@ -114,7 +120,7 @@ fn ranked(views: &[(impl Asked, View)], search: &Search, bodies: &[Bodies]) -> R
         view.visible(admitting(source, search)).without(bodies.get(place).into_iter().flat_map(Bodies::keys).copied())
     });
     let sources: Vec<_> = each.chain(stand_ins.iter().map(|(_, catalog)| catalog.visible(|_, _| true))).collect();
-    let mut ranking = recall::recall(&search.query, &sources, &policy);
+    let mut ranking = recall::recall(question, &sources, &policy);
     for found in ranking.top.iter_mut().filter(|found| found.source >= views.len()) {
         found.source = stand_ins[found.source - views.len()].0;
     }
@@ -160,7 +166,7 @@ fn listed(
         reasons: Reasons::default(),
     });
     let weighted = if search.mode == SearchMode::Terms { Query::parse(&search.query) } else { Query::default() };
-    Ok(Ranking { top: top.collect(), matched, weighted })
+    Ok(Ranking { top: top.collect(), matched, weighted, ..Ranking::default() })
 }
 
 impl View<'_> {
@@ -241,8 +247,7 @@ fn hit(
         let body = body.trim().replace("\r\n", "\n");
         let (field, text) =
             if body.is_empty() { (MatchedField::Title, title) } else { (MatchedField::Body, body.as_str()) };
-        let focus = (text.len() > room).then(|| passage::best_match(text, weighted, room)).flatten();
-        let kept = excerpt::whole_words_around(text, focus.unwrap_or_default(), room);
+        let kept = passage::best(text, weighted, found.reasons.part, room);
         (field, text[kept.clone()].to_owned(), kept.len() < text.len())
     };
     *budget -= excerpt.len();

@@ -17,11 +17,10 @@ use crate::format::manifest::Manifest;
 use crate::format::uid::Uid;
 use crate::format::{limits, path};
 use crate::host::Host;
-use crate::index::cache;
-use crate::index::cache::Cache;
 use crate::index::catalog::{Catalog, Standing};
 use crate::index::entry::{Doc, Facets, Target};
-use crate::index::freshness::Index;
+use crate::index::freshness::{Index, cache_folders};
+use crate::index::shelf::Shelf;
 use crate::index::visible::Visible;
 use crate::store::lock::WriteLock;
 use crate::store::root::{ReadFailure, Reader, Root};
@@ -73,7 +72,12 @@ impl Vault {
         // Taken out while it changes, so that a panic cannot leave half an update behind.
         let mut index = known.index.take().filter(|index| index.manifest.hash == manifest.hash).unwrap_or_else(|| {
             known.sidecar = Sidecar::default();
-            Index::new(Arc::clone(&manifest), self.cache_folder(&manifest), self.shared.is_managed)
+            Index::new(
+                Arc::clone(&manifest),
+                &self.host().caches(),
+                &self.cache_name(&manifest),
+                self.shared.is_managed,
+            )
         });
         let must_refresh = may_sweep || index.is_watched() || !index.is_loaded();
         let deadline = reading.and_then(|reading| reading.deadline);
@@ -100,22 +104,21 @@ impl Vault {
     }
 
     /// A memory's cache goes by its vault's UID, so that it is found again after the memory or the home has moved.
-    fn cache_folder(&self, manifest: &Manifest) -> PathBuf {
-        let name = if self.shared.is_managed { manifest.vault_uid.clone() } else { self.key() };
-        self.host().home.join("cache").join(cache::FORMAT).join(name)
+    fn cache_name(&self, manifest: &Manifest) -> String {
+        if self.shared.is_managed { manifest.vault_uid.clone() } else { self.key() }
     }
 
     /// Runs `remove`, which deletes the vault, and leaves no cache file of it, nor of another version of Bookie's.
     pub(crate) fn purging_cache<T>(&self, remove: impl FnOnce() -> Result<T>) -> Result<T> {
-        let caches = self.host().home.join("cache");
-        let folders = match self.manifest(&self.open_root()?) {
-            Ok(manifest) => vec![self.cache_folder(&manifest)],
+        let caches = self.host().caches();
+        let folders: Vec<PathBuf> = match self.manifest(&self.open_root()?) {
+            Ok(manifest) => cache_folders(&caches, &self.cache_name(&manifest)).into(),
             // Without a manifest nothing says which cache is this vault's, so all go.
             Err(_) => below(&caches).iter().flat_map(|format| below(format)).collect(),
         };
         let purge = || {
             self.shared.known.lock().index = None;
-            let empty = |folder: &PathBuf| Cache::new(folder.clone(), Digest::of("")).remove_all_but(&[]);
+            let empty = |folder: &PathBuf| Shelf::new(folder.clone(), 0).remove_all_but(&[]);
             folders.iter().try_for_each(empty).during("empty", &caches)
         };
         // Before, in case of a crash, and after, because a reader may have filled it again.
@@ -184,7 +187,8 @@ impl View<'_> {
 
     /// As [`Catalog::visible`], for recall.
     pub(crate) fn visible(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Visible<'_> {
-        self.catalog().visible(is_visible).without(self.copies.left_out.iter().copied())
+        let visible = self.catalog().visible(is_visible).with_vectors(&self.index.vectors);
+        visible.without(self.copies.left_out.iter().copied())
     }
 
     /// As [`Catalog::select`], for recall.

@@ -67,6 +67,13 @@ operations! {
     /// What the stored consent says about a model.
     reads consent(request: ConsentRequest) -> ConsentAnswer;
 
+    /// Turns recall by meaning on with the model in a folder, or off, for the whole home.
+    writes set_meaning(request: MeaningRequest) -> MeaningStatus;
+    /// Whether a model is turned on and runs, and how many notes wait for it.
+    reads meaning_status() -> MeaningStatus;
+    /// Gives every note that waits its vectors, with the model that is turned on.
+    reads embed_notes(request: EmbedRequest = {}) -> MeaningStatus;
+
     /// Makes this folder and another use one memory. Sessions of the memory that moved must be opened again.
     writes link(request: LinkRequest) -> Linked;
     /// Ends a link. The notes stay with the folder whose memory it is.
@@ -162,6 +169,10 @@ operations! {
     writes request_title(request: TitleRequest) for destination -> PreparedRequest;
     /// Cleans up a title and logs it.
     writes apply_title(reply: ModelReply) for destination -> Titled;
+    /// The texts for the host's own embedder: some questions, and parts of the notes that have no vector from it yet.
+    reads request_vectors(request: VectorsRequest) for destination -> TextsToEmbed;
+    /// Takes their vectors. Searches, briefs and saves with those questions then go by meaning too.
+    reads apply_vectors(reply: VectorsReply) for destination -> ();
 
     /// Stores a pointer to a result that its producer has verified. None of the result's text is stored.
     writes register_reference(record: ProducerRecord) -> Registered;

@@ -13,11 +13,12 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::format::page::{items_of, lines_of};
 use crate::format::secrets;
 use crate::format::sensitivity::Sensitivity;
+use crate::memory::Memory;
 use crate::memory::pages::{Page, PageState};
-use crate::memory::{Memory, state_file};
 use crate::recall::query::Query;
 use crate::recall::quotes::Quotes;
 use crate::store::lock::WriteLock;
+use crate::store::state_file;
 use crate::vault::view::View;
 
 /// Below this many distinct words, one correction can rightly change most of them.

@@ -9,8 +9,9 @@ use super::apply::Backup;
 use super::progress::Progress;
 use crate::error::{During, Result};
 use crate::format::conflict_copy;
-use crate::memory::{Memory, state_file};
+use crate::memory::Memory;
 use crate::store::lock::WriteLock;
+use crate::store::state_file;
 use crate::store::{publish, settle};
 
 pub(crate) const STATE_FILE: &str = "/dream-state.json";

@@ -5,16 +5,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::layout::{Line, Section};
-use crate::format::{excerpt, limits};
+use crate::format::excerpt;
 use crate::guard::prose::BriefPart;
 use crate::guard::refusal::Stop;
 use crate::guard::source::SourceId;
 use crate::index::entry::{Doc, Facets};
 use crate::memory::note::one_line;
 use crate::recall::policy::Policy;
+use crate::recall::prompt::for_prompt;
 use crate::recall::query::Query;
-use crate::recall::{Ranking, newest_first, passage, recall};
+use crate::recall::{Question, Ranking, newest_first, passage, recall};
 use crate::session::{Session, Views};
+use crate::vault::meaning::understood;
 use crate::vault::search::body;
 use crate::vault::view::{View, confirmed_source};
 
@@ -31,9 +33,14 @@ impl Session {
         policy: &Policy,
         has_line: &dyn Fn(u64) -> bool,
     ) -> Result<Section, Stop> {
-        let prompt = excerpt::prefix(prompt, limits::QUERY_BYTES);
         let of_pages = self.lines_for_prompt(views, prompt, has_line)?;
-        let mut ranking = rank(views, prompt, policy);
+        let mut ranking = for_prompt(prompt, |text, is_asked| {
+            let each = views.iter_mut().filter(|_| is_asked);
+            let each =
+                each.map(|(source, view)| (view, |facets: &Facets, now| source.audience.may_recall(facets, now)));
+            let meaning = understood(text, &mut each.collect::<Vec<_>>()).meaning;
+            rank(views, &Question { text, meaning, host: Some(self.host()) }, policy)
+        });
         ranking.top.sort_by(|a, b| newest_first(&b.doc, &a.doc));
         let is_mixed = ranking.top.iter().any(|found| views[found.source].0.id != SourceId::Own);
         let lines = ranking.top.iter().filter_map(|found| {
@@ -58,7 +65,8 @@ impl Session {
     /// A note names a file by any end of its path. The file itself is never looked at.
     fn notes_for_file(&self, views: &Views, file: &Path, is_new: &dyn Fn(&Doc) -> bool) -> Vec<Line> {
         let file = self.shared.cwd.join(file);
-        let ranking = rank(views, &file.file_name().unwrap_or_default().to_string_lossy(), &Policy::file(is_new));
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let ranking = rank(views, &Question::in_words(&name), &Policy::file(is_new));
         let lines = ranking.top.iter().filter_map(|found| {
             let (source, view) = &views[found.source];
             let text = text_of(view, &found.doc)?;
@@ -74,9 +82,7 @@ impl Session {
 
     /// A long text is cut to the part that best matches `weighted`.
     fn marked_excerpt(&self, source: SourceId, doc: &Doc, marks: &str, text: &str, weighted: &Query) -> Line {
-        let is_long = text.len() > MAX_RECALLED_BYTES;
-        let focus = is_long.then(|| passage::best_match(text, weighted, MAX_RECALLED_BYTES)).flatten();
-        let kept = excerpt::whole_words_around(text, focus.unwrap_or_default(), MAX_RECALLED_BYTES);
+        let kept = passage::best(text, weighted, None, MAX_RECALLED_BYTES);
         self.note_line(source, doc, marks, text, kept)
     }
 
@@ -114,7 +120,7 @@ impl Session {
     }
 }
 
-fn rank(views: &Views, question: &str, policy: &Policy) -> Ranking {
+fn rank(views: &Views, question: &Question, policy: &Policy) -> Ranking {
     let notes = views
         .iter()
         .map(|(source, view)| view.visible(|facets, standing| source.audience.may_recall(facets, standing)));

@@ -8,7 +8,6 @@ use super::layout::Line;
 use super::notes::MAX_RECALLED_BYTES;
 use super::opening::{memory_lines, page_line};
 use crate::error::Result;
-use crate::format::excerpt;
 use crate::format::page::{lines_of, parts_of};
 use crate::guard::refusal::Stop;
 use crate::guard::source::{GrantedSource, SourceId};
@@ -17,9 +16,10 @@ use crate::index::catalog::Catalog;
 use crate::index::entry::{Doc, Facets, PathKey, RecordRole};
 use crate::memory::dream::progress::Progress;
 use crate::recall::policy::Policy;
+use crate::recall::prompt::{for_prompt, within_limit};
 use crate::recall::query::{Query, topic_terms};
 use crate::recall::quotes::Quotes;
-use crate::recall::{passage, recall};
+use crate::recall::{Question, passage, recall};
 use crate::session::{Session, Views};
 use crate::vault::view::View;
 
@@ -44,7 +44,7 @@ impl Session {
         prompt: &str,
         is_known: &dyn Fn(u64) -> bool,
     ) -> Result<Vec<Line>, Stop> {
-        let terms: Vec<String> = topic_terms(prompt).collect();
+        let terms: Vec<String> = topic_terms(&within_limit(prompt)).collect();
         if views.iter().all(|(source, view)| terms.iter().all(|term| pages_with(source, view, term).is_empty())) {
             return Ok(Vec::new());
         }
@@ -59,7 +59,8 @@ impl Session {
         // Each line stands as a record of its own, whose time is its place in the list.
         let records: Vec<Doc> = (0..).zip(&found).map(|(place, line)| record_for(&line.page, place)).collect();
         let catalog = Catalog::of_bodies(records.iter().zip(found.iter().map(|line| line.words.as_str())));
-        let ranking = recall(prompt, &[catalog.visible(|_, _| true)], &Policy::brief(&[]));
+        let sources = [catalog.visible(|_, _| true)];
+        let ranking = for_prompt(prompt, |text, _| recall(&Question::in_words(text), &sources, &Policy::brief(&[])));
         let mut best: Vec<usize> = ranking.top.iter().take(MAX_LINES).map(|hit| hit.doc.entry.at as usize).collect();
         best.sort_unstable();
         Ok(best.into_iter().map(|place| excerpt_of(&found[place], &ranking.weighted)).collect())
@@ -134,8 +135,7 @@ fn excerpt_of(Candidate { source, page, text, .. }: &Candidate, weighted: &Query
     if text.len() <= MAX_RECALLED_BYTES {
         return whole;
     }
-    let focus = passage::best_match(text, weighted, MAX_RECALLED_BYTES).unwrap_or_default();
-    let kept = excerpt::whole_words_around(text, focus, MAX_RECALLED_BYTES);
+    let kept = passage::best(text, weighted, None, MAX_RECALLED_BYTES);
     let [before, after] = [kept.start > 0, kept.end < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
     Line { text: page_line(*source, page, &[before, &text[kept], after].concat()).text, is_whole: false, ..whole }
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::memory::state_file;
 use crate::store::lock::WriteLock;
+use crate::store::state_file;
 
 pub(super) const FILE: &str = "/imports.json";
 

@@ -13,9 +13,10 @@ use crate::format::diagnostic::DiagnosticCode;
 use crate::format::manifest::Manifest;
 use crate::format::recall_state::{MARKER_FILE, STATE_FILE};
 use crate::format::{conflict_copy, limits, path};
+use crate::memory::Memory;
 use crate::memory::dream::state::{self as dream_state, DreamState};
 use crate::memory::home::Place;
-use crate::memory::{Memory, state_file};
+use crate::store::state_file;
 use crate::store::{lock, publish};
 use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
 

@@ -1,4 +1,4 @@
-//! The JSON files beside a memory's vault that say how far some work has come.
+//! The small JSON files of the home, such as those beside a memory's vault that say how far some work has come.
 
 use std::path::Path;
 
@@ -30,6 +30,11 @@ pub(crate) fn read<T: DeserializeOwned>(folder: &Path, file: &str) -> Result<Opt
 }
 
 pub(crate) fn write(_: &WriteLock, folder: &Path, file: &str, state: &impl Serialize) -> Result<()> {
+    replace(folder, file, state)
+}
+
+/// For a file that is never read in order to change it, and so needs no lock.
+pub(crate) fn replace(folder: &Path, file: &str, state: &impl Serialize) -> Result<()> {
     let text = format!("{:#}\n", joined(json!({ "version": VERSION }), json!(state)));
     Root::open(folder, true)
         .and_then(|root| publish::replace_file(&root, file, text.as_bytes()))

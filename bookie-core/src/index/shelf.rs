@@ -1,0 +1,108 @@
+//! A folder of the cache, which any number of processes share without a lock.
+//!
+//! A file is written once, appears by rename and is read whole. It has a head that serde reads and a tail of plain
+//! bytes. Any process may add or delete files at any time, so a file that cannot be read is merely absent.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::store::publish::{self, Staged};
+use crate::store::root::Root;
+use crate::store::{platform, settle, step};
+
+/// The length of the head, and the checksum.
+const PREAMBLE_BYTES: usize = 16;
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
+
+pub(crate) struct Shelf {
+    /// `<cache>/<format>/<vault>`.
+    folder: PathBuf,
+    /// Files that were written with another seed read as damaged.
+    seed: u64,
+}
+
+impl Shelf {
+    pub(crate) fn new(folder: PathBuf, seed: u64) -> Self {
+        Self { folder, seed }
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(name)
+    }
+
+    /// The largest first, without those that another process is still writing.
+    pub(super) fn names(&self) -> Vec<String> {
+        let files = self.folder.read_dir().into_iter().flatten().filter_map(|entry| {
+            let (entry, metadata) = entry.and_then(|entry| entry.metadata().map(|metadata| (entry, metadata))).ok()?;
+            let name = entry.file_name().into_string().ok()?;
+            let is_abandoned =
+                || metadata.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age > ABANDONED_AFTER));
+            (!publish::is_temporary(&name) || is_abandoned()).then_some((metadata.len(), name))
+        });
+        let mut files: Vec<_> = files.collect();
+        files.sort_unstable_by(|a, b| b.cmp(a));
+        files.into_iter().map(|(_, name)| name).collect()
+    }
+
+    fn checksum(&self, head: &[u8], tail: &[u8]) -> u64 {
+        let mut hasher = Xxh3::with_seed(self.seed);
+        hasher.update(head);
+        hasher.update(tail);
+        hasher.digest()
+    }
+
+    pub(super) fn read<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Vec<u8>)> {
+        let (mut file, metadata) = Root::open(&self.folder, true).ok()?.reader().open(name).ok()?;
+        let mut preamble = [[0; 8]; 2];
+        file.read_exact(preamble.as_flattened_mut()).ok()?;
+        let [head_length, checksum] = preamble.map(u64::from_le_bytes);
+        let tail_length = metadata.len().checked_sub(PREAMBLE_BYTES as u64)?.checked_sub(head_length)?;
+        // A damaged file can be of any size, and running out of memory for it must not end the process.
+        let mut next = |length: u64| {
+            let mut bytes = Vec::new();
+            bytes.try_reserve_exact(length.try_into().ok()?).ok()?;
+            (&mut file).take(length).read_to_end(&mut bytes).ok().map(|_| bytes)
+        };
+        let (head, tail) = (next(head_length)?, next(tail_length)?);
+        let head = (self.checksum(&head, &tail) == checksum).then(|| postcard::from_bytes(&head).ok())??;
+        Some((head, tail))
+    }
+
+    /// Returns the new file's name, which ends in `suffix`.
+    pub(super) fn store(&self, head: &impl Serialize, tail: &[u8], suffix: &str) -> io::Result<String> {
+        let head = postcard::to_stdvec(head).map_err(io::Error::other)?;
+        let preamble = [head.len() as u64, self.checksum(&head, tail)].map(u64::to_le_bytes);
+        platform::create_private_folders(&self.folder)?;
+        let mut staged = Staged::create(Root::open(&self.folder, true)?.folder("")?, true)?;
+        [preamble.as_flattened(), &head, tail].into_iter().try_for_each(|part| step::write(&staged.file, part))?;
+        let name = format!("{}{suffix}", uuid::Uuid::new_v4().simple());
+        staged.rename_new(&name)?;
+        Ok(name)
+    }
+
+    pub(super) fn remove(&self, name: &str) {
+        let _ = std::fs::remove_file(self.path(name));
+    }
+
+    /// Removes the vault's files in every format, since those of other processes and of other versions of Bookie may hold
+    /// text that must now go.
+    ///
+    /// Folders stay, because a reader may be putting a file there just now.
+    pub(crate) fn remove_all_but(&self, kept: &[PathBuf]) -> io::Result<()> {
+        let (formats, name) = (self.folder.ancestors().nth(2), self.folder.file_name().unwrap_or_default());
+        let folders =
+            formats.into_iter().flat_map(Path::read_dir).flatten().flatten().map(|format| format.path().join(name));
+        let folders: Vec<_> = folders.filter(|folder| folder.is_dir()).collect();
+        let files = folders.iter().flat_map(|folder| folder.read_dir()).flatten().flatten().map(|file| file.path());
+        let failures = files.filter(|file| !kept.contains(file)).filter_map(|file| std::fs::remove_file(file).err());
+        failures.filter(|cause| cause.kind() != io::ErrorKind::NotFound).last().map_or(Ok(()), Err)?;
+        // Or a power cut would bring back these files, and those that a merge removed earlier.
+        let mut failures = folders.iter().filter_map(|folder| settle::folder(folder).err());
+        failures.find(|cause| cause.kind() != io::ErrorKind::NotFound).map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,81 @@
+//! The terms to look for: those of the question, their stems in the records' languages, and what slips were meant as.
+
+use std::cmp::Reverse;
+
+use super::query::Query;
+use super::spelling::{completions, corrections};
+use crate::index::languages::Language;
+use crate::index::visible::Visible;
+use crate::index::words;
+
+/// A pasted log is full of words that no note has, and none of them is a slip.
+const MAX_CORRECTED: usize = 16;
+/// In a longer question, an unknown word is more often just that.
+const FEW_TERMS: usize = 4;
+const GUESS_WEIGHT: f32 = 0.5;
+
+pub(super) struct Term {
+    pub weight: f32,
+    /// The term itself comes first. A record has it as often as it has its commonest form.
+    pub forms: Vec<String>,
+}
+
+impl Term {
+    pub(super) fn new((term, weight): (String, f32)) -> Self {
+        Self { weight, forms: vec![term] }
+    }
+
+    /// Each record that has it and how often, by rising number.
+    pub(super) fn holders(&self, source: &Visible) -> Vec<(u32, u32)> {
+        let mut each = self.forms.iter().map(|form| source.holders(form));
+        let mut holders = each.next().unwrap_or_default();
+        let own = holders.len();
+        holders.extend(each.flatten());
+        if holders.len() > own {
+            holders.sort_by_key(|&(id, frequency)| (id, Reverse(frequency)));
+            holders.dedup_by_key(|holder| holder.0);
+        }
+        holders
+    }
+}
+
+/// The terms of `query`, which was made from `text`, each with its stems in `languages`.
+pub(super) fn in_languages(query: &Query, text: &str, languages: &[Language]) -> Vec<Term> {
+    let mut terms: Vec<Term> = query.0.iter().cloned().map(Term::new).collect();
+    if !languages.is_empty() {
+        words::scan(text, |word| {
+            let Some(place) = query.place_of(word.text) else { return };
+            terms[place].forms.extend(languages.iter().filter_map(|language| language.term(text, &word)));
+        });
+    }
+    terms
+}
+
+/// For each of those terms that no record has: what it may be a slip for, or else the start of.
+pub(super) fn guesses(query: &Query, terms: &[Term], text: &str, sources: &[Visible]) -> Vec<(String, f32)> {
+    let mut unknown: Vec<(usize, String)> = Vec::new();
+    let mut is_open = vec![true; terms.len()];
+    words::scan(text, |word| {
+        let place = query.place_of(word.text).filter(|&place| unknown.len() < MAX_CORRECTED && is_open[place]);
+        if let Some(place) = place {
+            is_open[place] = false;
+            let is_known = terms[place].forms.iter().any(|form| is_held(form, sources));
+            unknown.extend((!is_known).then(|| (place, word.text.to_owned())));
+        }
+    });
+    let trust = if terms.len() <= FEW_TERMS { 1.0 } else { GUESS_WEIGHT };
+    let each = unknown.into_iter().flat_map(|(place, word)| {
+        let Term { weight, forms } = &terms[place];
+        let (guessed, share) = match corrections(&word, &forms[0], sources) {
+            none if none.is_empty() => (completions(&forms[0], sources), GUESS_WEIGHT),
+            corrected => (corrected, trust),
+        };
+        guessed.into_iter().map(move |term| (term, weight * share))
+    });
+    each.collect()
+}
+
+/// Every guess passes this, so none depends on a hidden record.
+pub(super) fn is_held(term: &str, sources: &[Visible]) -> bool {
+    sources.iter().any(|source| source.count_holders(term, 1) > 0)
+}
