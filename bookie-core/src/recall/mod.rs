@@ -50,13 +50,14 @@ pub(crate) struct Ranking {
 
 pub(crate) fn recall(question: &str, sources: &[Visible], policy: &Policy) -> Ranking {
     let (query, needed_terms) = policy.terms.of(question, sources);
-    let period = policy.reads_context.then(|| Period::named_in(question)).flatten();
+    let has_period = policy.reads_context && Period::is_named_in(question);
+    let period = has_period.then(|| Period::named_in(question, &jiff::ZonedDateTime::now())).flatten();
     let candidates: Vec<Candidates> = sources.iter().map(|source| Candidates::gather(source, &query)).collect();
     let statistics = Statistics::pooled(&query, &candidates);
 
     let (mut top, mut matched) = (Vec::new(), 0);
     for (source, candidates) in candidates.iter().enumerate() {
-        let scorer = Scorer { candidates, statistics: &statistics, period };
+        let scorer = Scorer { candidates, statistics: &statistics, period: period.as_ref() };
         let mut scores = scorer.own_scores(policy.keeps);
         if policy.reads_context {
             scorer.rerank_in_sittings(&mut scores);

@@ -54,7 +54,7 @@ impl Statistics {
 pub(super) struct Scorer<'a> {
     pub candidates: &'a Candidates<'a>,
     pub statistics: &'a Statistics,
-    pub period: Option<Period>,
+    pub period: Option<&'a Period>,
 }
 
 impl<'a> Scorer<'a> {

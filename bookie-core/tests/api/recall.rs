@@ -97,6 +97,14 @@ fn a_named_day_prefers_its_notes_and_a_statement_outranks_a_question() {
 }
 
 #[test]
+fn may_as_a_verb_prefers_no_month() {
+    let fx = TestMemory::new();
+    fx.save(RememberRequest::new("The shop sign is green").at("2031-05-14T12:00Z"));
+    fx.save(RememberRequest::new("Sign in fails when the clock is wrong").at("2031-02-14T12:00Z"));
+    assert_eq!(fx.find("why sign in may fail")[0], "Sign in fails when the clock is wrong");
+}
+
+#[test]
 fn pages_follow_each_other_in_every_mode() {
     let fx = TestMemory::new();
     (0..5).for_each(|number| drop(fx.save(format!("Tide {number}"))));
