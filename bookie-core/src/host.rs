@@ -44,6 +44,11 @@ impl Host {
         self.zone().to_datetime(time)
     }
 
+    /// A time as it is shown: with the user's day, and the offset that keeps it exact.
+    pub(crate) fn local_text(&self, millis: i64) -> String {
+        in_zone(Timestamp::from_millisecond(millis).unwrap_or(Timestamp::MAX), &self.zone(), 3)
+    }
+
     /// In minutes.
     pub(crate) fn utc_offset(&self, time: Timestamp) -> i16 {
         (self.zone().to_offset(time).seconds() / 60) as i16
@@ -60,4 +65,9 @@ impl Host {
                 Error::input(format!("{field} is not a time; write it like 2031-04-11 or 2031-04-11T09:30:00Z"))
             })
     }
+}
+
+/// RFC 3339 with the zone's offset, or with `Z` if it has none.
+pub(crate) fn in_zone(time: Timestamp, zone: &TimeZone, decimals: usize) -> String {
+    format!("{:.decimals$}", time.display_with_offset(zone.to_offset(time))).replace("+00:00", "Z")
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::time::{Duration, Instant};
 
 use cap_std::fs::{Dir, Metadata};
-use jiff::Timestamp;
+use jiff::{Timestamp, tz::TimeZone};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -16,6 +16,7 @@ use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::format::grammar::timestamp_text;
 use crate::format::secrets;
+use crate::host::in_zone;
 
 /// No ordinary write takes this long. It is less than a waiter's patience, so whoever made one give up has passed it.
 const LONG: Duration = Duration::from_secs(3);
@@ -96,7 +97,7 @@ impl Holder {
     pub(crate) fn describe(&self) -> String {
         let process = self.claim["pid"].as_u64().map_or("An unknown program".into(), |pid| format!("Process {pid}"));
         let host = self.claim["host"].as_str().map(|host| format!(" on {:.64}", secrets::mask(host)));
-        let since = self.since().map(|since| format!(" at {since:.0}"));
+        let since = self.since().map(|since| format!(" at {}", in_zone(since, &TimeZone::system(), 0)));
         let life = match self.life {
             Life::Alive => "is still running or suspended",
             Life::Dead => "is dead",

@@ -212,3 +212,17 @@ fn a_host_is_offered_only_what_it_can_carry_out() {
     };
     assert!(only_looks(reading()) && !only_looks(saving()));
 }
+
+#[test]
+fn a_model_is_told_the_users_day() {
+    for (zone, at) in [("+02:00", "2031-04-11T00:30:00.000+02:00"), ("-07:00", "2031-04-11T23:30:00.000-07:00")] {
+        let test = TestMemory::new();
+        let memory = Memory::open(test.options().time_zone(zone)).unwrap();
+        let saved = memory.remember(RememberRequest::new("The lamps are brass").at(at)).unwrap();
+        let session = memory.session(reading()).unwrap();
+        assert_eq!(session.get("search", json!({ "query": "lamps" }))["results"][0]["at"], at);
+        assert_eq!(session.get("read", json!({ "id": saved.uid }))["at"], at);
+        assert!(session.brief("lamps", &model()).unwrap().recalled().contains("- 2031-04-11 The lamps"));
+        assert!(memory.read(saved.uid).unwrap().info.at.ends_with(":30:00.000Z"));
+    }
+}

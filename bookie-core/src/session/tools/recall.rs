@@ -5,7 +5,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Outcome, Reply};
-use crate::format::grammar::timestamp_text;
 use crate::format::record::RecordType;
 use crate::format::yaml::{joined, mapping};
 use crate::format::{excerpt, limits};
@@ -196,7 +195,7 @@ impl Session {
             "scope": (!is_vault).then(|| source.scope()),
             "type": (is_vault || facets.kind != RecordType::Activity).then_some(facets.kind),
             "title": excerpt::prefix(&entry.title, MAX_TITLE_BYTES),
-            "at": timestamp_text(entry.at),
+            "at": self.host().local_text(entry.at),
             "tags": (!tags.is_empty()).then_some(tags),
             "pinned": facets.is_pinned.then_some(true),
             "delivered": (is_users && facets.is_delivery).then_some(true),

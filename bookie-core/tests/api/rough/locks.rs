@@ -36,7 +36,9 @@ fn a_suspended_holder_is_named() {
     let (fx, file, since) = claimed(&host);
     file.lock().unwrap();
     for text in complaints(&fx) {
-        assert!(text.contains(&format!("Process 4242 on {host} took the lock at {since}")), "{text}");
+        let local =
+            since.parse::<jiff::Timestamp>().unwrap().to_zoned_datetime(jiff::tz::TimeZone::system()).datetime();
+        assert!(text.contains(&format!("Process 4242 on {host} took the lock at {local}")), "{text}");
     }
 }
 
