@@ -48,6 +48,56 @@ fn an_entry_that_was_cut_is_recalled_by_a_prompt_once() {
     assert_eq!(recalled("Which ink did we choose for the atlas?"), "");
 }
 
+/// A text that no brief has room for, with a fact a third of the way in and another at two thirds.
+fn long_items() -> Vec<String> {
+    let item = |n| match n {
+        12 => "the gilder is paid weekly".to_owned(),
+        24 => "the vellum comes from Ghent".to_owned(),
+        _ => format!("drew sheet {n} {}", "of the outer harbour ".repeat(10)),
+    };
+    (0..39).map(item).collect()
+}
+
+#[test]
+fn the_part_that_was_cut_from_an_entry_a_line_or_a_pin_is_recalled_at_any_budget() {
+    let ways: [fn(&TestMemory); 3] = [
+        |test| drop(test.memory.journal(JournalRequest::new("Drew the atlas").completed(long_items())).unwrap()),
+        |test| drop(test.memory.rewrite(long_items().join("; ")).unwrap()),
+        |test| drop(test.save(RememberRequest::new(long_items().join("; ")).pinned(true))),
+    ];
+    for (way, store) in ways.iter().enumerate() {
+        let test = TestMemory::new();
+        store(&test);
+        for budget in [1_000, 1_500, 2_000, 3_000] {
+            let brief = brief(&test.memory, BriefRequest::new("When is the gilder paid?").max_bytes(budget));
+            assert!(!brief.standing().contains("gilder"), "{way}, {budget}: {brief:?}");
+            assert!(brief.recalled().contains("gilder is paid weekly"), "{way}, {budget}: {brief:?}");
+        }
+    }
+}
+
+#[test]
+fn each_part_of_a_cut_entry_is_recalled_once() {
+    let test = TestMemory::new();
+    test.at("2021-04-01T09:00Z").journal(JournalRequest::new("Drew the atlas").completed(long_items())).unwrap();
+    (0..40).for_each(|n| drop(log(&test.memory, &format!("Bound copy {n} {}", "in green cloth ".repeat(30)))));
+    let session = test.session(saving());
+    let ask = |prompt| session.observe(ConversationEvent::new(EventKind::Prompt).prompt(prompt), &model());
+    assert!(ask("When is the gilder paid?").text().contains("paid weekly"));
+    assert!(ask("Where is the vellum from?").text().contains("from Ghent"));
+    assert_eq!(ask("When is the gilder paid?").text(), "");
+}
+
+#[test]
+fn long_notes_leave_room_for_a_cut_entry() {
+    let test = long_journal();
+    for shelf in 0..4 {
+        test.save(format!("Shelf {shelf} has walnut ink. {}", "It is dusted on Mondays. ".repeat(40)));
+    }
+    let brief = brief(&test.memory, BriefRequest::new("walnut ink").max_bytes(12_000));
+    assert!(brief.recalled().contains("Chose walnut") && brief.recalled().matches("Shelf").count() >= 4, "{brief:?}");
+}
+
 #[test]
 fn a_hidden_entry_is_not_recalled_and_moves_no_other() {
     let recalled = |has_hidden: bool| {

@@ -95,8 +95,9 @@ impl Session {
             let opening = self.kept_opening(views, opening_budget, request.titles)?;
             let shown: Vec<Doc> = opening.whole_notes().cloned().collect();
             let is_shown = |key| opening.lines().any(|line| line.key == key);
-            let notes = self.notes_for_prompt(views, &request.prompt, &Policy::brief(&shown), &is_shown)?;
-            Ok([opening, self.block(RECALLED_PREAMBLE, vec![notes], budget - opening_budget)])
+            let room = budget - opening_budget;
+            let notes = self.notes_for_prompt(views, &request.prompt, &Policy::brief(&shown), &is_shown, room)?;
+            Ok([opening, self.block(RECALLED_PREAMBLE, vec![notes], room)])
         })?;
         let mut provenance = opening.provenance();
         provenance.extend(&recalled.provenance());

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::RECALLED_PREAMBLE;
 use super::layout::{Line, Section};
 use crate::format::{excerpt, limits};
 use crate::guard::prose::BriefPart;
@@ -18,30 +19,56 @@ use crate::session::{Session, Views};
 use crate::vault::search::body;
 use crate::vault::view::{View, confirmed_source};
 
-pub(super) const MAX_RECALLED_BYTES: usize = 700;
+const MAX_RECALLED_BYTES: usize = 700;
+/// Excerpts shrink through these sizes while that lets more of them be shown.
+const EXCERPT_BYTES: [usize; 4] = [MAX_RECALLED_BYTES, 350, 175, 70];
 const MAX_FILES: usize = 16;
 const MAX_NOTES_A_FILE: usize = 3;
 
 impl Session {
-    /// What matches the prompt. If it does not fit, the lines of pages go first, and then the oldest notes.
+    /// What matches the prompt. If it does not fit `budget`, the lines of pages go first, and then the oldest notes.
     pub(crate) fn notes_for_prompt(
         &self,
         views: &mut Views,
         prompt: &str,
         policy: &Policy,
         has_line: &dyn Fn(u64) -> bool,
+        budget: usize,
     ) -> Result<Section, Stop> {
         let prompt = excerpt::prefix(prompt, limits::QUERY_BYTES);
         let of_pages = self.lines_for_prompt(views, prompt, has_line)?;
         let mut ranking = rank(views, prompt, policy);
         ranking.top.sort_by(|a, b| newest_first(&b.doc, &a.doc));
         let is_mixed = ranking.top.iter().any(|found| views[found.source].0.id != SourceId::Own);
-        let lines = ranking.top.iter().filter_map(|found| {
+        let notes = ranking.top.iter().filter_map(|found| {
             let (source, view) = &views[found.source];
-            let marks = self.marks(source.id, &found.doc, is_mixed);
-            Some(self.marked_excerpt(source.id, &found.doc, &marks, &text_of(view, &found.doc)?, &ranking.weighted))
+            Some((source.id, &found.doc, self.marks(source.id, &found.doc, is_mixed), text_of(view, &found.doc)?))
         });
-        Ok(Section::new(BriefPart::Recalled, of_pages.into_iter().chain(lines)))
+        let notes: Vec<_> = notes.collect();
+        Ok(self.fullest(budget, |size| {
+            let notes = notes.iter().map(|(source, doc, marks, text)| {
+                self.note_line(*source, doc, marks, text, best_part(text, &ranking.weighted, size))
+            });
+            Section::new(BriefPart::Recalled, of_pages.excerpts(size).filter(|line| !has_line(line.key)).chain(notes))
+        }))
+    }
+
+    /// The section with the longest excerpts that loses the fewest lines. Fitting would cut a line at its end, wherever
+    /// its match is.
+    fn fullest(&self, budget: usize, with_excerpts_of: impl Fn(usize) -> Section) -> Section {
+        let mut best = (usize::MAX, Section::new(BriefPart::Recalled, []));
+        for size in EXCERPT_BYTES {
+            let section = with_excerpts_of(size);
+            let fitted = self.block(RECALLED_PREAMBLE, vec![section.clone()], budget);
+            let lost = section.lines.iter().filter(|line| fitted.lines().all(|kept| kept.key != line.key)).count();
+            if lost < best.0 || best.0 == best.1.lines.len() {
+                best = (lost, section);
+            }
+            if lost == 0 {
+                break;
+            }
+        }
+        best.1
     }
 
     /// The notes that name one of these files.
@@ -69,15 +96,8 @@ impl Session {
     }
 
     pub(crate) fn excerpt_line(&self, source: SourceId, doc: &Doc, text: &str, weighted: &Query) -> Line {
-        self.marked_excerpt(source, doc, &self.marks(source, doc, false), text, weighted)
-    }
-
-    /// A long text is cut to the part that best matches `weighted`.
-    fn marked_excerpt(&self, source: SourceId, doc: &Doc, marks: &str, text: &str, weighted: &Query) -> Line {
-        let is_long = text.len() > MAX_RECALLED_BYTES;
-        let focus = is_long.then(|| passage::best_match(text, weighted, MAX_RECALLED_BYTES)).flatten();
-        let kept = excerpt::whole_words_around(text, focus.unwrap_or_default(), MAX_RECALLED_BYTES);
-        self.note_line(source, doc, marks, text, kept)
+        let kept = best_part(text, weighted, MAX_RECALLED_BYTES);
+        self.note_line(source, doc, &self.marks(source, doc, false), text, kept)
     }
 
     /// One dated line with the `kept` part of `text`, and the title unless the text starts with it.
@@ -112,6 +132,12 @@ impl Session {
     pub(crate) fn date_of(&self, doc: &Doc) -> jiff::civil::Date {
         self.host().local(jiff::Timestamp::from_millisecond(doc.entry.at).unwrap_or(jiff::Timestamp::MAX)).date()
     }
+}
+
+/// All of a short text, and of a long one the `size` bytes that best match `weighted`.
+pub(super) fn best_part(text: &str, weighted: &Query, size: usize) -> Range<usize> {
+    let focus = (text.len() > size).then(|| passage::best_match(text, weighted, size)).flatten();
+    excerpt::whole_words_around(text, focus.unwrap_or_default(), size)
 }
 
 fn rank(views: &Views, question: &str, policy: &Policy) -> Ranking {

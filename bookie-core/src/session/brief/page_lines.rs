@@ -5,21 +5,20 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 
 use super::layout::Line;
-use super::notes::MAX_RECALLED_BYTES;
+use super::notes::best_part;
 use super::opening::{memory_lines, page_line};
 use crate::error::Result;
-use crate::format::excerpt;
 use crate::format::page::{lines_of, parts_of};
 use crate::guard::refusal::Stop;
 use crate::guard::source::{GrantedSource, SourceId};
 use crate::guard::withheld::withheld_in;
 use crate::index::catalog::Catalog;
-use crate::index::entry::{Doc, Facets, PathKey, RecordRole};
+use crate::index::entry::{Doc, Facets, PathKey, RecordRole, text_key};
 use crate::memory::dream::progress::Progress;
 use crate::recall::policy::Policy;
 use crate::recall::query::{Query, topic_terms};
 use crate::recall::quotes::Quotes;
-use crate::recall::{passage, recall};
+use crate::recall::recall;
 use crate::session::{Session, Views};
 use crate::vault::view::View;
 
@@ -36,17 +35,30 @@ struct Candidate {
     terms: Vec<String>,
 }
 
+/// The lines that match a prompt best, oldest first.
+#[derive(Default)]
+pub(super) struct PageLines {
+    lines: Vec<Candidate>,
+    weighted: Query,
+}
+
+impl PageLines {
+    pub(super) fn excerpts(&self, size: usize) -> impl Iterator<Item = Line> {
+        self.lines.iter().map(move |line| excerpt_of(line, &self.weighted, size))
+    }
+}
+
 impl Session {
-    /// Oldest first. `is_known` is asked about each line's [key](Line::key).
+    /// `is_known` is asked about each line's [key](Line::key).
     pub(super) fn lines_for_prompt(
         &self,
         views: &mut Views,
         prompt: &str,
         is_known: &dyn Fn(u64) -> bool,
-    ) -> Result<Vec<Line>, Stop> {
+    ) -> Result<PageLines, Stop> {
         let terms: Vec<String> = topic_terms(prompt).collect();
         if views.iter().all(|(source, view)| terms.iter().all(|term| pages_with(source, view, term).is_empty())) {
-            return Ok(Vec::new());
+            return Ok(PageLines::default());
         }
         let (progress, withheld, mut found) = (self.dream_progress(), withheld_in(views)?, Vec::new());
         for (source, view) in views.iter_mut() {
@@ -60,9 +72,9 @@ impl Session {
         let records: Vec<Doc> = (0..).zip(&found).map(|(place, line)| record_for(&line.page, place)).collect();
         let catalog = Catalog::of_bodies(records.iter().zip(found.iter().map(|line| line.words.as_str())));
         let ranking = recall(prompt, &[catalog.visible(|_, _| true)], &Policy::brief(&[]));
-        let mut best: Vec<usize> = ranking.top.iter().take(MAX_LINES).map(|hit| hit.doc.entry.at as usize).collect();
-        best.sort_unstable();
-        Ok(best.into_iter().map(|place| excerpt_of(&found[place], &ranking.weighted)).collect())
+        let is_best = |place| ranking.top.iter().take(MAX_LINES).any(|hit| hit.doc.entry.at == place);
+        let lines = (0..).zip(found).filter_map(|(place, line)| is_best(place).then_some(line)).collect();
+        Ok(PageLines { lines, weighted: ranking.weighted })
     }
 }
 
@@ -129,13 +141,14 @@ fn record_for(page: &Doc, place: i64) -> Doc {
     record
 }
 
-fn excerpt_of(Candidate { source, page, text, .. }: &Candidate, weighted: &Query) -> Line {
+fn excerpt_of(Candidate { source, page, text, .. }: &Candidate, weighted: &Query, size: usize) -> Line {
     let whole = page_line(*source, page, text);
-    if text.len() <= MAX_RECALLED_BYTES {
+    if text.len() <= size {
         return whole;
     }
-    let focus = passage::best_match(text, weighted, MAX_RECALLED_BYTES).unwrap_or_default();
-    let kept = excerpt::whole_words_around(text, focus, MAX_RECALLED_BYTES);
+    let kept = best_part(text, weighted, size);
+    // An excerpt stands for its own stretch alone, so that a later prompt can recall another, and no stretch comes twice.
+    let key = text_key(&format!("{} {size} {}", whole.key, kept.start.div_ceil(size / 2)));
     let [before, after] = [kept.start > 0, kept.end < text.len()].map(|is_cut| if is_cut { "…" } else { "" });
-    Line { text: page_line(*source, page, &[before, &text[kept], after].concat()).text, is_whole: false, ..whole }
+    Line { text: page_line(*source, page, &[before, &text[kept], after].concat()).text, key, is_whole: false, ..whole }
 }

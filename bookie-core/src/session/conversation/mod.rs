@@ -191,10 +191,11 @@ impl Session {
             let room = if is_alone { whole } else { whole - budget - "\n".len() };
             blocks.push(conversation.take_unseen(self.opening(views, room, true)?));
         }
+        let room = budget.saturating_sub(changes.text().len() + "\n".len());
         let notes = match event.kind {
             EventKind::Prompt => {
                 let (known, has_line) = (conversation.known(views), |key| conversation.lines.contains(&key));
-                self.notes_for_prompt(views, &event.prompt, &Policy::brief(&known), &has_line)?
+                self.notes_for_prompt(views, &event.prompt, &Policy::brief(&known), &has_line, room)?
             }
             EventKind::Start => Section::new(BriefPart::Recalled, []),
             _ => self.notes_for_files(views, &event.files, &|doc| !conversation.has_text_of(doc)),
@@ -202,7 +203,6 @@ impl Session {
         let looks = is_opening_owed || event.kind == EventKind::Prompt;
         // An opening has listed all that it had room for.
         let arrivals = looks.then(|| self.arrivals(views, conversation, &notes)).filter(|_| !is_opening_owed);
-        let room = budget.saturating_sub(changes.text().len() + "\n".len());
         let notes = self.block(RECALLED_PREAMBLE, [notes].into_iter().chain(arrivals).collect(), room);
         for (part, line) in notes.sections.iter().flat_map(|it| it.lines.iter().map(|line| (it.part, line))) {
             match &line.record {
