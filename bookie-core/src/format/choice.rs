@@ -68,6 +68,7 @@ pub(crate) fn checked_line(field: &str, text: &str, max_chars: usize) -> Result<
 }
 
 pub(crate) fn checked_answer(text: &str) -> Result<String> {
+    secrets::refuse_new("answer", text)?;
     checked_line("the answer", text, MAX_LINE_CHARS)
 }
 

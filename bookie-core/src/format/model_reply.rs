@@ -47,7 +47,7 @@ pub(crate) fn title(reply: &str) -> Option<String> {
     let is_wrapped = bare.starts_with(is_quote) && bare.ends_with(is_quote);
     let bare = if is_wrapped { without_stop(bare.trim_matches(is_quote)) } else { bare };
     let title = excerpt::prefix_in_chars(bare, MAX_TITLE_CHARS).replace(char::is_control, " ");
-    Some(title.trim().to_owned()).filter(|title| !title.is_empty() && secrets::find(line).is_none())
+    Some(title.trim().to_owned()).filter(|title| !title.is_empty() && secrets::find_new(line, String::new).is_none())
 }
 
 /// Each text stands for all that was sent of a file. A blank one is `None`.

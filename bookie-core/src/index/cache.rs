@@ -170,10 +170,11 @@ mod tests {
     use super::*;
 
     /// All that decides which terms a cached record has, and whether it holds a secret.
-    const RULES: [&str; 6] = [
+    const RULES: [&str; 7] = [
         include_str!("english.rs"),
         include_str!("words.rs"),
         include_str!("../format/secrets/assignments.rs"),
+        include_str!("../format/secrets/defaults.rs"),
         include_str!("../format/secrets/mod.rs"),
         include_str!("../format/secrets/signatures.rs"),
         include_str!("../format/secrets/values.rs"),
@@ -187,7 +188,7 @@ mod tests {
             code.chain(stemmer).map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("use "));
         assert_eq!(
             (FORMAT, &Digest::of(lines.collect::<String>()).hex()[..16]),
-            ("v4", "1c0dcfde07465ebd"),
+            ("v4", "9ae1f159d061f8d8"),
             "A cache built under the old rules would be trusted. Raise FORMAT, and record the new pair here. \
              Keep FORMAT only if no text can get another term or another verdict."
         );

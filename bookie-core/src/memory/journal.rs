@@ -99,7 +99,7 @@ impl NewEntry {
         let mut cut = Vec::new();
         // Scanned before the cut, which could leave half of a credential.
         let mut fitted = |field: &'static str, text: &str, max_chars| {
-            secrets::refuse(field, text)?;
+            secrets::refuse_new(field, text)?;
             let line = one_line(text);
             let kept = excerpt::prefix_in_chars(&line, max_chars);
             if kept.len() < line.len() && !cut.contains(&field) {

@@ -142,9 +142,12 @@ impl Note {
             return Err(Error::input("the summary holds a NUL character; give text, not a binary file"));
         }
         let title = request.title.map(|title| one_line(&title)).filter(|title| !title.is_empty());
-        secrets::refuse("summary", &request.summary)?;
-        secrets::refuse("title", title.as_deref().unwrap_or_default())?;
+        secrets::refuse_new("summary", &request.summary)?;
+        secrets::refuse_new("title", title.as_deref().unwrap_or_default())?;
         let (options, recommendation) = (&request.choice_options, request.choice_recommendation.as_ref());
+        let reason = recommendation.map(|recommendation| &recommendation.reason);
+        let mut choice = request.open_choice.iter().chain(options).chain(reason);
+        choice.try_for_each(|text| secrets::refuse_new("choice", text))?;
         let question = match &request.open_choice {
             Some(text) => Some(Question::checked(text, options, recommendation, &summary, url.as_deref())?),
             None if options.is_empty() && recommendation.is_none() => Question::marked_in(&summary),
@@ -240,7 +243,7 @@ pub(super) fn checked_tags(given: &[String]) -> Result<Vec<String>> {
     }
     let mut tags: Vec<String> = Vec::new();
     for tag in given.iter().map(|tag| one_line(tag)) {
-        secrets::refuse("tags", &tag)?;
+        secrets::refuse_new("tags", &tag)?;
         if !tag.is_empty() && !tags.contains(&tag) {
             tags.push(tag);
         }

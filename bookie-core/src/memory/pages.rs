@@ -267,5 +267,5 @@ pub(super) fn checked_page_text(text: &str) -> Result<String> {
     if text.len() > limits::CONCEPT_BYTES / 2 {
         return Err(Error::too_large("the text", limits::CONCEPT_BYTES / 2, "bytes"));
     }
-    secrets::refuse("text", text).map(|()| format!("{}\n", text.trim_start_matches('\u{feff}').trim()))
+    secrets::refuse_new("text", text).map(|()| format!("{}\n", text.trim_start_matches('\u{feff}').trim()))
 }

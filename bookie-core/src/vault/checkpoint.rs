@@ -160,7 +160,7 @@ impl Vault {
         }
         fragments
             .iter()
-            .try_for_each(|fragment| secrets::refuse(&format!("{} fragment", fragment.section), &fragment.text))?;
+            .try_for_each(|fragment| secrets::refuse_new(&format!("{} fragment", fragment.section), &fragment.text))?;
 
         let mutation = Mutation::start(self, &WriteOptions::default())?;
         let manifest = &mutation.manifest;

@@ -240,7 +240,9 @@ impl<'a> Mutation<'a> {
         })?;
         // What Bookie writes keeps the profile to the letter.
         let concept = concept.untidied();
-        if let Some(secret) = self.is_checked.then(|| concept.secret()).flatten() {
+        let stored = || self.root.read(file, limits::CONCEPT_BYTES).map(|old| old.bytes).unwrap_or_default();
+        let added = || secrets::find_new(concept.source(), || String::from_utf8_lossy(&stored()).into_owned());
+        if let Some(secret) = self.is_checked.then(|| concept.secret().or_else(added)).flatten() {
             return Err(secret.diagnostic(file, concept.source()).into());
         }
         let findings = match concept.bookie() {

@@ -41,6 +41,7 @@ mod refused_writes;
 mod released_home;
 mod replay;
 mod rough;
+mod secrets;
 mod session_fixture;
 mod teams;
 mod thirty_days;

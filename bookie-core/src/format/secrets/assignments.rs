@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::Secret;
 use super::values::{self, has_digit, is_among};
+use super::{Secret, defaults};
 
 pub(super) const KIND: &str = "a password or key after its label";
 const MAX_LABEL_BYTES: usize = 64;
@@ -90,6 +90,7 @@ impl Key {
         let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
         Some(match (before, word) {
             ("page" | "next" | "continuation", "token") => return None,
+            (_, "token") if is_among(before, OPEN_TOKENS) => Self::Mention,
             ("forgot" | "reset" | "change" | "show" | "hide", "password")
             | ("pull" | "existing", "secret" | "secrets")
             | ("encryption" | "signing" | "master" | "license", "key")
@@ -124,7 +125,9 @@ impl Key {
         }
         let is_code = written != Written::Quoted && values::is_code(value);
         let is_exempt = [values::is_placeholder, values::is_stand_in, values::is_location, values::is_vocabulary];
-        !is_code && self.is_chosen(value, written) && !is_exempt.iter().any(|rule| rule(value))
+        // People do choose `summer.2031` as a password.
+        let is_name = self != Self::Password && values::is_name(value);
+        !is_code && !is_name && self.is_chosen(value, written) && !is_exempt.iter().any(|rule| rule(value))
     }
 
     fn is_generated(self, value: &str, written: Written) -> bool {
@@ -165,8 +168,11 @@ impl Key {
 }
 
 /// Keys that unlock nothing, as in `cache_key`.
-const OPEN_KEYS: &str = "public pub publishable host cache primary foreign partition sort row object idempotency \
+pub(super) const OPEN_KEYS: &str = "public pub publishable host cache primary foreign partition sort row object idempotency \
     dedupe dedup lookup routing issue project source external";
+/// Tokens of a design, a parser or a language model.
+const OPEN_TOKENS: &str =
+    "design color colour theme css style spacing typography lexer parser unexpected eos bos pad stop";
 /// What may be told about a credential, as in `token_id`.
 const OPEN_FACTS: &str = "id address name hash digest sha fingerprint version commit path file url arn";
 
@@ -220,8 +226,9 @@ fn secret_after(text: &[u8], found: regex::bytes::Match) -> Option<Secret> {
 
     let (offset, value, written) = value_at(rest.utf8_chunks().next()?.valid())?;
     let start = found.end() + offset;
-    key.holds_secret(value, if is_assigned { written } else { Written::Nearby })
-        .then_some(Secret { kind: KIND, bytes: start..start + value.len() })
+    let bytes = start..start + value.len();
+    let is_secret = key.holds_secret(value, if is_assigned { written } else { Written::Nearby });
+    (is_secret && !defaults::is_local_default(text, &bytes)).then_some(Secret { kind: KIND, bytes })
 }
 
 /// The value that `rest` starts with, and its offset.

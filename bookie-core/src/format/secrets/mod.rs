@@ -1,7 +1,13 @@
 //! Finds text that is shaped like a credential. A finding has a kind and a place, never the value.
+//!
+//! What [`find`] finds hides a stored record from models. A rule added there would hide notes that an earlier version
+//! accepted, so stricter rules go in [`find_new`], which judges only text that is being saved.
 
 mod assignments;
+mod defaults;
+mod sentence;
 mod signatures;
+mod stated;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -23,6 +29,12 @@ pub(crate) struct Secret {
 
 pub(crate) fn find(text: impl AsRef<[u8]>) -> Option<Secret> {
     find_all(text.as_ref()).next()
+}
+
+/// As [`find`], and also a credential that a sentence states, unless `stored` has its value already.
+pub(crate) fn find_new(text: &str, stored: impl FnOnce() -> String) -> Option<Secret> {
+    let stored = std::cell::LazyCell::new(stored);
+    find(text).or_else(|| stated::find_all(text).find(|secret| !stored.contains(&text[secret.bytes.clone()])))
 }
 
 fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
@@ -49,7 +61,7 @@ pub(crate) struct Scanner {
     found: Option<&'static str>,
 }
 
-const _: () = assert!(Scanner::CONTEXT > assignments::REACH);
+const _: () = assert!(Scanner::CONTEXT > assignments::REACH + 2 * defaults::REACH);
 
 impl Scanner {
     /// More than any rule looks ahead or behind.
@@ -122,9 +134,19 @@ fn in_value(value: &Value, under: Option<assignments::Key>) -> Option<&'static s
     }
 }
 
-/// Refuses `text` if it holds a secret, naming `field`, the kind and the line.
+/// Refuses `text` if it would hide its record. Part of it may have been stored before.
 pub(crate) fn refuse(field: &str, text: &str) -> Result<()> {
-    let Some(secret) = find(text) else { return Ok(()) };
+    refuse_found(field, text, find(text))
+}
+
+/// Refuses text that someone has just written, if it holds a secret.
+pub(crate) fn refuse_new(field: &str, text: &str) -> Result<()> {
+    refuse_found(field, text, find_new(text, String::new))
+}
+
+/// The error names `field`, the kind and the line.
+pub(crate) fn refuse_found(field: &str, text: &str, found: Option<Secret>) -> Result<()> {
+    let Some(secret) = found else { return Ok(()) };
     let line = 1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..secret.bytes.start]).count();
     let message = format!(
         "line {line} of the {field} holds what looks like {}; nothing was saved. Remove it, and say where it is kept instead",

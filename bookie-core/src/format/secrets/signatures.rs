@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::Secret;
 use super::values::{is_placeholder, is_random};
+use super::{Secret, defaults};
 
 const URL_PASSWORD: &str = "a password in a URL";
 const AUTHORIZATION: &str = "an authorization token";
@@ -71,12 +71,13 @@ pub(super) fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
         from = secret.bytes.end;
         Some(secret)
     });
-    matches.filter(|secret| is_real(secret.kind, &String::from_utf8_lossy(&text[secret.bytes.clone()])))
+    matches.filter(|secret| is_real(secret, text))
 }
 
-fn is_real(kind: &str, value: &str) -> bool {
-    match kind {
-        URL_PASSWORD => !is_placeholder(value),
+fn is_real(Secret { kind, bytes }: &Secret, text: &[u8]) -> bool {
+    let value = &*String::from_utf8_lossy(&text[bytes.clone()]);
+    match *kind {
+        URL_PASSWORD => !is_placeholder(value) && !defaults::is_in_local_url(text, bytes),
         AUTHORIZATION | ARGUMENT | URL_TOKEN => is_random(value),
         _ => !is_crossed_out(value),
     }

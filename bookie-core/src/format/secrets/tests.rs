@@ -62,6 +62,14 @@ fn credentials_are_found_and_masked() {
         "curl -u bot:@12 localhost",
         "amqp://guest:password^@queue",
         "mysql://app:@6/@6^@db",
+        "postgres://postgres:@8^@localhost/shop",
+        "postgres://postgres:postgres^@db.example.com/shop",
+        "postgres://postgres:postgres^@localhost.example.com/shop",
+        "password: hunter2 on localhost",
+        "ADMIN_PASSWORD=admin",
+        "password: summer.2031",
+        "token: v1.@24",
+        "design token: @24",
     ] {
         let text = expand(template);
         assert!(find(&text).is_some(), "{template}");
@@ -125,7 +133,111 @@ fn engineering_prose_is_not_a_secret() {
         "token_id: @32",
         "the password is case-insensitive",
     ] {
-        assert_eq!(find(expand(template)), None, "{template}");
+        assert_eq!(find_new(&expand(template), String::new), None, "{template}");
+    }
+}
+
+#[test]
+fn local_defaults_and_plain_names_are_no_secrets() {
+    for text in [
+        "postgres://postgres:postgres@localhost:5432/shop",
+        "DATABASE_URL=mysql://root:password@127.0.0.1/shop",
+        "The broker is amqp://guest:guest@localhost.",
+        "redis://:redis@[::1]:6379",
+        "postgres://shop:shop@host.docker.internal/shop",
+        "postgres://postgres:postgres@db:5432/shop",
+        "POSTGRES_PASSWORD=postgres",
+        "PGPASSWORD=postgres psql -h localhost",
+        "The local database's password is postgres",
+        "The design token: color.primary.500",
+        "token: font.size.2xl",
+        "token = \"spacing.4\"",
+        "secret: billing.stripe.v2",
+        "Theme token: gray100",
+        "token: #1a73e8",
+        "credentials: ops@example.com",
+    ] {
+        assert_eq!(find_new(text, String::new), None, "{text}");
+    }
+}
+
+#[test]
+fn a_credential_that_a_sentence_states_is_found_in_new_text_only() {
+    for (before, value, after) in [
+        ("The staging password is ", "hunter2", ""),
+        ("Größe. The wifi password is ", "swordfish", ". Ask at the desk"),
+        ("The password for the staging database is now ", "tulip7", " until May"),
+        ("The admin password was changed to ", "Tr0ub4dor&3", "."),
+        ("We set the root password to ", "P@ssw0rd", "!"),
+        ("Password for staging: ", "tulip7", ""),
+        ("the password's ", "tulip7", ""),
+        ("The **password** is `", "swordfish", "` for now"),
+        ("The passphrase is \"", "open the gate", "\" on both"),
+        ("The passphrase is ", "correct horse battery staple", ""),
+        ("The backup password is ", "maple-otter-lantern", ""),
+        ("The password is ", "Winter-2031", ""),
+        ("The password we use on staging is ", "2tulips", ""),
+        ("The password (temporary) is ", "swordfish", " and the user is ops"),
+        ("Staging pw ", "tulip7", ""),
+        ("The credentials are ", "ops/tulip7", ""),
+        ("DB_PASSWORD is ", "tulip7", ""),
+        ("The PIN is ", "4821", ""),
+        ("Log in as admin with password ", "tulip7", " and pick a shop"),
+        ("Use ", "tulip7", " as the staging password"),
+        ("The API key is ", "abc123xyz", ""),
+        ("Our deploy token is ", "tok_9f8e7d", ", valid for a year"),
+        ("The licence key for the editor is ", "K7QD22-99XA", ""),
+        ("测试环境的密码是", "tulip7", "，别外传"),
+    ] {
+        let text = [before, value, after].concat();
+        assert_eq!(find_new(&text, String::new).map(|secret| &text[secret.bytes]), Some(value), "{text}");
+        assert_eq!(find_new(&text, || text.clone()), None, "{text}");
+    }
+}
+
+#[test]
+fn a_sentence_about_a_credential_is_no_secret() {
+    for text in [
+        "The password is stored in Vault",
+        "the token is rotated weekly",
+        "The password is in 1Password",
+        "The password is required.",
+        "The password is wrong!",
+        "The password is mandatory",
+        "The password is the same as on staging",
+        "The password is at least 12 characters",
+        "The password is 1024 bytes at most",
+        "The password is base64-encoded",
+        "The password is Argon2id-hashed",
+        "The password is out-of-date",
+        "The password is `DB_PASSWORD`",
+        "The password is $DB_PASSWORD",
+        "The password is <password>",
+        "The password is `pass show ci/db`",
+        "The password is Martha's",
+        "The password was changed to meet the policy",
+        "The password was reset yesterday",
+        "The password is never logged",
+        "The passphrase is four random words",
+        "The owner of the password is Martha",
+        "The password policy is draconian",
+        "Send the password to server01",
+        "Argon2id is the password hash",
+        "The token is valid for 3600s",
+        "The token is JWT",
+        "The token is base64url",
+        "The password is 12-64 characters",
+        "The next token is \"import\"",
+        "The design token is color.primary.500",
+        "The API key is read from ~/.config/acme",
+        "The API key is `acme-prod-key`",
+        "The signing key is ed25519",
+        "The cache key is user123",
+        "The spare key is under the blue pot",
+        "The secret is patience",
+        "密码是每月更换的",
+    ] {
+        assert_eq!(find_new(text, String::new), None, "{text}");
     }
 }
 

@@ -82,6 +82,15 @@ pub(super) fn is_code(value: &str) -> bool {
         }
 }
 
+/// A colour, or words and small numbers with dots between them: `color.primary.500`, `v2.1`, `ops@example.com`.
+pub(super) fn is_name(value: &str) -> bool {
+    let is_colour = |hex: &str| matches!(hex.len(), 6 | 8) && hex.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_part =
+        |part: &str| part.bytes().all(|byte| byte.is_ascii_alphabetic() || (part.len() <= 4 && byte.is_ascii_digit()));
+    value.strip_prefix('#').is_some_and(is_colour)
+        || (value.contains('.') && value.split(['.', '-', '_', '@']).all(is_part))
+}
+
 /// Words joined by hyphens or underscores.
 pub(super) fn is_compound(value: &str) -> bool {
     value.contains(['-', '_']) && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))

@@ -104,8 +104,14 @@ fn terms(text: &str) -> BTreeSet<String> {
 }
 
 /// The change from `old` to `new`, if it is one that a dream may make.
-fn checked_change(name: &str, old: &SentPage, new: &str) -> Result<Before> {
-    secrets::refuse(&format!("model's {name}"), new)?;
+fn checked_change(name: &str, old: &SentPage, new: &str, material: &Material) -> Result<Before> {
+    // What the model only repeats would fail every dream.
+    let sent = || {
+        let entries = material.entries.iter().map(|entry| entry.text());
+        let news = entries.chain(material.corrections.iter().map(|correction| &*correction.text));
+        [&*old.text, &material.memory.text].into_iter().chain(news).collect::<Vec<_>>().join("\n")
+    };
+    secrets::refuse_found(&format!("model's {name}"), new, secrets::find_new(new, sent))?;
     if new.len() >= MAX_REPLY_BYTES {
         return Err(Error::too_large(&format!("the model's {name}"), MAX_REPLY_BYTES, "bytes"));
     }
@@ -147,8 +153,9 @@ impl Memory {
         if has_decision && root.is_none() && project.is_some_and(is_bare) && is_bare(&memory.text) {
             return Err(Error::new(ErrorCode::Denied, "the model's reply keeps none of the journal's decisions"));
         }
-        let project = project.map(|text| checked_change("project memory", memory, text)).transpose()?;
-        let root_change = root.as_ref().map(|root| checked_change("root memory", root.seen, root.text)).transpose()?;
+        let project = project.map(|text| checked_change("project memory", memory, text, material)).transpose()?;
+        let root_change =
+            root.as_ref().map(|root| checked_change("root memory", root.seen, root.text, material)).transpose()?;
         let current = unedited(page, view, memory)?;
         let mut progress = self.dream_state()?.consolidated;
         progress.name_told(view.catalog(), self.host().now().as_millisecond());

@@ -81,7 +81,7 @@ fn notes_in(file: &Path, host: &Host, haul: &mut Haul) -> Result<Vec<(String, Co
         return Ok(Vec::new());
     }
     // The whole file, because a cut could hide a credential from the scan.
-    Fault::unless_clean(secrets::find(&text), &text)?;
+    Fault::unless_clean(secrets::find_new(&text, String::new), &text)?;
     let mut front = Frontmatter::of(&text);
     let is_known =
         |value: &serde_json::Value| value.is_null() || is_among(value, &["public", "internal", "local", "private"]);
