@@ -66,8 +66,17 @@ impl Host {
         self.zone.clone().unwrap_or_else(TimeZone::system)
     }
 
+    pub(crate) fn local_now(&self) -> jiff::ZonedDateTime {
+        jiff::ZonedDateTime::new(self.now(), self.zone())
+    }
+
     pub(crate) fn local(&self, time: Timestamp) -> civil::DateTime {
         self.zone().to_datetime(time)
+    }
+
+    /// A time as it is shown: with the user's day, and the offset that keeps it exact.
+    pub(crate) fn local_text(&self, millis: i64) -> String {
+        in_zone(Timestamp::from_millisecond(millis).unwrap_or(Timestamp::MAX), &self.zone(), 3)
     }
 
     /// In minutes.
@@ -86,4 +95,9 @@ impl Host {
                 Error::input(format!("{field} is not a time; write it like 2031-04-11 or 2031-04-11T09:30:00Z"))
             })
     }
+}
+
+/// RFC 3339 with the zone's offset, or with `Z` if it has none.
+pub(crate) fn in_zone(time: Timestamp, zone: &TimeZone, decimals: usize) -> String {
+    format!("{:.decimals$}", time.display_with_offset(zone.to_offset(time))).replace("+00:00", "Z")
 }

@@ -1,4 +1,4 @@
-import { ask, type Complete } from "./auxiliary.js";
+import { ask, type Complete, type Embed } from "./auxiliary.js";
 import { type CallOptions, call, callNow, sendCancellable } from "./call.js";
 import { disclose } from "./disclose.js";
 import { BookieError, isUnreadable } from "./error.js";
@@ -183,6 +183,22 @@ export class Session extends SessionOperations {
     const { request, skipped } = await this.requestTitle(wanted, destination, options);
     if (!request) return { event: null, skipped };
     return this.applyTitle(await ask(complete, request), destination, options);
+  }
+
+  /**
+   * One turn of the host's own embedder: the request, `embed`, and the reply. Gives how many notes waited before it,
+   * so call it until that is 0 to embed them all.
+   */
+  async embed(
+    wanted: types.VectorsRequest,
+    embed: Embed,
+    destination: types.Destination,
+    options?: CallOptions,
+  ): Promise<{ waiting: number }> {
+    const { id, texts, waiting } = await this.requestVectors(wanted, destination, options);
+    const vectors = texts.length > 0 ? Array.from(await embed(texts), (vector) => Array.from(vector)) : [];
+    await this.applyVectors({ id, vectors }, destination, options);
+    return { waiting };
   }
 
   /** Registers what a producer lists, up to 8 pages. Unless the result is `complete`, another call goes on. */

@@ -63,7 +63,7 @@ impl Scale<'_> {
     }
 
     fn has_needed_terms(&self, found: &Found) -> bool {
-        found.reasons.terms.iter().filter(|&&part| part > 0.0).count() >= self.sought.needed
+        found.reasons.is_listed || found.reasons.terms.iter().filter(|&&part| part > 0.0).count() >= self.sought.needed
     }
 
     fn stands_out(&self, found: &Found) -> bool {
@@ -95,6 +95,9 @@ impl Gate {
             Self::SameSubject => {
                 let bar = SAME_SUBJECT.max(scale.likeness.map_or(0.0, Likeness::of_runners_up) + ABOVE_RUNNERS_UP);
                 top.retain(|found| scale.has_needed_terms(found) || found.reasons.likeness >= Some(bar));
+            }
+            Self::Unasked if top.iter().any(|found| found.reasons.is_listed) => {
+                top.retain(|found| found.reasons.is_listed)
             }
             Self::Unasked => {
                 top.retain(|found| is_fused || scale.has_needed_terms(found));

@@ -19,7 +19,6 @@ use std::cmp::Ordering;
 
 use self::gate::Scale;
 use self::likeness::Likeness;
-use self::period::Period;
 use self::policy::Policy;
 use self::query::Query;
 use self::score::{Candidates, Scorer, Statistics};
@@ -62,6 +61,8 @@ pub(crate) struct Reasons {
     pub likeness: Option<f32>,
     /// The part of its text that it was found by, if that was by meaning more than by words.
     pub part: Option<u8>,
+    /// It is from the time that is all the question asks about.
+    pub is_listed: bool,
 }
 
 impl Reasons {
@@ -84,7 +85,7 @@ pub(crate) struct Ranking {
 
 pub(crate) fn recall(question: &Question, sources: &[Visible], policy: &Policy) -> Ranking {
     let sought = policy.terms.of(question.text, sources);
-    let period = policy.reads_context.then(|| Period::named_in(question.text)).flatten();
+    let (period, lists_period) = policy.period_in(question).unzip();
     let candidates: Vec<Candidates> = sources.iter().map(|source| Candidates::gather(source, &sought.terms)).collect();
     let statistics = Statistics::pooled(&sought.terms, &candidates, policy.fewest_records);
     let likeness = question.meaning.as_ref().and_then(|it| Likeness::of_sources(it, sources, statistics.count));
@@ -92,7 +93,8 @@ pub(crate) fn recall(question: &Question, sources: &[Visible], policy: &Policy) 
 
     let (mut top, mut matched) = (Vec::new(), 0);
     for (source, candidates) in candidates.iter().enumerate() {
-        let scorer = Scorer { candidates, statistics: &statistics, period, keeps: policy.keeps };
+        let (period, lists_period) = (period.as_ref(), lists_period == Some(true));
+        let scorer = Scorer { candidates, statistics: &statistics, period, lists_period, keeps: policy.keeps };
         let likeness = likeness.as_ref().map(|each| &each[source]);
         let scores = scorer.scores(likeness, &scale, policy.reads_context);
         matched += scores.iter().map(|&score| u32::from(score > 0.0)).sum::<u32>() as usize;
@@ -127,6 +129,7 @@ impl Scorer<'_> {
                 self.blend_in_sittings(&mut scores, likeness);
             }
         }
+        self.list_period(&mut scores);
         scores
     }
 }

@@ -1,8 +1,9 @@
 //! The ways in which the pipeline is used, and the gate that each puts at its end.
 
-use super::Found;
 use super::gate::{Gate, Scale, USUAL_RECORDS};
+use super::period::Period;
 use super::query::Terms;
+use super::{Found, Question};
 use crate::index::entry::Doc;
 
 const BRIEF_CANDIDATES: usize = 12;
@@ -63,6 +64,16 @@ impl<'a> Policy<'a> {
     pub(crate) fn similar(replaced: &'a [Doc]) -> Self {
         let (terms, gate) = (Terms::Subject, Gate::SameSubject);
         Self { terms, reads_context: false, known: replaced, gate, ..Self::search(SIMILAR_CANDIDATES) }
+    }
+
+    /// The time that counts, and whether the question is about nothing else.
+    pub(super) fn period_in(&self, Question { text, host, .. }: &Question) -> Option<(Period, bool)> {
+        // An order such as "finish it today" asks for no notes of the day.
+        let may_ask = matches!(self.gate, Gate::Unasked) && text.contains(['?', '？']);
+        let host = host.filter(|_| (self.reads_context || may_ask) && Period::is_named_in(text))?;
+        let period = Period::named_in(text, &host.local_now())?;
+        let is_all = period.is_all_that_is_asked(text);
+        (self.reads_context || is_all).then_some((period, is_all))
     }
 
     /// `top` is sorted, best first.

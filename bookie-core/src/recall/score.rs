@@ -13,6 +13,8 @@ const K1: f32 = 0.6;
 const B: f32 = 0.15;
 /// What a note gains for being from the day or month that the question names.
 const PERIOD_BOOST: f32 = 6.0;
+/// When that time is all that is asked about, its records come before any that merely has the question's words.
+const LISTED_GAIN: f32 = 1_000.0;
 
 /// The records of one source that have a term of the question.
 pub(super) struct Candidates<'a> {
@@ -60,7 +62,9 @@ impl Statistics {
 pub(super) struct Scorer<'a> {
     pub candidates: &'a Candidates<'a>,
     pub statistics: &'a Statistics,
-    pub period: Option<Period>,
+    pub period: Option<&'a Period>,
+    /// Whether the question asks for nothing but that period.
+    pub lists_period: bool,
     pub keeps: Option<&'a dyn Fn(&Doc) -> bool>,
 }
 
@@ -105,10 +109,23 @@ impl<'a> Scorer<'a> {
         scores
     }
 
+    /// "What happened yesterday?" shares no word with what did.
+    pub(super) fn list_period(&self, scores: &mut [f32]) {
+        let records = self.lists_period.then(|| self.candidates.source.records()).into_iter().flatten();
+        for (id, _) in records.filter(|&(id, _)| self.is_listed(id) && self.is_kept(id)) {
+            scores[id as usize] += LISTED_GAIN;
+        }
+    }
+
+    fn is_listed(&self, id: u32) -> bool {
+        let period = self.period.filter(|_| self.lists_period);
+        period.zip(self.doc(id)).is_some_and(|(period, doc)| period.contains(doc.entry.at))
+    }
+
     pub(super) fn reasons(&self, id: u32) -> Reasons {
         let weights = self.statistics.weights.iter().enumerate();
         let terms = weights.map(|(term, weight)| weight * self.saturated(id, self.candidates.frequency(term, id)));
-        Reasons { terms: terms.collect(), period: self.boost(id), ..Reasons::default() }
+        Reasons { terms: terms.collect(), period: self.boost(id), is_listed: self.is_listed(id), ..Reasons::default() }
     }
 
     fn keep_best(&self, scored: &mut Vec<(u32, f32)>, limit: usize) {
