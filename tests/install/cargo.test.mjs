@@ -1,6 +1,6 @@
 // The crates as a stranger gets them: from `cargo package`, and from a Git URL.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -24,9 +24,10 @@ const url = pathToFileURL(repository).href;
 /** Keeps the tested versions of the dependencies, which are compiled already. */
 const pinVersions = (project) => cpSync(join(root, "Cargo.lock"), join(project, "Cargo.lock"));
 
-async function assertLibraryWorks(source) {
+async function assertLibraryWorks(source, patch = "") {
   const project = emptyFolder();
   await run(["cargo", "init", "--name=host", "--vcs=none"], project);
+  appendFileSync(join(project, "Cargo.toml"), patch);
   pinVersions(project);
   await run(["cargo", "add", "bookie-core", ...source], project);
   cpSync(new URL("programs/main.rs", import.meta.url), join(project, "src/main.rs"));
@@ -46,13 +47,14 @@ async function assertCommandWorks(source) {
 
 describe("the output of cargo package", () => {
   const unpacked = emptyFolder();
-  const [core, cli] = ["bookie-core", "bookie-cli"].map((name) => join(unpacked, name));
+  const names = ["bookie-embed", "bookie-core", "bookie-cli"];
+  const [embed, core, cli] = names.map((name) => join(unpacked, name));
 
   before(async () => {
     const target = emptyFolder();
     // The tests below build the packages, which is all that verifying does.
     const options = ["--locked", "--no-verify", `--target-dir=${target}`];
-    await run(["cargo", "package", "-p", "bookie-core", "-p", "bookie-cli", ...options], repository);
+    await run(["cargo", "package", ...names.map((name) => `--package=${name}`), ...options], repository);
     for (const file of readdirSync(join(target, "package")).filter((name) => name.endsWith(".crate"))) {
       await run(["tar", "-xzf", join(target, "package", file)], unpacked);
       const versioned = file.replace(/\.crate$/, "");
@@ -61,20 +63,22 @@ describe("the output of cargo package", () => {
   });
 
   test("has the licence, a readme and the whole viewer", () => {
-    for (const crate of [core, cli]) {
+    for (const crate of [embed, core, cli]) {
       assert.equal(readFileSync(join(crate, "LICENSE"), "utf8"), readFileSync(join(root, "LICENSE"), "utf8"));
       assert.match(readFileSync(join(crate, "README.md"), "utf8"), /^# bookie-/);
     }
     assert.deepEqual(snapshot(join(cli, "page")), snapshot(join(repository, "bookie-cli/page")));
   });
 
-  test("works as a dependency of a new project", () => assertLibraryWorks(["--path", core]));
+  test("works as a dependency of a new project", () =>
+    assertLibraryWorks(["--path", core], `[patch.crates-io]\nbookie-embed.path = ${JSON.stringify(embed)}\n`));
 
   test("installs the command", async () => {
-    // The packaged command asks the registry for the library, so the packaged library is put in its place.
+    // The packaged command asks the registry for the libraries, so the packaged ones are put in their place.
     const manifest = `
       workspace = { members = ["bookie-cli"], resolver = "3" }
-      patch.crates-io.bookie-core.path = "bookie-core"`;
+      patch.crates-io.bookie-core.path = "bookie-core"
+      patch.crates-io.bookie-embed.path = "bookie-embed"`;
     writeFileSync(join(unpacked, "Cargo.toml"), manifest);
     pinVersions(unpacked);
     await run(["cargo", "update", "--workspace"], unpacked);
