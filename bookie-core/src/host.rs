@@ -67,7 +67,7 @@ impl Host {
     }
 
     pub(crate) fn local_now(&self) -> jiff::ZonedDateTime {
-        jiff::ZonedDateTime::new(self.now(), self.zone())
+        self.now().to_zoned_datetime(self.zone())
     }
 
     pub(crate) fn local(&self, time: Timestamp) -> civil::DateTime {

@@ -4,4 +4,6 @@ export type Complete = (request: {
     system: string;
     prompt: string;
 }) => string | Promise<string>;
+/** Gives one vector for each text, in order. A `Float32Array` will do. */
+export type Embed = (texts: string[]) => ArrayLike<number>[] | Promise<ArrayLike<number>[]>;
 export declare function ask(complete: Complete, { id, system, prompt }: ModelRequest): Promise<ModelReply>;

@@ -1,4 +1,4 @@
-export type { Complete } from "./auxiliary.js";
+export type { Complete, Embed } from "./auxiliary.js";
 export type { CallOptions } from "./call.js";
 export { checkpointMetadata } from "./checkpoint.js";
 export { BookieError } from "./error.js";

@@ -1,4 +1,4 @@
-import { type Complete } from "./auxiliary.js";
+import { type Complete, type Embed } from "./auxiliary.js";
 import { type CallOptions } from "./call.js";
 import type { NativeSession, NativeStore } from "./native.js";
 import { SessionOperations } from "./operations.js";
@@ -49,6 +49,13 @@ export declare class Session extends SessionOperations {
     applyTitle(reply: types.ModelReply, destination: types.Destination, options?: CallOptions): Promise<types.Titled>;
     /** A whole title: the request, `complete`, and the reply. */
     title(wanted: types.TitleRequest, complete: Complete, destination: types.Destination, options?: CallOptions): Promise<types.Titled>;
+    /**
+     * One turn of the host's own embedder: the request, `embed`, and the reply. Gives how many notes waited before it,
+     * so call it until that is 0 to embed them all.
+     */
+    embed(wanted: types.VectorsRequest, embed: Embed, destination: types.Destination, options?: CallOptions): Promise<{
+        waiting: number;
+    }>;
     /** Registers what a producer lists, up to 8 pages. Unless the result is `complete`, another call goes on. */
     syncReferences(listPage: ListPage, options?: CallOptions): Promise<types.SyncProgress>;
 }

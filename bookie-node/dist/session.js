@@ -124,6 +124,16 @@ class Session extends operations_js_1.SessionOperations {
             return { event: null, skipped };
         return this.applyTitle(await (0, auxiliary_js_1.ask)(complete, request), destination, options);
     }
+    /**
+     * One turn of the host's own embedder: the request, `embed`, and the reply. Gives how many notes waited before it,
+     * so call it until that is 0 to embed them all.
+     */
+    async embed(wanted, embed, destination, options) {
+        const { id, texts, waiting } = await this.requestVectors(wanted, destination, options);
+        const vectors = texts.length > 0 ? Array.from(await embed(texts), (vector) => Array.from(vector)) : [];
+        await this.applyVectors({ id, vectors }, destination, options);
+        return { waiting };
+    }
     /** Registers what a producer lists, up to 8 pages. Unless the result is `complete`, another call goes on. */
     async syncReferences(listPage, options) {
         for (let page;;) {
