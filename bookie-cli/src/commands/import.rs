@@ -24,7 +24,11 @@ impl Import {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let (memory, request) = (target.memory()?, ImportRequest::new(self.path).dry_run(self.dry_run));
         let imported = with_progress(|token| memory.with_cancel(token).import(request))?;
-        output.result(&imported, |imported| describe(imported, if self.dry_run { "would add" } else { "added" }))
+        output.result(&imported, |imported| describe(imported, if self.dry_run { "would add" } else { "added" }))?;
+        if !self.dry_run {
+            super::meaning::catch_up(&memory, output);
+        }
+        Ok(())
     }
 }
 

@@ -45,10 +45,13 @@ pub(crate) struct Link {
 
 impl Link {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        let linked = target.memory()?.link(LinkRequest::new(self.other))?;
+        let memory = target.memory()?;
+        let linked = memory.link(LinkRequest::new(self.other))?;
         output.result(&linked, |linked| {
             format!("linked; {} merged into {}", counted(linked.added, "note"), one_line(&linked.vault_path))
-        })
+        })?;
+        super::meaning::catch_up(&memory, output);
+        Ok(())
     }
 }
 

@@ -15,6 +15,7 @@ mod import;
 mod init;
 mod journal;
 mod mcp;
+mod meaning;
 mod memories;
 mod notes;
 mod recall;
@@ -69,6 +70,8 @@ pub(crate) enum Command {
     Allow(allow::Allow),
     /// Show how the memory and its dreams are doing
     Status(status::Status),
+    /// Also find notes that say it in other words, with a model on this machine
+    Meaning(meaning::Meaning),
     /// Bring in notes from Markdown files, an export or another memory
     Import(import::Import),
     /// List the memories in Bookie's home
@@ -137,6 +140,7 @@ impl Command {
             Self::Dream(command) => command.run(target, output),
             Self::Allow(command) => command.run(target, output),
             Self::Status(command) => command.run(target, output),
+            Self::Meaning(command) => command.run(target, output),
             Self::Import(command) => command.run(target, output),
             Self::List(command) => command.run(output),
             Self::Link(command) => command.run(target, output),

@@ -44,6 +44,9 @@ impl Setup {
         for root in teams.iter().flat_map(|teams| &teams.unattached) {
             output.remark(&format!("\nThis project has a team's vault, in {}", super::team::how_to_attach(root)));
         }
+        if !self.remove {
+            super::meaning::suggest(&memory, output);
+        }
         let mut outcome = Ok(());
         for (host, error) in report.hosts.iter().filter_map(|host| Some((host.host, host.error.as_ref()?))) {
             output.remark(&format!("error: {}: {error} [{}]", host.name(), error.code()));

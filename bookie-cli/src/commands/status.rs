@@ -1,10 +1,10 @@
 //! Shows how a memory is doing.
 
-use bookie_core::{DreamPhase, MemoryStatus, RelatedMemory, Teams};
+use bookie_core::{DreamPhase, MeaningStatus, MemoryStatus, RelatedMemory, Teams};
 use clap::Args;
 use serde::Serialize;
 
-use super::team;
+use super::{meaning, team};
 use crate::failure::Outcome;
 use crate::hosts::setup::state::{HostState, WithHosts};
 use crate::local_time::minute;
@@ -18,7 +18,7 @@ pub(crate) struct Status {}
 impl Status {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let memory = target.memory()?;
-        let report = Report { status: memory.status()?, teams: memory.teams()? };
+        let report = Report { status: memory.status()?, teams: memory.teams()?, meaning: memory.meaning_status()? };
         let report = WithHosts { result: report, hosts: HostState::of_all(&memory) };
         output.result(&report, describe)?;
         output.warn(&report.result.status.config_problems);
@@ -31,9 +31,10 @@ struct Report {
     #[serde(flatten)]
     status: MemoryStatus,
     teams: Teams,
+    meaning: MeaningStatus,
 }
 
-fn describe(WithHosts { result: Report { status, teams }, hosts }: &WithHosts<Report>) -> String {
+fn describe(WithHosts { result: Report { status, teams, meaning }, hosts }: &WithHosts<Report>) -> String {
     let (dream, settings) = (&status.dream, &status.settings);
     let switches = [("enabled", settings.enabled), ("daily", settings.daily), ("autoDream", settings.auto_dream)];
     let off: Vec<&str> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(key, _)| key).collect();
@@ -46,6 +47,7 @@ fn describe(WithHosts { result: Report { status, teams }, hosts }: &WithHosts<Re
         ("vault", Some(status.vault_path.clone().unwrap_or_else(|| "none yet".into()))),
         ("related memory", status.related.as_ref().map(how_to_share)),
         ("notes", Some(status.notes.to_string())),
+        ("meaning", Some(meaning::describe(meaning))),
         ("open choices", Some(status.open_choices.to_string())),
         ("entries waiting", Some(dream.pending_entries.to_string())),
         ("last entry", dream.last_append_at.as_deref().map(minute)),

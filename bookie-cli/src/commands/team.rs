@@ -24,10 +24,12 @@ impl Attach {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let mut request = AttachRequest::new(from_here(&self.root));
         request.project = self.project;
-        let team = target.memory()?.attach(request)?;
+        let memory = target.memory()?;
+        let team = memory.attach(request)?;
         output.result(&team, |team| format!("attached {}", describe(team)))?;
         output.remark("Your agents in this project now see its public and internal records.");
         output.warn(&team.problem);
+        super::meaning::catch_up(&memory, output);
         Ok(())
     }
 }

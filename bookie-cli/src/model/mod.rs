@@ -1,9 +1,12 @@
-//! Calls a configured model. Only this folder sends anything to another machine, or hands it to a program that does.
+//! Calls a configured model, or fetches one. Only this folder sends anything to another machine, or hands it to a
+//! program that does.
 
 mod api;
 pub(crate) mod catalog;
 pub(crate) mod command;
 mod http;
+#[cfg(feature = "meaning")]
+pub(crate) mod hub;
 mod trouble;
 
 use std::time::Duration;

@@ -13,6 +13,7 @@ mod home;
 mod hook;
 mod import;
 mod keeping_up;
+mod meaning;
 mod memories;
 mod mock_model;
 mod notes;

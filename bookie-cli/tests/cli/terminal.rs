@@ -7,7 +7,7 @@ use std::process::Stdio;
 use crate::Sandbox;
 
 /// Reads until `wanted` has appeared, the terminal has closed, or far too much else has come.
-fn read_until(screen: &mut File, wanted: &str) -> String {
+pub(crate) fn read_until(screen: &mut File, wanted: &str) -> String {
     let (mut shown, mut byte) = (Vec::new(), [0]);
     while shown.len() < 16_000 && !shown.ends_with(wanted.as_bytes()) && screen.read_exact(&mut byte).is_ok() {
         shown.extend(byte);
