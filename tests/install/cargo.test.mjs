@@ -1,6 +1,6 @@
 // The crates as a stranger gets them: from `cargo package`, and from a Git URL.
 import assert from "node:assert/strict";
-import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -24,10 +24,9 @@ const url = pathToFileURL(repository).href;
 /** Keeps the tested versions of the dependencies, which are compiled already. */
 const pinVersions = (project) => cpSync(join(root, "Cargo.lock"), join(project, "Cargo.lock"));
 
-async function assertLibraryWorks(source, patch = "") {
+async function assertLibraryWorks(source) {
   const project = emptyFolder();
   await run(["cargo", "init", "--name=host", "--vcs=none"], project);
-  appendFileSync(join(project, "Cargo.toml"), patch);
   pinVersions(project);
   await run(["cargo", "add", "bookie-core", ...source], project);
   cpSync(new URL("programs/main.rs", import.meta.url), join(project, "src/main.rs"));
@@ -70,8 +69,7 @@ describe("the output of cargo package", () => {
     assert.deepEqual(snapshot(join(cli, "page")), snapshot(join(repository, "bookie-cli/page")));
   });
 
-  test("works as a dependency of a new project", () =>
-    assertLibraryWorks(["--path", core], `[patch.crates-io]\nbookie-embed.path = ${JSON.stringify(embed)}\n`));
+  test("works as a dependency of a new project", () => assertLibraryWorks(["--path", core]));
 
   test("installs the command", async () => {
     // The packaged command asks the registry for the libraries, so the packaged ones are put in their place.
