@@ -203,3 +203,15 @@ test("replay takes a long conversation, and strips what is not a text of this se
   await assert.rejects(session.replay({}, destination), { code: "invalid-input" });
   assert.throws(() => session.revokeOnly("all"), { code: "invalid-input" });
 });
+
+test("embed takes typed arrays, and a throw leaves the notes waiting", async (t) => {
+  const memory = await Memory.open({ key: "test", home: temporaryFolder(t) });
+  await memory.remember({ summary: "Never deploy on a Friday" });
+  const session = await memory.session({ destination });
+  await assert.rejects(session.embed({}, fail, destination), /the host failed/);
+
+  const embed = async (texts) => texts.map((it) => Float32Array.of(/deploy|ship/.test(it)));
+  assert.deepEqual(await session.embed({ questions: ["When may we ship?"] }, embed, destination), { waiting: 1 });
+  assert.deepEqual(await session.embed({}, fail, destination), { waiting: 0 });
+  match(await memory.search({ query: "When may we ship?" }), { results: [{ title: { $regex: "Friday" } }] }, "found");
+});

@@ -11,7 +11,7 @@ use crate::recall::query::Query;
 use crate::{SearchRequest, Vault, VaultOptions};
 
 const VOCABULARY: &str =
-    "map maps crane stork the of chose choose room workshop Café cafe getUserId user_id 海报 颜色 tide QA-731 lamp";
+    "map maps crane stork the of chose choose room workshop Café cafe loadUserId user_id 海报 颜色 tide QA-731 lamp";
 
 #[derive(Clone)]
 struct Note {

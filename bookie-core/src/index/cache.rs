@@ -115,7 +115,7 @@ mod tests {
             code.chain(libraries).map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("use "));
         assert_eq!(
             (FORMAT, &Digest::of(lines.collect::<String>()).hex()[..16]),
-            ("v4", "9ae1f159d061f8d8"),
+            ("v5", "343570760f7fb30f"),
             "A cache built under the old rules would be trusted. Raise FORMAT, and record the new pair here. \
              Keep FORMAT only if no text can get another term or another verdict."
         );

@@ -56,7 +56,7 @@ mod tests {
             ("@acme/Charts is pinned.", "=@acme =acme/charts"),
             ("Run `db:reset --no-seed`, with $HOME in .env.local", "=db:reset =--no-seed =$home =.env.local"),
             ("See std::fs::read and src/main.rs.", "=std::fs =fs::read =src/main.rs"),
-            ("The IT desk, the US office and the API", "=IT =US"),
+            ("The IT desk, the WHO office and the API", "=IT =WHO"),
             ("Plain words. Mail a@b.example -- or wait...then call: now, é.g", ""),
         ] {
             let mut terms = Vec::new();

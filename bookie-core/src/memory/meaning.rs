@@ -90,12 +90,9 @@ impl Memory {
     pub fn set_meaning(&self, request: MeaningRequest) -> Result<MeaningStatus> {
         self.vault()?;
         let home = &self.host().home;
-        let before = Setting::read(home)?.map(|setting| setting.id());
         let setting = request.model.map(|folder| Setting::of(home, &folder)).transpose()?;
-        if setting.is_some() || before.is_some() {
-            Setting::write(home, setting.clone())?;
-        }
-        let unused = before.filter(|&before| Some(before) != setting.map(|setting| setting.id()));
+        let now = setting.as_ref().map(Setting::id);
+        let unused = Setting::replace(home, setting)?.map(|before| before.id()).filter(|&before| Some(before) != now);
         unused.into_iter().for_each(|model| store::remove_all(&self.host().caches(), model));
         self.meaning_status()
     }

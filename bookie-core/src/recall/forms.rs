@@ -51,23 +51,26 @@ pub(super) fn in_languages(query: &Query, text: &str, languages: &[Language]) ->
     terms
 }
 
-/// For each of those terms that no record has: what it may be a slip for, or else the start of.
+/// For each of those terms that no record has: what it may be a slip for, or else, if it is a name from the code, the
+/// start of.
 pub(super) fn guesses(query: &Query, terms: &[Term], text: &str, sources: &[Visible]) -> Vec<(String, f32)> {
-    let mut unknown: Vec<(usize, String)> = Vec::new();
+    let mut unknown: Vec<(usize, String, bool)> = Vec::new();
     let mut is_open = vec![true; terms.len()];
     words::scan(text, |word| {
         let place = query.place_of(word.text).filter(|&place| unknown.len() < MAX_CORRECTED && is_open[place]);
         if let Some(place) = place {
             is_open[place] = false;
             let is_known = terms[place].forms.iter().any(|form| is_held(form, sources));
-            unknown.extend((!is_known).then(|| (place, word.text.to_owned())));
+            let is_name =
+                text[word.bytes.clone()].chars().skip(1).any(|c| c.is_uppercase() || matches!(c, '_' | '-' | '.'));
+            unknown.extend((!is_known).then(|| (place, word.text.to_owned(), is_name)));
         }
     });
     let trust = if terms.len() <= FEW_TERMS { 1.0 } else { GUESS_WEIGHT };
-    let each = unknown.into_iter().flat_map(|(place, word)| {
+    let each = unknown.into_iter().flat_map(|(place, word, is_name)| {
         let Term { weight, forms } = &terms[place];
         let (guessed, share) = match corrections(&word, &forms[0], sources) {
-            none if none.is_empty() => (completions(&forms[0], sources), GUESS_WEIGHT),
+            none if none.is_empty() && is_name => (completions(&forms[0], sources), GUESS_WEIGHT),
             corrected => (corrected, trust),
         };
         guessed.into_iter().map(move |term| (term, weight * share))

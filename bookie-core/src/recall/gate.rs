@@ -1,4 +1,4 @@
-//! Drops what is too weak for the purpose. docs/benchmarks.md has what these bars let through.
+//! Drops what is too weak for the purpose. docs/performance.md has what these bars let through.
 
 use super::Found;
 use super::likeness::Likeness;

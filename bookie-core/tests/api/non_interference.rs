@@ -10,6 +10,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use crate::fixture::{rewrite, token};
+use crate::meaning_fixture::{embed_with, toy_vector};
 use crate::session_fixture::{AsModel, model, reading, saving};
 use crate::upkeep_fixture::{Dream, log, seeing_local};
 use crate::vault_fixture::PROJECT;
@@ -17,6 +18,9 @@ use crate::vault_fixture::PROJECT;
 const WORDS: [&str; 10] = ["crane", "maps", "linen", "ink", "harbour", "north", "press", "tide", "copper", "atlas"];
 /// In every hidden record, and in no visible one.
 const MARK: &str = "nightjar";
+/// Questions and hidden records have these too: slips, a part of a name, another language, and words that mean the same.
+const ODD_WORDS: [&str; 9] =
+    ["harbuor", "copepr", "nightjra", "north_pr", "die Karten und der", "die Karte", "hoist", "charts", "IT"];
 const OTHER_PROJECT: &str = "/other.md";
 /// Records below this number are visible. The rest are hidden or absent.
 const VISIBLE: usize = 12;
@@ -33,7 +37,8 @@ const IN_THREE: &[(&str, Call)] =
     &[("search", search), ("read", read), ("start", read_by_start), ("brief", brief), ("remember", remember)];
 
 fn search(rng: &mut Rng, world: &mut World) -> String {
-    let query = if rng.u8(..10) == 0 { MARK.to_owned() } else { words(rng, 1..4) };
+    let query = if rng.u8(..10) == 0 { MARK.to_owned() } else { question(rng) };
+    let embedded = world.embed(&query);
     let mode = pick(rng, &["ranked", "ranked", "ranked", "exact", "recent"]);
     let mut arguments = json!({ "query": query, "mode": mode, "limit": pick(rng, &[1, 3, 10, 50]) });
     match rng.u8(..12) {
@@ -45,7 +50,7 @@ fn search(rng: &mut Rng, world: &mut World) -> String {
         5 => arguments["tag"] = json!(pick(rng, &WORDS)),
         _ => {}
     }
-    world.text("search", arguments)
+    embedded + &world.text("search", arguments)
 }
 
 fn read(rng: &mut Rng, world: &mut World) -> String {
@@ -73,16 +78,18 @@ fn read_by_start(rng: &mut Rng, world: &mut World) -> String {
 }
 
 fn brief(rng: &mut Rng, world: &mut World) -> String {
-    let prompt = if rng.u8(..4) == 0 { MARK.to_owned() } else { words(rng, 1..4) };
+    let prompt = if rng.u8(..4) == 0 { MARK.to_owned() } else { question(rng) };
+    let embedded = world.embed(&prompt);
     // A session keeps its opening for as long as this size stays.
     let request = BriefRequest::new(prompt).titles(rng.bool()).max_bytes(rng.usize(1_000..4_000));
     let brief = world.session.brief(request, &model()).unwrap();
-    json!([brief, (!brief.recalled().is_empty()).then_some("uid")]).to_string()
+    json!([embedded, brief, (!brief.recalled().is_empty()).then_some("uid")]).to_string()
 }
 
 fn remember(rng: &mut Rng, world: &mut World) -> String {
     let replaces = (rng.u8(..4) == 0).then(|| any_id(rng));
-    world.text("remember", json!({ "summary": words(rng, 1..4), "replaces": replaces }))
+    let summary = words(rng, 1..4);
+    world.embed(&summary) + &world.text("remember", json!({ "summary": summary, "replaces": replaces }))
 }
 
 struct World {
@@ -91,6 +98,15 @@ struct World {
     session: Session,
     /// Opaque, and so different in each world.
     handles: Vec<String>,
+    embedder: Embedder,
+}
+
+enum Embedder {
+    None,
+    /// The host's own. It also has a session that sees more, so hidden records get vectors too.
+    Toy,
+    #[cfg(feature = "meaning")]
+    Real(Memory),
 }
 
 struct Source {
@@ -105,13 +121,13 @@ impl World {
     fn vault(folder: &Path) -> Self {
         let source = Source::new(folder, &folder.join("vault"), "public");
         let session = source.vault.session(reading().project(PROJECT).classes(["internal"])).unwrap();
-        Self { sources: vec![source], session, handles: Vec::new() }
+        Self { sources: vec![source], session, handles: Vec::new(), embedder: Embedder::None }
     }
 
     fn memory(folder: &Path) -> Self {
         let memory = open_memory(folder);
         let sources = vec![Source::new(folder, &memory.vault_path().unwrap(), "local")];
-        Self { sources, session: memory.session(saving()).unwrap(), handles: Vec::new() }
+        Self { sources, session: memory.session(saving()).unwrap(), handles: Vec::new(), embedder: Embedder::None }
     }
 
     /// The folder is the same in both worlds, and each has its own home and its own copy of the team's vault.
@@ -120,11 +136,28 @@ impl World {
         memory.attach(AttachRequest::new(folder.join("vault"))).unwrap();
         let roots = [memory.vault_path().unwrap(), folder.join("home/root/vault"), folder.join("vault")];
         let sources = roots.iter().map(|root| Source::new(folder, root, "local")).collect();
-        Self { sources, session: memory.session(saving()).unwrap(), handles: Vec::new() }
+        Self { sources, session: memory.session(saving()).unwrap(), handles: Vec::new(), embedder: Embedder::None }
     }
 
     fn text(&self, tool: &str, arguments: Value) -> String {
         self.session.ask(tool, arguments).text().to_owned()
+    }
+
+    /// Returns what the session's own model was given to embed.
+    fn embed(&self, question: &str) -> String {
+        match &self.embedder {
+            Embedder::None => String::new(),
+            Embedder::Toy => {
+                let given = embed_with(&self.session, &model(), question, toy_vector);
+                for source in &self.sources {
+                    let wider = reading().project(&*source.project).classes(["internal", source.other_class]);
+                    embed_with(&source.vault.session(wider).unwrap(), &model(), "", toy_vector);
+                }
+                given.join("\n").replace(question, "QUESTION")
+            }
+            #[cfg(feature = "meaning")]
+            Embedder::Real(memory) => memory.embed_notes(EmbedRequest::default()).unwrap().state.to_string(),
+        }
     }
 
     fn masked(&self, text: String) -> String {
@@ -198,6 +231,14 @@ fn words(rng: &mut Rng, count: std::ops::Range<usize>) -> String {
     (0..rng.usize(count)).map(|_| pick(rng, &WORDS)).collect::<Vec<_>>().join(" ")
 }
 
+fn question(rng: &mut Rng) -> String {
+    match rng.u8(..4) {
+        0 => pick(rng, &ODD_WORDS).to_owned(),
+        1 => format!("{} {}", words(rng, 1..3), pick(rng, &ODD_WORDS)),
+        _ => words(rng, 1..4),
+    }
+}
+
 fn is_task(number: usize) -> bool {
     number.is_multiple_of(4)
 }
@@ -226,7 +267,8 @@ fn record(rng: &mut Rng, number: usize, project: &str, class: &str, extra: &str)
     if is_task(number) {
         bookie["state"] = json!("ready");
     }
-    file(kind, &words(rng, 1..3), pick(rng, &WORDS), bookie, &format!("{} {extra}", words(rng, 1..12)))
+    let odd = if extra.is_empty() { "" } else { pick(rng, &ODD_WORDS) };
+    file(kind, &words(rng, 1..3), pick(rng, &WORDS), bookie, &format!("{} {extra} {odd}", words(rng, 1..12)))
 }
 
 fn file(kind: &str, title: &str, tag: &str, bookie: Value, body: &str) -> String {
@@ -244,6 +286,9 @@ fn compare(create: fn(&Path), open: fn(&Path) -> World, calls: &[(&str, Call)]) 
         create(&folders[0]);
         assert!(Command::new("cp").arg("-Rp").args(&folders).status().unwrap().success());
         let mut worlds = folders.map(|folder| open(&folder));
+        for world in worlds.iter_mut().filter(|world| seed % 2 == 1 && matches!(world.embedder, Embedder::None)) {
+            world.embedder = Embedder::Toy;
+        }
         let mut rng = Rng::with_seed(seed);
         for number in 0..VISIBLE {
             let place = number % worlds[0].sources.len();
@@ -283,17 +328,30 @@ fn a_memory_tells_nothing_of_what_its_grant_hides() {
     compare(|folder| drop(open_memory(folder).remember("first").unwrap()), World::memory, IN_MEMORY);
 }
 
+fn create_three(folder: &Path) {
+    fs::create_dir(folder.with_file_name("project")).unwrap();
+    let memory = open_folder(folder);
+    memory.remember("first").unwrap();
+    memory.remember(RememberRequest::new("second").global(true)).unwrap();
+    Vault::init(InitOptions::new(folder.join("vault")).home(folder.join("home")).title("Atlas")).unwrap();
+    rewrite(&folder.join("vault/bookie.yaml"), |text| text.replace("- public", "- public\n      - local"));
+}
+
 #[test]
 fn a_record_that_is_hidden_in_one_source_changes_nothing_that_is_drawn_from_another() {
-    let create = |folder: &Path| {
-        fs::create_dir(folder.with_file_name("project")).unwrap();
+    compare(create_three, World::three, IN_THREE);
+}
+
+#[cfg(feature = "meaning")]
+#[test]
+#[ignore = "needs the model that scripts/test-model fetches"]
+fn the_local_model_tells_nothing_of_what_is_hidden() {
+    let open = |folder: &Path| {
         let memory = open_folder(folder);
-        memory.remember("first").unwrap();
-        memory.remember(RememberRequest::new("second").global(true)).unwrap();
-        Vault::init(InitOptions::new(folder.join("vault")).home(folder.join("home")).title("Atlas")).unwrap();
-        rewrite(&folder.join("vault/bookie.yaml"), |text| text.replace("- public", "- public\n      - local"));
+        memory.set_meaning(MeaningRequest::on(crate::meaning_fixture::real_model())).unwrap();
+        World { embedder: Embedder::Real(memory), ..World::three(folder) }
     };
-    compare(create, World::three, IN_THREE);
+    compare(create_three, open, IN_THREE);
 }
 
 /// `similar` drops the words that over 1,000 notes have. Hidden notes must not count towards that.

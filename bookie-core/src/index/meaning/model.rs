@@ -38,12 +38,19 @@ pub(crate) struct Setting {
 
 impl Setting {
     pub(crate) fn read(home: &Path) -> Result<Option<Self>> {
-        Ok(state_file::read(home, FILE)?.and_then(|stored: Stored| stored.model))
+        let file = home.join(&FILE[1..]);
+        let damaged = || Error::new(ErrorCode::InvalidState, format!("{} is damaged", file.display()));
+        if file.exists() { Ok(state_file::read::<Stored>(home, FILE)?.ok_or_else(damaged)?.model) } else { Ok(None) }
     }
 
-    pub(crate) fn write(home: &Path, model: Option<Self>) -> Result<()> {
-        publish::create_root(home, true).during("create", home)?;
-        state_file::replace(home, FILE, &Stored { model })
+    /// Returns the setting that was there, unless it was damaged.
+    pub(crate) fn replace(home: &Path, model: Option<Self>) -> Result<Option<Self>> {
+        let before = state_file::read::<Stored>(home, FILE)?;
+        if model.is_some() || home.join(&FILE[1..]).exists() {
+            publish::create_root(home, true).during("create", home)?;
+            state_file::replace(home, FILE, &Stored { model })?;
+        }
+        Ok(before.and_then(|stored| stored.model))
     }
 
     /// For the model that is in `folder` now, if it runs.

@@ -11,7 +11,7 @@ use crate::index::entry::Doc;
 /// Sizes count no spaces. This is about 100 tokens, and a text that fits is not cut at all.
 const MAX_PART_BYTES: usize = 400;
 /// A part ends with the first sentence that reaches this size. The more that one vector covers, the less it says.
-const USUAL_PART_BYTES: usize = 150;
+const USUAL_PART_BYTES: usize = 100;
 /// One for each bit of a `u128`. What comes after them is found by its words.
 pub(crate) const MAX_PARTS: usize = 128;
 const MAX_TITLE_BYTES: usize = 120;

@@ -107,6 +107,13 @@ fn turn_dreams_off(world: &World, this_memory: bool) -> Result<()> {
     world.memory.edit_config(request.this_memory(this_memory)).map(drop)
 }
 
+fn meaning_is_on(world: &World) -> Result<()> {
+    one_note(world)?;
+    let model = json!({ "folder": "model", "digest": "0".repeat(16), "stamp": "0".repeat(16), "floor": 0 });
+    fs::write(world.home().join("meaning.json"), json!({ "version": 1, "model": model }).to_string()).unwrap();
+    Ok(())
+}
+
 fn init(world: &World) -> Result<()> {
     Vault::init(InitOptions::new(world.vault_root()).home(world.home()).title("Atlas").now(NOW)).map(drop)
 }
@@ -142,6 +149,7 @@ macro_rules! operations {
 }
 
 operations! {
+    set_meaning: Operation::new(meaning_is_on, |world| world.memory.set_meaning(MeaningRequest::off()).map(drop)),
     first_save: Operation::new(nothing, one_note),
     later_save: Operation::new(one_note, |world| world.memory.remember("The launch is in May").map(drop)),
     retag: Operation::new(one_note, |world| {
