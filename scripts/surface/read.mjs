@@ -94,20 +94,21 @@ export function node() {
   });
 }
 
-/** @returns {string[]} */
-export function command() {
-  const help = (/** @type {string[]} */ ...args) => run(join(target, "debug/bookie"), [...args, "-h"]);
-  const names = (/^Commands:\n([\s\S]*?)\n\n/m.exec(help())?.[1].match(/(?<=^ {2})\w\S*/gm) ?? []).filter(
-    (it) => it !== "help",
-  );
-  return [[], ...names.map((name) => [name])].flatMap((args) => {
-    const text = args.length > 0 ? help(...args).split("Global options:")[0] : help();
-    const usage = /^Usage: (.*)/m.exec(text)?.[1].replace(" [OPTIONS]", "") ?? "";
-    const options = text.match(/(?<=^ {2,6})(?:-\w, )?-\S+(?: <\S+)?/gm) ?? [];
-    // An argument that may be left out may also be given, so one that becomes optional breaks nothing.
-    const given = usage.replace(/\[(\w+)\]/g, "<$1>");
-    return [usage, given, ...options.map((option) => ["bookie", ...args, option].join(" "))];
-  });
+/**
+ * A command and all those below it.
+ * @param {string[]} args
+ * @returns {string[]}
+ */
+export function command(args = []) {
+  const help = run(join(target, "debug/bookie"), [...args, "-h"]);
+  const text = args.length > 0 ? help.split("Global options:")[0] : help;
+  const usage = /^Usage: (.*)/m.exec(text)?.[1].replace(" [OPTIONS]", "") ?? "";
+  const options = text.match(/(?<=^ {2,6})(?:-\w, )?-\S+(?: <\S+)?/gm) ?? [];
+  // An argument that may be left out may also be given, so one that becomes optional breaks nothing.
+  const given = usage.replace(/\[(\w+)\]/g, "<$1>");
+  const names = /^Commands:\n([\s\S]*?)\n\n/m.exec(text)?.[1].match(/(?<=^ {2})\w\S*/gm) ?? [];
+  const below = names.filter((name) => name !== "help").flatMap((name) => command([...args, name]));
+  return [usage, given, ...options.map((option) => ["bookie", ...args, option].join(" ")), ...below];
 }
 
 /** @returns {string[]} */
