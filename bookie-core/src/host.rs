@@ -8,7 +8,7 @@ use jiff::{Timestamp, civil, fmt::temporal::DateTimeParser, tz::TimeZone};
 use parking_lot::Mutex;
 
 use crate::error::{During, Error, Result};
-use crate::format::vector::{Meaning, ModelId};
+use crate::format::vector::{Calibration, Meaning, ModelId};
 use crate::home_path;
 
 const KEPT_QUESTIONS: usize = 1_024;
@@ -53,8 +53,8 @@ impl Host {
         self.meanings.lock().iter().find(|kept| kept.0 == question).map(|kept| kept.1.clone())
     }
 
-    pub(crate) fn floor_of(&self, model: ModelId) -> Option<f32> {
-        self.meanings.lock().iter().find(|kept| kept.1.model == model).map(|kept| kept.1.floor)
+    pub(crate) fn calibration_of(&self, model: ModelId) -> Option<Calibration> {
+        self.meanings.lock().iter().find(|kept| kept.1.model == model).map(|kept| kept.1.calibration)
     }
 
     pub(crate) fn now(&self) -> Timestamp {

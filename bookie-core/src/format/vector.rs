@@ -83,12 +83,20 @@ impl Centre {
     }
 }
 
+/// What recall must allow for, so that the same bars serve every model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Calibration {
+    /// The cosine that it gives to texts with nothing in common.
+    pub floor: f32,
+    pub is_english_only: bool,
+}
+
 /// What a question means to one model.
 #[derive(Clone, Debug)]
 pub(crate) struct Meaning {
     pub model: ModelId,
-    /// The cosine that it gives to texts with nothing in common.
-    pub floor: f32,
+    pub calibration: Calibration,
     pub vector: Vector,
 }
 

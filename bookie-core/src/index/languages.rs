@@ -13,6 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 use whatlang::{Detector, Lang};
 
 use super::words::{self, Word};
+use crate::format::excerpt;
 
 /// Each language that Snowball stems, and its name for the detector, which does not know three of them.
 #[rustfmt::skip]
@@ -30,6 +31,7 @@ const LANGUAGES: [(&str, Option<Lang>); 35] = {
 const ENGLISH: usize = 0;
 /// A text's language is told from this many of its first words.
 const SAMPLE_WORDS: usize = 48;
+const SAMPLE_BYTES: usize = 400;
 /// One stop word of another language may be chance: `ci`, `os` and `die` all are.
 const TELLING_VOTES: usize = 2;
 
@@ -49,8 +51,20 @@ static STOP_WORDS: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
 pub(crate) struct Language(u8);
 
 impl Language {
-    /// Stop words say which languages `text` may be in, and the detector picks among those.
+    /// Any that has no stemmer and a script of its own, such as Chinese.
+    const UNSTEMMED: Self = Self(u8::MAX);
+
     pub(super) fn of(text: &str) -> Option<Self> {
+        Self::with_stemmer(text).or_else(|| {
+            let start = Some(excerpt::prefix(text, SAMPLE_BYTES)).filter(|start| !start.is_ascii())?;
+            let letters = start.chars().filter(|c| c.is_alphabetic());
+            let (all, other) = letters.fold((0, 0), |(all, other), c| (all + 1, other + usize::from(c >= '\u{370}')));
+            (4 * other > all).then_some(Self::UNSTEMMED)
+        })
+    }
+
+    /// Stop words say which languages `text` may be in, and the detector picks among those.
+    fn with_stemmer(text: &str) -> Option<Self> {
         let spaced = text.split(|c: char| c.is_whitespace() || matches!(c, '\'' | '’'));
         let bare = spaced.map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation() || "„“”«»¿¡".contains(c)));
         let is_prose =
@@ -83,8 +97,8 @@ impl Language {
         (place != ENGLISH).then_some(Self(place as u8))
     }
 
-    fn code(self) -> &'static str {
-        LANGUAGES.get(usize::from(self.0)).unwrap_or(&LANGUAGES[ENGLISH]).0
+    fn code(self) -> Option<&'static str> {
+        LANGUAGES.get(usize::from(self.0)).map(|language| language.0)
     }
 
     /// The language that gave this term.
@@ -95,20 +109,27 @@ impl Language {
 
     /// The term that `word` of `text` has in this language. A name with signs or digits has none.
     pub(crate) fn term(self, text: &str, word: &Word) -> Option<String> {
-        let written = &text[word.bytes.clone()];
+        let (code, written) = (self.code()?, &text[word.bytes.clone()]);
         if word.is_fragment || written.contains(|c: char| c.is_ascii() && !c.is_ascii_alphabetic()) {
             return None;
         }
         // Stemmers go by accents, so those are dropped afterwards.
-        let (written, mut term) = (lowered(written), format!("~{}:", self.code()));
-        words::fold_into(&mut term, &Stemmer::try_from_name(self.code()).ok()?.stem(&written));
+        let (written, mut term) = (lowered(written), format!("~{code}:"));
+        words::fold_into(&mut term, &Stemmer::try_from_name(code).ok()?.stem(&written));
         Some(term)
     }
 }
 
+/// A few keywords are not.
+pub(crate) fn is_plainly_english(text: &str) -> bool {
+    let mut has_stop_word = false;
+    words::scan(text, |word| has_stop_word |= words::term(word.text).is_none());
+    has_stop_word && Language::of(text).is_none()
+}
+
 /// `question` with spaces for its stop words, if it is in one of `languages`.
 pub(crate) fn without_stop_words<'a>(question: &'a str, languages: &[Language]) -> Cow<'a, str> {
-    if languages.is_empty() {
+    if languages.iter().all(|language| language.code().is_none()) {
         return question.into();
     }
     let mut found = Vec::new();
@@ -166,7 +187,7 @@ mod tests {
             ("The staging database is on host alder", None),
             ("Use pnpm, never npm", None),
             ("We met at the café on Tuesday", None),
-            ("海报的颜色是蓝色", None),
+            ("Git 的部署脚本今早失败过", Some("other")),
             ("Die Rechnungen liegen im Ordner `invoices/2031`", Some("de")),
             ("Verträge werden jährlich geprüft", Some("de")),
             ("Les factures sont envoyées à l'équipe chaque mois", Some("fr")),
@@ -175,7 +196,7 @@ mod tests {
             ("Резервные копии базы PostgreSQL создаются ночью", Some("ru")),
             ("Τα τιμολόγια στέλνονται κάθε μήνα", Some("el")),
         ] {
-            assert_eq!(Language::of(text).map(Language::code), expected, "{text}");
+            assert_eq!(Language::of(text).map(|language| language.code().unwrap_or("other")), expected, "{text}");
         }
     }
 }

@@ -18,6 +18,7 @@ use crate::index::meaning::store;
 use crate::vault::Vault;
 use crate::vault::meaning::{Backlog, embedded};
 use crate::vault::sources::{Asked, Scope};
+use crate::vault::view::View;
 
 /// This many are stored together, so an interruption loses no more.
 const PARTS_AT_ONCE: usize = 64;
@@ -99,7 +100,7 @@ impl Memory {
 
     /// Whether a model is turned on and runs, and how many notes wait for it.
     pub fn meaning_status(&self) -> Result<MeaningStatus> {
-        self.with_model(|model| Ok(counted(&self.sources()?.found, model.id)))
+        self.with_model(|model| self.counted(model.id))
     }
 
     /// Gives every note that waits its vectors. Saves and searches do that a little at a time, so call it after an import.
@@ -109,8 +110,15 @@ impl Memory {
             let sources = if request.all { self.sources_of_home()? } else { self.sources()?.found };
             self.cancel.start_stage(counted(&sources, model.id).waiting);
             sources.iter().try_for_each(|source| embed_source(source, model))?;
-            self.cancel.check().map(|()| counted(&sources, model.id))
+            self.cancel.check()?;
+            if request.all { Ok(counted(&sources, model.id)) } else { self.counted(model.id) }
         })
+    }
+
+    /// A note and its shared copy count as one, as they do in recall.
+    fn counted(&self, model: ModelId) -> Result<Backlog> {
+        let mut sources = self.sources()?;
+        Ok(sum(sources.views()?.iter_mut().map(|(source, view)| backlog_in(source, view, model, 0))))
     }
 
     fn with_model(&self, work: impl FnOnce(&Model) -> Result<Backlog>) -> Result<MeaningStatus> {
@@ -150,16 +158,22 @@ impl Memory {
 
 /// A vault that cannot be read has nothing to recall, so it counts for nothing.
 fn backlog(source: &Source, model: ModelId, most: usize) -> Backlog {
-    let view = source.vault.view();
-    view.map(|mut view| view.backlog(model, &|facets, standing| source.is_visible(facets, standing), most))
-        .unwrap_or_default()
+    source.vault.view().map(|mut view| backlog_in(source, &mut view, model, most)).unwrap_or_default()
+}
+
+fn backlog_in(source: &Source, view: &mut View, model: ModelId, most: usize) -> Backlog {
+    view.backlog(model, &|facets, standing| source.is_visible(facets, standing), most)
 }
 
 fn counted(sources: &[Source], model: ModelId) -> Backlog {
-    sources.iter().map(|source| backlog(source, model, 0)).fold(Backlog::default(), |sum, more| Backlog {
+    sum(sources.iter().map(|source| backlog(source, model, 0)))
+}
+
+fn sum(backlogs: impl Iterator<Item = Backlog>) -> Backlog {
+    backlogs.fold(Backlog::default(), |sum, more| Backlog {
         embedded: sum.embedded + more.embedded,
         waiting: sum.waiting + more.waiting,
-        parts: Vec::new(),
+        ..sum
     })
 }
 

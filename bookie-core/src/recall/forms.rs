@@ -66,16 +66,34 @@ pub(super) fn guesses(query: &Query, terms: &[Term], text: &str, sources: &[Visi
             unknown.extend((!is_known).then(|| (place, word.text.to_owned(), is_name)));
         }
     });
-    let trust = if terms.len() <= FEW_TERMS { 1.0 } else { GUESS_WEIGHT };
-    let each = unknown.into_iter().flat_map(|(place, word, is_name)| {
+    let each = unknown.into_iter().map(|(place, word, is_name)| {
         let Term { weight, forms } = &terms[place];
-        let (guessed, share) = match corrections(&word, &forms[0], sources) {
-            none if none.is_empty() && is_name => (completions(&forms[0], sources), GUESS_WEIGHT),
-            corrected => (corrected, trust),
-        };
-        guessed.into_iter().map(move |term| (term, weight * share))
+        let corrected = corrections(&word, &forms[0], sources);
+        let completed = if corrected.is_empty() && is_name { completions(&forms[0], sources) } else { Vec::new() };
+        (*weight, corrected, completed)
     });
-    each.collect()
+    let each: Vec<_> = each.collect();
+    // If another word is unknown too, the question is more likely about something that no record has.
+    let is_explained =
+        terms.len() <= FEW_TERMS && each.iter().all(|(weight, corrected, _)| *weight < 1.0 || !corrected.is_empty());
+    let trust = if is_explained { 1.0 } else { GUESS_WEIGHT };
+    let weighted = each.into_iter().flat_map(|(weight, corrected, completed)| {
+        let corrected = corrected.into_iter().map(move |term| (term, weight * trust));
+        corrected.chain(completed.into_iter().map(move |term| (term, weight * GUESS_WEIGHT)))
+    });
+    weighted.collect()
+}
+
+/// The terms of `sources` that a word of `text` may be a slip for, whether or not some record has that word.
+pub(crate) fn near_terms(text: &str, sources: &[Visible]) -> Vec<String> {
+    let (mut near, mut left) = (Vec::new(), MAX_CORRECTED);
+    words::scan(text, |word| {
+        if let Some(term) = words::term(word.text).filter(|_| left > 0) {
+            left -= 1;
+            near.extend(corrections(word.text, &term, sources));
+        }
+    });
+    near
 }
 
 /// Every guess passes this, so none depends on a hidden record.

@@ -1,9 +1,10 @@
 //! How close each record is to the question in meaning, and how that joins what its words gave.
 
 use super::gate::Scale;
-use super::keep_first;
 use super::score::Scorer;
-use crate::format::vector::{Centre, Meaning};
+use super::{Question, keep_first};
+use crate::format::vector::{Calibration, Centre, Meaning};
+use crate::index::languages;
 use crate::index::visible::Visible;
 
 /// All notes of a project are alike, and so is any question about it. This share of their mean is taken off the question.
@@ -26,16 +27,23 @@ const RUNNERS_UP: usize = 9;
 pub(super) struct Likeness(Vec<Option<(f32, u8)>>);
 
 impl Likeness {
-    /// `None` when no visible record has a vector from that model.
-    pub(super) fn of_sources(meaning: &Meaning, sources: &[Visible], count: u32) -> Option<Vec<Self>> {
+    /// `None` unless the question and some visible record have vectors from one model.
+    pub(super) fn of_sources(question: &Question, sources: &[Visible], count: u32) -> Option<Vec<Self>> {
+        let meaning = question.meaning.as_ref()?;
+        let Calibration { floor, is_english_only } = meaning.calibration;
+        // Such a model would find the question close to every record in its language.
+        let skips_other_languages = is_english_only
+            && sources.iter().any(|source| source.languages().next().is_some())
+            && !languages::is_plainly_english(question.text);
         let mut centre = Centre::like(&meaning.vector);
         sources.iter().for_each(|source| source.add_to_centre(&mut centre, meaning, count.div_ceil(SAMPLE_RECORDS)));
         let share = CENTRING * centre.count as f32 / (centre.count + PRIOR_RECORDS) as f32;
         let centred = Meaning { vector: meaning.vector.less(&centre, share), ..*meaning };
-        let above_floor = |cosine: f32| (cosine - meaning.floor * (1.0 - share)) / (1.0 - meaning.floor);
+        let above_floor = |cosine: f32| (cosine - floor * (1.0 - share)) / (1.0 - floor);
         let each = sources.iter().map(|source| {
             let mut closest = vec![None; source.number_limit()];
-            for (id, part, cosine) in source.cosines(&centred) {
+            let counts = |id| !skips_other_languages || source.doc(id).is_some_and(|doc| doc.facets.language.is_none());
+            for (id, part, cosine) in source.cosines(&centred).filter(|row| counts(row.0)) {
                 let (cosine, best): (_, &mut Option<(f32, u8)>) = (above_floor(cosine), &mut closest[id as usize]);
                 if best.is_none_or(|best| cosine > best.0 || (cosine == best.0 && part < best.1)) {
                     *best = Some((cosine, part));

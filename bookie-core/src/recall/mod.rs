@@ -2,7 +2,7 @@
 //!
 //! Search, the brief and `similar` are three [policies](policy::Policy) of the one pipeline, which is [`recall`].
 
-mod forms;
+pub(crate) mod forms;
 mod gate;
 mod likeness;
 pub(crate) mod passage;
@@ -88,7 +88,7 @@ pub(crate) fn recall(question: &Question, sources: &[Visible], policy: &Policy) 
     let (period, lists_period) = policy.period_in(question).unzip();
     let candidates: Vec<Candidates> = sources.iter().map(|source| Candidates::gather(source, &sought.terms)).collect();
     let statistics = Statistics::pooled(&sought.terms, &candidates, policy.fewest_records);
-    let likeness = question.meaning.as_ref().and_then(|it| Likeness::of_sources(it, sources, statistics.count));
+    let likeness = Likeness::of_sources(question, sources, statistics.count);
     let scale = Scale { sought: &sought, statistics: &statistics, likeness: likeness.as_deref() };
 
     let (mut top, mut matched) = (Vec::new(), 0);

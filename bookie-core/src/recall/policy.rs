@@ -68,12 +68,14 @@ impl<'a> Policy<'a> {
 
     /// The time that counts, and whether the question is about nothing else.
     pub(super) fn period_in(&self, Question { text, host, .. }: &Question) -> Option<(Period, bool)> {
-        // An order such as "finish it today" asks for no notes of the day.
-        let may_ask = matches!(self.gate, Gate::Unasked) && text.contains(['?', '？']);
-        let host = host.filter(|_| (self.reads_context || may_ask) && Period::is_named_in(text))?;
-        let period = Period::named_in(text, &host.local_now())?;
-        let is_all = period.is_all_that_is_asked(text);
-        (self.reads_context || is_all).then_some((period, is_all))
+        let may_count = self.reads_context || (matches!(self.gate, Gate::Unasked) && Period::may_be_recapped_in(text));
+        let now = host.filter(|_| may_count && Period::is_named_in(text))?.local_now();
+        let period = Period::named_in(text, &now)?;
+        if period.is_all_that_is_asked(text) {
+            return Some((period.with_its_preposition(text, now.datetime()), true));
+        }
+        // In "the talk before 6 May", the notes around that day are the likeliest.
+        self.reads_context.then_some((period, false))
     }
 
     /// `top` is sorted, best first.

@@ -178,7 +178,7 @@ fn is_word(term: &str, weight: f32) -> bool {
     weight >= 1.0 && !words::has_particle(term)
 }
 
-fn is_small_talk(term: &str) -> bool {
+pub(crate) fn is_small_talk(term: &str) -> bool {
     SMALL_TALK.place_of_term(term).is_some()
 }
 

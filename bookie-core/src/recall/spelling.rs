@@ -28,12 +28,10 @@ pub(super) fn completions(start: &str, sources: &[Visible]) -> Vec<String> {
 pub(super) fn corrections(word: &str, term: &str, sources: &[Visible]) -> Vec<String> {
     // The stemmer takes the `s` of `ibis` for a plural's, so `ibis` and `ibises` do not meet.
     let other_number = if word.ends_with("ses") { words::term(term) } else { Some(word.into()) };
-    if let Some(other) = other_number.filter(|other| is_held(other, sources)) {
-        return vec![other.into()];
-    }
+    let other_number = other_number.filter(|other| is_held(other, sources)).map(String::from);
     let letters: Vec<char> = word.chars().collect();
     if !(MIN_LETTERS..=MAX_LETTERS).contains(&letters.len()) || !letters.iter().all(|c| c.is_alphabetic()) {
-        return Vec::new();
+        return Vec::from_iter(other_number);
     }
     // People seldom miss the first letter, and a word with another is mostly another word.
     let first = letters[0].to_string();
@@ -43,7 +41,11 @@ pub(super) fn corrections(word: &str, term: &str, sources: &[Visible]) -> Vec<St
     near.dedup();
     let gives =
         |known: &str| slips_towards(&letters, known).any(|mended| words::term(&mended).as_deref() == Some(known));
-    near.into_iter().filter(|known| gives(known) && is_held(known, sources)).map(Into::into).collect()
+    near.into_iter()
+        .filter(|known| gives(known) && is_held(known, sources))
+        .map(Into::into)
+        .chain(other_number)
+        .collect()
 }
 
 /// A stem is its word's start, but for its last letter. This turns away nearly every term, and costs next to nothing.

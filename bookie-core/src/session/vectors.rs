@@ -8,13 +8,14 @@ use super::Session;
 use super::auxiliary::explain;
 use crate::config::destination::Destination;
 use crate::error::{Error, ErrorCode, Result};
-use crate::format::vector::{Meaning, ModelId, Vector};
+use crate::format::secrets;
+use crate::format::vector::{Calibration, Meaning, ModelId, Vector};
 use crate::guard::prose::TextsToEmbed;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::Provenance;
 use crate::guard::source::{SourceId, Views};
 use crate::index::entry::text_key;
-use crate::index::meaning::floor::{UNRELATED_TEXTS, floor_of};
+use crate::index::meaning::calibration::{UNRELATED_TEXTS, calibrated};
 use crate::index::meaning::parts;
 use crate::index::meaning::store::PartId;
 use crate::recall::prompt::questions_in;
@@ -73,7 +74,7 @@ pub(super) struct OpenRequest {
     questions: Vec<u64>,
     parts: Vec<(SourceId, PartId)>,
     /// When it is not known yet, the texts end with those that tell it.
-    floor: Option<f32>,
+    calibration: Option<Calibration>,
 }
 
 impl Session {
@@ -96,12 +97,16 @@ impl Session {
         if most > MAX_PARTS {
             return Err(Error::too_large("maxParts", MAX_PARTS, "parts"));
         }
-        // A search or a save takes its text whole, and a brief takes a prompt in pieces.
-        let whole = questions.iter().map(String::as_str);
-        let mut asked: Vec<&str> = questions.iter().flat_map(|prompt| questions_in(prompt)).chain(whole).collect();
-        let mut taken = foldhash::HashSet::default();
-        asked.retain(|question| taken.insert(text_key(question)));
-        let asked: Vec<_> = asked.iter().filter_map(|text| Some((text_key(text), parts::of_question(text)?))).collect();
+        let (mut asked, mut taken) = (Vec::new(), foldhash::HashSet::default());
+        for question in &questions {
+            // Masked before any cut, which could leave half of a credential.
+            let masked = secrets::mask_new(question);
+            // A brief takes a prompt in pieces, and a search or a save takes its text whole.
+            for piece in questions_in(question).into_iter().chain(std::iter::once(0..question.len())) {
+                let key = Some(text_key(&question[piece.clone()])).filter(|&key| taken.insert(key));
+                asked.extend(key.zip(parts::of_question(&masked[piece])));
+            }
+        }
         let prepare = || self.texts_to_embed(&asked, most, destination);
         prepare().or_else(|stop| if stop.refusal == Refusal::Changed { prepare() } else { Err(stop) }).map_err(refused)
     }
@@ -114,8 +119,12 @@ impl Session {
     ) -> Result<TextsToEmbed, Stop> {
         let ticket = self.guard().admit(destination)?;
         let (questions, mut texts): (Vec<u64>, Vec<String>) = asked.iter().cloned().unzip();
-        let floor = if questions.is_empty() { Some(0.0) } else { self.host().floor_of(self.embedder()) };
-        let mut open = OpenRequest { id: uuid::Uuid::new_v4().to_string(), questions, parts: Vec::new(), floor };
+        let calibration = if questions.is_empty() {
+            Some(Calibration::default())
+        } else {
+            self.host().calibration_of(self.embedder())
+        };
+        let mut open = OpenRequest { id: uuid::Uuid::new_v4().to_string(), questions, parts: Vec::new(), calibration };
         let (mut provenance, mut waiting) = (Provenance::default(), 0);
         // While memory is turned off, none of it goes anywhere.
         if self.is_enabled()? {
@@ -133,7 +142,7 @@ impl Session {
                 Ok(())
             })?;
         }
-        texts.extend(UNRELATED_TEXTS.iter().filter(|_| floor.is_none()).map(|&text| text.to_owned()));
+        texts.extend(UNRELATED_TEXTS.iter().filter(|_| calibration.is_none()).map(|&text| text.to_owned()));
         let vaults = &|source| self.vault_of(source);
         let released = self.guard().release_texts(ticket, vaults, &provenance, &open.id, texts, waiting)?;
         let requests = &mut self.shared.state.lock().vectors;
@@ -153,14 +162,15 @@ impl Session {
         let open = self.shared.state.lock().vectors.iter().find(|open| is_answered(open)).cloned();
         let open =
             open.ok_or_else(|| Error::new(ErrorCode::NotFound, "no open request of this session has that id"))?;
-        let unrelated = if open.floor.is_none() { UNRELATED_TEXTS.len() } else { 0 };
+        let unrelated = if open.calibration.is_none() { UNRELATED_TEXTS.len() } else { 0 };
         let (wanted, given) = (open.questions.len() + open.parts.len() + unrelated, reply.vectors.len());
         if wanted != given {
             return Err(Error::input(format!("the request has {wanted} texts, and the reply has {given} vectors")));
         }
         let vectors = reply.vectors.iter().map(|values| Vector::new(values)).collect::<Result<Vec<_>>>()?;
         let (of_questions, of_parts) = vectors.split_at(open.questions.len());
-        let (model, floor) = (self.embedder(), open.floor.unwrap_or_else(|| floor_of(&of_parts[open.parts.len()..])));
+        let (model, calibration) =
+            (self.embedder(), open.calibration.unwrap_or_else(|| calibrated(&of_parts[open.parts.len()..])));
         let store = |views: &mut Views| {
             views.iter_mut().for_each(|(_, view)| view.load_vectors(model));
             let stored = views.iter().filter_map(|(_, view)| view.index.vectors.dimensions());
@@ -173,7 +183,7 @@ impl Session {
         };
         self.with_views(|views| Ok(store(views))).map_err(refused).flatten()?;
         for (&question, vector) in open.questions.iter().zip(of_questions) {
-            self.host().keep_meaning(question, Meaning { model, floor, vector: vector.clone() });
+            self.host().keep_meaning(question, Meaning { model, calibration, vector: vector.clone() });
         }
         self.shared.state.lock().vectors.retain(|open| !is_answered(open));
         Ok(())

@@ -53,7 +53,7 @@ pub(crate) fn understood<'q, 'v: 'q>(
         for (view, is_visible) in views.iter_mut() {
             left -= view.embed_waiting(&model, is_visible, left).ok()?;
         }
-        Some(Meaning { model: model.id, floor: model.floor, vector: model.embed(&question).ok()? })
+        Some(Meaning { model: model.id, calibration: model.calibration, vector: model.embed(&question).ok()? })
     };
     Question { text, meaning: meaning(), host }
 }

@@ -75,6 +75,22 @@ mod with_the_real_model {
 
     #[test]
     #[ignore = "needs the model that scripts/test-model fetches"]
+    fn a_model_that_knows_only_english_leaves_other_languages_to_their_words() {
+        let fx = turned_on();
+        let notes = ["Резервные копии создаются ночью", "下周确定海报颜色", "Die Verträge liegen im Schrank", NOTES[2]];
+        assert!(notes.iter().all(|&note| fx.memory.remember(note).unwrap().similar.is_empty()));
+        for prompt in ["Расскажи анекдот", "给我讲个笑话", "Danke, das ist alles", "Danke"] {
+            assert_eq!(recalled(&fx.memory, prompt), "", "{prompt}");
+        }
+        for (prompt, note) in ["резервная копия", "海报", "Wo ist der Vertrag?", "image dimensions"].iter().zip(notes)
+        {
+            assert!(recalled(&fx.memory, prompt).contains(note), "{prompt}");
+        }
+        assert!(fx.memory.remember("Кошка любит рыбу").unwrap().similar.is_empty());
+    }
+
+    #[test]
+    #[ignore = "needs the model that scripts/test-model fetches"]
     fn no_call_waits_for_a_backlog_and_turning_off_deletes_the_vectors() {
         let fx = TestMemory::new();
         (0..20).for_each(|number| drop(fx.save(format!("Crate {number} is on the pier"))));

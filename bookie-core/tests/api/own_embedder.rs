@@ -109,6 +109,21 @@ fn an_embedder_is_given_only_what_its_session_may_see() {
 }
 
 #[test]
+fn no_piece_of_a_credential_reaches_an_embedder() {
+    let (fx, value) = (with_notes(), "Zx81kQp0vLm3Tt9w");
+    let cut_before_the_host = format!("{}postgres://app:{value}@db.example/shop\nWhy?", "word ".repeat(73));
+    for prompt in [
+        format!("{}\npassword:\n  {value}", "word ".repeat(90)),
+        format!("The staging password is {value}, so why does the login fail?"),
+        cut_before_the_host.replace("postgres", "myxpostgresql"),
+        cut_before_the_host,
+    ] {
+        let given = embed(&fx.memory, &prompt).join("\n");
+        assert!(!given.contains(&value[..6]) && given.contains(&prompt[..8]), "{given}");
+    }
+}
+
+#[test]
 fn vectors_that_do_not_fit_are_refused_and_the_request_stays_open() {
     let fx = with_notes();
     let session = session_of(&fx.memory);

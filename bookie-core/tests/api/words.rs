@@ -20,17 +20,18 @@ pub(crate) fn recalled(memory: &Memory, prompt: &str) -> String {
 #[test]
 fn one_slip_anywhere_after_the_first_letter_is_undone() {
     let notes =
-        ["The deployment needs a license", "Retention is thirty days", "Ibises nest here", "An iris grows there"];
+        ["The deployment needs a license", "Retention is thirty days", "Ibises nest here", "The lens is cracked"];
     let fx = with_notes(&notes);
     for (note, queries) in notes.iter().zip([
         "deploymnet dpeloyment deplyment deployyment deploymant licence LISENSE",
         "retentoin retension thrity",
         "ibis",
-        "irises",
+        "lenses",
     ]) {
         queries.split(' ').for_each(|query| assert_eq!(fx.find(query), [*note], "{query}"));
     }
     assert!(recalled(&fx.memory, "the retentoin period").contains("thirty days"));
+    assert_eq!(recalled(&fx.memory, "nestt whitespace"), "");
     for query in ["employment", "rtentoin", "next", "dys"] {
         assert_eq!(fx.find(query), [""; 0], "{query}");
     }
@@ -119,7 +120,13 @@ fn days_are_the_users() {
         brief.contains("2031-04-12 We settled on the band")
             && brief.lines().filter(|line| line.starts_with('-')).count() == 1
     );
-    assert_eq!(recalled(&memory, "Finish the work from yesterday"), "");
+    assert!(recalled(&memory, "Summarize what we did yesterday.").contains("the band"));
+    for prompt in ["Finish the work from yesterday", "How are you this week?", "Can you get this done this week?"] {
+        assert_eq!(recalled(&memory, prompt), "", "{prompt}");
+    }
+    assert_eq!(found("news since 11 April"), ["We settled on the band", "We settled on the menu"]);
+    assert_eq!(found("after 2031-04-11"), ["We settled on the band"]);
+    assert_eq!(found("before yesterday").len(), 3);
 }
 
 #[test]
@@ -131,6 +138,19 @@ fn a_days_journal_answers_what_happened_then() {
     }
     let hits = on("2031-04-12T08:00").search("What happened yesterday?").unwrap().results;
     assert!(matches!(&hits[..], [hit] if hit.excerpt.contains("Oiled the crane")), "{hits:?}");
+}
+
+#[test]
+fn a_slip_recalls_an_entry_that_the_opening_had_no_room_for() {
+    let fx = TestMemory::new();
+    let later = (0..30).map(|number| format!("Stacked crate {number} on the north pier"));
+    for entry in ["Renewed the license for the kiosk".to_owned()].into_iter().chain(later) {
+        fx.memory.journal(JournalRequest::new(entry)).unwrap();
+    }
+    for prompt in ["licence", "kisok"] {
+        let brief = fx.session(reading()).brief(BriefRequest::new(prompt).max_bytes(1_200), &model()).unwrap();
+        assert!(brief.recalled().contains("Renewed") && !brief.standing().contains("Renewed"), "{prompt}");
+    }
 }
 
 pub(crate) fn stack_trace() -> String {
@@ -146,6 +166,10 @@ fn a_question_counts_before_or_after_what_was_pasted() {
     for prompt in [
         format!("{trace}\n{question}\n"),
         format!("{question}\n{trace}"),
+        format!("{trace}{question}\nThanks!"),
+        format!("Hi,\r\n{question}\r\n{trace}"),
+        format!("{trace}Tell me which host has the staging\ndatabase"),
+        format!("It crashed\n{trace}{question}\nRegards, Kim"),
         format!("{} {question}", trace.replace('\n', " ")),
     ] {
         let brief = recalled(&fx.memory, &prompt);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bookie_core::{Error, ErrorCode, MeaningState, Memory, Result, wire};
+use bookie_core::{Error, ErrorCode, Memory, Result, wire};
 
 use crate::model::hub::{CHOICES, Choice};
 use crate::progress::showing;
@@ -12,11 +12,10 @@ use crate::progress::showing;
 pub(super) fn folder(asked: Option<&Path>, memory: &Memory) -> Result<PathBuf> {
     let home = wire::default_home()?;
     let Some(asked) = asked else {
-        let status = memory.meaning_status()?;
-        let current = status.model.map(PathBuf::from);
+        let current = memory.meaning_status()?.model.map(PathBuf::from);
         return match (current.as_deref().and_then(|folder| installed_at(folder, &home)), current) {
             (Some(choice), _) => install(choice, &home),
-            (None, Some(folder)) if status.state == MeaningState::On => Ok(folder),
+            (None, Some(folder)) if folder.is_dir() => Ok(folder),
             (None, _) => install(&CHOICES[0], &home),
         };
     };

@@ -157,8 +157,18 @@ pub(crate) fn refuse_found(field: &str, text: &str, found: Option<Secret>) -> Re
 
 /// `text` with every secret overwritten by asterisks.
 pub(crate) fn mask(text: &str) -> Cow<'_, str> {
+    overwritten(text, find_all(text.as_bytes()))
+}
+
+/// As [`mask`], by the rules of [`find_new`].
+pub(crate) fn mask_new(text: &str) -> Cow<'_, str> {
+    overwritten(text, find_all(text.as_bytes()).chain(stated::find_all(text)))
+}
+
+/// Every other byte keeps its place.
+fn overwritten(text: &str, secrets: impl Iterator<Item = Secret>) -> Cow<'_, str> {
     let mut masked = Cow::Borrowed(text);
-    for secret in find_all(text.as_bytes()) {
+    for secret in secrets {
         let bytes = text.floor_char_boundary(secret.bytes.start)..text.ceil_char_boundary(secret.bytes.end);
         masked.to_mut().replace_range(bytes.clone(), &"*".repeat(bytes.len()));
     }

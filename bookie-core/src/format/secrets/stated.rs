@@ -192,7 +192,7 @@ fn is_exempt(value: &str) -> bool {
 
 /// A type, an encoding or a size: `float32`, `UTF-16`, `3600s`.
 fn is_technical(value: &str) -> bool {
-    const FAMILIES: &str = "float uuid uuidv base utf bcrypt x";
+    const FAMILIES: &str = "float uuid uuidv base utf bcrypt x gpio erc";
     const UNITS: &str =
         "ms s sec secs min mins h hr hrs hours d days k kb mb bit bits byte bytes char chars digit digits";
     let family = value.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();

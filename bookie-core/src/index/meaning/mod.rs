@@ -1,6 +1,6 @@
 //! What records mean, as vectors.
 
-pub(crate) mod floor;
+pub(crate) mod calibration;
 pub(crate) mod model;
 pub(crate) mod parts;
 pub(crate) mod store;

@@ -7,9 +7,9 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::floor::{UNRELATED_TEXTS, floor_of};
+use super::calibration::{UNRELATED_TEXTS, calibrated};
 use crate::error::{During, Error, ErrorCode, Result};
-use crate::format::vector::{ModelId, Vector};
+use crate::format::vector::{Calibration, ModelId, Vector};
 use crate::store::root::Stat;
 use crate::store::{publish, state_file};
 
@@ -33,7 +33,8 @@ pub(crate) struct Setting {
     /// While the files have this stamp, they are not hashed again.
     #[serde(with = "hex::serde")]
     stamp: [u8; 8],
-    floor: f32,
+    #[serde(flatten)]
+    calibration: Calibration,
 }
 
 impl Setting {
@@ -61,7 +62,7 @@ impl Setting {
         let embed = runtime::load(&folder)?;
         let vectors = UNRELATED_TEXTS.iter().map(|text| Vector::new(&embed(text)?)).collect::<Result<Vec<_>>>()?;
         let folder = folder.strip_prefix(home).unwrap_or(&folder).to_owned();
-        Ok(Self { folder, digest, stamp, floor: floor_of(&vectors) })
+        Ok(Self { folder, digest, stamp, calibration: calibrated(&vectors) })
     }
 
     pub(crate) fn folder(&self, home: &Path) -> PathBuf {
@@ -83,7 +84,7 @@ impl Setting {
             }
             Ok(Arc::new(Model {
                 id: self.id(),
-                floor: self.floor,
+                calibration: self.calibration,
                 embed: runtime::load(&now.folder)?,
                 last: Mutex::default(),
             }))
@@ -98,7 +99,7 @@ type Embed = Box<dyn Fn(&str) -> Result<Vec<f32>> + Send + Sync>;
 
 pub(crate) struct Model {
     pub id: ModelId,
-    pub floor: f32,
+    pub calibration: Calibration,
     embed: Embed,
     /// By a hash of its text. A save asks for the same one twice: to find similar notes, and to store it.
     last: Mutex<Option<(u128, Vector)>>,

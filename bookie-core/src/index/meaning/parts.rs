@@ -69,9 +69,7 @@ pub(crate) fn texts(doc: &Doc, body: &str) -> Vec<String> {
 
 /// What to embed of a question.
 pub(crate) fn of_question(question: &str) -> Option<String> {
-    // Masked before the cut, which could leave half of a credential.
-    let question = secrets::mask(question.trim());
-    Some(spaced(first_part(&question, MAX_PART_BYTES))).filter(|text| text.contains(char::is_alphanumeric))
+    Some(spaced(first_part(question, MAX_PART_BYTES))).filter(|text| text.contains(char::is_alphanumeric))
 }
 
 fn spaced(text: &str) -> String {

@@ -31,6 +31,10 @@ static ASKING: LazyLock<Query> = LazyLock::new(|| {
 const UNSPACED_ASKING: &str = "发生 發生 我们 我們 什么 什麼 哪些 事情 决定 決定 总结 一下 工作 做 干 了 都 有 我 的 些 啥 事 吗 呢 \
     ありました しました あった した 何 が を は に か 무슨 있었어 있었나요 했어 했나요 일이 뭐 에";
 
+/// With one of these, a prompt that names only a time wants to be told about it. "Can you finish this today?" does not.
+const RECAP_WORDS: &str = "what whats which anything happened recap summary summarize summarise remind catch list";
+const UNSPACED_RECAP_WORDS: &str = "什么 什麼 哪些 啥 总结 何 무슨 뭐";
+
 /// Times on the user's clock. The end is not part of it.
 type LocalRange = Range<DateTime>;
 
@@ -99,6 +103,24 @@ impl Period {
         };
         let rest = UNSPACED_ASKING.split(' ').fold(format!("{before} {after}"), |rest, word| rest.replace(word, " "));
         Query::parse(&rest).0.iter().all(|(term, _)| ASKING.0.iter().any(|(asking, _)| asking == term))
+    }
+
+    /// "Since", "after" or "before" just before the period make it the stretch of time on that side.
+    pub(crate) fn with_its_preposition(self, question: &str, now: DateTime) -> Self {
+        let before = question.get(..self.written.start).unwrap_or_default();
+        let latest = self.ranges_near(now).find(|range| range.start <= now);
+        let range = match (before.split_whitespace().next_back(), latest) {
+            (Some(word), Some(range)) if is_among(word, "since") => range.start..DateTime::MAX,
+            (Some(word), Some(range)) if is_among(word, "after") => range.end..DateTime::MAX,
+            (Some(word), Some(range)) if is_among(word, "before") => DateTime::MIN..range.start,
+            _ => return self,
+        };
+        Self { extent: Extent::Once(range), ..self }
+    }
+
+    pub(crate) fn may_be_recapped_in(prompt: &str) -> bool {
+        prompt.split(|c: char| !c.is_alphabetic()).any(|word| is_among(word, RECAP_WORDS))
+            || UNSPACED_RECAP_WORDS.split(' ').any(|word| prompt.contains(word))
     }
 
     fn local(&self, at: i64) -> Option<DateTime> {

@@ -12,11 +12,13 @@ use crate::guard::refusal::Stop;
 use crate::guard::source::{GrantedSource, SourceId};
 use crate::guard::withheld::withheld_in;
 use crate::index::catalog::Catalog;
-use crate::index::entry::{Doc, Facets, PathKey, RecordRole, text_key};
+use crate::index::entry::{Doc, PathKey, RecordRole, text_key};
+use crate::index::visible::Visible;
 use crate::memory::dream::progress::Progress;
+use crate::recall::forms::near_terms;
 use crate::recall::policy::Policy;
 use crate::recall::prompt::{for_prompt, within_limit};
-use crate::recall::query::{Query, topic_terms};
+use crate::recall::query::{Query, is_small_talk, topic_terms};
 use crate::recall::quotes::Quotes;
 use crate::recall::{Question, passage, recall};
 use crate::session::{Session, Views};
@@ -56,7 +58,7 @@ impl Session {
         prompt: &str,
         is_known: &dyn Fn(u64) -> bool,
     ) -> Result<PageLines, Stop> {
-        let terms: Vec<String> = topic_terms(&within_limit(prompt)).collect();
+        let terms = terms_for(&within_limit(prompt), views);
         if views.iter().all(|(source, view)| terms.iter().all(|term| pages_with(source, view, term).is_empty())) {
             return Ok(PageLines::default());
         }
@@ -79,11 +81,26 @@ impl Session {
     }
 }
 
-/// Newest first. The index has the words of withheld lines too, so this only says where to look.
+/// A line must have one of these to be ranked at all.
+fn terms_for(prompt: &str, views: &Views) -> Vec<String> {
+    let pages = views.iter().map(|(source, view)| pages_of(source, view)).filter(|pages| pages.totals().0 > 0);
+    let near = near_terms(prompt, &pages.collect::<Vec<_>>());
+    let mut terms: Vec<String> =
+        topic_terms(prompt).chain(near.into_iter().filter(|term| !is_small_talk(term))).collect();
+    terms.sort_unstable();
+    terms.dedup();
+    terms
+}
+
+/// The index has the words of withheld lines too, so this only says where to look.
+fn pages_of<'v>(source: &GrantedSource, view: &'v View) -> Visible<'v> {
+    view.catalog()
+        .visible(|facets, standing| facets.role.is_page() && source.audience.may_see_as_current(facets, standing))
+}
+
+/// Newest first.
 fn pages_with(source: &GrantedSource, view: &View, term: &str) -> Vec<Doc> {
-    let is_page =
-        |facets: &Facets, standing| facets.role.is_page() && source.audience.may_see_as_current(facets, standing);
-    let visible = view.catalog().visible(is_page);
+    let visible = pages_of(source, view);
     let holders = if visible.totals().0 == 0 { Vec::new() } else { visible.holders(term) };
     let mut pages: Vec<Doc> = holders.into_iter().filter_map(|(id, _)| visible.doc(id).cloned()).collect();
     pages.sort_by(|a, b| (&b.entry.title, &b.path).cmp(&(&a.entry.title, &a.path)));
