@@ -6,6 +6,7 @@ use super::{Session, Store};
 use crate::error::{Error, ErrorCode, Result};
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::source::{SourceId, Views};
+use crate::index::meaning::model::Model;
 use crate::memory::sources::root_warning;
 use crate::recall::quotes::Quotes;
 use crate::vault::Vault;
@@ -56,6 +57,18 @@ impl Session {
         self.cancel.check()?;
         self.shared.state.lock().warnings = [warnings, flaws].concat();
         result
+    }
+
+    /// As [`with_views`](Self::with_views). A new process loads the model while it opens the index, since someone waits.
+    pub(super) fn with_views_for<T>(
+        &self,
+        prompt: &str,
+        work: impl FnOnce(&mut Views) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        if prompt.is_empty() || self.vault()?.is_none() {
+            return self.with_views(work);
+        }
+        Model::loading_beside(&self.host().home, || self.with_views(work))
     }
 
     /// As [`with_views`](Self::with_views) without the teams, for work that only the owner's memories bear on.

@@ -11,7 +11,7 @@ use super::calibration::{UNRELATED_TEXTS, calibrated};
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::vector::{Calibration, ModelId, Vector};
 use crate::store::root::Stat;
-use crate::store::{publish, state_file};
+use crate::store::{parallel, publish, state_file};
 
 const FILE: &str = "/meaning.json";
 
@@ -109,6 +109,13 @@ impl Model {
     /// `None` when none is turned on, and when it cannot be used.
     pub(crate) fn of(home: &Path) -> Option<Arc<Self>> {
         Setting::read(home).ok()??.load(home).ok()
+    }
+
+    /// Runs `work`, and meanwhile loads the home's model if this process has not yet.
+    pub(crate) fn loading_beside<T>(home: &Path, work: impl FnOnce() -> T) -> T {
+        let is_due =
+            LOADED.try_lock().is_some_and(|loaded| loaded.is_none()) && matches!(Setting::read(home), Ok(Some(_)));
+        if is_due { parallel::beside(work, || drop(Self::of(home))).0 } else { work() }
     }
 
     pub(crate) fn embed(&self, text: &str) -> Result<Vector> {

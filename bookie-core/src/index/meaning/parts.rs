@@ -14,6 +14,8 @@ const MAX_PART_BYTES: usize = 400;
 const USUAL_PART_BYTES: usize = 100;
 /// One for each bit of a `u128`. What comes after them is found by its words.
 pub(crate) const MAX_PARTS: usize = 128;
+/// With spaces. About 64 tokens: more would take longer, and find no more.
+const MAX_QUESTION_BYTES: usize = 280;
 const MAX_TITLE_BYTES: usize = 120;
 
 pub(crate) fn ranges(text: &str) -> Vec<Range<usize>> {
@@ -69,7 +71,9 @@ pub(crate) fn texts(doc: &Doc, body: &str) -> Vec<String> {
 
 /// What to embed of a question.
 pub(crate) fn of_question(question: &str) -> Option<String> {
-    Some(spaced(first_part(question, MAX_PART_BYTES))).filter(|text| text.contains(char::is_alphanumeric))
+    let start = spaced(first_part(question, MAX_PART_BYTES));
+    let start = &start[excerpt::whole_words_around(&start, 0..0, MAX_QUESTION_BYTES)];
+    start.contains(char::is_alphanumeric).then(|| start.to_owned())
 }
 
 fn spaced(text: &str) -> String {

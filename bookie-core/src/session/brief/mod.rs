@@ -91,7 +91,7 @@ impl Session {
 
     fn compose_brief(&self, ticket: Ticket, request: &BriefRequest, budget: usize) -> Result<Brief, Stop> {
         let opening_budget = budget / 4 * 3;
-        let [opening, recalled] = self.with_views(|views| {
+        let [opening, recalled] = self.with_views_for(&request.prompt, |views| {
             let opening = self.kept_opening(views, opening_budget, request.titles)?;
             let shown: Vec<Doc> = opening.whole_notes().cloned().collect();
             let is_shown = |key| opening.lines().any(|line| line.key == key);

@@ -141,7 +141,7 @@ impl Session {
                 let text = if asks { SAVE_REQUEST } else { "" };
                 return self.guard().release_briefing(ticket, &vaults, &Provenance::default(), text.into(), 0);
             }
-            _ => self.with_views(|views| self.news(views, event, conversation))?,
+            _ => self.with_views_for(&event.prompt, |views| self.news(views, event, conversation))?,
         };
         let mut provenance = Provenance::default();
         blocks.iter().for_each(|block| provenance.extend(&block.provenance()));
