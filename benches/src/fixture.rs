@@ -15,7 +15,7 @@ use crate::{generate, process};
 
 /// From this size on, slow steps run once and MiniSearch not at all.
 pub const HUGE: usize = 500_000;
-const SEED: u64 = 1;
+pub const SEED: u64 = 1;
 /// Bookie reads a file again while its time is too recent to trust.
 const SETTLE: Duration = Duration::from_secs(2);
 const GENERATOR: &str = concat!(include_str!("vocabulary.rs"), include_str!("corpus.rs"), include_str!("generate.rs"));
@@ -96,7 +96,7 @@ impl Fixture {
 }
 
 /// Also flushes the new files, whose write-back would otherwise slow what is measured next.
-fn settle(root: &Path) -> Result<()> {
+pub fn settle(root: &Path) -> Result<()> {
     process::output(Command::new("sync").arg("--file-system").arg(root))?;
     thread::sleep(SETTLE);
     Ok(())

@@ -20,7 +20,7 @@ mod vocabulary;
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use fixture::Fixture;
@@ -37,6 +37,15 @@ struct Arguments {
     /// Also scores recall on TASK/COLLECTION/{notes,questions}.jsonl in this folder.
     #[arg(long, value_name = "FOLDER")]
     recall: Option<PathBuf>,
+    /// Also scores search and the brief on each PROJECT.json in this folder.
+    #[arg(long, value_name = "FOLDER")]
+    agent_recall: Option<PathBuf>,
+    /// Also scores the brief on those projects at 1, 5 and 5,000 notes. The notes of --recall pad the last.
+    #[arg(long, requires = "agent_recall")]
+    gate: bool,
+    /// The embedding model, for its rows in the recall tables and for the part `meaning`.
+    #[arg(long, value_name = "FOLDER")]
+    model: Option<PathBuf>,
     /// The parts to run. Given no value, none: use that to score recall alone.
     #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "search,cold,save,validate,export,memory")]
     only: Vec<Part>,
@@ -69,10 +78,12 @@ fn main() -> Result<()> {
     }
 }
 
-fn benchmark(Arguments { sizes, recall, only, work, .. }: Arguments) -> Result<()> {
-    if let Some(folder) = &recall {
-        ensure!(folder.is_dir(), "--recall: {} is not a folder", folder.display());
-    }
+fn benchmark(Arguments { sizes, recall, agent_recall, gate, model, only, work, .. }: Arguments) -> Result<()> {
+    // Read first, so that a mistake in them does not cost a whole run.
+    let tasks = recall.as_deref().map(recall::data::conversations).transpose()?.unwrap_or_default();
+    let projects = agent_recall.as_deref().map(recall::data::projects).transpose()?;
+    let model = model.as_deref();
+    model.map(bookie_embed::files).transpose()?;
     fs::create_dir_all(&work)?;
     let work = work.canonicalize()?;
     println!("{}", machine::describe(&work)?);
@@ -82,12 +93,18 @@ fn benchmark(Arguments { sizes, recall, only, work, .. }: Arguments) -> Result<(
         let fixture = Fixture::prepare(&work, size as usize)?;
         let mut rows = Vec::new();
         for part in &only {
-            rows.extend(part.measure(&fixture)?);
+            rows.extend(part.measure(&fixture, model)?);
         }
         let table = report::Table { size: fixture.size, rows };
         table.print();
         tables.push(table);
     }
     report::print_scaling(&tables);
-    recall.map_or(Ok(()), |folder| recall::print(&folder, &work))
+    if let Some(projects) = &projects {
+        recall::print_projects(projects, model, &work)?;
+        if gate {
+            recall::print_gate(projects, &tasks, model, &work)?;
+        }
+    }
+    recall::print_conversations(&tasks, model, &work)
 }

@@ -44,6 +44,7 @@ impl Rival {
 pub enum Row {
     Time { what: &'static str, seconds: f64, rivals: Vec<Rival> },
     Memory { what: &'static str, mib: f64, limit: f64 },
+    Size { what: &'static str, bytes: u64 },
 }
 
 impl Row {
@@ -51,6 +52,7 @@ impl Row {
         match *self {
             Self::Time { what, seconds, .. } => (what, seconds),
             Self::Memory { what, mib, .. } => (what, mib),
+            Self::Size { what, bytes } => (what, bytes as f64),
         }
     }
 }
@@ -79,6 +81,7 @@ impl Table {
                 Row::Memory { what, mib, limit } => {
                     println!("| {what} | {mib:.1} MiB | | | | {limit} MiB | {} |", verdict(mib <= limit));
                 }
+                Row::Size { what, bytes } => println!("| {what} | {:.2} MB | | | | | |", *bytes as f64 / 1e6),
             }
         }
     }

@@ -2,12 +2,15 @@
 
 mod cold;
 mod export;
+mod meaning;
 mod memory;
 mod save;
 mod search;
 mod validate;
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use crate::fixture::Fixture;
@@ -21,10 +24,11 @@ pub enum Part {
     Validate,
     Export,
     Memory,
+    Meaning,
 }
 
 impl Part {
-    pub fn measure(self, fixture: &Fixture) -> Result<Vec<Row>> {
+    pub fn measure(self, fixture: &Fixture, model: Option<&Path>) -> Result<Vec<Row>> {
         match self {
             Self::Search => search::measure(fixture),
             Self::Cold => cold::measure(fixture),
@@ -32,6 +36,7 @@ impl Part {
             Self::Validate => validate::measure(fixture),
             Self::Export => export::measure(fixture),
             Self::Memory => memory::measure(fixture),
+            Self::Meaning => meaning::measure(fixture, model.context("the part `meaning` needs --model")?),
         }
     }
 }

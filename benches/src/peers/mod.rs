@@ -2,7 +2,7 @@
 
 mod fts5;
 mod minisearch;
-mod tantivy;
+pub mod tantivy;
 
 use anyhow::Result;
 

@@ -8,10 +8,12 @@ use tantivy::collector::TopDocs;
 use tantivy::query::QueryParser;
 use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::snippet::SnippetGenerator;
-use tantivy::{Index, IndexWriter, TantivyDocument, doc};
+use tantivy::{Index, IndexWriter, Searcher, TantivyDocument, doc};
 
 use crate::corpus::Corpus;
 use crate::fixture::Fixture;
+use crate::recall::data::Note;
+use crate::recall::engine;
 use crate::timing;
 
 pub fn measure(fixture: &Fixture) -> Result<f64> {
@@ -31,15 +33,51 @@ pub fn measure(fixture: &Fixture) -> Result<f64> {
 }
 
 fn build(corpus: &Corpus, folder: &Path) -> Result<()> {
+    let notes = corpus.searchable_ids().map(|id| corpus.note(id));
+    let texts = notes.map(|note| format!("{}\n{}\n{}", note.title, note.tags.join(" "), note.body));
+    fill(&Index::create_in_dir(folder, schema())?, texts)
+}
+
+/// One field keeps a query a flat union of terms, which tantivy prunes best.
+fn schema() -> Schema {
     let indexing = TextFieldIndexing::default().set_tokenizer("en_stem").set_index_option(IndexRecordOption::WithFreqs);
     let mut schema = Schema::builder();
-    // One field keeps a query a flat union of terms, which tantivy prunes best.
-    let text = schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing).set_stored());
-    let index = Index::create_in_dir(folder, schema.build())?;
+    schema.add_text_field("text", TextOptions::default().set_indexing_options(indexing).set_stored());
+    schema.build()
+}
+
+/// One thread writes one segment, so a document's id is its place among `texts`.
+fn fill(index: &Index, texts: impl Iterator<Item = String>) -> Result<()> {
+    let field = index.schema().get_field("text")?;
     let mut writer: IndexWriter = index.writer_with_num_threads(1, 2_000_000_000)?;
-    for note in corpus.searchable_ids().map(|id| corpus.note(id)) {
-        writer.add_document(doc!(text => format!("{}\n{}\n{}", note.title, note.tags.join(" "), note.body)))?;
+    for text in texts {
+        writer.add_document(doc!(field => text))?;
     }
     writer.commit()?;
     Ok(writer.wait_merging_threads()?)
+}
+
+/// For the recall tables.
+pub struct Tantivy {
+    parser: QueryParser,
+    searcher: Searcher,
+}
+
+impl Tantivy {
+    pub fn new(notes: &[Note]) -> Result<Self> {
+        let index = Index::create_in_ram(schema());
+        fill(&index, notes.iter().map(|note| note.text.clone()))?;
+        let parser = QueryParser::for_index(&index, vec![index.schema().get_field("text")?]);
+        Ok(Self { parser, searcher: index.reader()?.searcher() })
+    }
+}
+
+impl engine::Index for Tantivy {
+    fn search(&self, query: &str) -> Result<Vec<usize>> {
+        // Signs and capitals would be read as the query language's operators.
+        let words = query.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " ");
+        let top = TopDocs::with_limit(engine::TOP).order_by_score();
+        let hits = self.searcher.search(&self.parser.parse_query(&words)?, &top)?;
+        Ok(hits.into_iter().map(|(_, address)| address.doc_id as usize).collect())
+    }
 }
