@@ -7,11 +7,11 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::floor::{UNRELATED_TEXTS, floor_of};
+use super::calibration::{UNRELATED_TEXTS, calibrated};
 use crate::error::{During, Error, ErrorCode, Result};
-use crate::format::vector::{ModelId, Vector};
+use crate::format::vector::{Calibration, ModelId, Vector};
 use crate::store::root::Stat;
-use crate::store::{publish, state_file};
+use crate::store::{parallel, publish, state_file};
 
 const FILE: &str = "/meaning.json";
 
@@ -33,17 +33,25 @@ pub(crate) struct Setting {
     /// While the files have this stamp, they are not hashed again.
     #[serde(with = "hex::serde")]
     stamp: [u8; 8],
-    floor: f32,
+    #[serde(flatten)]
+    calibration: Calibration,
 }
 
 impl Setting {
     pub(crate) fn read(home: &Path) -> Result<Option<Self>> {
-        Ok(state_file::read(home, FILE)?.and_then(|stored: Stored| stored.model))
+        let file = home.join(&FILE[1..]);
+        let damaged = || Error::new(ErrorCode::InvalidState, format!("{} is damaged", file.display()));
+        if file.exists() { Ok(state_file::read::<Stored>(home, FILE)?.ok_or_else(damaged)?.model) } else { Ok(None) }
     }
 
-    pub(crate) fn write(home: &Path, model: Option<Self>) -> Result<()> {
-        publish::create_root(home, true).during("create", home)?;
-        state_file::replace(home, FILE, &Stored { model })
+    /// Returns the setting that was there, unless it was damaged.
+    pub(crate) fn replace(home: &Path, model: Option<Self>) -> Result<Option<Self>> {
+        let before = state_file::read::<Stored>(home, FILE)?;
+        if model.is_some() || home.join(&FILE[1..]).exists() {
+            publish::create_root(home, true).during("create", home)?;
+            state_file::replace(home, FILE, &Stored { model })?;
+        }
+        Ok(before.and_then(|stored| stored.model))
     }
 
     /// For the model that is in `folder` now, if it runs.
@@ -54,7 +62,7 @@ impl Setting {
         let embed = runtime::load(&folder)?;
         let vectors = UNRELATED_TEXTS.iter().map(|text| Vector::new(&embed(text)?)).collect::<Result<Vec<_>>>()?;
         let folder = folder.strip_prefix(home).unwrap_or(&folder).to_owned();
-        Ok(Self { folder, digest, stamp, floor: floor_of(&vectors) })
+        Ok(Self { folder, digest, stamp, calibration: calibrated(&vectors) })
     }
 
     pub(crate) fn folder(&self, home: &Path) -> PathBuf {
@@ -76,7 +84,7 @@ impl Setting {
             }
             Ok(Arc::new(Model {
                 id: self.id(),
-                floor: self.floor,
+                calibration: self.calibration,
                 embed: runtime::load(&now.folder)?,
                 last: Mutex::default(),
             }))
@@ -91,7 +99,7 @@ type Embed = Box<dyn Fn(&str) -> Result<Vec<f32>> + Send + Sync>;
 
 pub(crate) struct Model {
     pub id: ModelId,
-    pub floor: f32,
+    pub calibration: Calibration,
     embed: Embed,
     /// By a hash of its text. A save asks for the same one twice: to find similar notes, and to store it.
     last: Mutex<Option<(u128, Vector)>>,
@@ -101,6 +109,13 @@ impl Model {
     /// `None` when none is turned on, and when it cannot be used.
     pub(crate) fn of(home: &Path) -> Option<Arc<Self>> {
         Setting::read(home).ok()??.load(home).ok()
+    }
+
+    /// Runs `work`, and meanwhile loads the home's model if this process has not yet.
+    pub(crate) fn loading_beside<T>(home: &Path, work: impl FnOnce() -> T) -> T {
+        let is_due =
+            LOADED.try_lock().is_some_and(|loaded| loaded.is_none()) && matches!(Setting::read(home), Ok(Some(_)));
+        if is_due { parallel::beside(work, || drop(Self::of(home))).0 } else { work() }
     }
 
     pub(crate) fn embed(&self, text: &str) -> Result<Vector> {

@@ -11,9 +11,11 @@ use crate::index::entry::Doc;
 /// Sizes count no spaces. This is about 100 tokens, and a text that fits is not cut at all.
 const MAX_PART_BYTES: usize = 400;
 /// A part ends with the first sentence that reaches this size. The more that one vector covers, the less it says.
-const USUAL_PART_BYTES: usize = 150;
+const USUAL_PART_BYTES: usize = 100;
 /// One for each bit of a `u128`. What comes after them is found by its words.
 pub(crate) const MAX_PARTS: usize = 128;
+/// With spaces. About 64 tokens: more would take longer, and find no more.
+const MAX_QUESTION_BYTES: usize = 280;
 const MAX_TITLE_BYTES: usize = 120;
 
 pub(crate) fn ranges(text: &str) -> Vec<Range<usize>> {
@@ -69,9 +71,9 @@ pub(crate) fn texts(doc: &Doc, body: &str) -> Vec<String> {
 
 /// What to embed of a question.
 pub(crate) fn of_question(question: &str) -> Option<String> {
-    // Masked before the cut, which could leave half of a credential.
-    let question = secrets::mask(question.trim());
-    Some(spaced(first_part(&question, MAX_PART_BYTES))).filter(|text| text.contains(char::is_alphanumeric))
+    let start = spaced(first_part(question, MAX_PART_BYTES));
+    let start = &start[excerpt::whole_words_around(&start, 0..0, MAX_QUESTION_BYTES)];
+    start.contains(char::is_alphanumeric).then(|| start.to_owned())
 }
 
 fn spaced(text: &str) -> String {
