@@ -41,6 +41,18 @@ enum Encoder {
     Bert(Box<Bert>),
 }
 
+impl Encoder {
+    fn load(Files { format, weights, .. }: &Files) -> Result<Encoder, Error> {
+        Ok(match format {
+            Format::Onnx => Encoder::Onnx(Box::new(blaming(weights, || Onnx::load(weights))?)),
+            Format::Safetensors { config } => {
+                let config = blaming(config, || bert::Config::load(config))?;
+                Encoder::Bert(Box::new(blaming(weights, || Bert::load(weights, config))?))
+            }
+        })
+    }
+}
+
 impl Model {
     /// Loads the model in `folder`.
     ///
@@ -49,14 +61,9 @@ impl Model {
     /// change to their numbers goes unnoticed.
     pub fn load(folder: &Path) -> Result<Model, Error> {
         let files = Files::find(folder)?;
-        let tokenizer = blaming(&files.tokenizer, || Tokenizer::load(&files.tokenizer))?;
-        let encoder = match &files.format {
-            Format::Onnx => Encoder::Onnx(Box::new(blaming(&files.weights, || Onnx::load(&files.weights))?)),
-            Format::Safetensors { config } => {
-                let config = blaming(config, || bert::Config::load(config))?;
-                Encoder::Bert(Box::new(blaming(&files.weights, || Bert::load(&files.weights, config))?))
-            }
-        };
+        let load_tokenizer = || blaming(&files.tokenizer, || Tokenizer::load(&files.tokenizer));
+        let (encoder, tokenizer) = worker::beside(|| Encoder::load(&files), load_tokenizer);
+        let (tokenizer, encoder) = (tokenizer?, encoder?);
         Ok(Model { files, tokenizer, encoder })
     }
 

@@ -1,28 +1,43 @@
-//! A thread pool that ends with the call.
+//! Threads that end with the call.
 //!
 //! rten always computes on a rayon pool, and the global one that it would start never ends.
 
 use std::cell::Cell;
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use rten::ThreadPool;
+
+/// Held by the one call that has two threads. Calls that run side by side fill the cores by themselves.
+static SECOND_THREAD: Mutex<()> = Mutex::new(());
 
 thread_local! {
     /// Dropped as its thread ends. rten gives no handle to join.
     static LIFELINE: Cell<Option<mpsc::Sender<()>>> = const { Cell::new(None) };
 }
 
-/// Runs `work` on a pool of one thread, and returns when that thread has ended.
+/// Runs `work` on a pool of its own, and returns when its threads have ended.
 pub(crate) fn run<T: Send>(work: impl FnOnce(&Arc<ThreadPool>) -> T + Send) -> T {
     let (lifeline, ended) = mpsc::channel();
     let caller = std::thread::current().id();
-    let pool = Arc::new(ThreadPool::with_num_threads(1));
+    let has_cores = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+    let second = SECOND_THREAD.try_lock().ok().filter(|_| has_cores);
+    let pool = Arc::new(ThreadPool::with_num_threads(1 + usize::from(second.is_some())));
     let outcome = pool.run(|| {
         // When no thread can be started, rten stays on the caller's, and there is nothing to wait for.
-        LIFELINE.set((std::thread::current().id() != caller).then_some(lifeline));
+        if std::thread::current().id() != caller {
+            rayon::broadcast(|_| LIFELINE.set(Some(lifeline.clone())));
+        }
         work(&pool)
     });
-    drop(pool);
+    drop((pool, lifeline));
     let _ = ended.recv();
     outcome
+}
+
+/// Runs `other` on a second thread while this one runs `main`.
+pub(crate) fn beside<M, O: Send>(main: impl FnOnce() -> M, other: impl Fn() -> O + Sync) -> (M, O) {
+    std::thread::scope(|scope| {
+        let running = std::thread::Builder::new().spawn_scoped(scope, &other);
+        (main(), running.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(&other))
+    })
 }

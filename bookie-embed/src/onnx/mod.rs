@@ -72,6 +72,8 @@ fn into_rten(mut model: ModelProto) -> Result<rten::Model, Cause> {
     let mut options = ModelOptions::with_all_ops();
     // Optimising takes longer than it saves on a few texts, and starts the global thread pool.
     options.enable_optimization(false);
+    // Only the optimiser needs the shapes of inner values, which are much of what would be written and parsed again.
+    model.graph.iter_mut().for_each(|graph| graph.value_info.clear());
     for (index, tensor) in model.graph.iter_mut().flat_map(|graph| &mut graph.initializer).enumerate() {
         let Some(bytes) = tensor.raw_data.take().map(RefCell::into_inner) else { continue };
         let name = format!("{index}.data");

@@ -45,7 +45,6 @@ impl WordTable {
         }
 
         let input = node.output.into_iter().next()?;
-        graph.value_info.retain(|value| value.name.as_ref() != Some(&input));
         graph.input.push(ValueInfoProto { name: Some(input.clone()), r#type: None });
         Some(WordTable { input, file: SharedFile::new(file), start: place.start, shape, number })
     }
