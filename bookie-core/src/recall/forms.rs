@@ -12,6 +12,8 @@ use crate::index::words;
 const MAX_CORRECTED: usize = 16;
 /// In a longer question, an unknown word is more often just that.
 const FEW_TERMS: usize = 4;
+/// A word of this length is seldom one slip from another real word.
+const LONG_WORD_LETTERS: usize = 8;
 const GUESS_WEIGHT: f32 = 0.5;
 
 pub(super) struct Term {
@@ -70,14 +72,13 @@ pub(super) fn guesses(query: &Query, terms: &[Term], text: &str, sources: &[Visi
         let Term { weight, forms } = &terms[place];
         let corrected = corrections(&word, &forms[0], sources);
         let completed = if corrected.is_empty() && is_name { completions(&forms[0], sources) } else { Vec::new() };
-        (*weight, corrected, completed)
+        (*weight, word.chars().count() >= LONG_WORD_LETTERS, corrected, completed)
     });
     let each: Vec<_> = each.collect();
     // If another word is unknown too, the question is more likely about something that no record has.
-    let is_explained =
-        terms.len() <= FEW_TERMS && each.iter().all(|(weight, corrected, _)| *weight < 1.0 || !corrected.is_empty());
-    let trust = if is_explained { 1.0 } else { GUESS_WEIGHT };
-    let weighted = each.into_iter().flat_map(|(weight, corrected, completed)| {
+    let is_explained = each.iter().all(|(weight, _, corrected, _)| *weight < 1.0 || !corrected.is_empty());
+    let weighted = each.into_iter().flat_map(|(weight, is_long, corrected, completed)| {
+        let trust = if terms.len() <= FEW_TERMS && (is_long || is_explained) { 1.0 } else { GUESS_WEIGHT };
         let corrected = corrected.into_iter().map(move |term| (term, weight * trust));
         corrected.chain(completed.into_iter().map(move |term| (term, weight * GUESS_WEIGHT)))
     });
