@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
@@ -101,9 +101,19 @@ test("1,000 saves sent at once are all made, in order, though the input has clos
   const box = sandbox(t);
   const ids = Array.from({ length: 1000 }, (_, id) => id);
   const saves = ids.map((id) => tool(id, "remember", { summary: `w${id}` }));
+  // A save starts as soon as the one before has ended, so its reply may overtake that one's.
+  const replies = exchange(box, saves).sort((a, b) => a.id - b.id);
   assert.deepEqual(
-    exchange(box, saves).map((reply) => [reply.id, resultOf(reply).status]),
+    replies.map((reply) => [reply.id, resultOf(reply).status]),
     ids.map((id) => [id, "saved"]),
+  );
+  const vault = box.bookie("status").vaultPath;
+  const files = readdirSync(vault, { recursive: true }).filter((file) => /-w\d+-\w+\.md$/.test(file));
+  const notes = files.map((file) => readFileSync(join(vault, file), "utf8").match(/\bat: "?([^"\s]+).*\nw(\d+)\n$/s));
+  notes.sort((a, b) => Date.parse(a[1]) - Date.parse(b[1]));
+  assert.deepEqual(
+    notes.map((note) => Number(note[2])),
+    ids,
   );
 });
 
