@@ -229,6 +229,17 @@ BookieStatus bookie_memory_read(const BookieMemory *memory,
                                 const BookieCancelToken *cancel,
                                 char **out);
 
+// The notes that have expired, or whose files have changed, moved or gone.
+// `SearchResult` out.
+BookieStatus bookie_memory_review(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Says that a note still holds, and anchors it to the code as it is now.
+// `ConfirmRequest` in, `Saved` out.
+BookieStatus bookie_memory_confirm(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
 // Takes a note or a line out of recall. With `erase`, removes its text for good.
 // `ForgetRequest` in, `Controlled` out.
 BookieStatus bookie_memory_forget(const BookieMemory *memory,

@@ -33,6 +33,7 @@ test("the five tools come with guidance and annotations", async (t) => {
     bookie_search: hints(true, false, true),
     bookie_read: hints(true, false, true),
     bookie_forget: hints(false, true, true),
+    bookie_confirm: hints(false, false, true),
     bookie_journal: hints(false, false, false),
   });
   assert.deepEqual(tools[0].inputSchema.required, ["summary"]);
@@ -41,7 +42,7 @@ test("the five tools come with guidance and annotations", async (t) => {
 });
 
 for (const promoteRoot of [false, true]) {
-  test(`the tools and the guidance take under 3,600 bytes, with promoteRoot = ${promoteRoot}`, async (t) => {
+  test(`the tools and the guidance take under 3,900 bytes, with promoteRoot = ${promoteRoot}`, async (t) => {
     const { connect, configure } = sandbox(t);
     configure(`[memory]\npromoteRoot = ${promoteRoot}\n`);
     const client = await connect();
@@ -49,7 +50,7 @@ for (const promoteRoot of [false, true]) {
     assert.equal("global" in tools[0].inputSchema.properties, promoteRoot);
     const bytes = Buffer.byteLength(JSON.stringify(tools) + client.getInstructions());
     t.diagnostic(`${bytes} bytes`);
-    assert.ok(bytes < 3600, `${bytes} bytes`);
+    assert.ok(bytes < 3900, `${bytes} bytes`);
   });
 }
 

@@ -241,7 +241,7 @@ describe("teams and global notes in Pi", { concurrency: 2 }, () => {
     assert.doesNotMatch(drawn(), /DSN-|ACT-/);
   });
 
-  test("the package adds under 3,600 bytes with promoteRoot, which lets the model save a global note", async (t) => {
+  test("the package adds under 3,900 bytes with promoteRoot, which lets the model save a global note", async (t) => {
     const host = await piHost(t);
     const memory = await host.memory();
     await memory.allow({ anyModel: true, headless: true });
@@ -253,6 +253,6 @@ describe("teams and global notes in Pi", { concurrency: 2 }, () => {
 
     const [bare, full] = host.main.requests.map((request) => Buffer.byteLength(JSON.stringify(request)));
     t.diagnostic(`${full - bare} bytes`);
-    assert.ok(full - bare < 3600, `${full - bare} bytes`);
+    assert.ok(full - bare < 3900, `${full - bare} bytes`);
   });
 });

@@ -256,7 +256,7 @@ describe("Pi", { concurrency: 2 }, () => {
     assert.match((await host.print("Hello.", { addon })).stderr, /cannot load Bookie's native addon/);
   });
 
-  test("the package adds under 3,600 bytes to a request", async (t) => {
+  test("the package adds under 3,900 bytes to a request", async (t) => {
     const host = await piHost(t);
     await (await host.memory()).allow({ anyModel: true, headless: true });
     await host.print("Hello.", { bookie: false });
@@ -267,6 +267,6 @@ describe("Pi", { concurrency: 2 }, () => {
 
     const added = Buffer.byteLength(JSON.stringify(full)) - Buffer.byteLength(JSON.stringify(bare));
     t.diagnostic(`${added} bytes`);
-    assert.ok(added < 3600, `${added} bytes`);
+    assert.ok(added < 3900, `${added} bytes`);
   });
 });

@@ -69,10 +69,15 @@ pub(crate) fn can_ask(output: &Output) -> bool {
 
 /// Anything but a yes is a no.
 pub(crate) fn confirm(question: &str) -> Result<bool> {
-    output::ask(&format!("{question} [y/N] "));
+    Ok(matches!(answer(&format!("{question} [y/N]"))?.as_deref(), Some("y" | "yes")))
+}
+
+/// In lower case. `None` once the input has ended.
+pub(crate) fn answer(question: &str) -> Result<Option<String>> {
+    output::ask(&format!("{question} "));
     let mut answer = String::new();
-    io::stdin()
+    let size = io::stdin()
         .read_line(&mut answer)
         .map_err(|cause| Error::new(ErrorCode::Io, format!("cannot read the answer: {cause}")))?;
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    Ok((size > 0).then(|| answer.trim().to_lowercase()))
 }

@@ -27,6 +27,7 @@ mod error;
 mod home_path;
 mod host;
 
+mod code;
 mod config;
 mod format;
 mod guard;
@@ -51,6 +52,7 @@ pub mod tuning;
 pub mod wire;
 
 pub use cancel::CancelToken;
+pub use code::state::{AnchoredFile, FileState};
 pub use config::consent::{AllowRequest, Consent, ConsentAnswer, ConsentRequest, ConsentStatus};
 pub use config::destination::Destination;
 pub use config::models::{
@@ -83,6 +85,7 @@ pub use memory::pages::{RewriteRequest, Rewritten};
 pub use memory::passages::{AboutRequest, Passage, PassageKind, Passages};
 pub use memory::related::RelatedMemory;
 pub use memory::remember::{NoteLink, SaveStatus, Saved};
+pub use memory::review::ConfirmRequest;
 pub use memory::team::attach::{AttachRequest, DetachRequest};
 pub use memory::team::share::{ShareRequest, SharedNote};
 pub use memory::team::status::{Team, Teams};

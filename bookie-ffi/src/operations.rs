@@ -70,6 +70,31 @@ pub unsafe extern "C" fn bookie_memory_read(
     unsafe { operate(memory, "read", Some(request), None, cancel, out) }
 }
 
+/// The notes that have expired, or whose files have changed, moved or gone.
+/// `SearchResult` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_review(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "review", None, None, cancel, out) }
+}
+
+/// Says that a note still holds, and anchors it to the code as it is now.
+/// `ConfirmRequest` in, `Saved` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_confirm(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "confirm", Some(request), None, cancel, out) }
+}
+
 /// Takes a note or a line out of recall. With `erase`, removes its text for good.
 /// `ForgetRequest` in, `Controlled` out.
 #[unsafe(no_mangle)]

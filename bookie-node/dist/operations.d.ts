@@ -14,6 +14,10 @@ export declare abstract class MemoryOperations {
     searchAll(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
     /** Reads one note in full, by UID or path. */
     read(request: types.RecordId, options?: CallOptions): Promise<types.WholeRecord>;
+    /** The notes that have expired, or whose files have changed, moved or gone. */
+    review(options?: CallOptions): Promise<types.SearchResult>;
+    /** Says that a note still holds, and anchors it to the code as it is now. */
+    confirm(request: types.ConfirmRequest, options?: CallOptions): Promise<types.Saved>;
     /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
     /** Brings a forgotten note or line back. */

@@ -29,6 +29,14 @@ class MemoryOperations {
     read(request, options) {
         return (0, call_js_1.call)(this.#native, "read", request, options);
     }
+    /** The notes that have expired, or whose files have changed, moved or gone. */
+    review(options) {
+        return (0, call_js_1.call)(this.#native, "review", {}, options);
+    }
+    /** Says that a note still holds, and anchors it to the code as it is now. */
+    confirm(request, options) {
+        return (0, call_js_1.call)(this.#native, "confirm", request, options);
+    }
     /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
     forget(request, options) {
         return (0, call_js_1.call)(this.#native, "forget", request, options);

@@ -37,6 +37,16 @@ export abstract class MemoryOperations {
     return call(this.#native, "read", request, options);
   }
 
+  /** The notes that have expired, or whose files have changed, moved or gone. */
+  review(options?: CallOptions): Promise<types.SearchResult> {
+    return call(this.#native, "review", {}, options);
+  }
+
+  /** Says that a note still holds, and anchors it to the code as it is now. */
+  confirm(request: types.ConfirmRequest, options?: CallOptions): Promise<types.Saved> {
+    return call(this.#native, "confirm", request, options);
+  }
+
   /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
   forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled> {
     return call(this.#native, "forget", request, options);

@@ -63,6 +63,10 @@ export type Edit =
  */
 export type PathStep = string | number;
 /**
+ * Whether a file still bears a note out.
+ */
+export type FileState = "current" | "changed" | "moved" | "gone";
+/**
  * The shape of a provider's API.
  */
 export type Api = "openai-completions" | "openai-responses" | "google-generative-ai" | "anthropic-messages";
@@ -520,6 +524,23 @@ export interface Limits {
   maxOutputBytes?: number | null;
 }
 /**
+ * A file or a folder that a note is about, as it is in the asker's worktree.
+ */
+export interface AnchoredFile {
+  /**
+   * Where it was when the note was saved, from the top of the project. A folder's ends in `/`.
+   */
+  path: string;
+  /**
+   * What has become of it.
+   */
+  state: FileState;
+  /**
+   * Where to look now. A file that has moved can have changed too.
+   */
+  movedTo?: string | null;
+}
+/**
  * The owner's answer to a choice.
  */
 export interface AnswerRequest {
@@ -609,6 +630,10 @@ export interface BriefRequest {
    * Lists the titles of the notes in the standing part, as many as fit, and counts the rest.
    */
   titles?: boolean;
+  /**
+   * Files that the work is about, absolute or from the session's `cwd`. Their notes are recalled too. The first 16 count.
+   */
+  files?: string[];
 }
 /**
  * What to add to a conversation after an event in it.
@@ -1121,6 +1146,23 @@ export interface Consent {
    * So far the owner has answered only for the auxiliary role.
    */
   auxiliaryOnly: boolean;
+}
+/**
+ * The note that still holds.
+ */
+export interface ConfirmRequest {
+  /**
+   * The id of a current note.
+   */
+  id: string;
+  /**
+   * More files or folders that it is about, such as one that Bookie could not follow.
+   */
+  files?: string[];
+  /**
+   * A new last day, or an ISO 8601 time. Default: an expiry stays unless it has passed.
+   */
+  expires?: string | null;
 }
 /**
  * What one model may see.
@@ -1832,6 +1874,14 @@ export interface Hit {
    * True once that day is past.
    */
   expired?: boolean | null;
+  /**
+   * The files and folders that it is about, as they are in the asker's worktree.
+   */
+  files?: AnchoredFile[];
+  /**
+   * What is amiss with those, in a few words, such as `moved: billing.ts is now payments.ts`.
+   */
+  doubt?: string | null;
   /**
    * Whose it is. Missing in a vault that was opened by its path.
    */
@@ -2804,6 +2854,14 @@ export interface RememberRequest {
    */
   global?: boolean;
   /**
+   * Up to 32 files or folders that it is about, absolute or from the memory's folder. Those that the text names count too.
+   */
+  files?: string[];
+  /**
+   * The last day on which it holds, or an ISO 8601 time. After that it is marked as expired.
+   */
+  expires?: string | null;
+  /**
    * The name of the program that saves it, such as `my-agent`. It is kept in the note's file.
    */
   host?: string | null;
@@ -3646,6 +3704,14 @@ export interface WholeRecord {
    * True once that day is past.
    */
   expired?: boolean | null;
+  /**
+   * The files and folders that it is about, as they are in the asker's worktree.
+   */
+  files?: AnchoredFile[];
+  /**
+   * What is amiss with those, in a few words, such as `moved: billing.ts is now payments.ts`.
+   */
+  doubt?: string | null;
   /**
    * Whose it is. Missing in a vault that was opened by its path.
    */

@@ -123,7 +123,7 @@ export class Access {
     const opening = this.#generation;
     const capture = this.maySave ? { summaries: true, references: "internal" } : {};
     const sessionId = this.conversationId(ctx);
-    const options = { destination, classes, capture, sessionId, keepConversation: true, host: HOST };
+    const options = { destination, classes, capture, sessionId, keepConversation: true, host: HOST, cwd: ctx.cwd };
     const session = await memory.session(options);
     if (opening !== this.#generation) return this.#check(ctx);
     const isFork = sessionId !== ctx.sessionManager.getSessionId();

@@ -8,8 +8,8 @@ export const SCOPE = "bookie-scope-v1";
 export const WITHHELD = "bookie-withheld-v1";
 
 export interface Entries {
-  /** A text from the core for the latest prompt. An empty one says that there was nothing to add. */
-  [BRIEFING]: { place: "before" | "after"; text: string };
+  /** A text from the core for the latest prompt, or for the tool `result` with this key. An empty one says that there was nothing to add. */
+  [BRIEFING]: { place: "before" | "after"; text: string; result?: string };
   /** A note that the model saved, as it would read it. It is never sent: its replay says whether the note may be. */
   [SAVED]: { uid: string; text: string };
   /** The scope of the grant under which the model wrote what follows. */
@@ -29,6 +29,8 @@ export interface History {
   /** The latest briefing, unless the model has since lost any. */
   intactUpTo: string | undefined;
   isPromptBriefed: boolean;
+  /** The model's latest message and the results of its calls, unless a briefing has followed them. */
+  lastStep: Message[];
   saves: (Entries[typeof SAVED] & { id: string })[];
   scope: readonly string[];
   /** The scope of each call, by its result's key. */
@@ -46,6 +48,7 @@ export function historyOf(ctx: ExtensionContext): History {
     briefings: [],
     intactUpTo: undefined,
     isPromptBriefed: false,
+    lastStep: [],
     saves: [],
     scope: [],
     scopes: new Map(),
@@ -55,7 +58,11 @@ export function historyOf(ctx: ExtensionContext): History {
     if (entry.type === "compaction") {
       [history.briefings, history.intactUpTo] = [[], undefined];
     } else if (entry.type === "message") {
-      if (entry.message.role === "toolResult") history.scopes.set(resultKey(entry.message), history.scope);
+      if (entry.message.role === "assistant") history.lastStep = [entry.message];
+      if (entry.message.role === "toolResult") {
+        history.scopes.set(resultKey(entry.message), history.scope);
+        history.lastStep.push(entry.message);
+      }
       if (entry.message.role !== "user") continue;
       history.prompts.push(entry.message);
       history.isPromptBriefed = false;
@@ -66,7 +73,7 @@ export function historyOf(ctx: ExtensionContext): History {
       if (customType === BRIEFING) {
         const briefing = { ...(data as Entries[typeof BRIEFING]), id, prompt: history.prompts.at(-1) };
         if (briefing.text) history.briefings.push(briefing);
-        [history.intactUpTo, history.isPromptBriefed] = [id, true];
+        [history.intactUpTo, history.isPromptBriefed, history.lastStep] = [id, true, []];
       }
       if (customType === WITHHELD) {
         for (const lost of data as Entries[typeof WITHHELD]) history.withheld.add(lost);

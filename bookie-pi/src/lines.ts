@@ -29,10 +29,14 @@ function subjectOf(args: unknown): string {
 }
 
 function hitLine(hit: unknown): string {
-  const { scope, state, type, title }: Fields = { ...(hit as object) };
-  const marks = [scope !== "folder" && firstText(scope), firstText(state) && [state, type].join(" ").trim()].filter(
-    Boolean,
-  );
+  const { scope, state, type, status, expired, doubt, title }: Fields = { ...(hit as object) };
+  const marks = [
+    scope !== "folder" && firstText(scope),
+    firstText(state) && [state, type].join(" ").trim(),
+    status === "deprecated" && status,
+    expired === true && "expired",
+    firstText(doubt),
+  ].filter(Boolean);
   return `- ${marks.length > 0 ? `[${marks.join(", ")}] ` : ""}${firstText(title) ?? "untitled"}`;
 }
 

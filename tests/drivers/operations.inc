@@ -4,6 +4,8 @@ ON("memory.edit", bookie_memory_edit(slot->memory, request, cancel, out));
 ON("memory.search", bookie_memory_search(slot->memory, request, cancel, out));
 ON("memory.searchAll", bookie_memory_search_all(slot->memory, request, cancel, out));
 ON("memory.read", bookie_memory_read(slot->memory, request, cancel, out));
+ON("memory.review", bookie_memory_review(slot->memory, cancel, out));
+ON("memory.confirm", bookie_memory_confirm(slot->memory, request, cancel, out));
 ON("memory.forget", bookie_memory_forget(slot->memory, request, cancel, out));
 ON("memory.restore", bookie_memory_restore(slot->memory, request, cancel, out));
 ON("memory.lines", bookie_memory_lines(slot->memory, cancel, out));

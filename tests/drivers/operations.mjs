@@ -5,6 +5,8 @@ export const operations = {
   "memory.search": { writes: false, hasRequest: true, hasDestination: false },
   "memory.searchAll": { writes: false, hasRequest: true, hasDestination: false },
   "memory.read": { writes: false, hasRequest: true, hasDestination: false },
+  "memory.review": { writes: false, hasRequest: false, hasDestination: false },
+  "memory.confirm": { writes: true, hasRequest: true, hasDestination: false },
   "memory.forget": { writes: true, hasRequest: true, hasDestination: false },
   "memory.restore": { writes: true, hasRequest: true, hasDestination: false },
   "memory.lines": { writes: false, hasRequest: false, hasDestination: false },

@@ -10,7 +10,7 @@ const PROMPT = "How are invoices rounded, and when are refunds paid?";
 const ROUNDING = "Invoices are rounded half to even";
 const CORRECTION = "Halves now go upwards";
 const REFUNDS = "Refunds are paid on Fridays";
-const OF_FILE = "Rows in billing/ledger.py are never deleted";
+const OF_FILE = "Rows are never deleted";
 
 /** Each would be in the brief, and would match the prompt and the file. */
 function addHiddenNotes(world) {
@@ -28,7 +28,7 @@ for (const host of hosts) {
     const { world } = agent;
     const rounding = world.remember(ROUNDING, "--title", "Rounding");
     world.remember(REFUNDS, "--title", "Refunds");
-    world.remember(OF_FILE, "--title", "Ledger");
+    world.remember(OF_FILE, "--title", "Ledger", "--file", "billing/ledger.py");
     addHiddenNotes(world);
     const counts = (request, ...texts) => texts.map((text) => count(request, text));
 

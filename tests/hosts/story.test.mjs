@@ -5,7 +5,7 @@ import { claude, codex } from "./support/hosts.mjs";
 import { World } from "./support/world.mjs";
 
 const DECISION = "Invoices are rounded half to even, on each line and never on the total, because the auditors asked";
-const BUDGET_BYTES = 3_600;
+const BUDGET_BYTES = 3_900;
 
 test("a decision told to Claude Code reaches Codex in a worktree, with no tool call", async (t) => {
   const world = await World.create(t);

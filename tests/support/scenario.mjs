@@ -1,10 +1,20 @@
 // Runs one scenario. tests/README.md describes the steps.
 import assert from "node:assert/strict";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { operations } from "../drivers/operations.mjs";
 import { snapshot } from "./files.mjs";
-import { commitAll } from "./git.mjs";
+import { commitAll, git } from "./git.mjs";
 import { match } from "./match.mjs";
 import { root } from "./native.mjs";
 
@@ -72,9 +82,10 @@ class Run {
     cpSync(join(root, "tests/fixtures", copy), this.path(to), { recursive: true });
   }
 
-  write({ write, text }) {
+  write({ write, text, size }) {
     mkdirSync(dirname(this.path(write)), { recursive: true });
     writeFileSync(this.path(write), text);
+    if (size) truncateSync(this.path(write), size);
   }
 
   edit({ edit, from, to }) {
@@ -86,6 +97,18 @@ class Run {
   commit({ commit, save }) {
     const id = commitAll(this.path(commit));
     if (save) this.saved[save] = id;
+  }
+
+  git(step) {
+    git(this.path(step.in), ...step.git.split(" "));
+  }
+
+  move({ move, to }) {
+    renameSync(this.path(move), this.path(to));
+  }
+
+  link({ link, to }) {
+    symlinkSync(this.path(to), this.path(link));
   }
 
   delete(step) {

@@ -33,6 +33,8 @@ export const chinese = {
   },
   classes: { local: "仅限本地", private: "私密", public: "公开" },
   pinned: "已置顶",
+  expired: "已过期",
+  deprecated: "已弃用",
   notes: (count) => `${count.toLocaleString("zh")} 条笔记`,
   matches: (count) => `${count.toLocaleString("zh")} 条结果`,
   brokenFiles: (count) => `${count} 个文件无法读取，运行“bookie doctor”查看修复方法。`,

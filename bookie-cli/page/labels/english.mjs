@@ -57,6 +57,8 @@ export const english = {
   }),
   classes: names({ local: "Local only", private: "Private", public: "Public" }),
   pinned: "Pinned",
+  expired: "Expired",
+  deprecated: "Deprecated",
   notes: (/** @type {number} */ count) => counted(count, "note", "notes"),
   matches: (/** @type {number} */ count) => counted(count, "match", "matches"),
   brokenFiles: (/** @type {number} */ count) =>

@@ -15,10 +15,13 @@ const STANDINGS = { current: ["current"], corrected: ["corrected", "superseded"]
  * @param {RecordInfo} info
  * @returns {(HTMLElement | false)[]}
  */
-export function labelsOf({ type, pinned, sensitivity, tags }) {
+export function labelsOf({ type, status, expired, doubt, pinned, sensitivity, tags }) {
   const level = sensitivity.value ?? "internal";
   return [
     type !== "Activity" && badge(t.types[type]),
+    status === "deprecated" && badge(t.deprecated, "warn"),
+    expired === true && badge(t.expired, "warn"),
+    typeof doubt === "string" && badge(doubt, "warn"),
     pinned && badge(t.pinned, "accent"),
     level !== "internal" && badge(t.classes[level] ?? level, "warn"),
     ...tags.map((tag) => h("span", { class: "tag" }, `#${tag}`)),

@@ -1,5 +1,7 @@
 //! Shows what a model would be told.
 
+use std::path::PathBuf;
+
 use bookie_core::{BriefRequest, Destination, SessionOptions};
 use clap::Args;
 
@@ -12,6 +14,9 @@ use crate::target::Target;
 pub(crate) struct Brief {
     /// A message whose matching notes to add, or - to read it from standard input
     prompt: Vec<String>,
+    /// A file whose notes to add; may be repeated
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
     /// The size of the brief, from 1000 to 200000 [default: 16000]
     #[arg(long, value_name = "N")]
     max_bytes: Option<usize>,
@@ -22,7 +27,7 @@ impl Brief {
         // The text may be piped to any model, so it holds nothing `local`.
         let destination = Destination::opaque("bookie brief");
         let session = target.memory()?.session(SessionOptions::new(&destination).classes(["internal"]))?;
-        let mut request = BriefRequest::new(text_or_stdin(self.prompt.join(" "))?);
+        let mut request = BriefRequest::new(text_or_stdin(self.prompt.join(" "))?).files(self.files);
         request.max_bytes = self.max_bytes;
         let brief = session.brief(request, &destination)?;
         // A model gets an empty brief when memory cannot be read. The owner is told why.

@@ -24,13 +24,19 @@ impl Doctor {
             Opened::Memory(memory) => HostState::of_all(memory),
             Opened::Vault(_) => Vec::new(),
         };
-        let mut checkup = with_progress(|token| match opened {
+        let mut checkup = with_progress(|token| match &opened {
             Opened::Memory(memory) => memory.with_cancel(token).doctor(request),
             Opened::Vault(vault) => vault.with_cancel(token).doctor(request),
         })?;
         checkup.healthy &= hosts.iter().all(|state| state.problem.is_none());
         let checkup = WithHosts { result: checkup, hosts };
         output.result(&checkup, describe)?;
+        // They are no fault of the files, and so do not change the exit code.
+        if let Opened::Memory(memory) = &opened
+            && let Ok(count @ 1..) = memory.review().map(|found| found.matched_count)
+        {
+            output.remark(&format!("{} may be out of date. `bookie review` shows why.", counted(count, "note")));
+        }
         if checkup.result.healthy { Ok(()) } else { Err(Failure::Reported) }
     }
 }

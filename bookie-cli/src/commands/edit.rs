@@ -79,7 +79,7 @@ fn not_an_option(text: &str) -> std::result::Result<String, &'static str> {
 }
 
 /// What was typed is kept if it cannot be saved.
-fn in_editor(memory: &Memory, mut request: EditRequest) -> Outcome<Saved> {
+pub(super) fn in_editor(memory: &Memory, mut request: EditRequest) -> Outcome<Saved> {
     let text = match memory.read(&request.id) {
         Err(error) if error.code() == ErrorCode::NotFound && [PAGE, GLOBAL_PAGE].contains(&&*request.id) => {
             String::new()
@@ -112,6 +112,6 @@ impl Pin {
     }
 }
 
-fn outcome(saved: &Saved, done: &str) -> String {
+pub(super) fn outcome(saved: &Saved, done: &str) -> String {
     format!("{} {}", if saved.status == SaveStatus::Saved { done } else { "unchanged" }, saved.uid)
 }

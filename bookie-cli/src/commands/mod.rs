@@ -21,6 +21,7 @@ mod notes;
 mod recall;
 mod records;
 mod requests;
+mod review;
 mod setup;
 mod status;
 mod team;
@@ -50,6 +51,10 @@ pub(crate) enum Command {
     Pin(edit::Pin),
     /// Take a note out of every brief, and leave it to be recalled
     Unpin(edit::Pin),
+    /// Go through the notes that the code has outgrown, or that have expired
+    Review(review::Review),
+    /// Say that a note still holds, and tie it to the code as it is now
+    Confirm(review::Confirm),
     /// Take a note, a line or a subject out of recall, or erase it
     Forget(forget::Forget),
     /// Bring a forgotten note or line back
@@ -130,6 +135,8 @@ impl Command {
             Self::Edit(command) => command.run(target, output),
             Self::Pin(command) => command.run(true, target, output),
             Self::Unpin(command) => command.run(false, target, output),
+            Self::Review(command) => command.run(target, output),
+            Self::Confirm(command) => command.run(target, output),
             Self::Forget(command) => command.run(target, output),
             Self::Restore(command) => command.run(target, output),
             Self::Lines(command) => command.run(target, output),

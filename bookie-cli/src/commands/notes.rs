@@ -25,6 +25,12 @@ pub(crate) struct Remember {
     /// When it happened, such as 2031-04-11 or 2031-04-11T09:30:00Z [default: now]
     #[arg(long, value_name = "TIME")]
     at: Option<String>,
+    /// A file or folder that it is about; may be repeated. Those that the text names count too
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<String>,
+    /// The last day on which it holds, or a time
+    #[arg(long, value_name = "TIME")]
+    expires: Option<String>,
     /// The note that this one corrects
     #[arg(long, value_name = "ID")]
     replaces: Option<String>,
@@ -48,9 +54,10 @@ pub(crate) struct Remember {
 impl Remember {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
         let memory = target.memory()?;
-        let mut request = RememberRequest::new(text_or_stdin(self.text)?).tags(self.tags);
+        let mut request = RememberRequest::new(text_or_stdin(self.text)?).tags(self.tags).files(self.files);
         request.title = self.title;
         request.at = self.at;
+        request.expires = self.expires;
         request.replaces = self.replaces;
         request.pinned = self.pin.then_some(true);
         request.sensitivity = self.local.then_some(Sensitivity::Local);

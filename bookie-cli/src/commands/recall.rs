@@ -55,6 +55,10 @@ impl Read {
         if record.standing != Standing::Current {
             output.remark(&format!("This note was {}, so searches leave it out.", record.standing));
         }
+        let (info, status) = (&record.info, &record.info.status);
+        let marks =
+            [(status == "deprecated").then_some(&**status), info.expired.map(|_| "expired"), info.doubt.as_deref()];
+        marks.into_iter().flatten().for_each(|mark| output.remark(&format!("! {}", one_line(mark))));
         if record.info.scope == Some(Scope::Team) {
             output.remark(&format!(
                 "This is the team's record, in {}",
@@ -112,7 +116,7 @@ impl Listing {
     }
 }
 
-fn describe(hit: &Hit) -> String {
+pub(super) fn describe(hit: &Hit) -> String {
     let (info, title, excerpt) = (&hit.info, one_line(&hit.info.title), one_line(&hit.excerpt));
     let tags = info.tags.iter().map(|tag| format!("#{}", one_line(tag)));
     let facts: Vec<String> = [local_time::day(&info.at), info.uid.clone()]
@@ -133,6 +137,7 @@ fn describe(hit: &Hit) -> String {
     if excerpt != title && !excerpt.is_empty() {
         lines.push(format!("  {excerpt}{}", if hit.excerpt_truncated { " …" } else { "" }));
     }
+    lines.extend(info.doubt.as_deref().map(|doubt| format!("  ! {}", one_line(doubt))));
     lines.push(format!("  {}", facts.join("  ")));
     lines.join("\n")
 }

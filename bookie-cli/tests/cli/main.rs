@@ -20,6 +20,8 @@ mod notes;
 mod output;
 mod refusals;
 #[cfg(unix)]
+mod review;
+#[cfg(unix)]
 mod setup;
 mod team;
 #[cfg(unix)]

@@ -1,6 +1,8 @@
 //! What do these bytes mean? Nothing here does I/O.
 
+pub(crate) mod anchor;
 pub(crate) mod choice;
+pub(crate) mod code_words;
 pub(crate) mod concept;
 pub(crate) mod conflict_copy;
 pub(crate) mod delivery;
@@ -8,6 +10,7 @@ pub(crate) mod diagnostic;
 pub(crate) mod digest;
 pub(crate) mod edit;
 pub(crate) mod excerpt;
+pub(crate) mod expiry;
 pub(crate) mod fields;
 pub(crate) mod grammar;
 pub(crate) mod jsonl;

@@ -7,8 +7,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::languages::Language;
+use crate::format::anchor::Anchoring;
+use crate::format::code_words::names_a_path;
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
+use crate::format::expiry::Expiry;
 use crate::format::manifest::{Classification, Manifest};
 use crate::format::record::{RecordType, RelationKind};
 use crate::format::secrets;
@@ -79,6 +82,15 @@ impl RecordRole {
     }
 }
 
+/// Where a record's anchors come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Anchored {
+    Not,
+    /// It has no `files`, and its text has what may be a path.
+    ByText,
+    ByField,
+}
+
 /// The fields that many records share. Visibility is decided on these, once for each distinct set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Facets {
@@ -93,6 +105,7 @@ pub(crate) struct Facets {
     /// The wider class that it had before someone edited its file.
     pub saved_as: Option<Sensitivity>,
     pub role: RecordRole,
+    pub anchored: Anchored,
     pub is_delivery: bool,
     pub is_pinned: bool,
     pub is_verified: bool,
@@ -125,7 +138,8 @@ pub(crate) struct Entry {
     pub at: i64,
     /// When it was written, in milliseconds.
     pub generated_at: i64,
-    pub stale_after: Option<Box<str>>,
+    pub expiry: Option<Box<Expiry>>,
+    pub anchoring: Option<Box<Anchoring>>,
     /// For a day of the journal: the minutes by which its times are ahead of UTC.
     pub utc_offset: Option<i16>,
     pub body_start: u32,
@@ -172,7 +186,8 @@ impl Doc {
             tags: concept.tags().map(Box::from).collect(),
             at: concept.dated_millis()?,
             generated_at: concept.generated_millis()?,
-            stale_after: concept.text("stale_after").map(Box::from),
+            expiry: Expiry::of(concept).map(Box::new),
+            anchoring: Anchoring::of(concept).map(Box::new),
             utc_offset: concept.bookie_value("utc_offset").and_then(|minutes| minutes.as_i64()?.try_into().ok()),
             body_start: concept.body_start().try_into().ok()?,
             ends_in_question: concept.body().trim_end().ends_with(['?', '？']),
@@ -181,6 +196,14 @@ impl Doc {
             // By UID where there is one, so that renaming the old note does not revive it.
             corrects: correction
                 .map(|edge| Box::new(edge.target_uid.map_or(Target::Path(PathKey::of(&edge.target)), Target::Uid))),
+        };
+        let (role, has_secret) = (RecordRole::of(kind, concept), concept.has_secret_at(path));
+        // What a text gives is kept in the cache, which may hold nothing of these.
+        let may_adopt = !has_secret && !role.is_page() && !manifest.excludes(concept.class());
+        let anchored = match &entry.anchoring {
+            Some(_) => Anchored::ByField,
+            None if may_adopt && (names_a_path(concept.title()) || names_a_path(concept.body())) => Anchored::ByText,
+            None => Anchored::Not,
         };
         let facets = Facets {
             kind,
@@ -191,11 +214,12 @@ impl Doc {
             class: concept.class().map(str::to_owned),
             classification: manifest.classify(concept.class()),
             saved_as: concept.saved_as(&manifest.vault_uid),
-            role: RecordRole::of(kind, concept),
+            role,
+            anchored,
             is_delivery: concept.bookie_text("delivered_url").is_some(),
             is_pinned: concept.is_pinned(),
             is_verified: concept.frontmatter.contains_key("verified"),
-            has_secret: concept.has_secret_at(path),
+            has_secret,
             has_conflict: concept.has_conflict(),
             language: None,
         };
@@ -203,18 +227,28 @@ impl Doc {
     }
 
     pub(crate) fn has_expired(&self, host: &Host) -> bool {
-        self.entry.stale_after.as_deref().is_some_and(|day| *day < *host.local(host.now()).date().to_string())
+        self.entry.expiry.as_ref().is_some_and(|expiry| expiry.has_passed(host))
+    }
+
+    /// Whether its own fields say not to rely on it.
+    pub(crate) fn is_outdated(&self, host: &Host) -> bool {
+        self.facets.status == "deprecated" || self.has_expired(host)
+    }
+
+    pub(crate) fn stale_after(&self) -> Option<&str> {
+        self.entry.expiry.as_ref().map(|expiry| &*expiry.day)
     }
 
     /// Drops what the cache may not hold: the text of an excluded record, and secrets.
     pub(super) fn for_cache(mut self) -> Self {
         if self.facets.is_excluded() {
             let (entry, facets) = (Arc::make_mut(&mut self.entry), Arc::make_mut(&mut self.facets));
-            (entry.title, entry.tags, facets.project) = Default::default();
+            (entry.title, entry.tags, entry.anchoring, facets.project) = Default::default();
             // Its standing depends on this one state.
             facets.state.take_if(|state| state != "superseded");
         } else if self.facets.has_secret {
             let entry = Arc::make_mut(&mut self.entry);
+            entry.anchoring = None;
             for text in entry.tags.iter_mut().chain([&mut entry.title]) {
                 *text = secrets::mask(text).into();
             }

@@ -13,6 +13,7 @@ use super::segment::{Segment, Slot};
 use super::{literals, words};
 use crate::cancel::CancelToken;
 use crate::error::Result;
+use crate::format::anchor::file_name;
 use crate::format::concept::{Concept, Rules};
 use crate::format::diagnostic::Diagnostic;
 use crate::format::digest::Digest;
@@ -149,7 +150,10 @@ fn add_text(terms: &mut TableBuilder, doc: &mut Doc, description: &str, body: &s
     let language = Language::of(if body.trim().is_empty() { &doc.entry.title } else { &body });
     let title = doc.entry.own_title(&body).map(|title| (title, TITLE_WEIGHT));
     let tags = doc.entry.tags.iter().map(|tag| (&**tag, TAG_WEIGHT));
-    for (text, weight) in title.into_iter().chain(tags).chain([(&*description, 1), (&*body, 1)]) {
+    // A search for a file's name finds the notes about it, though their text never names it.
+    let files = doc.entry.anchoring.iter().flat_map(|it| &it.anchors).map(|anchor| file_name(&anchor.path));
+    let files = files.filter(|name| !body.contains(name)).map(|name| (name, 1));
+    for (text, weight) in title.into_iter().chain(tags).chain(files).chain([(&*description, 1), (&*body, 1)]) {
         terms.add_text(text, weight);
         literals::scan(text, |term| terms.add_extra(term, weight));
         if let Some(language) = language {

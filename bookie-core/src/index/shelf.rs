@@ -36,7 +36,7 @@ impl Shelf {
     }
 
     /// The largest first, without those that another process is still writing.
-    pub(super) fn names(&self) -> Vec<String> {
+    pub(crate) fn names(&self) -> Vec<String> {
         let files = self.folder.read_dir().into_iter().flatten().filter_map(|entry| {
             let (entry, metadata) = entry.and_then(|entry| entry.metadata().map(|metadata| (entry, metadata))).ok()?;
             let name = entry.file_name().into_string().ok()?;
@@ -56,7 +56,7 @@ impl Shelf {
         hasher.digest()
     }
 
-    pub(super) fn read<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Vec<u8>)> {
+    pub(crate) fn read<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Vec<u8>)> {
         let (mut file, metadata) = Root::open(&self.folder, true).ok()?.reader().open(name).ok()?;
         let mut preamble = [[0; 8]; 2];
         file.read_exact(preamble.as_flattened_mut()).ok()?;
@@ -74,7 +74,7 @@ impl Shelf {
     }
 
     /// Returns the new file's name, which ends in `suffix`.
-    pub(super) fn store(&self, head: &impl Serialize, tail: &[u8], suffix: &str) -> io::Result<String> {
+    pub(crate) fn store(&self, head: &impl Serialize, tail: &[u8], suffix: &str) -> io::Result<String> {
         let head = postcard::to_stdvec(head).map_err(io::Error::other)?;
         let preamble = [head.len() as u64, self.checksum(&head, tail)].map(u64::to_le_bytes);
         platform::create_private_folders(&self.folder)?;
@@ -85,7 +85,7 @@ impl Shelf {
         Ok(name)
     }
 
-    pub(super) fn remove(&self, name: &str) {
+    pub(crate) fn remove(&self, name: &str) {
         let _ = std::fs::remove_file(self.path(name));
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Memory;
+use super::anchors::Standpoint;
 use super::list::summaries;
 use super::sources::{Source, Sources, folder_warning};
 use super::survey::Survey;
@@ -34,7 +35,7 @@ impl Memory {
                 Ok(vault) if Some(vault.root()) == own.as_deref() => first.found[0].folder = Some(folder),
                 Ok(vault) => {
                     let mut source = Source::of_memory(Scope::Folder, vault.with_cancel(&self.cancel));
-                    source.folder = Some(folder);
+                    (source.elsewhere, source.folder) = (Some(Standpoint::in_folder(&folder)), Some(folder));
                     others.push(source);
                 }
                 Err(cause) => first.warnings.push(folder_warning(&folder, &cause)),
@@ -50,7 +51,7 @@ impl Memory {
         let mut all = first.search(&request)?;
         while !others.is_empty() {
             let found = others.drain(..others.len().min(MEMORIES_AT_ONCE)).collect();
-            let more = Sources { found, warnings: Vec::new() }.search(&request)?;
+            let more = Sources { found, ..Sources::default() }.search(&request)?;
             (all.matched_count, all.complete) = (all.matched_count + more.matched_count, all.complete && more.complete);
             all.results.extend(more.results);
             all.warnings.extend(more.warnings);

@@ -93,8 +93,9 @@ impl Memory {
         if let Some(text) = request.text.as_ref().filter(|_| is_memory_page && request.changes_only_text()) {
             return memory.write_memory_page(text, request.revision.as_deref());
         }
-        let vault = located.vault()?;
+        let (vault, code) = (located.vault()?, memory.standpoint().codebase());
         let (lock, mut view) = vault.view_to_write()?;
+        view.check_against(&code);
         let old = view.open_as_owner(&located.selector)?;
         check_current(&old)?;
         check_revision(request.revision.as_deref(), Some(&old))?;
@@ -110,7 +111,7 @@ impl Memory {
                 let mut writer = Writer { lock: &lock, view: &mut view, host: self.host(), is_visible: &|_, _| true };
                 Ok(writer.save(&note, Some(&old))?.0)
             }
-            None => view.relabel(&lock, &old, &request),
+            None => view.relabel(&lock, &old, &request, Vec::new()),
         }
     }
 
@@ -136,6 +137,8 @@ impl Memory {
         // No model may see a note whose class is unknown, nor its correction.
         note.class = note.class.or(Some(Sensitivity::named(facets.class.as_deref())));
         note.tags = request.tags_of(old)?;
+        // New words are not born expired.
+        note.expiry = entry.expiry.as_deref().filter(|expiry| !expiry.has_passed(self.host())).cloned();
         note.at = Timestamp::from_millisecond(entry.at).ok().filter(|_| !is_undated(entry.at, entry.generated_at));
         // A question that was a sentence of the old text goes with that sentence.
         match Purpose::of(concept) {
@@ -158,11 +161,17 @@ pub(super) fn check_revision(revision: Option<&str>, now: Option<&Opened>) -> Re
 
 impl View<'_> {
     /// Changes the pin, the tags and the class in the note's own file, and so keeps its UID, date, conversation and answer.
-    pub(super) fn relabel(&mut self, lock: &WriteLock, note: &Opened, request: &EditRequest) -> Result<Saved> {
+    /// `edits` are made with them.
+    pub(super) fn relabel(
+        &mut self,
+        lock: &WriteLock,
+        note: &Opened,
+        request: &EditRequest,
+        mut edits: Vec<Edit>,
+    ) -> Result<Saved> {
         let Opened { doc, concept, .. } = note;
         let (tags, class) = (request.tags_of(note)?, Sensitivity::named(concept.class()));
         let new_class = request.sensitivity.filter(|new| concept.class() != Some(new.as_str()));
-        let mut edits = Vec::new();
         match tags.is_empty() {
             _ if concept.tags().eq(&tags) => {}
             true => edits.push(Edit::remove(["tags"])),

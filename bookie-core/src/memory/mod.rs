@@ -1,6 +1,7 @@
 //! What does a folder remember?
 
 mod all_folders;
+pub(crate) mod anchors;
 pub(crate) mod choices;
 mod doctor;
 pub(crate) mod dream;
@@ -23,6 +24,7 @@ mod quoting;
 pub(crate) mod related;
 pub(crate) mod remember;
 mod repeat;
+pub(crate) mod review;
 pub(crate) mod session_log;
 mod settings;
 pub(crate) mod sources;

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde_json::json;
 
+use super::anchors::Conditions;
 use super::home::PROJECT_PATH;
 use super::note::{Note, Purpose};
 use crate::format::choice::Question;
@@ -48,7 +49,7 @@ impl NewNote<'_> {
         format!("{}/notes/{}/{day}-{words}-{}.md", path::split(PROJECT_PATH).0, &day[..7], &uid[uid.len() - 6..])
     }
 
-    pub(crate) fn source(&self, uid: Uid, at: i64, generated_at: i64) -> String {
+    pub(super) fn source(&self, uid: Uid, at: i64, generated_at: i64, conditions: &Conditions) -> String {
         let note = self.note;
         let (project, class) = (Some(PROJECT_PATH), Some(self.class.as_str()));
         let record = NewRecord {
@@ -95,6 +96,7 @@ impl NewNote<'_> {
         if let Some(host) = &note.host {
             frontmatter["bookie"]["host"] = json!(host);
         }
+        conditions.write_to(&mut frontmatter);
         if let Some(doc) = self.replaced {
             let edge = RelationKind::Supersedes.edge(&doc.path, doc.entry.uid);
             frontmatter["bookie"]["relations"] = json!([edge]);

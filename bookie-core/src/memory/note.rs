@@ -9,6 +9,7 @@ use super::choices::question_of;
 use crate::error::{Error, Result};
 use crate::format::choice::{Question, Recommendation};
 use crate::format::concept::{Concept, plain_text};
+use crate::format::expiry::Expiry;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::{excerpt, secrets};
 use crate::host::Host;
@@ -59,6 +60,12 @@ pub struct RememberRequest {
     /// Saves it in the root memory, where every folder recalls it. A correction goes where the note that it replaces is.
     #[serde(default)]
     pub global: bool,
+    /// Up to 32 files or folders that it is about, absolute or from the memory's folder. Those that the text names count too.
+    #[serde(default)]
+    #[setters(skip)]
+    pub files: Vec<String>,
+    /// The last day on which it holds, or an ISO 8601 time. After that it is marked as expired.
+    pub expires: Option<String>,
     /// The name of the program that saves it, such as `my-agent`. It is kept in the note's file.
     pub host: Option<String>,
 }
@@ -73,6 +80,13 @@ impl RememberRequest {
     #[must_use]
     pub fn tags(mut self, tags: impl IntoIterator<Item: Into<String>>) -> Self {
         self.tags = tags.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Sets the files and folders that it is about.
+    #[must_use]
+    pub fn files(mut self, files: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.files = files.into_iter().map(Into::into).collect();
         self
     }
 }
@@ -123,9 +137,13 @@ pub(crate) struct Note {
     /// A link that the user was shown.
     pub url: Option<String>,
     pub purpose: Purpose,
+    /// Those that were given, as anchors spell them.
+    pub files: Vec<String>,
+    pub expiry: Option<Expiry>,
 }
 
 impl Note {
+    /// The request's `files` are for the caller to look up.
     pub(crate) fn checked(request: RememberRequest, url: Option<String>, host: &Host) -> Result<Self> {
         if request.summary.len() > MAX_SUMMARY_BYTES {
             return Err(Error::too_large("the summary", MAX_SUMMARY_BYTES, "bytes"));
@@ -163,6 +181,12 @@ impl Note {
             pinned: request.pinned,
             class: request.sensitivity,
             session_id: None,
+            files: Vec::new(),
+            expiry: request
+                .expires
+                .map(|text| Expiry::parse(&text, host))
+                .transpose()
+                .map_err(|it| it.for_reason("expiry"))?,
             host: request.host.as_deref().and_then(host_name),
         })
     }

@@ -50,7 +50,7 @@ impl Memory {
         if scope.as_ref().is_ok_and(|&scope| scope != Some(MemoryScope::Repository)) {
             return Ok(None);
         }
-        let main = Worktree::around(folder).map(|Worktree { top, main }| main.unwrap_or(top));
+        let main = Worktree::around(folder).map(|Worktree { top, main, .. }| main.unwrap_or(top));
         let Some(main) = main.filter(|main| main != folder && is_project_folder(main)).map(Owner::Folder) else {
             return Ok(None);
         };
@@ -69,7 +69,7 @@ fn candidates(folder: &Path) -> Vec<PathBuf> {
         start.ancestors().take_while(|above| above.starts_with(top)).map(Path::to_owned).collect()
     };
     let mut found = match Worktree::around(folder) {
-        Some(Worktree { top, main }) => {
+        Some(Worktree { top, main, .. }) => {
             let twin = main.and_then(|main| {
                 Some(within(main.join(folder.strip_prefix(&top).ok()?).components().as_path(), &main))
             });

@@ -31,7 +31,7 @@ named_enum! {
     pub enum SaveStatus {
         /// A new note was written.
         Saved = "saved",
-        /// A current note says the same. Any new tags or pin were added to it.
+        /// A current note says the same. Any new tags, pin, files or expiry were added to it.
         AlreadySaved = "already saved",
     }
 }
@@ -83,8 +83,8 @@ impl Memory {
     /// names no current note; `locked`; `io`. In each case nothing is saved.
     pub fn remember(&self, request: impl Into<RememberRequest>) -> Result<Saved> {
         let request = request.into();
-        let (is_global, replaces) = (request.global, request.replaces.clone());
-        let note = Note::checked(request, None, self.host())?;
+        let (is_global, replaces, files) = (request.global, request.replaces.clone(), request.files.clone());
+        let mut note = Note::checked(request, None, self.host())?;
         self.vault()?;
         let replaces = replaces.map(|id| self.locate(&id)).transpose()?;
         let memory = match &replaces {
@@ -100,7 +100,10 @@ impl Memory {
                 "a global note cannot replace a folder's; save it without replaces, then forget that one",
             ));
         }
+        let standpoint = memory.standpoint();
+        note.files = standpoint.given(&files)?;
         memory.saving(|lock, view| {
+            view.check_against(&standpoint.clone().codebase());
             let replaced = replaces.as_ref().map(|old| view.open_as_owner(&old.selector)).transpose()?;
             let mut writer = Writer { lock, view, host: self.host(), is_visible: &|_, _| true };
             Ok(writer.save(&note, replaced.as_ref())?.0)
@@ -128,7 +131,10 @@ impl Writer<'_, '_> {
         let mut similar = self.similar(&new);
         similar.retain(|doc| first_try.as_ref().is_none_or(|first| first.path != doc.path));
         similar.truncate(MAX_SIMILAR);
-        let saved = self.write_once(&new, replaced, &similar)?;
+        let mut saved = self.write_once(&new, replaced, &similar)?;
+        // These would pass for current here, and need no correction.
+        similar.retain(|doc| saved.status == SaveStatus::Saved && !doc.is_outdated(self.host));
+        saved.similar = similar.iter().map(NoteLink::of).collect();
         let narrowed = self.wider_copies(&new, replaced)?;
         if !narrowed.is_empty() {
             let copies: Vec<Doc> =
@@ -138,7 +144,6 @@ impl Writer<'_, '_> {
             // The correction is safe. Without this its text is merely recalled twice.
             let _ = self.view.supersede(self.lock, &[first], &saved.path);
         }
-        similar.truncate(saved.similar.len());
         self.view.embed_saved(&saved.path, self.is_visible);
         Ok((saved, similar))
     }
@@ -179,15 +184,14 @@ impl Writer<'_, '_> {
         let generated_at = now.as_millisecond().max(latest + 1);
         // A file that was broken by hand may sit there, with a UID that can no longer be read.
         let path = self.view.root.free_path(&new.path(uid, self.host.local(at).date()));
-        let source = new.source(uid, at.as_millisecond(), generated_at);
+        let source = new.source(uid, at.as_millisecond(), generated_at, &self.view.conditions_for(note, replaced));
         // Parts that are harmless alone can read as a credential once joined, which would hide the note.
         crate::format::secrets::refuse("note", &note.body())?;
         let root = &self.view.root;
         publish::create_folders(root, path::split(&path).0)
             .and_then(|()| publish::create_file(root, &path, source.as_bytes()))
             .during("save the note", root.absolute(&path))?;
-        let similar = similar.iter().map(NoteLink::of).collect();
-        Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar })
+        Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar: Vec::new() })
     }
 
     fn similar(&mut self, new: &NewNote) -> Vec<Doc> {

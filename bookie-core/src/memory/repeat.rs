@@ -79,10 +79,12 @@ impl Writer<'_, '_> {
         Ok(opened.filter(|opened| plain_text(opened.concept.body()) == body))
     }
 
-    /// Tags and the pin are not part of a note's identity, and must not be lost on a repeated save.
+    /// Tags, the pin, files and the expiry are not part of a note's identity, and must not be lost on a repeated save.
+    /// To say it again is to confirm it.
     pub(super) fn repeat(&mut self, existing: &Opened, note: &Note) -> Result<Saved> {
         let labels = EditRequest { add_tags: note.tags.clone(), pinned: note.pinned, ..EditRequest::default() };
-        self.view.relabel(self.lock, existing, &labels)?;
+        let edits = self.view.confirming(existing, &note.files, note.expiry.as_ref());
+        self.view.relabel(self.lock, existing, &labels, edits)?;
         Ok(Saved::of(SaveStatus::AlreadySaved, &existing.doc))
     }
 }

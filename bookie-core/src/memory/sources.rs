@@ -1,5 +1,6 @@
 //! The owner's recall over a folder's memory, the root memory and the attached vaults.
 
+use super::anchors::Standpoint;
 use super::owner::Owner;
 use super::pages::Page;
 use super::team::Attachment;
@@ -9,6 +10,7 @@ use crate::format::sensitivity::Sensitivity;
 use crate::guard::audience::Audience;
 use crate::index::catalog::Standing;
 use crate::index::entry::Facets;
+use crate::index::visible::Visibility;
 use crate::vault::Vault;
 use crate::vault::copies::count_copies_as_one;
 use crate::vault::query::{Search, SearchRequest, SearchResult};
@@ -25,16 +27,24 @@ pub(crate) struct Source {
     team: Option<(Attachment, Audience)>,
     /// In a search of all folders.
     pub folder: Option<String>,
+    /// For another folder's memory, whose notes are about that folder's code.
+    pub elsewhere: Option<Standpoint>,
 }
 
 impl Source {
     pub(super) fn of_memory(scope: Scope, vault: Vault) -> Self {
-        Self { scope, vault, team: None, folder: None }
+        Self { scope, vault, team: None, folder: None, elsewhere: None }
     }
 
     pub(super) fn of_team(memory: &Memory, attachment: &Attachment) -> Result<Self> {
         let team = Some((attachment.clone(), Audience::of_team(attachment.id().project, true)));
-        Ok(Self { scope: Scope::Team, vault: memory.team_vault(attachment, None)?, team, folder: None })
+        Ok(Self {
+            scope: Scope::Team,
+            vault: memory.team_vault(attachment, None)?,
+            team,
+            folder: None,
+            elsewhere: None,
+        })
     }
 
     fn warning(&self, cause: &Error) -> String {
@@ -79,15 +89,24 @@ impl Asked for &Source {
 pub(super) struct Sources {
     pub found: Vec<Source>,
     pub warnings: Vec<String>,
+    /// Where the asker stands.
+    pub code: Standpoint,
 }
 
 impl Sources {
     /// A source that fails is left out, unless it is the memory that was opened.
     pub(super) fn views(&mut self) -> Result<Vec<(&Source, View<'_>)>> {
-        let mut views = Vec::new();
+        let (mut views, code) = (Vec::new(), self.code.clone().codebase());
         for source in &self.found {
             match source.vault.view() {
-                Ok(view) => views.push((source, view)),
+                Ok(mut view) => {
+                    match (source.scope, &source.elsewhere) {
+                        (Scope::Global, _) => {}
+                        (_, Some(other)) => view.check_against(&other.clone().codebase()),
+                        (_, None) => view.check_against(&code),
+                    }
+                    views.push((source, view));
+                }
                 Err(cause) if source.scope == Scope::Folder && source.folder.is_none() => return Err(cause),
                 Err(cause) => self.warnings.push(source.vault.cancel.check().map(|()| source.warning(&cause))?),
             }
@@ -149,18 +168,18 @@ impl Memory {
     /// Reads one note, even a corrected, forgotten or private one, or a record of an attached vault. See [`Vault::read`].
     pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
         let located = self.locate(&id.into().id)?;
-        match &located.team {
-            Some(team) => {
-                let is_visible = |facets: &Facets, standing| team.is_visible(facets, standing);
-                team.vault.view()?.read(&located.selector, Some(Scope::Team), &is_visible)
-            }
-            None => {
-                let scope = located.holder.as_ref().map(Self::scope);
-                let mut record = located.vault()?.view()?.read(&located.selector, scope, &|_, _| true)?;
-                record.info.shared = located.is_shared.then_some(true);
-                Ok(record)
-            }
+        let read = |vault: &Vault, scope, code: Standpoint, is_visible: Visibility| {
+            let mut view = vault.view()?;
+            view.check_against(&code.codebase());
+            view.read(&located.selector, Some(scope), is_visible)
+        };
+        if let Some(team) = &located.team {
+            return read(&team.vault, Scope::Team, self.standpoint(), &|facets, now| team.is_visible(facets, now));
         }
+        let (vault, holder) = (located.vault()?, located.holder.as_ref().unwrap_or(self));
+        let mut record = read(&vault, holder.scope(), holder.standpoint(), &|_, _| true)?;
+        record.info.shared = located.is_shared.then_some(true);
+        Ok(record)
     }
 
     pub(super) fn scope(&self) -> Scope {
@@ -169,7 +188,7 @@ impl Memory {
 
     /// This memory and the root memory.
     pub(super) fn sources_of_owner(&self) -> Result<Sources> {
-        let mut sources = Sources::default();
+        let mut sources = Sources { code: self.standpoint(), ..Sources::default() };
         sources.found.extend(self.vault()?.map(|vault| Source::of_memory(Scope::Folder, vault)));
         match self.root().map_or(Ok(None), |root| root.vault()) {
             Ok(vault) => sources.found.extend(vault.map(|vault| Source::of_memory(Scope::Global, vault))),

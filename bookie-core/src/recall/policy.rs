@@ -78,14 +78,13 @@ impl<'a> Policy<'a> {
         self.reads_context.then_some((period, false))
     }
 
+    pub(crate) fn knows(&self, doc: &Doc) -> bool {
+        self.known.iter().any(|known| (known.entry.uid, known.entry.body_key) == (doc.entry.uid, doc.entry.body_key))
+    }
+
     /// `top` is sorted, best first.
     pub(super) fn gate(&self, top: &mut Vec<Found>, scale: &Scale) {
-        let is_known = |doc: &Doc| {
-            self.known
-                .iter()
-                .any(|known| (known.entry.uid, known.entry.body_key) == (doc.entry.uid, doc.entry.body_key))
-        };
-        top.retain(|found| !is_known(&found.doc));
+        top.retain(|found| !self.knows(&found.doc));
         self.gate.pass(top, scale);
         top.truncate(self.most);
     }

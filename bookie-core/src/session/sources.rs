@@ -7,6 +7,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::source::{SourceId, Views};
 use crate::index::meaning::model::Model;
+use crate::memory::anchors::Standpoint;
 use crate::memory::sources::root_warning;
 use crate::recall::quotes::Quotes;
 use crate::vault::Vault;
@@ -38,6 +39,13 @@ impl Session {
         }
     }
 
+    /// A vault's session has no project around it.
+    pub(super) fn standpoint(&self) -> Standpoint {
+        let mut standpoint = self.memory().map(|memory| memory.standpoint()).unwrap_or_default();
+        standpoint.cwd = Some(self.shared.cwd.clone());
+        standpoint
+    }
+
     /// Runs `work` on a fresh view of each source that has a vault. [`status`](Self::status) names what was left out.
     pub(super) fn with_views<T>(&self, work: impl FnOnce(&mut Views) -> Result<T, Stop>) -> Result<T, Stop> {
         let attachments = self.memory().map(|memory| memory.attachments()).transpose()?.unwrap_or_default();
@@ -49,7 +57,10 @@ impl Session {
             let attachment = attachments.iter().find(|attachment| SourceId::Team(attachment.id()) == id);
             warnings.push(attachment.map_or_else(|| root_warning(&cause), |attachment| attachment.warning(&cause)));
         };
+        let code = self.standpoint().codebase();
         let result = self.guard().with_views(&ids, &|id| self.vault_of(id), Vault::view, &mut left_out, |views| {
+            let of_project = views.iter_mut().filter(|(source, _)| source.id != SourceId::Root);
+            of_project.for_each(|(_, view)| view.check_against(&code));
             let further = views.iter().filter(|(source, _)| source.id != SourceId::Own);
             flaws.extend(further.filter_map(|(source, view)| view.flaws(source)));
             work(views)

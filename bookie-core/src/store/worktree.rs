@@ -15,13 +15,23 @@ pub(crate) struct Worktree {
     pub top: PathBuf,
     /// The top of the repository's main worktree, when this is another. For a bare repository, its own folder.
     pub main: Option<PathBuf>,
+    /// Its own Git folder.
+    pub git: PathBuf,
+    /// The Git folder that all of the repository's worktrees share.
+    pub common: PathBuf,
 }
 
 impl Worktree {
     pub(crate) fn around(folder: &Path) -> Option<Self> {
         let folder = folder.canonicalize().ok()?;
         let (top, git) = folder.ancestors().find_map(|top| Some((top, git_folder_of(top)?)))?;
-        Some(Self { top: top.to_owned(), main: common_folder(top, &git).map(main_worktree) })
+        let common = common_folder(top, &git);
+        Some(Self {
+            top: top.to_owned(),
+            main: common.map(main_worktree),
+            common: common.unwrap_or(&git).to_owned(),
+            git,
+        })
     }
 }
 

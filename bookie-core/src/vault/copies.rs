@@ -53,7 +53,7 @@ pub(crate) fn count_copies_as_one(views: &mut [(impl Asked, View)]) {
                 };
                 mine.copies.shared.extend((own.entry.uid == uid && !source.is_team()).then_some(own.entry.key));
                 let state = |Doc { facets, entry, .. }: &Doc| {
-                    (facets.status.clone(), facets.state.clone(), entry.stale_after.clone())
+                    (facets.status.clone(), facets.state.clone(), entry.expiry.clone())
                 };
                 if !says_the_same(&own, &copy) {
                     continue;

@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::doubts::doubt_text;
 use super::sources::Scope;
 use super::view::View;
+use crate::code::state::AnchoredFile;
 use crate::format::grammar::timestamp_text;
 use crate::format::manifest::Classification;
 use crate::format::record::RecordType;
@@ -84,6 +86,12 @@ pub struct RecordInfo {
     /// True once that day is past.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expired: Option<bool>,
+    /// The files and folders that it is about, as they are in the asker's worktree.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<AnchoredFile>,
+    /// What is amiss with those, in a few words, such as `moved: billing.ts is now payments.ts`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// Whose it is. Missing in a vault that was opened by its path.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scope: Option<Scope>,
@@ -99,6 +107,7 @@ pub struct RecordInfo {
 impl RecordInfo {
     pub(crate) fn of(doc: &Doc, scope: Option<Scope>, view: &View) -> Self {
         let Doc { path, facets, entry } = doc;
+        let files = view.files(doc);
         Self {
             uid: entry.uid.to_string(),
             kind: facets.kind,
@@ -111,8 +120,10 @@ impl RecordInfo {
             state: facets.state.clone(),
             sensitivity: RecordSensitivity { value: facets.class.clone(), classification: facets.classification },
             verification: if facets.is_verified { Verification::Present } else { Verification::Absent },
-            stale_after: entry.stale_after.as_deref().map(str::to_owned),
+            stale_after: doc.stale_after().map(str::to_owned),
             expired: doc.has_expired(view.host).then_some(true),
+            doubt: doubt_text(&files),
+            files,
             scope,
             shared: view.copies.is_shared(doc).then_some(true),
             untrusted: true,

@@ -6,6 +6,7 @@ pub(crate) mod checkpoint;
 pub(crate) mod controls;
 pub(crate) mod copies;
 pub(crate) mod doctor;
+pub(crate) mod doubts;
 pub(crate) mod evidence;
 pub(crate) mod export;
 pub(crate) mod forget;

@@ -126,11 +126,19 @@ pub(crate) struct Search {
     pub limit: usize,
     pub offset: usize,
     pub is_partial: bool,
+    /// In the modes that do not rank.
+    pub only_doubted: bool,
     pub excerpt_bytes: usize,
     pub total_bytes: usize,
 }
 
 impl Search {
+    /// Every record that has expired or that the code has outgrown, newest first.
+    pub(crate) fn doubted(host: &Host) -> Result<Self> {
+        let recent = SearchRequest::recent().checked(host)?;
+        Ok(Self { only_doubted: true, limit: limits::CONCEPTS, total_bytes: usize::MAX, ..recent })
+    }
+
     pub(super) fn keeps(&self, doc: &Doc) -> bool {
         self.period.contains(&doc.entry.at) && self.filters.keep(doc)
     }
@@ -175,6 +183,7 @@ impl SearchRequest {
             limit: limits::lowered("limit", self.limit.or(Some(DEFAULT_LIMIT)), limits::RESULTS)?,
             offset: self.offset.unwrap_or(0).min(limits::CONCEPTS),
             is_partial: self.partial,
+            only_doubted: false,
             excerpt_bytes: limits::lowered("maxExcerptBytes", self.max_excerpt_bytes, limits::EXCERPT_BYTES)?,
             total_bytes: limits::lowered("maxTotalTextBytes", self.max_total_text_bytes, limits::TOTAL_TEXT_BYTES)?,
             query: self.query,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Vault;
+use super::doubts::Doubt;
 use super::info::RecordInfo;
 use super::meaning::understood;
 use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest, SearchResult};
@@ -23,6 +24,9 @@ use crate::store::parallel;
 
 /// How often a search starts over because a hit's file changed under it.
 const RETRIES: usize = 3;
+/// What is left of a doubtful record's score. It yields to one that matches about as well, and not to a poor match.
+const DOUBTED: f32 = 0.7;
+const MAX_OVERTAKING: usize = 100;
 
 /// Other text for some records, to be searched in place of their files' own.
 pub(crate) type Bodies = foldhash::HashMap<PathKey, Arc<str>>;
@@ -72,7 +76,7 @@ pub(crate) fn search(
     loop {
         let mut changed = vec![Vec::new(); views.len()];
         let ranking = match &question {
-            Some(question) => ranked(question, views, search, bodies),
+            Some(question) => doubted_last(views, search, |count| ranked(question, views, search, bodies, count)),
             None => listed(views, search, bodies, &mut changed)?,
         };
         let mut result = SearchResult { matched_count: ranking.matched, ..SearchResult::empty() };
@@ -104,9 +108,35 @@ fn admitting<'a>(source: &'a impl Asked, search: &'a Search) -> impl Fn(&Facets,
     }
 }
 
-fn ranked(question: &Question, views: &[(impl Asked, View)], search: &Search, bodies: &[Bodies]) -> Ranking {
+/// Lowers the scores of doubtful records. It ranks more than were asked for only while one of those could still overtake.
+fn doubted_last(views: &[(impl Asked, View)], search: &Search, best: impl Fn(usize) -> Ranking) -> Ranking {
+    let wanted = search.offset + search.limit;
+    let mut count = wanted;
+    loop {
+        let mut ranking = best(count);
+        let next_at_most =
+            ranking.top.get(count - 1).map(|last| last.score).filter(|_| count < wanted + MAX_OVERTAKING);
+        for found in ranking.top.iter_mut().filter(|found| views[found.source].1.is_doubtful(&found.doc)) {
+            found.score *= DOUBTED;
+        }
+        ranking.top.sort_by(|a, b| b.score.total_cmp(&a.score));
+        ranking.top.truncate(wanted);
+        if ranking.top.last().zip(next_at_most).is_none_or(|(last, next)| last.score >= next) {
+            return ranking;
+        }
+        count = (count * 2 + 8).min(wanted + MAX_OVERTAKING);
+    }
+}
+
+fn ranked(
+    question: &Question,
+    views: &[(impl Asked, View)],
+    search: &Search,
+    bodies: &[Bodies],
+    count: usize,
+) -> Ranking {
     let keeps = |doc: &Doc| search.keeps(doc);
-    let mut policy = Policy::search(search.offset + search.limit);
+    let mut policy = Policy::search(count);
     policy.keeps = (search.filters != Filters::default()).then_some(&keeps);
     policy.terms = if search.is_partial { Terms::Completed } else { Terms::All };
     let stand_ins = views.iter().zip(bodies).enumerate().filter(|(_, (_, bodies))| !bodies.is_empty());
@@ -142,6 +172,7 @@ fn listed(
     let mut all = Vec::new();
     for (place, (source, view)) in views.iter().enumerate() {
         let mut docs: Vec<_> = view.select(admitting(source, search)).filter(|(doc, _)| search.keeps(doc)).collect();
+        docs.retain(|(doc, _)| !search.only_doubted || view.doubt(doc) != Doubt::default());
         if search.mode != SearchMode::Recent {
             docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
             let mut verdicts = view.scan(&docs, bodies.get(place), matches)?.into_iter();

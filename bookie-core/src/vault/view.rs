@@ -8,6 +8,7 @@ use parking_lot::{MappedMutexGuard, MutexGuard};
 use super::Vault;
 use super::controls::Controls;
 use super::copies::Copies;
+use super::doubts::Checking;
 use super::sidecar::Sidecar;
 use crate::cancel::CancelToken;
 use crate::error::{During, Error, ErrorCode, Result};
@@ -41,6 +42,7 @@ pub(crate) struct View<'a> {
     pub cancel: &'a CancelToken,
     pub host: &'a Host,
     pub copies: Copies,
+    pub(super) checking: Option<Checking>,
     controls: Result<Arc<Controls>>,
 }
 
@@ -90,7 +92,8 @@ impl Vault {
         let index = MutexGuard::map(known, |known| known.index.insert(index));
         refreshed?;
         reading.map(|reading| reading.check_project(&index.catalog)).transpose()?;
-        Ok(View { root, manifest, index, cancel: &self.cancel, host: self.host(), copies: Copies::default(), controls })
+        let (cancel, host) = (&self.cancel, self.host());
+        Ok(View { root, manifest, index, cancel, host, copies: Copies::default(), checking: None, controls })
     }
 
     /// What was forgotten, without a look at any record.

@@ -24,6 +24,10 @@ operations! {
     reads search_all(request: SearchRequest) -> SearchResult;
     /// Reads one note in full, by UID or path.
     reads read(request: RecordId) -> WholeRecord;
+    /// The notes that have expired, or whose files have changed, moved or gone.
+    reads review() -> SearchResult;
+    /// Says that a note still holds, and anchors it to the code as it is now.
+    writes confirm(request: ConfirmRequest) -> Saved;
     /// Takes a note or a line out of recall. With `erase`, removes its text for good.
     writes forget(request: ForgetRequest) -> Controlled;
     /// Brings a forgotten note or line back.

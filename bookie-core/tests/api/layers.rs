@@ -9,8 +9,8 @@ use crate::fixture::snapshot;
 /// What every folder may use.
 const BASE: [&str; 3] = ["cancel", "error", "host"];
 /// Each may use only those before it.
-const LAYERS: [&str; 10] =
-    ["format", "store", "index", "recall", "vault", "config", "guard", "memory", "transfer", "session"];
+const LAYERS: [&str; 11] =
+    ["format", "store", "index", "code", "recall", "vault", "config", "guard", "memory", "transfer", "session"];
 /// These serve the bindings, on top of all the layers.
 const OUTSIDE: [&str; 2] = ["compat", "wire"];
 

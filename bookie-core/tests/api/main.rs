@@ -1,6 +1,7 @@
 //! Drives the library through its public interface.
 
 mod ageing;
+mod anchors;
 mod approvals;
 mod arguments;
 mod brief;

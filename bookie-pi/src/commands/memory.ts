@@ -6,7 +6,7 @@ import { causeOf, oneLine, onePath, pick, tell } from "../display.ts";
 import type { Extension } from "../extension.ts";
 import { type Action, type Call, firstWord, trusted, UNTRUSTED } from "./call.ts";
 import { importOffer, runImport } from "./import.ts";
-import { edit, forget, recent, saveGlobal, search, setPinned } from "./notes.ts";
+import { confirm, edit, forget, recent, review, saveGlobal, search, setPinned } from "./notes.ts";
 import { attach, detach, share, teamLines, unlink } from "./team.ts";
 
 const OWN_ANSWER = Symbol("own answer");
@@ -142,6 +142,8 @@ const ACTIONS = new Map(
     search,
     global: trusted(saveGlobal),
     edit: trusted(edit),
+    review: trusted(review),
+    confirm: trusted(confirm),
     pin: trusted(setPinned(true)),
     unpin: setPinned(false),
     forget,

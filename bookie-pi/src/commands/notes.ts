@@ -12,11 +12,12 @@ function dated(hit: Hit): string {
     hit.state && `${hit.state} ${hit.type}`,
     hit.status !== "stable" && hit.status,
     hit.expired && "expired",
+    hit.doubt,
     hit.shared && "shared",
     hit.pinned && "pinned",
     hit.sensitivity.value === "local" && "local",
   ].filter(Boolean);
-  const marked = marks.length > 0 ? ` [${oneLine(marks.join(", "))}]` : "";
+  const marked = marks.length > 0 ? ` [${oneLine(marks.join(", "), 300)}]` : "";
   return `${new Date(hit.at).toLocaleDateString("sv")} ${oneLine(hit.title)}${marked}`;
 }
 
@@ -72,6 +73,25 @@ export async function edit(call: Call): Promise<string | undefined> {
   const text = id && (typedText || (await call.ctx.ui.input("Its whole new text")));
   if (!id || !text?.trim()) return undefined;
   return outcome(await call.memory.edit({ id, text, host: HOST.name }), "Saved");
+}
+
+/** Goes through the notes that are in doubt, until the user backs out. */
+export async function review(call: Call): Promise<string> {
+  const { ctx, memory } = call;
+  for (const hit of (await memory.review()).results) {
+    const ofOwn: Record<string, Action> = hit.scope === "team" ? {} : { Confirm: confirm, Edit: edit };
+    const actions = Object.entries<Action>({ ...ofOwn, Forget: forget, Skip: async () => undefined });
+    const chosen = await pick(ctx, `${dated(hit)}\n${oneLine(hit.excerpt, 400)}`, actions, ([label]) => label);
+    if (!chosen) break;
+    const said = await chosen[1]({ ...call, argument: hit.uid });
+    if (said) tell(ctx, said);
+  }
+  return listed(await memory.review(), "No notes need a review.");
+}
+
+export async function confirm(call: Call): Promise<string | undefined> {
+  const id = await chosenId(call, "Confirm", (hit) => hit.scope !== "team" && Boolean(hit.doubt || hit.expired));
+  return id && outcome(await call.memory.confirm({ id }), "Confirmed");
 }
 
 export function setPinned(pinned: boolean): Action {

@@ -11,7 +11,6 @@ use std::time::Instant;
 use serde::{Deserialize, Serialize};
 
 use super::Memory;
-use super::related::is_project_folder;
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::limits;
 use crate::format::path::MANIFEST;
@@ -120,9 +119,6 @@ impl Memory {
 
     /// The top of the worktree that this memory was opened in, else the memory's folder.
     fn project_top(&self) -> Option<PathBuf> {
-        let folder = self.shared.opened_for.path()?;
-        let top = Worktree::around(folder).map(|worktree| worktree.top).filter(|top| is_project_folder(top));
-        let of_record = || self.place().record().ok()??.folder.map(PathBuf::from).filter(|it| folder.starts_with(it));
-        top.or_else(of_record).or_else(|| Some(folder.to_owned()))
+        self.standpoint().top().map(|(top, _)| top)
     }
 }

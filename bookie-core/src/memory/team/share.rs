@@ -19,6 +19,7 @@ use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
 use crate::index::entry::{RecordRole, Target};
 use crate::memory::Memory;
+use crate::memory::anchors::Conditions;
 use crate::memory::remember::SaveStatus;
 use crate::store::root::Root;
 use crate::vault::add::AddRequest;
@@ -63,7 +64,7 @@ pub struct SharedNote {
 }
 
 impl Memory {
-    /// Copies a note's title, text, tags and date into an attached vault. It commits nothing. If the vault has an earlier
+    /// Copies a note's title, text, tags, date, anchors and expiry into an attached vault. It commits nothing. If the vault has an earlier
     /// version of the note, the copy corrects that. Call it only for what the owner chose.
     ///
     /// # Errors
@@ -73,12 +74,15 @@ impl Memory {
         let ShareRequest { id, to } = request.into();
         let attachment = to.map_or_else(|| self.only_attachment(), |root| self.attachment_at(&root))?;
         let located = self.locate(&id)?;
-        let (note, earlier) = {
+        let (note, earlier, anchoring) = {
             let vault = located.own_vault("there is nothing to share")?;
+            let code = located.holder.as_ref().map(Self::standpoint).unwrap_or_default().codebase();
             let mut view = vault.view()?;
+            view.check_against(&code);
             let note = view.open_as_owner(&located.selector)?;
             let earlier = earlier_versions(&view, &note);
-            (note, earlier)
+            let anchoring = view.anchoring(&note.doc).filter(|anchoring| !anchoring.anchors.is_empty());
+            (note, earlier, anchoring)
         };
         check_shareable(&note)?;
 
@@ -109,6 +113,7 @@ impl Memory {
         if let Some(edge) = correction {
             bookie["relations"] = json!([edge]);
         }
+        Conditions { anchoring, expiry: entry.expiry.as_deref().cloned() }.write_to(&mut copy.frontmatter);
         if !entry.tags.is_empty() {
             copy.frontmatter.shift_insert(2, "tags".into(), json!(entry.tags));
         }

@@ -5,6 +5,7 @@ use crate::guard::prose::{BriefPart, Cut, escaped};
 use crate::guard::release::Provenance;
 use crate::guard::source::SourceId;
 use crate::index::entry::{Doc, text_key};
+use crate::vault::doubts::Doubt;
 
 const WRAPPER: [&str; 2] = ["<system-reminder>\n", "</system-reminder>"];
 /// Less than this of a line is not worth showing.
@@ -22,6 +23,8 @@ pub(crate) struct Line {
     pub page_line: String,
     /// Whether it says all that it stands for. A title that is its note's whole text does.
     pub is_whole: bool,
+    /// What its marks say against its record.
+    pub doubt: Doubt,
 }
 
 impl Line {
@@ -33,6 +36,7 @@ impl Line {
             record: record.map(|(source, doc)| (source, doc.clone())),
             page_line: String::new(),
             is_whole: true,
+            doubt: Doubt::default(),
         }
     }
 

@@ -1,16 +1,20 @@
 //! What a model is told without asking: an opening for the session, and the notes that match each prompt.
 
+pub(super) mod files;
 pub(super) mod layout;
 pub(super) mod notes;
 mod opening;
 mod page_lines;
 mod titles;
 
+use std::path::PathBuf;
+
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::layout::{Block, Section};
+use self::notes::Asked;
 use super::{Session, Views};
 use crate::config::destination::Destination;
 use crate::error::{Error, Result};
@@ -39,6 +43,10 @@ pub struct BriefRequest {
     /// Lists the titles of the notes in the standing part, as many as fit, and counts the rest.
     #[serde(default)]
     pub titles: bool,
+    /// Files that the work is about, absolute or from the session's `cwd`. Their notes are recalled too. The first 16 count.
+    #[serde(default)]
+    #[setters(into)]
+    pub files: Vec<PathBuf>,
 }
 
 impl BriefRequest {
@@ -96,7 +104,8 @@ impl Session {
             let shown: Vec<Doc> = opening.whole_notes().cloned().collect();
             let is_shown = |key| opening.lines().any(|line| line.key == key);
             let room = budget - opening_budget;
-            let notes = self.notes_for_prompt(views, &request.prompt, &Policy::brief(&shown), &is_shown, room)?;
+            let asked = Asked { prompt: &request.prompt, files: &request.files };
+            let notes = self.notes_for(views, &asked, &Policy::brief(&shown), &is_shown, room)?;
             Ok([opening, self.block(RECALLED_PREAMBLE, vec![notes], room)])
         })?;
         let mut provenance = opening.provenance();
@@ -108,8 +117,11 @@ impl Session {
 
     fn kept_opening(&self, views: &mut Views, budget: usize, lists_titles: bool) -> Result<Block, Stop> {
         let shape = (budget, lists_titles);
-        if let Some(kept) = self.shared.state.lock().opening.as_ref().filter(|kept| kept.shape == shape) {
-            return Ok(kept.block.clone());
+        let kept = self.shared.state.lock().opening.as_ref().filter(|it| it.shape == shape).map(|it| it.block.clone());
+        match kept {
+            Some(block) if has_true_marks(&block, views) => return Ok(block),
+            Some(_) => self.shared.state.lock().opening = None,
+            None => {}
         }
         let block = self.opening(views, budget, lists_titles)?;
         // Of two calls at once, the first one's bytes stand.
@@ -121,6 +133,19 @@ impl Session {
     pub(super) fn block(&self, preamble: &str, sections: Vec<Section>, budget: usize) -> Block {
         Block::fitted(preamble, !self.shared.host.wraps_text, sections, budget)
     }
+}
+
+/// Whether no note has expired since, and the pinned ones stand as they did. To check every title would slow each prompt.
+fn has_true_marks(opening: &Block, views: &Views) -> bool {
+    opening.lines().all(|line| {
+        let Some((source, doc)) = &line.record else { return true };
+        let Some((_, view)) = views.iter().find(|(it, _)| it.id == *source) else { return true };
+        let now = view.catalog().at(doc.entry.key).map_or(doc, |(now, _)| now);
+        match doc.facets.is_pinned || line.doubt.of_code.is_some() {
+            true => view.doubt(now) == line.doubt,
+            false => doc.facets.role.is_page() || now.has_expired(view.host) == line.doubt.is_expired,
+        }
+    })
 }
 
 pub(super) fn checked_budget(field: &str, bytes: usize) -> Result<usize> {

@@ -1,6 +1,7 @@
 //! The part of a brief that does not depend on the prompt. Callers know it as `standing`.
 
 use super::layout::{Block, Line, Section};
+use super::notes::Marks;
 use crate::error::Result;
 use crate::format::choice::Question;
 use crate::guard::prose::BriefPart;
@@ -105,29 +106,32 @@ impl Session {
             parts.memory.extend(memory_lines(&body).map(|line| page_line(source.id, &page.doc, line)));
         }
         for Opened { doc, concept, .. } in view.open_all(&is_pin)? {
-            parts.pinned.push(self.pinned_line(source.id, &doc, &one_line(concept.body())));
+            parts.pinned.push(self.pinned_line(source.id, view, &doc, &one_line(concept.body())));
         }
         parts.journal = view.pending_lines(progress, &is_current, withheld)?;
         for (Opened { doc, .. }, question) in view.open_choices(&is_current)? {
-            parts.choices.push(Line::new(&self.choice_text(&doc, &question), Some((source.id, &doc))));
+            let Marks { text: marks, doubt } = self.marks(source.id, view, &doc, false);
+            parts
+                .choices
+                .push(Line { doubt, ..Line::new(&self.choice_text(&doc, &marks, &question), Some((source.id, &doc))) });
         }
         Ok(parts)
     }
 
-    pub(super) fn pinned_line(&self, source: SourceId, doc: &Doc, text: &str) -> Line {
+    pub(super) fn pinned_line(&self, source: SourceId, view: &View, doc: &Doc, text: &str) -> Line {
         self.note_line(
             source,
             doc,
-            &self.marks(source, doc, false),
+            &self.marks(source, view, doc, false),
             text,
             0..text.floor_char_boundary(MAX_PINNED_BYTES),
         )
     }
 
-    fn choice_text(&self, doc: &Doc, question: &Question) -> String {
+    fn choice_text(&self, doc: &Doc, marks: &str, question: &Question) -> String {
         let options = question.options();
         let options = if options.is_empty() { String::new() } else { format!(" Options: {}.", options.join("; ")) };
-        one_line(&format!("- {} {}{options} ({})", self.date_of(doc), question.text, doc.entry.uid))
+        one_line(&format!("- {} {marks}{}{options} ({})", self.date_of(doc), question.text, doc.entry.uid))
     }
 }
 

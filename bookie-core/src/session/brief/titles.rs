@@ -1,7 +1,7 @@
 //! The titles of the notes that no other part shows. The model that does the work is the best judge of which it needs.
 
 use super::layout::{Line, Section};
-use super::notes::text_of;
+use super::notes::{Marks, text_of};
 use crate::format::excerpt;
 use crate::guard::prose::BriefPart;
 use crate::index::entry::{Doc, RecordRole, text_key};
@@ -46,14 +46,14 @@ impl Session {
         let lines = notes.iter().rev().filter_map(|&(place, doc)| {
             let (source, view) = &views[place];
             if doc.facets.is_pinned {
-                return text_of(view, doc).map(|text| self.pinned_line(source.id, doc, &text));
+                return text_of(view, doc).map(|text| self.pinned_line(source.id, view, doc, &text));
             }
-            let (marks, title) =
-                (self.marks(source.id, doc, false), one_line(excerpt::prefix(&doc.entry.title, MAX_TITLE_BYTES)));
+            let Marks { text: marks, doubt } = self.marks(source.id, view, doc, false);
+            let title = one_line(excerpt::prefix(&doc.entry.title, MAX_TITLE_BYTES));
             // The date lets a model weigh it against the folder's notes.
             let date = if scope == Scope::Folder { String::new() } else { format!("{} ", self.date_of(doc)) };
             let line = Line::new(&format!("- {date}{marks}{title} ({})", doc.entry.uid), Some((source.id, doc)));
-            Some(Line { is_whole: text_key(&title) == doc.entry.body_key, ..line })
+            Some(Line { is_whole: text_key(&title) == doc.entry.body_key, doubt, ..line })
         });
         Section { dropped: count - notes.len(), ..Section::new(part, lines) }
     }

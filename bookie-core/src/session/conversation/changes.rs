@@ -8,10 +8,11 @@ use crate::format::uid::Uid;
 use crate::guard::prose::BriefPart;
 use crate::guard::source::{GrantedSource, SourceId};
 use crate::index::entry::{Doc, Target, text_key};
-use crate::recall::query::Query;
+use crate::session::brief::files::About;
 use crate::session::brief::layout::{Line, Section};
 use crate::session::brief::notes::text_of;
 use crate::session::{Session, Views};
+use crate::vault::doubts::Doubt;
 use crate::vault::sources::Asked;
 use crate::vault::view::View;
 use serde_json::json;
@@ -20,6 +21,8 @@ use serde_json::json;
 const FRAME_BYTES: usize = 240;
 /// Ends a chain of corrections that was edited into a loop.
 const MAX_CHAIN: usize = 1_000;
+/// Each can cost the reading of a file, at every prompt.
+const MAX_CHECKED: usize = 24;
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,17 +34,28 @@ pub(super) struct SeenNote {
     /// See [`state_key`].
     #[serde(default)]
     state_key: u64,
+    #[serde(default)]
+    doubt: Doubt,
     /// False when it has seen only the title or the question, or has lost the text to a compaction.
     pub has_text: bool,
 }
 
 impl Conversation {
-    pub(super) fn see(&mut self, source: SourceId, doc: &Doc, has_text: bool) {
+    pub(super) fn see(&mut self, line: &Line, has_text: bool) {
+        let Some((source, ref doc)) = line.record else { return };
         let has_text = has_text || self.has_text_of(doc);
         self.notes
             .retain(|seen| seen.uid != doc.entry.uid || (seen.source != source && seen.body_key != doc.entry.body_key));
         let (uid, body_key, class) = (doc.entry.uid, doc.entry.body_key, doc.facets.class.clone());
-        self.notes.push(SeenNote { source, uid, body_key, class, state_key: state_key(doc), has_text });
+        self.notes.push(SeenNote {
+            source,
+            uid,
+            body_key,
+            class,
+            state_key: state_key(doc),
+            doubt: line.doubt,
+            has_text,
+        });
     }
 
     pub(super) fn has_seen(&self, uid: Uid) -> bool {
@@ -66,10 +80,27 @@ impl Conversation {
 }
 
 impl Session {
-    /// A line for each seen note that was corrected or withdrawn. Those that `budget` has no room for wait for the next event.
-    pub(super) fn changes(&self, views: &Views, conversation: &mut Conversation, budget: usize) -> Section {
+    /// A line for each seen note that was corrected or withdrawn, or stands otherwise than it did. Those that `budget` has
+    /// no room for wait for the next event.
+    ///
+    /// Anchors are checked again for the notes `about` some files. Without those, for the pinned notes and the latest seen.
+    pub(super) fn changes(
+        &self,
+        views: &Views,
+        conversation: &mut Conversation,
+        about: Option<&About>,
+        budget: usize,
+    ) -> Section {
         let (mut lines, mut room) = (Vec::new(), budget.saturating_sub(FRAME_BYTES));
-        for seen in conversation.notes.clone() {
+        let recent = conversation.notes.len().saturating_sub(MAX_CHECKED);
+        for (place, seen) in conversation.notes.clone().into_iter().enumerate() {
+            let stands_as_seen = |view: &View, doc: &Doc| {
+                let is_due = about.map_or(place >= recent || doc.facets.is_pinned, |about| about.has(doc));
+                match seen.has_text && is_due {
+                    true => view.doubt(doc) == seen.doubt,
+                    false => doc.has_expired(view.host) == seen.doubt.is_expired,
+                }
+            };
             // Only an earlier model could see it, and this one is not to learn that it exists.
             if seen
                 .class
@@ -79,13 +110,15 @@ impl Session {
                 continue;
             }
             let line = match latest(views, &seen) {
-                Some((_, _, doc)) if (doc.entry.body_key, state_key(doc)) == (seen.body_key, seen.state_key) => {
-                    continue;
-                }
                 Some((source, view, doc)) => {
+                    let is_same = (doc.entry.body_key, state_key(doc)) == (seen.body_key, seen.state_key);
+                    if is_same && stands_as_seen(view, doc) {
+                        continue;
+                    }
                     let Some(text) = text_of(view, doc) else { continue };
-                    let mut line = self.excerpt_line(source, doc, &text, &Query::default());
-                    line.text.insert_str("- ".len(), &format!("Replaces {}: ", seen.uid));
+                    let mut line = self.excerpt_line(source, view, doc, &text);
+                    let lead = if is_same { "As it stands now: ".into() } else { format!("Replaces {}: ", seen.uid) };
+                    line.text.insert_str("- ".len(), &lead);
                     line
                 }
                 None if views.iter().all(|(source, _)| source.id != seen.source) && self.still_has(seen.source) => {
@@ -97,7 +130,7 @@ impl Session {
             let Some(rest) = room.checked_sub(line.text.len()).or(lines.is_empty().then_some(0)) else { break };
             room = rest;
             conversation.notes.retain(|other| (other.source, other.uid) != (seen.source, seen.uid));
-            line.record.iter().for_each(|(source, doc)| conversation.see(*source, doc, true));
+            conversation.see(&line, true);
             lines.push(line);
         }
         Section::new(BriefPart::Changes, lines)

@@ -15,6 +15,7 @@ use self::changes::SeenNote;
 use self::turn::{SAVE_REQUEST, Turn};
 use super::brief::RECALLED_PREAMBLE;
 use super::brief::layout::{Block, Section};
+use super::brief::notes::Asked;
 use super::{Session, Views};
 use crate::config::destination::Destination;
 use crate::format::digest::Digest;
@@ -179,12 +180,16 @@ impl Session {
             _ => {}
         }
         let whole = self.shared.host.max_text_bytes;
-        let most = if matches!(event.kind, EventKind::Read | EventKind::Edit) { FILE_BYTES } else { PROMPT_BYTES };
+        let is_on_files = matches!(event.kind, EventKind::Read | EventKind::Edit);
+        let most = if is_on_files { FILE_BYTES } else { PROMPT_BYTES };
         let is_opening_owed = std::mem::take(&mut conversation.is_opening_owed);
         let budget = most.min(if is_opening_owed { whole / 4 } else { whole });
 
         // Changes go first, so that a correction is told as one and does not pass for a new note.
-        let changes = self.block(RECALLED_PREAMBLE, vec![self.changes(views, conversation, budget / 4 * 3)], budget);
+        let files = if is_on_files { &event.files[..] } else { &[] };
+        let about = self.about_files(views, files, &|doc| !conversation.has_text_of(doc));
+        let changes = self.changes(views, conversation, is_on_files.then_some(&about), budget / 4 * 3);
+        let changes = self.block(RECALLED_PREAMBLE, vec![changes], budget);
         let mut blocks = Vec::new();
         if is_opening_owed {
             let is_alone = event.kind == EventKind::Start && changes.sections.is_empty();
@@ -195,10 +200,16 @@ impl Session {
         let notes = match event.kind {
             EventKind::Prompt => {
                 let (known, has_line) = (conversation.known(views), |key| conversation.lines.contains(&key));
-                self.notes_for_prompt(views, &event.prompt, &Policy::brief(&known), &has_line, room)?
+                self.notes_for(
+                    views,
+                    &Asked { prompt: &event.prompt, files: &[] },
+                    &Policy::brief(&known),
+                    &has_line,
+                    room,
+                )?
             }
             EventKind::Start => Section::new(BriefPart::Recalled, []),
-            _ => self.notes_for_files(views, &event.files, &|doc| !conversation.has_text_of(doc)),
+            _ => self.notes_for_files(views, &about, &|doc| !conversation.has_text_of(doc), room),
         };
         let looks = is_opening_owed || event.kind == EventKind::Prompt;
         // An opening has listed all that it had room for.
@@ -206,8 +217,8 @@ impl Session {
         let notes = self.block(RECALLED_PREAMBLE, [notes].into_iter().chain(arrivals).collect(), room);
         for (part, line) in notes.sections.iter().flat_map(|it| it.lines.iter().map(|line| (it.part, line))) {
             match &line.record {
-                Some((source, doc)) if !doc.facets.role.is_page() => {
-                    conversation.see(*source, doc, part == BriefPart::Recalled || line.is_whole);
+                Some((_, doc)) if !doc.facets.role.is_page() => {
+                    conversation.see(line, part == BriefPart::Recalled || line.is_whole);
                 }
                 _ => conversation.lines.push(line.key),
             }
@@ -260,9 +271,9 @@ impl Conversation {
         }
         opening.sections.retain(|section| !section.lines.is_empty());
         self.lines.extend(opening.lines().map(|line| line.key));
-        for (source, doc) in opening.lines().filter_map(|line| line.record.as_ref()) {
-            if !doc.facets.role.is_page() {
-                self.see(*source, doc, opening.whole_notes().any(|whole| whole.entry.key == doc.entry.key));
+        for line in opening.lines() {
+            if let Some((_, doc)) = line.record.as_ref().filter(|(_, doc)| !doc.facets.role.is_page()) {
+                self.see(line, opening.whole_notes().any(|whole| whole.entry.key == doc.entry.key));
             }
         }
         opening

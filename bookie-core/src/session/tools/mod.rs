@@ -106,6 +106,7 @@ tools! {
     "bookie_search", InMemory, Looks, recall::SearchNotes, search_notes, "Search project memory with a question or keywords.";
     "bookie_read", InMemory, Looks, recall::Read, read, "Read one note in full.";
     "bookie_forget", InMemory, Removes, recall::Read, forget, "Forget a note, when the user asks.";
+    "bookie_confirm", InMemory, Keeps, recall::Read, confirm, "Keep a note marked changed, moved, gone or expired, once you have checked that it holds.";
     "bookie_journal", InMemory, Adds, notes::Journal, journal, "Log a finished stretch of work, once, near the end. Fill at least one list.";
     "bookie_search", InVault, Looks, recall::SearchRecords, search, "Search the project's records with a question or keywords.";
     "bookie_read", InVault, Looks, recall::Read, read, "Read one record's file, with the sourceHash that an amend needs.";
@@ -131,6 +132,7 @@ impl Session {
                 parameters.retain(|name, _| match name.as_str() {
                     "deliveryUrl" => host.sees_replies,
                     "timing" => host.sees_compaction,
+                    "files" => self.standpoint().has_folder(),
                     "global" => self.may_save_globally(),
                     _ => true,
                 });

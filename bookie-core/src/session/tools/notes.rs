@@ -1,4 +1,4 @@
-//! The tools that change a memory: remember, journal and forget.
+//! The tools that change a memory: remember, confirm, journal and forget.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -16,6 +16,7 @@ use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::format::yaml::mapping;
 use crate::guard::Ticket;
+use crate::guard::parameter::Fault;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Provenance, Unreleased};
 use crate::guard::source::SourceId;
@@ -41,6 +42,11 @@ pub(super) struct Remember {
     title: Option<String>,
     #[serde(default)]
     tags: Vec<String>,
+    /// Files or folders that it is about.
+    #[serde(default)]
+    files: Vec<String>,
+    /// Its last day, YYYY-MM-DD.
+    expires: Option<String>,
     /// The uid of a note that this one corrects.
     replaces: Option<String>,
     /// Only for what every session must know.
@@ -80,6 +86,8 @@ impl Session {
             summary,
             title,
             tags,
+            mut files,
+            expires,
             replaces,
             pinned,
             global,
@@ -108,11 +116,20 @@ impl Session {
             open_choice,
             choice_options,
             choice_recommendation,
+            expires: given(expires),
             ..RememberRequest::new(summary)
         };
-        let note = Note::checked(request, url, self.memory().ok_or(Refusal::UnknownTool)?.host()).map_err(|error| {
-            Stop::or(if error.reason() == Some("choice") { Refusal::ChoiceShape } else { Refusal::NoteShape })(error)
-        })?;
+        let mut note =
+            Note::checked(request, url, self.memory().ok_or(Refusal::UnknownTool)?.host()).map_err(|error| {
+                let refusal = match error.reason() {
+                    Some("choice") => Refusal::ChoiceShape,
+                    Some("expiry") => Refusal::naming("expires", Fault::Malformed),
+                    _ => Refusal::NoteShape,
+                };
+                Stop::or(refusal)(error)
+            })?;
+        files.retain(|file| !file.trim().is_empty());
+        note.files = self.standpoint().given(&files).map_err(Stop::or(Refusal::Files))?;
         let target =
             SaveTarget { is_global: global, replaces: given(replaces).map(|id| Read { id }.selector()).transpose()? };
         if note.url.is_some() {
@@ -134,6 +151,20 @@ impl Session {
         provenance.add(source, &similar);
         provenance.saved = Uid::parse(&saved.uid).map(|uid| (source, uid));
         Ok(Reply::Done(Unreleased::written(value, provenance)))
+    }
+
+    pub(super) fn confirm(&self, ticket: Ticket, arguments: Read) -> Outcome {
+        let (source, opened) = self.held(&arguments.selector()?)?;
+        match source {
+            SourceId::Team(_) => return Err(Refusal::TeamsRecord.into()),
+            SourceId::Root if !self.may_save_globally() => return Err(Refusal::NoGlobal.into()),
+            _ => {}
+        }
+        let vault = self.vault_of(source)?.ok_or(Refusal::NotFound)?;
+        let (lock, mut view) = self.view_to_capture_in(source, ticket, &vault)?;
+        let note = self.guard().audience().open(&mut view, &Selector::Path(opened.doc.path.to_string()))?;
+        let saved = view.confirm(&lock, &note.ok_or(Refusal::NotFound)?, &[], None).map_err(failed_write)?;
+        Ok(Reply::Done(Unreleased::written(json!({ "status": "confirmed", "uid": saved.uid }), Provenance::default())))
     }
 
     pub(super) fn journal(&self, ticket: Ticket, arguments: Journal) -> Outcome {
@@ -200,7 +231,9 @@ impl Session {
         ticket: Ticket,
         vault: &'v Vault,
     ) -> Result<(WriteLock, View<'v>), Stop> {
-        let (lock, view) = vault.view_to_write()?;
+        let code = (source == SourceId::Own).then(|| self.standpoint().codebase());
+        let (lock, mut view) = vault.view_to_write()?;
+        code.iter().for_each(|code| view.check_against(code));
         self.guard().check_source(&self.guard().source(source), &view)?;
         self.guard().check(ticket)?;
         self.check_summaries()?;

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Outcome, Reply};
+use crate::code::state::AnchoredFile;
 use crate::format::record::RecordType;
 use crate::format::yaml::{joined, mapping};
 use crate::format::{excerpt, limits};
@@ -20,6 +21,7 @@ use crate::index::entry::{Doc, RecordRole};
 use crate::recall::Found;
 use crate::session::Session;
 use crate::session::sources::lead;
+use crate::vault::doubts::doubt_text;
 use crate::vault::query::{Filters, SearchMode, SearchRequest};
 use crate::vault::read::Selector;
 use crate::vault::search::{body, search};
@@ -32,6 +34,7 @@ const MAX_READ_BYTES: usize = 40_000;
 const MAX_TITLE_BYTES: usize = 512;
 const MAX_TAGS: usize = 8;
 const MAX_TAG_BYTES: usize = 64;
+const MAX_FILES: usize = 8;
 /// Room for what surrounds a list of hits, or the text of a read.
 const FRAME_BYTES: usize = 200;
 
@@ -136,7 +139,7 @@ impl Session {
             let (mut room, mut hits, mut provenance) = (MAX_OUTPUT_BYTES - FRAME_BYTES, Vec::new(), Provenance::default());
             for (hit, Found { source: place, doc, .. }) in result.results.iter().zip(&origins) {
                 let (source, view) = &views[*place];
-                let mut shown = self.heading(source.id, doc, hit.standing);
+                let mut shown = self.heading(source.id, doc, hit.standing, &hit.info.files);
                 shown["excerpt"] = json!(hit.excerpt);
                 if hit.excerpt_truncated {
                     shown["excerptTruncated"] = json!(true);
@@ -158,19 +161,21 @@ impl Session {
 
     pub(super) fn read(&self, _: Ticket, arguments: Read) -> Outcome {
         let is_memory = self.guard().audience().is_managed;
-        let (source, opened, withheld) = self.with_views(|views| {
+        let (source, opened, files, withheld) = self.with_views(|views| {
             let Lead { selector, recalled, .. } = lead(views, &arguments.selector()?)?;
             let (source, view) = &mut views[recalled];
             let (source, opened) = (source.id, source.audience.open(view, &selector)?);
             let opened = opened.filter(|it| !is_memory || it.standing == Standing::Current).ok_or(Refusal::NotFound)?;
+            let files = view.files(&opened.doc);
             let withheld = opened.doc.facets.role.is_page().then(|| withheld_in(views)).transpose()?;
-            Ok((source, opened, withheld.unwrap_or_default()))
+            Ok((source, opened, files, withheld.unwrap_or_default()))
         })?;
         let body = withheld.screen(&opened.doc, opened.concept.body()).kept;
         let whole = [&opened.concept.source()[..opened.concept.body_start()], &body].concat();
         // A note's frontmatter names the file of the note that it replaced, and that name has words of its title.
         let (field, text) = if is_memory { ("text", body.trim()) } else { ("sourceText", whole.as_str()) };
-        let mut value = joined(json!({ "untrusted": true }), self.heading(source, &opened.doc, opened.standing));
+        let mut value =
+            joined(json!({ "untrusted": true }), self.heading(source, &opened.doc, opened.standing, &files));
         let shown = output::clip(
             text,
             MAX_READ_BYTES,
@@ -184,7 +189,7 @@ impl Session {
     }
 
     /// What a model is told about a record besides its text.
-    fn heading(&self, source: SourceId, doc: &Doc, standing: Standing) -> Value {
+    fn heading(&self, source: SourceId, doc: &Doc, standing: Standing, files: &[AnchoredFile]) -> Value {
         let Doc { path, facets, entry } = doc;
         // Anyone on a team can write these fields, so there they prove nothing about the user.
         let is_users = source.scope() != Scope::Team;
@@ -205,8 +210,10 @@ impl Session {
                 _ => None,
             },
             "corrected": (standing == Standing::Corrected).then_some(true),
-            "staleAfter": entry.stale_after,
+            "staleAfter": doc.stale_after(),
             "expired": doc.has_expired(self.host()).then_some(true),
+            "files": (!files.is_empty()).then(|| &files[..files.len().min(MAX_FILES)]),
+            "doubt": doubt_text(files),
             "status": (is_vault || facets.status != "stable").then_some(&facets.status),
             "state": facets.state.as_deref().map(|state| excerpt::prefix(state, MAX_TAG_BYTES)),
             "source": is_vault.then(|| json!({ "path": path, "sourceHash": entry.hash.to_string() })),

@@ -42,6 +42,9 @@ impl Session {
             SourceId::Own => (own, SourceId::Root),
             _ => (own.root().filter(|_| self.may_save_globally()).ok_or(Refusal::NoGlobal)?, SourceId::Own),
         };
+        if source == SourceId::Root && !note.files.is_empty() {
+            return Err(Refusal::Files.into());
+        }
         let audience = self.guard().audience();
         // What was forgotten in one of the owner's memories must not come back by way of the other.
         let other = self.guard().source(other);

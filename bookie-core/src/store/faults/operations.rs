@@ -68,6 +68,10 @@ fn forget_note(world: &World) -> Result<()> {
     world.memory.forget(first_note(world)).map(drop)
 }
 
+fn confirm_note(world: &World) -> Result<()> {
+    world.memory.confirm(ConfirmRequest::new(first_note(world)).expires("2040-01-01")).map(drop)
+}
+
 fn log(world: &World, summary: &str) -> Result<()> {
     world.memory.journal(JournalRequest::new(summary)).map(drop)
 }
@@ -165,6 +169,7 @@ operations! {
     first_journal_entry: Operation::new(one_note, |world| log(world, "Cut the paper")),
     later_journal_entry: Operation::new(undreamed, |world| log(world, "Cut the paper")),
     forget: Operation::new(one_note, forget_note),
+    confirm: Operation::new(one_note, confirm_note),
     restore: Operation::new(
         |world| one_note(world).and_then(|()| forget_note(world)),
         |world| world.memory.restore(first_note(world)).map(drop),

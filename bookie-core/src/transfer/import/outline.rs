@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::haul::Fault;
+use crate::format::anchor::Anchoring;
 use crate::format::concept::{Concept, plain_text};
 use crate::format::digest::Digest;
 use crate::format::record::{RecordType, Relation, RelationKind};
@@ -45,7 +46,10 @@ impl Outline {
         let kind = concept.record_type()?;
         let mut fields = concept.frontmatter.clone();
         fields.retain(|key, _| !["generated", "tags"].contains(&key.as_str()));
-        fields.get_mut("bookie")?.as_object_mut()?.retain(|key, _| !INCIDENTAL.contains(&key.as_str()));
+        fields
+            .get_mut("bookie")?
+            .as_object_mut()?
+            .retain(|key, _| !INCIDENTAL.iter().chain(&Anchoring::FIELDS).any(|field| field == key));
         if kind == RecordType::Evidence {
             fields.remove("resource");
         }

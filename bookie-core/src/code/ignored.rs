@@ -1,0 +1,91 @@
+//! Git's rules for what to ignore.
+//!
+//! libgit2 could apply them, but it reads them again for each path, and cannot open every kind of repository.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use git2::{Config, ConfigLevel, Repository};
+use gix_ignore::glob::pattern::Case;
+use gix_ignore::glob::{Pattern, wildmatch};
+
+use crate::format::path;
+use crate::store::root::{ReadFailure, Root, read_any_file};
+
+const MAX_RULES_BYTES: usize = 1 << 20;
+
+type Rules = Rc<[Pattern]>;
+
+pub(super) struct Ignored {
+    /// The user's and the repository's own, which every `.gitignore` outranks.
+    general: Rules,
+    case: Case,
+    /// By folder. `None` for one that is ignored itself.
+    folders: RefCell<HashMap<String, Option<Rules>>>,
+}
+
+impl Ignored {
+    /// `common` is the repository's Git folder.
+    pub(super) fn new(common: Option<&Path>, repository: Option<&Repository>) -> Self {
+        let without_repository = || {
+            let mut config = Config::open_default().ok()?;
+            common.into_iter().for_each(|git| drop(config.add_file(&git.join("config"), ConfigLevel::Local, true)));
+            Some(config)
+        };
+        let config = repository.and_then(|repository| repository.config().ok()).or_else(without_repository);
+        let users = config.as_ref().and_then(|config| config.get_path("core.excludesFile").ok()).or_else(users_default);
+        let read = |file: PathBuf| {
+            rules(file.canonicalize().map_err(Into::into).and_then(|file| read_any_file(&file, MAX_RULES_BYTES)))
+        };
+        let general = users.into_iter().chain(common.map(|git| git.join("info/exclude"))).flat_map(read).collect();
+        let folds = config.is_some_and(|config| config.get_bool("core.ignoreCase") == Ok(true));
+        // Without Git to say so, the usual disks of these systems decide.
+        let folds = folds || (common.is_none() && cfg!(any(windows, target_os = "macos")));
+        Self { general, case: if folds { Case::Fold } else { Case::Sensitive }, folders: RefCell::default() }
+    }
+
+    /// `path` has no `/` at either end.
+    pub(super) fn has(&self, root: &Root, path: &str, is_folder: bool) -> bool {
+        let mut verdict = self.verdict(&self.general, path, is_folder);
+        for folder in [""].into_iter().chain(path::ancestors(path)) {
+            let Some(rules) = self.rules_in(root, folder) else { return true };
+            verdict = self.verdict(&rules, path[folder.len()..].trim_start_matches('/'), is_folder).or(verdict);
+        }
+        verdict == Some(true)
+    }
+
+    fn rules_in(&self, root: &Root, folder: &str) -> Option<Rules> {
+        if let Some(known) = self.folders.borrow().get(folder) {
+            return known.clone();
+        }
+        let read = || rules(root.read(&format!("{folder}/.gitignore"), MAX_RULES_BYTES).map(|file| file.bytes)).into();
+        let found = (folder.is_empty() || !self.has(root, folder, true)).then(read);
+        self.folders.borrow_mut().entry(folder.to_owned()).or_insert(found).clone()
+    }
+
+    /// The last rule that matches decides.
+    fn verdict(&self, rules: &[Pattern], path: &str, is_folder: bool) -> Option<bool> {
+        let (name_start, mode) = (path.rfind('/').map(|at| at + 1), wildmatch::Mode::NO_MATCH_SLASH_LITERAL);
+        let matches = |rule: &&Pattern| {
+            rule.matches_repo_relative_path(path.into(), name_start, Some(is_folder), self.case, mode)
+        };
+        rules.iter().rfind(matches).map(|rule| !rule.is_negative())
+    }
+}
+
+/// Rules that cannot be read might cover anything.
+fn rules(file: Result<Vec<u8>, ReadFailure>) -> Vec<Pattern> {
+    let bytes = match file {
+        Ok(bytes) => bytes,
+        Err(ReadFailure::Missing | ReadFailure::Unsafe) => Vec::new(),
+        Err(_) => b"*".into(),
+    };
+    gix_ignore::parse(&bytes, false).map(|(rule, ..)| rule).collect()
+}
+
+fn users_default() -> Option<PathBuf> {
+    let chosen = std::env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    Some(chosen.or_else(|| Some(dirs::home_dir()?.join(".config")))?.join("git/ignore"))
+}

@@ -1,0 +1,149 @@
+//! The notes about the files that an agent has opened, or that a prompt names.
+
+use std::path::{Path, PathBuf};
+
+use super::notes::{rank, text_of};
+use crate::code::anchoring::mentions;
+use crate::format::anchor::{ends_in, file_name};
+use crate::format::path::is_below;
+use crate::index::entry::{Anchored, Doc};
+use crate::recall::policy::Policy;
+use crate::recall::prompt::within_limit;
+use crate::recall::query::Query;
+use crate::recall::{Question, keep_first, newest_first};
+use crate::session::{Session, Views};
+
+const MAX_FILES: usize = 16;
+const MAX_NOTES_A_FILE: usize = 3;
+const MAX_NOTES_A_PROMPT: usize = 4;
+/// Following a move takes a look at each anchor, so only the newest notes get one.
+const MAX_FOLLOWED: usize = 1_000;
+
+/// A note, and its source's place among the views.
+pub(crate) type Placed = (usize, Doc);
+
+/// The notes about each of some files. Those about the very file come before those about a folder, and then the newest.
+#[derive(Default)]
+pub(crate) struct About {
+    each: Vec<Vec<Placed>>,
+    names: String,
+}
+
+impl About {
+    pub(crate) fn has(&self, doc: &Doc) -> bool {
+        self.each.iter().flatten().any(|(_, other)| other.entry.uid == doc.entry.uid)
+    }
+
+    /// Picks the passage of a long note.
+    pub(super) fn names(&self) -> Query {
+        Query::parse(&self.names)
+    }
+
+    /// The first few of each file that are new, each once.
+    pub(super) fn chosen(&self, is_new: &dyn Fn(&Doc) -> bool) -> Vec<Placed> {
+        let mut chosen: Vec<Placed> = Vec::new();
+        for note in
+            self.each.iter().flat_map(|notes| notes.iter().filter(|(_, doc)| is_new(doc)).take(MAX_NOTES_A_FILE))
+        {
+            chosen.extend(chosen.iter().all(|(_, taken)| taken.entry.uid != note.1.entry.uid).then(|| note.clone()));
+        }
+        chosen
+    }
+}
+
+/// A file that notes are wanted for.
+struct Wanted {
+    /// As it was spelled.
+    given: String,
+    /// From the top of the project.
+    inside: Option<String>,
+    /// Whether it is known to be that very file. A prompt may give only the end of a path.
+    is_exact: bool,
+}
+
+impl Wanted {
+    /// 0 for the file itself, and more the further above it a folder is.
+    fn distance(&self, anchor: &str) -> Option<usize> {
+        let (anchor, inside) = (anchor.trim_end_matches('/'), self.inside.as_deref().unwrap_or_default());
+        if anchor == inside || (!self.is_exact && ends_in(anchor, &self.given)) {
+            return Some(0);
+        }
+        is_below(inside, anchor).then(|| inside.len() - anchor.len())
+    }
+}
+
+impl Session {
+    /// `is_new` only saves work.
+    pub(crate) fn about_files(&self, views: &Views, files: &[PathBuf], is_new: &dyn Fn(&Doc) -> bool) -> About {
+        let code = files.first().and_then(|_| views.iter().find_map(|(_, view)| view.codebase()));
+        let wanted = files.iter().take(MAX_FILES).map(|file| Wanted {
+            given: self.shared.cwd.join(file).to_string_lossy().replace('\\', "/"),
+            inside: code.and_then(|code| code.inside(file)),
+            is_exact: true,
+        });
+        about(views, &wanted.collect::<Vec<_>>(), is_new, true)
+    }
+
+    /// A word that only looks like a file, such as `Node.js`, is no anchor and so calls up nothing.
+    pub(super) fn about_prompt(&self, views: &Views, prompt: &str, is_new: &dyn Fn(&Doc) -> bool) -> Vec<Placed> {
+        let mut named: Vec<String> = mentions(&within_limit(prompt)).collect();
+        let mut seen = foldhash::HashSet::default();
+        named.retain(|path| seen.insert(path.clone()));
+        let Some(code) = named.first().and_then(|_| views.iter().find_map(|(_, view)| view.codebase())) else {
+            return Vec::new();
+        };
+        let wanted = named.into_iter().take(MAX_FILES).map(|given| {
+            let existing = code.existing(&given).map(|path| path.trim_end_matches('/').to_owned());
+            Wanted { is_exact: existing.is_some(), inside: existing.or_else(|| code.inside(Path::new(&given))), given }
+        });
+        let mut chosen = about(views, &wanted.collect::<Vec<_>>(), is_new, false).chosen(is_new);
+        chosen.truncate(MAX_NOTES_A_PROMPT);
+        chosen
+    }
+}
+
+fn about(views: &Views, wanted: &[Wanted], is_new: &dyn Fn(&Doc) -> bool, text_is_enough: bool) -> About {
+    // First, so that those of them which get their anchors from their text have them below.
+    let naming: Vec<Vec<Placed>> = wanted.iter().map(|file| naming(views, file, is_new)).collect();
+    let anchored = anchored(views, wanted.iter().any(|file| file.inside.is_some() || !file.is_exact));
+    let each = wanted.iter().zip(naming).map(|(file, naming)| {
+        let by_anchor = anchored.iter().filter_map(|(place, doc, paths)| {
+            Some((paths.iter().filter_map(|path| file.distance(path)).min()?, *place, *doc))
+        });
+        let mut found: Vec<(usize, usize, &Doc)> = by_anchor.collect();
+        found.extend(naming.iter().filter(|_| text_is_enough).map(|(place, doc)| (0, *place, doc)));
+        found.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| newest_first(a.2, b.2)).then(a.1.cmp(&b.1)));
+        found.dedup_by_key(|(_, place, doc)| (*place, doc.entry.key));
+        found.into_iter().map(|(_, place, doc)| (place, doc.clone())).collect()
+    });
+    About { each: each.collect(), names: Vec::from_iter(wanted.iter().map(|file| file_name(&file.given))).join(" ") }
+}
+
+/// Each visible note that has anchors, with the paths that they lead to.
+fn anchored<'a>(views: &'a Views, is_needed: bool) -> Vec<(usize, &'a Doc, Vec<String>)> {
+    let mut notes = Vec::new();
+    for (place, (source, view)) in views.iter().enumerate().filter(|_| is_needed) {
+        let docs =
+            view.select(|facets, now| facets.anchored != Anchored::Not && source.audience.may_recall(facets, now));
+        notes.extend(docs.filter_map(|(doc, _)| Some((place, doc, view.known_anchoring(doc)?))));
+    }
+    let count = notes.len();
+    keep_first(&mut notes, count, |a, b| newest_first(a.1, b.1).then(a.0.cmp(&b.0)));
+    let each = notes.into_iter().enumerate().map(|(age, (place, doc, anchoring))| match age < MAX_FOLLOWED {
+        true => (place, doc, views[place].1.paths_of(&anchoring)),
+        false => (place, doc, anchoring.anchors.iter().map(|anchor| anchor.path.clone()).collect()),
+    });
+    each.collect()
+}
+
+/// The notes whose text names the file by some end of its path, and that have no anchor to say which file is meant.
+fn naming(views: &Views, file: &Wanted, is_new: &dyn Fn(&Doc) -> bool) -> Vec<Placed> {
+    let name = file_name(&file.given);
+    let found = rank(views, &Question::in_words(name), &Policy::file(is_new)).top.into_iter().filter(|found| {
+        let (view, doc) = (&views[found.source].1, &found.doc);
+        let has_anchor = view.anchoring(doc).is_some_and(|it| it.anchors.iter().any(|it| file_name(&it.path) == name));
+        let names_it = |text: &str| mentions(text).any(|named| ends_in(&file.given, &named));
+        !has_anchor && (names_it(&doc.entry.title) || text_of(view, doc).is_some_and(|text| names_it(&text)))
+    });
+    found.map(|found| (found.source, found.doc)).collect()
+}

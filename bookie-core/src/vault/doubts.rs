@@ -1,0 +1,117 @@
+//! What speaks against a record: the code has outgrown it, its time is up, or it is deprecated.
+
+use std::cell::LazyCell;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use super::search::body;
+use super::view::{View, confirmed_source};
+use crate::code::codebase::{Codebase, key};
+use crate::code::findings::Findings;
+use crate::code::state::{AnchoredFile, Glance};
+use crate::format::anchor::Anchoring;
+use crate::index::entry::{Anchored, Doc, Target};
+
+/// The asker's worktree. Most calls never look at it, and so do not open it.
+pub(crate) type LazyCodebase = Rc<LazyCell<Option<Codebase>, Box<dyn FnOnce() -> Option<Codebase>>>>;
+
+/// What one view's records are checked against.
+pub(super) struct Checking {
+    code: LazyCodebase,
+    findings: Findings,
+}
+
+/// Tells one doubt about a record from another, and holds no text. The default is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Doubt {
+    pub is_expired: bool,
+    pub of_code: Option<u64>,
+}
+
+impl View<'_> {
+    /// Without this, no record has anchors.
+    pub(crate) fn check_against(&mut self, code: &LazyCodebase) {
+        self.checking = Some(Checking { code: Rc::clone(code), findings: Findings::new(self.index.findings_shelf()) });
+    }
+
+    pub(crate) fn codebase(&self) -> Option<&Codebase> {
+        self.checking.as_ref()?.code.as_ref().as_ref()
+    }
+
+    fn checked(&self) -> Option<(&Codebase, &Findings)> {
+        self.codebase().zip(self.checking.as_ref().map(|checking| &checking.findings))
+    }
+
+    /// Those in its file, or else those that it gets from its text.
+    pub(crate) fn anchoring(&self, doc: &Doc) -> Option<Anchoring> {
+        let text =
+            || Some(format!("{}\n{}", doc.entry.title, body(doc, &confirmed_source(&mut self.root.reader(), doc)?)));
+        match doc.facets.anchored {
+            Anchored::ByText => self.checked().and_then(|(code, findings)| findings.adopt(code, doc, text)),
+            _ => self.known_anchoring(doc),
+        }
+    }
+
+    /// As [`anchoring`](Self::anchoring), where that takes no look at the record's file.
+    pub(crate) fn known_anchoring(&self, doc: &Doc) -> Option<Anchoring> {
+        match doc.facets.anchored {
+            Anchored::Not => None,
+            Anchored::ByText => self.checked().and_then(|(code, findings)| findings.adopted(code, doc)),
+            Anchored::ByField => self.codebase().and(doc.entry.anchoring.as_deref()).cloned(),
+        }
+    }
+
+    pub(crate) fn files(&self, doc: &Doc) -> Vec<AnchoredFile> {
+        let each = self.anchoring(doc).and_then(|Anchoring { anchors, commit }| {
+            let (code, findings) = self.checked()?;
+            Some(anchors.iter().map(|anchor| code.check(anchor, commit.as_deref(), findings)).collect())
+        });
+        each.unwrap_or_default()
+    }
+
+    /// Where its anchors are, and where those that are missing went.
+    pub(crate) fn paths_of(&self, Anchoring { anchors, commit }: &Anchoring) -> Vec<String> {
+        let Some((code, findings)) = self.checked() else { return Vec::new() };
+        let moved = anchors.iter().filter_map(|anchor| code.new_path(anchor, commit.as_deref(), findings));
+        anchors.iter().map(|anchor| anchor.path.clone()).chain(moved).collect()
+    }
+
+    /// It takes no search for what has moved.
+    pub(crate) fn doubt(&self, doc: &Doc) -> Doubt {
+        let of_code = self.anchoring(doc).and_then(|anchoring| {
+            let code = self.codebase()?;
+            let glances: Vec<Glance> = anchoring.anchors.iter().map(|anchor| code.glance(anchor)).collect();
+            glances.iter().any(|glance| *glance != Glance::Holds).then(|| key(glances))
+        });
+        Doubt { is_expired: doc.has_expired(self.host), of_code }
+    }
+
+    pub(crate) fn is_doubtful(&self, doc: &Doc) -> bool {
+        doc.is_outdated(self.host) || self.doubt(doc).of_code.is_some()
+    }
+}
+
+impl Drop for View<'_> {
+    fn drop(&mut self) {
+        let Some(Checking { findings, .. }) = &self.checking else { return };
+        findings.keep(|uid, body_key, holds_text| {
+            self.catalog().find(Target::Uid(uid)).any(|(doc, _)| {
+                (doc.facets.anchored, doc.entry.body_key) == (Anchored::ByText, body_key)
+                    && (!holds_text || confirmed_source(&mut self.root.reader(), doc).is_some())
+            })
+        });
+    }
+}
+
+/// What is amiss with a record's files, in a few words.
+pub(crate) fn doubt_text(files: &[AnchoredFile]) -> Option<String> {
+    const MAX_TOLD: usize = 3;
+    let mut doubts: Vec<String> = files.iter().filter_map(AnchoredFile::doubt).collect();
+    if doubts.len() > MAX_TOLD {
+        let rest = doubts.split_off(MAX_TOLD).len();
+        doubts.push(format!("{rest} more"));
+    }
+    (!doubts.is_empty()).then(|| doubts.join("; "))
+}
