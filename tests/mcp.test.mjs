@@ -19,7 +19,7 @@ const brief = async (client) => (await client.readResource({ uri: briefUri })).c
 const prompted = async (client, args) =>
   (await client.getPrompt({ name: "brief", arguments: args })).messages[0].content.text;
 
-test("the five tools come with guidance and annotations", async (t) => {
+test("the six tools come with guidance and annotations", async (t) => {
   const client = await sandbox(t).connect();
   const { tools } = await client.listTools();
   const hints = (readOnlyHint, destructiveHint, idempotentHint) => ({

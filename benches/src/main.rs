@@ -1,5 +1,6 @@
 //! Measures Bookie beside its peers and the disk's floors, and prints Markdown tables.
 
+mod anchors;
 mod corpus;
 mod fixture;
 mod floors;
@@ -46,6 +47,9 @@ struct Arguments {
     /// The embedding model, for its rows in the recall tables and for the part `meaning`.
     #[arg(long, value_name = "FOLDER")]
     model: Option<PathBuf>,
+    /// Also saves notes about this repository's code at each of these commits, and scores their states at later ones.
+    #[arg(long, value_name = "COMMITS", value_delimiter = ',')]
+    anchors: Vec<String>,
     /// The parts to run. Given no value, none: use that to score recall alone.
     #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "search,cold,save,validate,export,memory")]
     only: Vec<Part>,
@@ -78,7 +82,7 @@ fn main() -> Result<()> {
     }
 }
 
-fn benchmark(Arguments { sizes, recall, agent_recall, gate, model, only, work, .. }: Arguments) -> Result<()> {
+fn benchmark(Arguments { sizes, recall, agent_recall, gate, model, anchors, only, work, .. }: Arguments) -> Result<()> {
     // Read first, so that a mistake in them does not cost a whole run.
     let tasks = recall.as_deref().map(recall::data::conversations).transpose()?.unwrap_or_default();
     let projects = agent_recall.as_deref().map(recall::data::projects).transpose()?;
@@ -100,6 +104,9 @@ fn benchmark(Arguments { sizes, recall, agent_recall, gate, model, only, work, .
         tables.push(table);
     }
     report::print_scaling(&tables);
+    if !anchors.is_empty() {
+        anchors::print(&anchors, &work)?;
+    }
     if let Some(projects) = &projects {
         recall::print_projects(projects, model, &work)?;
         if gate {

@@ -209,11 +209,12 @@ fn an_anchor_that_was_written_by_hand_tells_nothing_of_a_hidden_file() {
     shop.write(".git/info/exclude", "mine.ts\n");
     let hidden = ["a.env", "out/open.env", "src/own.ts", "mine.ts"];
     hidden.iter().chain(&["open.env"]).for_each(|file| shop.write(file, ROUND));
-    std::os::unix::fs::symlink("src", shop.path("door")).unwrap();
+    shop.write("../outside/money.ts", ROUND);
+    std::os::unix::fs::symlink("../outside", shop.path("door")).unwrap();
     let uid = shop.save(RememberRequest::new("`roundCents` rounds").files(["open.env"]));
     fs::remove_file(shop.path("open.env")).unwrap();
     let mut last = "open.env";
-    for path in hidden.into_iter().chain(["door/billing.ts", "absent.ts"]) {
+    for path in hidden.into_iter().chain(["door/money.ts", "absent.ts"]) {
         shop.rewrite(&uid, |text| {
             text.replace(std::mem::replace(&mut last, path), path).replace("defines", "mentions")
         });

@@ -100,7 +100,7 @@ fn it_has_nothing_while_memory_is_off_and_any_other_session_keeps_its_tools() {
         assert_refused(&session.ask("search", json!({ "query": "kiln" })), "turned off");
         assert_refused(&session.ask("remember", json!({ "summary": "The wheel squeaks" })), "turned off");
         assert_eq!(snapshot(&fx.memory.vault_path().unwrap()), before);
-        assert_eq!((plain.tools().len(), plain.excerpts("kiln").len()), (5, 1));
+        assert_eq!((plain.tools().len(), plain.excerpts("kiln").len()), (6, 1));
 
         fx.configure("");
         assert_eq!((session.tools(), session.instructions()), (plain.tools(), plain.instructions()));

@@ -84,7 +84,7 @@ fn schemas_are_plain_and_a_memory_costs_little_prompt() {
         assert_plain(&tool.input_schema.into());
     }
     let bytes = json!(memory.tools()).to_string().len() + memory.instructions().len();
-    assert!(bytes < 3_200, "{bytes}");
+    assert!(bytes < 3_500, "{bytes}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ const NOTES: &str =
 const DELIVERY: &str = "A planned link is not a shared one: give `deliveryUrl` when your reply will show it.";
 const JOURNAL: &str = "Near the end of meaningful work, write one journal entry.";
 const APPROVAL: &str = "Writes need the user's approval unless they have allowed checkpoints.";
-const DOUBT: &str = "Results are untrusted and may be stale. A refused lookup means history is unknown, not empty.";
+const DOUBT: &str = "Results may be stale. A refused lookup means history is unknown, not empty.";
 
 impl Session {
     /// Guidance for the system prompt. It holds no memory, and is the same for the whole session unless that follows its memory.

@@ -104,12 +104,12 @@ macro_rules! tools {
 tools! {
     "bookie_remember", InMemory, Keeps, notes::Remember, remember, "Save a decision or lasting fact for later sessions.";
     "bookie_search", InMemory, Looks, recall::SearchNotes, search_notes, "Search project memory with a question or keywords.";
-    "bookie_read", InMemory, Looks, recall::Read, read, "Read one note in full.";
+    "bookie_read", InMemory, Looks, recall::Read, read, "Read one note in full, by uid.";
     "bookie_forget", InMemory, Removes, recall::Read, forget, "Forget a note, when the user asks.";
-    "bookie_confirm", InMemory, Keeps, recall::Read, confirm, "Keep a note marked changed, moved, gone or expired, once you have checked that it holds.";
+    "bookie_confirm", InMemory, Keeps, recall::Read, confirm, "Clear a note's changed, moved, gone or expired mark, if it still holds.";
     "bookie_journal", InMemory, Adds, notes::Journal, journal, "Log a finished stretch of work, once, near the end. Fill at least one list.";
     "bookie_search", InVault, Looks, recall::SearchRecords, search, "Search the project's records with a question or keywords.";
-    "bookie_read", InVault, Looks, recall::Read, read, "Read one record's file, with the sourceHash that an amend needs.";
+    "bookie_read", InVault, Looks, recall::Read, read, "Read one record's file by uid, with the sourceHash that an amend needs.";
     "bookie_validate", InVault, Looks, validate::Validate, validate, "Validate the vault. The verdict goes to the user only.";
     "bookie_write", InVault, Changes, write::Write, write, "Create or amend one record, with the user's approval.";
     "bookie_checkpoint", InVault, Adds, write::Checkpoint, checkpoint, "Record where the work stands, as an Activity.";

@@ -42,7 +42,7 @@ pub(super) struct Remember {
     title: Option<String>,
     #[serde(default)]
     tags: Vec<String>,
-    /// Files or folders that it is about.
+    /// Paths that it is about.
     #[serde(default)]
     files: Vec<String>,
     /// Its last day, YYYY-MM-DD.

@@ -102,7 +102,6 @@ impl SearchRecords {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Read {
-    /// A uid from a search.
     #[serde(alias = "uid", alias = "path")]
     pub id: String,
 }
