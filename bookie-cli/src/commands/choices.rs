@@ -44,6 +44,7 @@ fn describe(choice: &Choice) -> String {
     lines.extend(choice.recommendation.iter().map(|Recommendation { option, reason, evidence, .. }| {
         format!("  recommended: {}", one_line(&format!("{option}: {reason} (\"{evidence}\")")))
     }));
-    lines.push(format!("  {}  {}", local_time::day(&choice.at), choice.id));
+    let mark = choice.expired.map_or("", |_| "  expired");
+    lines.push(format!("  {}  {}{mark}", local_time::day(&choice.at), choice.id));
     lines.join("\n")
 }

@@ -4,11 +4,14 @@ use super::codebase::Codebase;
 use super::usage::Usage;
 use crate::error::{Error, Result};
 use crate::format::anchor::{Anchor, Anchoring, MAX_ANCHORS, MAX_NAMES, Name, ends_in};
-use crate::format::code_words::{Shape, names_in, paths_in};
+use crate::format::code_words::{Shape, names_in, paths_in, quoted_spans};
 use crate::format::secrets;
+use crate::index::english;
 
 /// A pasted listing need not be looked up to its end.
 const MAX_MENTIONS: usize = 64;
+/// Each is looked for in each file.
+const MAX_CANDIDATES: usize = 160;
 
 impl Codebase {
     /// The paths that someone gave, as anchors spell them. One error serves for all that cannot be one.
@@ -18,14 +21,22 @@ impl Codebase {
         }
         let refusal = |file: &str| {
             let file = secrets::mask(crate::format::excerpt::prefix(file, 200));
-            let causes = "it does not exist, is outside it, is behind a link, or is ignored by Git";
-            Error::input(format!("{file} is no file or folder in the project: {causes}"))
+            let rule = "give one below its top that exists, is behind no link, is not ignored by Git and has no `:`";
+            Error::input(format!("{file} is no file or folder in the project; {rule}"))
         };
         files.iter().map(|file| self.existing(file).ok_or_else(|| refusal(file))).collect()
     }
 
     /// Anchors to `paths`, and to what `text` names besides. A name that fits one of `spent` is not looked up.
     pub(crate) fn anchoring(&self, text: &str, mut paths: Vec<String>, spent: &[&str]) -> Anchoring {
+        // Only its quotes show where a path with blanks starts.
+        let spans = text.lines().flat_map(quoted_spans).filter(|span| span.contains(' ') && paths_in(span).count() > 0);
+        let mut text = text.to_owned();
+        for (span, path) in spans.take(MAX_MENTIONS).filter_map(|span| Some((span, self.existing(span)?))) {
+            text = text.replace(span, " ");
+            paths.push(path);
+        }
+        let text = &*text;
         for mention in mentions(text) {
             if !paths.iter().map(String::as_str).chain(spent.iter().copied()).any(|path| ends_in(path, &mention)) {
                 paths.extend(self.existing(&mention).or_else(|| self.only_file_ending_in(&mention)));
@@ -35,7 +46,9 @@ impl Codebase {
         let own: Vec<&str> =
             paths_in(text).filter(|it| paths.iter().any(|path| ends_in(path, &it.replace('\\', "/")))).collect();
         let prose = own.iter().fold(text.to_owned(), |text, mention| text.replace(mention, " \n"));
-        let (names, mut anchors) = (names_in(&prose), Vec::<Anchor>::new());
+        let (mut names, mut anchors) = (names_in(&prose), Vec::<Anchor>::new());
+        names.retain(|&(name, shape)| shape == Shape::Code || english::term(&name.to_ascii_lowercase()).is_some());
+        names.truncate(MAX_CANDIDATES);
         for path in paths {
             if anchors.len() < MAX_ANCHORS && anchors.iter().all(|anchor| anchor.path != path) {
                 anchors.extend(self.stat(&path).map(|_| Anchor { names: self.names_at(&path, &names), path }));

@@ -3,10 +3,10 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::hash::{Hash, Hasher};
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+use cap_std::fs::Dir;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -14,13 +14,16 @@ use super::history::History;
 use super::ignored::Ignored;
 use super::state::Glance;
 use crate::format::anchor::{Anchor, is_anchorable};
-use crate::store::root::{EntryKind, Root, Stat};
+use crate::format::path;
+use crate::store::root::{EntryKind, Root, Stat, open_any_file, read_opened};
 use crate::store::worktree::Worktree;
 
 /// Of a larger file, only that it exists is known.
 pub(super) const MAX_SOURCE_BYTES: usize = 2 << 20;
 /// As Git does, a NUL among these first bytes is taken for a binary file.
 const SNIFFED_BYTES: usize = 8_000;
+/// macOS allows a process 256 open files.
+const MAX_OPEN_FOLDERS: usize = 16;
 const MAX_LISTED: usize = 200_000;
 /// Once a call has spent this long on searches it starts no other. A hook has three seconds in all.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -37,7 +40,8 @@ pub(crate) struct Codebase {
     history: OnceCell<Option<History>>,
     ignored: OnceCell<Ignored>,
     listing: OnceCell<Listing>,
-    stats: RefCell<HashMap<String, Option<Stat>>>,
+    entries: RefCell<HashMap<String, Option<Stat>>>,
+    open_folders: RefCell<VecDeque<(String, Dir)>>,
     pub(super) glances: RefCell<HashMap<Anchor, Glance>>,
 }
 
@@ -62,7 +66,8 @@ impl Codebase {
             history: OnceCell::new(),
             ignored: OnceCell::new(),
             listing: OnceCell::new(),
-            stats: RefCell::default(),
+            entries: RefCell::default(),
+            open_folders: RefCell::default(),
             glances: RefCell::default(),
         })
     }
@@ -88,20 +93,39 @@ impl Codebase {
     /// `None` unless it is a file or a folder that an anchor may be made to.
     pub(super) fn stat(&self, path: &str) -> Option<Stat> {
         let path = path.trim_end_matches('/');
-        let look = || {
-            let stat =
-                is_anchorable(path).then(|| self.root.stat(path).ok())?.filter(|it| it.kind != EntryKind::Unsafe)?;
-            (!self.ignored().has(&self.root, path, stat.kind == EntryKind::Folder)).then_some(stat)
-        };
-        *self.stats.borrow_mut().entry(path.to_owned()).or_insert_with(look)
+        let stat = is_anchorable(path).then(|| self.entry(path))??;
+        // Git ignores no file that it tracks.
+        let is_committed = || self.history().is_some_and(|history| history.has_now(path));
+        (!self.ignored().has(&self.root, path, stat.kind == EntryKind::Folder) || is_committed()).then_some(stat)
+    }
+
+    /// Whether an anchor's path is taken, if only by an ignored file. It only decides where to look for a move.
+    pub(crate) fn has_entry(&self, path: &str) -> bool {
+        self.entry(path.trim_end_matches('/')).is_some()
+    }
+
+    fn entry(&self, path: &str) -> Option<Stat> {
+        let known = self.entries.borrow().get(path).copied();
+        known.unwrap_or_else(|| {
+            let metadata = self.in_folder_of(path, |folder, name| folder.symlink_metadata(name).ok());
+            let stat = metadata.map(|it| self.root.stat_of(&it)).filter(|stat| stat.kind != EntryKind::Unsafe);
+            *self.entries.borrow_mut().entry(path.to_owned()).or_insert(stat)
+        })
+    }
+
+    fn in_folder_of<T>(&self, path: &str, look: impl FnOnce(&Dir, &str) -> Option<T>) -> Option<T> {
+        let ((folder, name), mut open) = (path::split(path), self.open_folders.borrow_mut());
+        let place = open.iter().position(|(known, _)| known == folder).or_else(|| {
+            open.truncate(MAX_OPEN_FOLDERS - 1);
+            self.root.folder(folder).ok().map(|dir| open.push_front((folder.to_owned(), dir))).map(|()| 0)
+        })?;
+        look(&open[place].1, name)
     }
 
     /// `path` has passed [`stat`](Self::stat). `None` for a folder, and a file that is too large or cannot be read.
     pub(super) fn bytes(&self, path: &str) -> Option<Vec<u8>> {
-        let (file, metadata) = self.root.reader().open(path).ok()?;
-        let mut bytes =
-            Vec::with_capacity(usize::try_from(metadata.len()).ok().filter(|&size| size <= MAX_SOURCE_BYTES)? + 1);
-        file.take(MAX_SOURCE_BYTES as u64).read_to_end(&mut bytes).ok().map(|_| bytes)
+        let (file, metadata) = self.in_folder_of(path, |folder, name| open_any_file(folder, name.as_ref()).ok())?;
+        read_opened(&file, &metadata, MAX_SOURCE_BYTES).ok().map(|contents| contents.bytes)
     }
 
     /// As [`bytes`](Self::bytes), and `None` for a binary file.

@@ -42,6 +42,10 @@ impl History {
         self.version(self.repository.find_commit(commit.parse().ok()?).ok()?.tree_id())
     }
 
+    pub(super) fn has_now(&self, path: &str) -> bool {
+        self.before_head(0).and_then(|(_, tree)| self.version(tree)?.entry(path)).is_some()
+    }
+
     /// The latest version that has `path`, looking no further back than `saved`. That may be on another branch.
     pub(super) fn last_with(&self, path: &str, saved: Option<&str>) -> Option<Version<'_>> {
         let end = saved.and_then(|commit| commit.parse::<Oid>().ok());

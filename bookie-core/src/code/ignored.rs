@@ -13,6 +13,7 @@ use gix_ignore::glob::{Pattern, wildmatch};
 
 use crate::format::path;
 use crate::store::root::{ReadFailure, Root, read_any_file};
+use crate::store::worktree::Worktree;
 
 const MAX_RULES_BYTES: usize = 1 << 20;
 
@@ -36,10 +37,7 @@ impl Ignored {
         };
         let config = repository.and_then(|repository| repository.config().ok()).or_else(without_repository);
         let users = config.as_ref().and_then(|config| config.get_path("core.excludesFile").ok()).or_else(users_default);
-        let read = |file: PathBuf| {
-            rules(file.canonicalize().map_err(Into::into).and_then(|file| read_any_file(&file, MAX_RULES_BYTES)))
-        };
-        let general = users.into_iter().chain(common.map(|git| git.join("info/exclude"))).flat_map(read).collect();
+        let general = users.into_iter().flat_map(rules_at).chain(common.into_iter().flat_map(of_repository)).collect();
         let folds = config.is_some_and(|config| config.get_bool("core.ignoreCase") == Ok(true));
         // Without Git to say so, the usual disks of these systems decide.
         let folds = folds || (common.is_none() && cfg!(any(windows, target_os = "macos")));
@@ -60,7 +58,14 @@ impl Ignored {
         if let Some(known) = self.folders.borrow().get(folder) {
             return known.clone();
         }
-        let read = || rules(root.read(&format!("{folder}/.gitignore"), MAX_RULES_BYTES).map(|file| file.bytes)).into();
+        let read = || {
+            // A submodule or a clone inside the project has rules of its own.
+            let nested = (!folder.is_empty() && root.stat(&format!("{folder}/.git")).is_ok())
+                .then(|| Worktree::around(&root.absolute(folder)))
+                .flatten();
+            let listed = rules(root.read(&format!("{folder}/.gitignore"), MAX_RULES_BYTES).map(|file| file.bytes));
+            nested.iter().flat_map(|it| of_repository(&it.common)).chain(listed).collect()
+        };
         let found = (folder.is_empty() || !self.has(root, folder, true)).then(read);
         self.folders.borrow_mut().entry(folder.to_owned()).or_insert(found).clone()
     }
@@ -73,6 +78,15 @@ impl Ignored {
         };
         rules.iter().rfind(matches).map(|rule| !rule.is_negative())
     }
+}
+
+fn of_repository(common: &Path) -> Vec<Pattern> {
+    rules_at(common.join("info/exclude"))
+}
+
+/// People keep these files as links into their dotfiles.
+fn rules_at(file: PathBuf) -> Vec<Pattern> {
+    rules(file.canonicalize().map_err(Into::into).and_then(|file| read_any_file(&file, MAX_RULES_BYTES)))
 }
 
 /// Rules that cannot be read might cover anything.

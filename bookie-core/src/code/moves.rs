@@ -19,8 +19,7 @@ const MAX_CANDIDATES: usize = 2_000;
 const MAX_READ_BYTES: u64 = 32 << 20;
 /// Git's own bar for a rename.
 const ALIKE: f32 = 0.5;
-const SAME_NAME_BONUS: f32 = 0.3;
-const FOLDER_SAMPLES: usize = 5;
+const FOLDER_SAMPLES: usize = 8;
 
 impl Codebase {
     /// The new path of a file or folder that is missing.
@@ -29,16 +28,20 @@ impl Codebase {
             return self.namesake(anchor);
         };
         let added = old.lacking(&self.listing().files);
-        let of_folder = || {
-            old.files_below(&anchor.path, FOLDER_SAMPLES).into_iter().find_map(|file| {
-                let candidates =
-                    added.iter().copied().filter(|other| other.len() > file.len() && ends_in(other, &file));
-                let new =
-                    self.most_alike(&old, &format!("{}/{file}", anchor.path.trim_end_matches('/')), candidates)?;
-                Some(new[..new.len() - file.len()].to_owned())
-            })
-        };
-        self.most_alike(&old, &anchor.path, added.iter().copied()).map(str::to_owned).or_else(of_folder)
+        let of_file = self.most_alike(&old, &anchor.path, added.iter().copied());
+        of_file.map(str::to_owned).or_else(|| self.new_folder(&old, anchor.path.trim_end_matches('/'), &added))
+    }
+
+    /// The one that most of a folder's first files went to. A single one may be boilerplate that any folder has.
+    fn new_folder(&self, old: &Version, folder: &str, added: &[&str]) -> Option<String> {
+        let samples = old.files_below(folder, FOLDER_SAMPLES);
+        let each = samples.iter().filter_map(|file| {
+            let candidates = added.iter().copied().filter(|other| other.len() > file.len() && ends_in(other, file));
+            self.most_alike(old, &format!("{folder}/{file}"), candidates)?.strip_suffix(file)
+        });
+        let folders: Vec<&str> = each.collect();
+        let has_most = |new: &&&str| 2 * folders.iter().filter(|other| other == new).count() > samples.len();
+        folders.iter().find(has_most).map(ToString::to_string)
     }
 
     /// With no history to go by: the one file that has the same name and all of the note's names.
@@ -60,9 +63,8 @@ impl Codebase {
         let mut best = None;
         for (file, _) in candidates {
             let likeness = self.bytes(file).map_or(0.0, |bytes| lines.likeness(&Lines::of(&bytes)));
-            let score = likeness + if file_name(file) == file_name(path) { SAME_NAME_BONUS } else { 0.0 };
-            if score >= ALIKE && best.is_none_or(|(_, best)| score > best) {
-                best = Some((file, score));
+            if likeness >= ALIKE && best.is_none_or(|(_, best)| likeness > best) {
+                best = Some((file, likeness));
             }
             if likeness == 1.0 {
                 break;

@@ -41,6 +41,11 @@ pub struct AnchoredFile {
 }
 
 impl AnchoredFile {
+    /// Whether the file is in its place, and some definitions have left it for another.
+    pub(crate) fn has_handed_over(&self) -> bool {
+        self.state == FileState::Moved && !self.names.is_empty()
+    }
+
     /// What is amiss, in a few words.
     pub(crate) fn doubt(&self) -> Option<String> {
         let Self { path, state, moved_to, names } = self;
@@ -81,11 +86,6 @@ impl Codebase {
         let Some(text) = (!names.is_empty()).then(|| self.text(path)).flatten() else { return Glance::Holds };
         let lost: Vec<Name> = names.iter().filter(|name| !name.is_in(&text)).cloned().collect();
         if lost.is_empty() { Glance::Holds } else { Glance::Lacks(lost) }
-    }
-
-    /// The path that an anchor's file has gone to. It does not read a file that is still in its place.
-    pub(crate) fn new_path(&self, anchor: &Anchor, commit: Option<&str>, findings: &Findings) -> Option<String> {
-        self.stat(&anchor.path).is_none().then(|| self.check(anchor, commit, findings).moved_to)?
     }
 
     /// `commit` is the one that the anchor was made at.

@@ -4,38 +4,25 @@ use memchr::{memmem, memrchr};
 
 use crate::format::anchor::Name;
 use crate::format::code_words::is_in_word;
+use crate::format::grammar::is_among;
 
-const DEFINING: [&str; 16] = [
-    "fn",
-    "function",
-    "def",
-    "func",
-    "fun",
-    "sub",
-    "class",
-    "struct",
-    "enum",
-    "union",
-    "trait",
-    "interface",
-    "type",
-    "record",
-    "#define",
-    "macro_rules!",
-];
-const DECLARING: [&str; 5] = ["const", "let", "var", "val", "static"];
+const DEFINING: &str =
+    "fn function def func fun sub class struct enum union trait interface type record #define macro_rules!";
+const DECLARING: &str = "const let var val static";
+/// All that may stand before one of those, so that a sentence about "the function that" defines nothing.
+const MODIFYING: &str = "pub pub(crate) pub(super) export default declare async unsafe extern \"C\" const static abstract \
+    public private protected internal open final sealed override suspend inline data partial local typedef";
 /// These start a line that calls a function.
-const CALLING: [&str; 12] =
-    ["if", "else", "for", "while", "switch", "match", "return", "await", "new", "throw", "yield", "with"];
-/// A longer line was not written by a person.
-const MAX_LINE_BYTES: usize = 400;
+const CALLING: &str = "if else for while switch match return await new throw yield with";
+/// A longer line, or list of parameters, was not written by a person.
+const REACH: usize = 1_000;
 
 /// The later says more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Usage {
     Absent,
     Mention,
-    /// A call over several lines, or a method's signature that was wrapped.
+    /// Such as a line of Go's `const (…)`, which looks like any assignment.
     Unclear,
     Variable,
     Definition,
@@ -44,47 +31,79 @@ pub(super) enum Usage {
 impl Usage {
     /// The most that any place in `source` says. Blanks in `name` stand for any blanks, line ends included.
     pub(super) fn of(name: &str, source: &[u8]) -> Self {
+        Self::up_to(Self::Definition, name, source)
+    }
+
+    fn up_to(enough: Self, name: &str, source: &[u8]) -> Self {
         let mut usage = Self::Absent;
         for (start, end) in places(name, source) {
-            usage = usage.max(Self::at(source, start, end));
-            if usage == Self::Definition {
+            let before = &source[start.saturating_sub(REACH)..start];
+            let before = String::from_utf8_lossy(&before[memrchr(b'\n', before).map_or(0, |at| at + 1)..]);
+            let after = &source[end..source.len().min(end + REACH)];
+            usage = usage.max(Self::between(before.trim_start_matches('\u{feff}'), after));
+            if usage >= enough {
                 break;
             }
         }
         usage
     }
 
-    fn at(source: &[u8], start: usize, end: usize) -> Self {
-        let (before, after) = (&source[start.saturating_sub(MAX_LINE_BYTES)..start], &source[end..]);
-        let before = String::from_utf8_lossy(&before[memrchr(b'\n', before).map_or(0, |at| at + 1)..]);
-        let after = after[..after.len().min(MAX_LINE_BYTES)].split(|&byte| byte == b'\n').next().unwrap_or_default();
-        let (before, after) = (before.trim_start(), after.trim_ascii_end());
-        let mut words = before.split([' ', '\t', '*']).filter(|word| !word.is_empty());
-        let is_aside = ["//", "/*", "* ", "# ", "import "].iter().any(|start| before.starts_with(start));
-        // Before a method there are only its types and modifiers, or Go's receiver.
-        let may_be_method = after.starts_with(b"(")
-            && !words.clone().any(|word| CALLING.contains(&word))
-            && (before.starts_with("func (")
-                || before.bytes().all(|byte| is_in_word(byte) || b" \t*&<>[]#:".contains(&byte)))
-            && !before.ends_with("::");
-        match words.next_back().filter(|_| before.ends_with([' ', '\t', '*'])).unwrap_or_default() {
-            _ if is_aside => Self::Mention,
-            word if DEFINING.contains(&word) => Self::Definition,
-            word if DECLARING.contains(&word) => Self::Variable,
-            _ if may_be_method && opens_body(after) => Self::Definition,
-            _ if may_be_method && !after.ends_with(b";") && !is_closed(after) => Self::Unclear,
+    /// `before` is the start of the name's line.
+    fn between(before: &str, after: &[u8]) -> Self {
+        let mut words: Vec<&str> = before.split([' ', '\t', '*']).filter(|word| !word.is_empty()).collect();
+        let rest = line_of(after);
+        let is_assigned = rest.starts_with(b"=") && !rest.starts_with(b"==") && !rest.starts_with(b"=>");
+        let is_typed = rest.starts_with(b":") && !rest.starts_with(b"::");
+        let is_method = is_signature(before, &words, after);
+        let lead = words.iter().position(|word| !is_among(word, MODIFYING)).unwrap_or(words.len());
+        let is_unpacked = words[..words.len().min(lead + 1)].iter().any(|word| is_among(word, DECLARING))
+            && words.get(lead).into_iter().chain(words.get(lead + 1)).any(|word| word.starts_with(['{', '[', '(']))
+            && !before.contains('=');
+        let keyword = words.pop().filter(|_| before.ends_with([' ', '\t', '*']) && lead >= words.len());
+        let looks_like_code = rest.is_empty() || rest.iter().any(|byte| b"(<{[:=;".contains(byte));
+        match keyword.unwrap_or_default() {
+            _ if before.trim_start().starts_with("* ") => Self::Mention,
+            "#define" => Self::Definition,
+            word if is_among(word, DEFINING) && looks_like_code => Self::Definition,
+            _ if is_method => Self::Definition,
+            word if is_among(word, DECLARING) && looks_like_code => Self::Variable,
+            _ if before.is_empty() && (is_assigned || (is_typed && rest.contains(&b'='))) => Self::Variable,
+            _ if is_unpacked => Self::Unclear,
+            _ if before.trim().is_empty() && (is_assigned || rest.first().is_some_and(u8::is_ascii_alphabetic)) => {
+                Self::Unclear
+            }
             _ => Self::Mention,
         }
     }
 }
 
-fn is_closed(line: &[u8]) -> bool {
-    let count = |sign| line.iter().filter(|&&byte| byte == sign).count();
-    count(b'(') <= count(b')')
+fn line_of(text: &[u8]) -> &[u8] {
+    text.split(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii()
 }
 
-fn opens_body(line: &[u8]) -> bool {
-    line.ends_with(b"{") && is_closed(line)
+/// A function without a keyword has only types and modifiers before it, or Go's receiver, and a body after its parameters.
+fn is_signature(before: &str, words: &[&str], after: &[u8]) -> bool {
+    let is_head = before.bytes().all(|byte| is_in_word(byte) || b" \t*&<>[]#:".contains(&byte))
+        && !words.iter().any(|word| is_among(word, CALLING))
+        && !before.trim_start().starts_with("# ");
+    let opens_body = |rest: &[u8]| {
+        let line = line_of(rest);
+        let may_be_result = line.first().is_some_and(|&byte| is_in_word(byte) || b":-*([".contains(&byte));
+        rest.trim_ascii_start().starts_with(b"{") || (may_be_result && line.contains(&b'{'))
+    };
+    let after = after.trim_ascii_start();
+    (is_head || before.starts_with("func ("))
+        && past_pair(past_pair(after, b"<>").unwrap_or(after), b"()").is_some_and(opens_body)
+}
+
+/// What follows the brackets that `text` starts with.
+fn past_pair<'a>(text: &'a [u8], &[open, close]: &[u8; 2]) -> Option<&'a [u8]> {
+    let (inside, mut depth) = (text.strip_prefix(&[open])?, 1);
+    let end = inside.iter().position(|&byte| {
+        depth += i32::from(byte == open) - i32::from(byte == close);
+        depth == 0
+    })?;
+    Some(&inside[end + 1..])
 }
 
 /// Where `name` stands, and is not part of a longer one.
@@ -107,10 +126,8 @@ fn places<'a>(name: &'a str, source: &'a [u8]) -> impl Iterator<Item = (usize, u
 impl Name {
     /// Whether `source` has it as the note's file did.
     pub(super) fn is_in(&self, source: &[u8]) -> bool {
-        match self.is_defined {
-            true => Usage::of(&self.text, source) >= Usage::Unclear,
-            false => places(&self.text, source).next().is_some(),
-        }
+        let enough = if self.is_defined { Usage::Unclear } else { Usage::Mention };
+        Usage::up_to(enough, &self.text, source) >= enough
     }
 }
 
@@ -120,23 +137,44 @@ mod tests {
 
     #[test]
     fn a_definition_is_told_from_a_use_in_common_languages() {
-        for (source, usage) in [
-            ("pub(crate) fn total<T>(a: T) {", Definition),
-            ("export function* total() {\r\n", Definition),
-            ("    def total(self):", Definition),
-            ("func (c *Cart) total(n int) error {", Definition),
-            ("  async total(a: number): Promise<void> {\r\n", Definition),
-            ("static char *total(int a) {", Definition),
-            ("export const total = () => 1;", Variable),
-            ("  async total(\n    a,\n  ) {", Unclear),
-            ("  if total(a) {", Mention),
-            ("  total(a, () => {\n});", Unclear),
-            ("  cart.total(a);\n  total(b)\n", Mention),
-            ("// The function total is gone", Mention),
-            ("import { type total } from './a';", Mention),
-            ("fn subtotal() {} fn total_of() {} fn Total() {}", Absent),
-        ] {
-            assert_eq!(Usage::of("total", source.as_bytes()), usage, "{source}");
+        let definitions = [
+            "pub(crate) const fn total<T>(a: T) {",
+            "\u{feff}export function* total() {\r\n",
+            "    def total(self):",
+            "func (c *Cart) total(n int) (int, error) {",
+            "  async total<T>(a: number): Promise<void> { // net\r\n",
+            "  async total(\n    a = f(),\n  ) {",
+            "  total() { return 1; }",
+            "static char *total(int a)\n{",
+            "int Cart::total() const {",
+            "#define total 3",
+        ];
+        let variables = ["export const total = () => 1;", "total = 3", "total: int = 3"];
+        let unclear =
+            ["const (\n\ttotal = 5\n)", "type (\n\ttotal struct {", "const { a, total } = get();", "let [total] = a"];
+        let mentions = [
+            "  if total(a) {",
+            "  total(a, () => {\n});",
+            "  total({\n id: 1,\n })\n  if (a) {",
+            "  total(a).then(() => {",
+            "  cart.total(a);\n  total(b)\n",
+            "const sum = total(a);",
+            "log(1); // the function total (gone)",
+            " * function total() {",
+            "Each record total: a type and an id.",
+            "function total is the sum.",
+            "import { type total } from './a';",
+        ];
+        let absent = ["fn subtotal() {} fn total_of() {} fn Total() {}"];
+        let all: [(&[&str], _); 5] = [
+            (&definitions, Definition),
+            (&variables, Variable),
+            (&unclear, Unclear),
+            (&mentions, Mention),
+            (&absent, Absent),
+        ];
+        for (sources, usage) in all {
+            sources.iter().for_each(|source| assert_eq!(Usage::of("total", source.as_bytes()), usage, "{source}"));
         }
     }
 

@@ -11,7 +11,7 @@ use super::{path, secrets};
 pub(crate) const MAX_ANCHORS: usize = 32;
 pub(crate) const MAX_NAMES: usize = 24;
 pub(crate) const MAX_NAME_BYTES: usize = 80;
-const MAX_PATH_BYTES: usize = 512;
+pub(super) const MAX_PATH_BYTES: usize = 512;
 
 /// A word or a quoted span of the note that its file had.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,6 +1,8 @@
 //! What in a text may be a path or a name from the code.
 
-use super::anchor::MAX_NAME_BYTES;
+use std::cmp::Ordering;
+
+use super::anchor::{MAX_NAME_BYTES, MAX_PATH_BYTES};
 
 const MIN_NAME_BYTES: usize = 3;
 const MAX_EXTENSION_BYTES: usize = 10;
@@ -10,19 +12,45 @@ const PLAIN_FILES: [&str; 6] = ["Makefile", "Dockerfile", "Gemfile", "Rakefile",
 
 /// Each word that has a `/` or an extension, without the quotes, line number or full stop around it.
 pub(crate) fn paths_in(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| c.is_whitespace() || "`'\"“”‘’<>,;!?*|，。、：（）「」".contains(c));
-    let words = words.filter(|word| !word.contains("://")).flat_map(|word| word.split("]("));
+    let words = text.split(|c: char| c.is_whitespace() || "`'\"“”‘’<>,;!?*|—，。、：（）「」".contains(c));
+    let words =
+        words.filter(|word| word.len() <= MAX_PATH_BYTES && !word.contains("://")).flat_map(|word| word.split("]("));
     words.filter_map(|word| {
         let word = without_brackets(word.split([':', '#']).next()?.trim_end_matches('.')).trim_end_matches('.');
+        let word = without_prose(word);
         let word = word.strip_prefix('@').filter(|_| has_extension(word)).unwrap_or(word).trim_start_matches("./");
         let is_path = word.contains(['/', '\\']) || has_extension(word) || PLAIN_FILES.contains(&word);
         (is_path && word.contains(char::is_alphabetic)).then_some(word)
     })
 }
 
-/// Brackets inside a word stay, as in `app/(shop)/[id]/page.tsx`.
-fn without_brackets(word: &str) -> &str {
-    word.trim_start_matches(['(', '[']).trim_end_matches([')', ']'])
+/// Those that belong to the path stay, as in `(shop)/[id].tsx`.
+fn without_brackets(mut word: &str) -> &str {
+    for (open, close) in [('(', ')'), ('[', ']')] {
+        let surplus = word.matches(open).count().cmp(&word.matches(close).count());
+        let wrapped = || word.strip_prefix(open)?.strip_suffix(close).filter(|inside| !inside.contains(close));
+        word = match surplus {
+            Ordering::Greater => {
+                word.rsplit_once(open).filter(|_| !word.starts_with(open)).map_or(&word[1..], |it| it.1)
+            }
+            Ordering::Less => word.trim_end_matches(close),
+            Ordering::Equal => wrapped().unwrap_or(word),
+        };
+    }
+    word
+}
+
+/// Chinese and Japanese put no blank around a file's name. They may also be the name.
+fn without_prose(word: &str) -> &str {
+    let is_prose = |c: char| c >= '\u{2e80}';
+    let after_extension = word
+        .char_indices()
+        .map(|(at, _)| at)
+        .find(|&at| word[at..].starts_with(is_prose) && has_extension(&word[..at]));
+    let word = after_extension.map_or(word, |end| &word[..end]);
+    Some(word.trim_start_matches(is_prose))
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_alphanumeric()))
+        .unwrap_or(word)
 }
 
 fn has_extension(word: &str) -> bool {
@@ -84,7 +112,7 @@ pub(crate) fn names_in(text: &str) -> Vec<(&str, Shape)> {
     names
 }
 
-fn quoted_spans(line: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn quoted_spans(line: &str) -> impl Iterator<Item = &str> {
     QUOTES.into_iter().flat_map(move |(open, close)| {
         let mut rest = line;
         std::iter::from_fn(move || {
@@ -106,6 +134,8 @@ mod tests {
             ("See `src/a.ts:40`, (b.rs) and ./docs/.", "src/a.ts b.rs docs/"),
             ("Edit @src/a.ts#L3 or [it](app/(shop)/[id]/page.tsx).", "src/a.ts app/(shop)/[id]/page.tsx"),
             ("The Makefile reads .env and src\\b.cs's list", "Makefile .env src\\b.cs"),
+            ("(auth)/login.tsx, [id].tsx (in app/[slug]) and a.ts—really", "(auth)/login.tsx [id].tsx app/[slug] a.ts"),
+            ("在billing.ts里 文档/说明.md中 open(b.py)", "billing.ts 文档/说明.md"),
             ("Version 1.2, e.g. on 3/4 at https://a.example/b.html. Done...", ""),
         ] {
             assert_eq!(paths_in(text).collect::<Vec<_>>().join(" "), expected);

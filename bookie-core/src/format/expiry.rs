@@ -1,11 +1,10 @@
 //! When a note stops being true by itself.
 
-use jiff::{Timestamp, civil};
+use jiff::Timestamp;
 use serde_json::json;
 
 use super::concept::Concept;
 use super::edit::Edit;
-use super::grammar::{timestamp_millis, timestamp_text};
 use super::yaml::Mapping;
 use crate::error::Result;
 use crate::host::Host;
@@ -18,8 +17,8 @@ const TIME_FIELD: &str = "expires_at";
 pub(crate) struct Expiry {
     /// The last on which it holds.
     pub day: String,
-    /// In milliseconds, if it ends before that day does.
-    at: Option<i64>,
+    /// The time on that day, with its offset, if one was given.
+    at: Option<String>,
 }
 
 impl Expiry {
@@ -27,26 +26,27 @@ impl Expiry {
         let time = host.parse_time("expires", text)?;
         let day = host.local(time).date();
         let is_whole_day = !text.trim().contains(['T', 't', ' ']);
-        Ok(Self { day: day.to_string(), at: (!is_whole_day).then(|| time.as_millisecond()) })
+        Ok(Self { day: day.to_string(), at: (!is_whole_day).then(|| host.local_text(time.as_millisecond())) })
     }
 
     pub(crate) fn of(concept: &Concept) -> Option<Self> {
         let day = concept.text(DAY_FIELD)?.to_owned();
-        Some(Self { day, at: concept.bookie_text(TIME_FIELD).and_then(timestamp_millis) })
+        // The day has the last word, since it is what people edit.
+        Some(Self { at: concept.bookie_text(TIME_FIELD).filter(|at| at.starts_with(&day)).map(str::to_owned), day })
     }
 
-    /// The day has the last word, since it is what people edit.
     pub(crate) fn has_passed(&self, host: &Host) -> bool {
-        let day_of = |time| civil::Date::to_string(&host.local(time).date());
-        let at = self.at.and_then(|at| Timestamp::from_millisecond(at).ok()).filter(|&at| day_of(at) == self.day);
-        self.day < day_of(host.now()) || at.is_some_and(|at| at <= host.now())
+        match self.at.as_ref().and_then(|at| at.parse::<Timestamp>().ok()) {
+            Some(at) => at <= host.now(),
+            None => self.day < host.local(host.now()).date().to_string(),
+        }
     }
 
     pub(crate) fn write_to(&self, frontmatter: &mut Mapping) {
         let place = frontmatter.keys().position(|key| key == "bookie").unwrap_or_default();
         frontmatter.shift_insert(place, DAY_FIELD.into(), json!(self.day));
-        if let Some(at) = self.at {
-            frontmatter["bookie"][TIME_FIELD] = json!(timestamp_text(at));
+        if let Some(at) = &self.at {
+            frontmatter["bookie"][TIME_FIELD] = json!(at);
         }
     }
 
@@ -56,8 +56,8 @@ impl Expiry {
             return Vec::new();
         }
         let day = wanted.map_or_else(|| Edit::remove([DAY_FIELD]), |wanted| Edit::set([DAY_FIELD], &*wanted.day));
-        let time = match wanted.and_then(|wanted| wanted.at) {
-            Some(at) => Some(Edit::set(["bookie", TIME_FIELD], timestamp_text(at))),
+        let time = match wanted.and_then(|wanted| wanted.at.as_deref()) {
+            Some(at) => Some(Edit::set(["bookie", TIME_FIELD], at)),
             None => concept.bookie_value(TIME_FIELD).map(|_| Edit::remove(["bookie", TIME_FIELD])),
         };
         [day].into_iter().chain(time).collect()

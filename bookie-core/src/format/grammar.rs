@@ -56,7 +56,7 @@ pub(crate) fn is_media_type(text: &str) -> bool {
 }
 
 /// Whether `word` is in the space-separated `list`, in any case.
-pub(super) fn is_among(word: &str, list: &str) -> bool {
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.as_bytes().split(|byte| *byte == b' ').any(|entry| entry.eq_ignore_ascii_case(word.as_bytes()))
 }
 

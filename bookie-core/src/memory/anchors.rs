@@ -1,5 +1,6 @@
 //! Which code a memory's notes are about: where that is, and how a save or a confirmation ties a note to it.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -99,16 +100,15 @@ impl View<'_> {
     pub(super) fn conditions_for(&self, note: &Note, replaced: Option<&Opened>) -> Conditions {
         let same = replaced.filter(|old| Note::summary_of(&old.concept) == note.summary);
         let anchoring = match same.filter(|_| note.files.is_empty()) {
-            Some(same) => self.anchoring(&same.doc).or_else(|| Anchoring::of(&same.concept)),
+            Some(same) => self.anchoring(&same.doc).map(Cow::into_owned).or_else(|| Anchoring::of(&same.concept)),
             None => {
                 let text = format!("{}\n{}", note.title, note.summary);
                 self.afresh(&text, &note.files, replaced.filter(|_| note.files.is_empty()))
             }
         };
-        Conditions {
-            anchoring: anchoring.filter(|anchoring| !anchoring.anchors.is_empty()),
-            expiry: note.expiry.clone().or_else(|| Expiry::of(&same?.concept)),
-        }
+        // New words are not born expired.
+        let inherited = || Expiry::of(&replaced?.concept).filter(|it| same.is_some() || !it.has_passed(self.host));
+        Conditions { anchoring, expiry: note.expiry.clone().or_else(inherited) }
     }
 
     /// What anchors a stored note to the code as it is now, and to `files`. An expiry that has passed is taken off.
@@ -124,18 +124,24 @@ impl View<'_> {
         fields.chain(Expiry::edits(expiry.or(lasting), concept)).collect()
     }
 
-    /// The anchors of `old` are followed to where they are now, less those that only its text gave it and `text` does not.
+    /// The anchors of `old` are followed to where they are now. `None` if there is nothing to look for. An empty list
+    /// keeps a note from getting anchors from its text later.
     fn afresh(&self, text: &str, files: &[String], old: Option<&Opened>) -> Option<Anchoring> {
         let names = |text: &str, path: &str| mentions(text).any(|mention| ends_in(path, &mention));
         let mut before = old.map(|old| self.files(&old.doc)).unwrap_or_default();
-        before.retain(|file| names(text, &file.path) || !old.is_some_and(|old| names(&text_of(old), &file.path)));
+        // A text that names other files than before has replaced them.
+        let is_replaced = |path: &str| !names(text, path) && old.is_some_and(|old| names(&text_of(old), path));
+        before.retain(|file| mentions(text).next().is_none() || !is_replaced(&file.path));
         if files.is_empty() && before.is_empty() && mentions(text).next().is_none() {
             return None;
         }
         let code = self.codebase()?;
         let carried = before.iter().flat_map(|file| [&file.path].into_iter().chain(&file.moved_to));
         let paths = files.iter().chain(carried).filter_map(|path| code.at_top(path)).collect();
-        Some(code.anchoring(text, paths, &Vec::from_iter(before.iter().map(|file| &*file.path))))
+        let mut fresh = code.anchoring(text, paths, &Vec::from_iter(before.iter().map(|file| &*file.path)));
+        let has_handed_over = |path: &str| before.iter().any(|file| file.path == path && file.has_handed_over());
+        fresh.anchors.retain(|anchor| !anchor.names.is_empty() || !has_handed_over(&anchor.path));
+        Some(fresh)
     }
 }
 

@@ -37,6 +37,9 @@ pub struct Choice {
     pub options: Vec<String>,
     /// The option that is advised.
     pub recommendation: Option<Recommendation>,
+    /// True once its note has expired.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expired: Option<bool>,
     /// The hash of its note.
     pub revision: String,
 }
@@ -105,6 +108,7 @@ impl Memory {
             options: question.options(),
             question: question.text,
             recommendation: question.guidance.recommendation,
+            expired: doc.has_expired(self.host()).then_some(true),
             revision: doc.entry.hash.to_string(),
         });
         Ok(Choices { choices: choices.collect() })

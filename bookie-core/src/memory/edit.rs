@@ -137,8 +137,6 @@ impl Memory {
         // No model may see a note whose class is unknown, nor its correction.
         note.class = note.class.or(Some(Sensitivity::named(facets.class.as_deref())));
         note.tags = request.tags_of(old)?;
-        // New words are not born expired.
-        note.expiry = entry.expiry.as_deref().filter(|expiry| !expiry.has_passed(self.host())).cloned();
         note.at = Timestamp::from_millisecond(entry.at).ok().filter(|_| !is_undated(entry.at, entry.generated_at));
         // A question that was a sentence of the old text goes with that sentence.
         match Purpose::of(concept) {

@@ -133,7 +133,7 @@ impl Root {
         Ok(self.stat_of(&metadata?))
     }
 
-    pub(super) fn stat_of(&self, metadata: &Metadata) -> Stat {
+    pub(crate) fn stat_of(&self, metadata: &Metadata) -> Stat {
         let stat = Stat::of(metadata);
         if self.is_private && metadata.is_file() { Stat { kind: EntryKind::File, ..stat } } else { stat }
     }
@@ -192,7 +192,7 @@ fn open_regular(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure>
 }
 
 /// As [`open_regular`], but it may have other hard links.
-pub(super) fn open_any_file(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
+pub(crate) fn open_any_file(dir: &Dir, name: &Path) -> Result<(File, Metadata), ReadFailure> {
     open_unless(dir, name, |metadata| !metadata.is_file())
 }
 

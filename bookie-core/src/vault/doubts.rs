@@ -1,5 +1,6 @@
 //! What speaks against a record: the code has outgrown it, its time is up, or it is deprecated.
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::rc::Rc;
 
@@ -10,7 +11,7 @@ use super::view::{View, confirmed_source};
 use crate::code::codebase::{Codebase, key};
 use crate::code::findings::Findings;
 use crate::code::state::{AnchoredFile, Glance};
-use crate::format::anchor::Anchoring;
+use crate::format::anchor::{Anchor, Anchoring};
 use crate::index::entry::{Anchored, Doc, Target};
 
 /// The asker's worktree. Most calls never look at it, and so do not open it.
@@ -45,51 +46,54 @@ impl View<'_> {
     }
 
     /// Those in its file, or else those that it gets from its text.
-    pub(crate) fn anchoring(&self, doc: &Doc) -> Option<Anchoring> {
+    pub(crate) fn anchoring<'d>(&self, doc: &'d Doc) -> Option<Cow<'d, Anchoring>> {
         let text =
             || Some(format!("{}\n{}", doc.entry.title, body(doc, &confirmed_source(&mut self.root.reader(), doc)?)));
         match doc.facets.anchored {
-            Anchored::ByText => self.checked().and_then(|(code, findings)| findings.adopt(code, doc, text)),
+            Anchored::ByText => {
+                self.checked().and_then(|(code, findings)| findings.adopt(code, doc, text)).map(Cow::Owned)
+            }
             _ => self.known_anchoring(doc),
         }
     }
 
     /// As [`anchoring`](Self::anchoring), where that takes no look at the record's file.
-    pub(crate) fn known_anchoring(&self, doc: &Doc) -> Option<Anchoring> {
+    pub(crate) fn known_anchoring<'d>(&self, doc: &'d Doc) -> Option<Cow<'d, Anchoring>> {
         match doc.facets.anchored {
             Anchored::Not => None,
-            Anchored::ByText => self.checked().and_then(|(code, findings)| findings.adopted(code, doc)),
-            Anchored::ByField => self.codebase().and(doc.entry.anchoring.as_deref()).cloned(),
+            Anchored::ByText => self.checked().and_then(|(code, findings)| findings.adopted(code, doc)).map(Cow::Owned),
+            Anchored::ByField => self.codebase().and(doc.entry.anchoring.as_deref()).map(Cow::Borrowed),
         }
     }
 
     pub(crate) fn files(&self, doc: &Doc) -> Vec<AnchoredFile> {
-        let each = self.anchoring(doc).and_then(|Anchoring { anchors, commit }| {
-            let (code, findings) = self.checked()?;
+        let each = self.anchoring(doc).and_then(|anchoring| {
+            let (Anchoring { anchors, commit }, (code, findings)) = (&*anchoring, self.checked()?);
             Some(anchors.iter().map(|anchor| code.check(anchor, commit.as_deref(), findings)).collect())
         });
         each.unwrap_or_default()
     }
 
-    /// Where its anchors are, and where those that are missing went.
-    pub(crate) fn paths_of(&self, Anchoring { anchors, commit }: &Anchoring) -> Vec<String> {
+    /// Where those of its files that are missing went.
+    pub(crate) fn new_paths(&self, Anchoring { anchors, commit }: &Anchoring) -> Vec<String> {
         let Some((code, findings)) = self.checked() else { return Vec::new() };
-        let moved = anchors.iter().filter_map(|anchor| code.new_path(anchor, commit.as_deref(), findings));
-        anchors.iter().map(|anchor| anchor.path.clone()).chain(moved).collect()
+        let missing = anchors.iter().filter(|anchor| !code.has_entry(&anchor.path));
+        missing.filter_map(|anchor| code.check(anchor, commit.as_deref(), findings).moved_to).collect()
     }
 
-    /// It takes no search for what has moved.
     pub(crate) fn doubt(&self, doc: &Doc) -> Doubt {
-        let of_code = self.anchoring(doc).and_then(|anchoring| {
-            let code = self.codebase()?;
-            let glances: Vec<Glance> = anchoring.anchors.iter().map(|anchor| code.glance(anchor)).collect();
-            glances.iter().any(|glance| *glance != Glance::Holds).then(|| key(glances))
-        });
+        let of_code = self.is_outgrown(doc).then(|| key(doubt_text(&self.files(doc))));
         Doubt { is_expired: doc.has_expired(self.host), of_code }
     }
 
+    /// It takes no search for what has moved.
+    pub(super) fn is_outgrown(&self, doc: &Doc) -> bool {
+        let holds = |anchor: &Anchor| self.codebase().is_none_or(|code| code.glance(anchor) == Glance::Holds);
+        self.anchoring(doc).is_some_and(|anchoring| !anchoring.anchors.iter().all(holds))
+    }
+
     pub(crate) fn is_doubtful(&self, doc: &Doc) -> bool {
-        doc.is_outdated(self.host) || self.doubt(doc).of_code.is_some()
+        doc.is_outdated(self.host) || self.is_outgrown(doc)
     }
 }
 

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::Vault;
-use super::doubts::Doubt;
 use super::info::RecordInfo;
 use super::meaning::understood;
 use super::query::{Filters, Hit, MatchedField, Search, SearchMode, SearchRequest, SearchResult};
@@ -172,7 +171,7 @@ fn listed(
     let mut all = Vec::new();
     for (place, (source, view)) in views.iter().enumerate() {
         let mut docs: Vec<_> = view.select(admitting(source, search)).filter(|(doc, _)| search.keeps(doc)).collect();
-        docs.retain(|(doc, _)| !search.only_doubted || view.doubt(doc) != Doubt::default());
+        docs.retain(|(doc, _)| !search.only_doubted || doc.has_expired(view.host) || view.is_outgrown(doc));
         if search.mode != SearchMode::Recent {
             docs.sort_unstable_by(|a, b| path::utf16_order(&a.0.path, &b.0.path));
             let mut verdicts = view.scan(&docs, bodies.get(place), matches)?.into_iter();

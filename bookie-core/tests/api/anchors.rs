@@ -92,7 +92,7 @@ fn a_call_that_stays_behind_does_not_stand_for_a_definition_and_one_that_moved_i
     shop.write("lib/money.ts", ROUND);
     assert_eq!(shop.state(&uid), "src/billing.ts moved | moved: `roundCents` went from src/billing.ts to lib/money.ts");
     shop.memory.confirm(&uid).unwrap();
-    assert_eq!(shop.state(&uid), "src/billing.ts current | lib/money.ts current");
+    assert_eq!(shop.state(&uid), "lib/money.ts current");
 }
 
 #[test]
@@ -329,6 +329,7 @@ fn what_has_expired_or_is_deprecated_is_marked_in_every_part_of_a_brief_and_is_n
         assert!(brief.standing().contains(line), "{line} in {}", brief.standing());
     }
     assert!(brief.recalled().contains("[expired] Refunds"));
+    assert_eq!(shop.memory.choices().unwrap().choices[0].expired, Some(true));
     for text in ["Refunds are paused no more", "Parcels go by barge and van"] {
         assert_eq!(shop.memory.remember(text).unwrap().similar, []);
     }
@@ -384,4 +385,66 @@ fn a_repository_that_libgit2_cannot_open_still_has_its_ignore_rules() {
     let uid = shop.save(NOTE);
     shop.write("src/billing.ts", "");
     assert!(shop.state(&uid).starts_with("src/billing.ts changed"));
+}
+
+#[test]
+fn a_correction_keeps_the_expiry_and_the_anchors_unless_it_names_other_files() {
+    let shop = Shop::new();
+    shop.write("my docs/read me.md", "");
+    shop.write("me.md", "");
+    let first = shop.save(RememberRequest::new(NOTE).expires("2099-01-01"));
+    let second = shop.save(RememberRequest::new("roundCents rounds half down").replaces(first));
+    assert_eq!(shop.state(&second), "src/billing.ts current");
+    assert_eq!(shop.memory.read(&second).unwrap().info.stale_after.unwrap(), "2099-01-01");
+    let third = shop.save(RememberRequest::new("billing.ts has the rule").replaces(second));
+    let fourth = shop.save(RememberRequest::new("`my docs/read me.md` has the rule").replaces(third));
+    assert_eq!(shop.state(&fourth), "my docs/read me.md current");
+}
+
+#[test]
+fn a_time_of_expiry_is_the_same_in_every_zone() {
+    let fx = TestVault::new();
+    let at = |zone: &str, now: &str| Memory::open(options(&fx).time_zone(zone).now(now)).unwrap();
+    for zone in ["+14:00", "-11:00"] {
+        let request = RememberRequest::new(zone).expires("2031-04-11T10:30:00Z");
+        let uid = at(zone, "2031-04-01").remember(request).unwrap().uid;
+        let expired = |now| at("UTC", now).read(&uid).unwrap().info.expired;
+        assert_eq!((expired("2031-04-11T10:29:00Z"), expired("2031-04-11T10:30:00Z")), (None, Some(true)), "{zone}");
+    }
+}
+
+#[test]
+fn git_ignores_no_tracked_file_and_a_clone_inside_has_its_own_rules() {
+    let shop = Shop::new();
+    let uid = shop.save(NOTE);
+    shop.write(".gitignore", "src/\n");
+    assert_eq!(shop.state(&uid), "src/billing.ts current");
+    shop.fx.git("init --quiet vendor");
+    shop.write("vendor/.git/info/exclude", "local.env\n");
+    for (file, is_anchored) in [("vendor/local.env", false), ("src/new.ts", false), ("vendor/lib.ts", true)] {
+        shop.write(file, "");
+        assert_eq!(shop.memory.remember(RememberRequest::new("A").files([file])).is_ok(), is_anchored, "{file}");
+    }
+}
+
+#[test]
+fn a_deleted_folder_is_not_taken_for_one_with_the_same_boilerplate() {
+    let shop = Shop::new();
+    shop.write("src/package.json", "{ \"version\": \"1.0.0\" }");
+    shop.commit();
+    let uid = shop.save(RememberRequest::new("Money is in cents").files(["src"]));
+    fs::remove_dir_all(shop.path("src")).unwrap();
+    shop.write("charts/package.json", "{ \"version\": \"1.0.0\" }");
+    assert_eq!(shop.state(&uid), "src/ gone | gone: src/");
+}
+
+#[test]
+fn a_conversation_hears_of_a_change_to_a_file_that_had_moved() {
+    let shop = Shop::new();
+    shop.save(NOTE);
+    shop.fx.git("mv src/billing.ts src/pay.ts");
+    let session = shop.session();
+    assert!(on(&session, EventKind::Read, "src/pay.ts").contains("[moved"));
+    shop.write("src/pay.ts", TAX);
+    assert!(on(&session, EventKind::Edit, "src/pay.ts").contains("has lost `roundCents`"));
 }

@@ -1,5 +1,6 @@
 //! Copies a note into a team's vault, under its own UID, so that the two count as one.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use derive_setters::Setters;
@@ -81,7 +82,7 @@ impl Memory {
             view.check_against(&code);
             let note = view.open_as_owner(&located.selector)?;
             let earlier = earlier_versions(&view, &note);
-            let anchoring = view.anchoring(&note.doc).filter(|anchoring| !anchoring.anchors.is_empty());
+            let anchoring = view.anchoring(&note.doc).map(Cow::into_owned);
             (note, earlier, anchoring)
         };
         check_shareable(&note)?;

@@ -1,16 +1,17 @@
 //! The notes about the files that an agent has opened, or that a prompt names.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::notes::{rank, text_of};
 use crate::code::anchoring::mentions;
-use crate::format::anchor::{ends_in, file_name};
+use crate::format::anchor::{Anchoring, ends_in, file_name};
 use crate::format::path::is_below;
 use crate::index::entry::{Anchored, Doc};
 use crate::recall::policy::Policy;
 use crate::recall::prompt::within_limit;
 use crate::recall::query::Query;
-use crate::recall::{Question, keep_first, newest_first};
+use crate::recall::{Question, newest_first};
 use crate::session::{Session, Views};
 
 const MAX_FILES: usize = 16;
@@ -107,8 +108,9 @@ fn about(views: &Views, wanted: &[Wanted], is_new: &dyn Fn(&Doc) -> bool, text_i
     let naming: Vec<Vec<Placed>> = wanted.iter().map(|file| naming(views, file, is_new)).collect();
     let anchored = anchored(views, wanted.iter().any(|file| file.inside.is_some() || !file.is_exact));
     let each = wanted.iter().zip(naming).map(|(file, naming)| {
-        let by_anchor = anchored.iter().filter_map(|(place, doc, paths)| {
-            Some((paths.iter().filter_map(|path| file.distance(path)).min()?, *place, *doc))
+        let by_anchor = anchored.iter().filter_map(|Tied { place, doc, anchoring, new_paths }| {
+            let paths = anchoring.anchors.iter().map(|anchor| &anchor.path).chain(new_paths);
+            Some((paths.filter_map(|path| file.distance(path)).min()?, *place, *doc))
         });
         let mut found: Vec<(usize, usize, &Doc)> = by_anchor.collect();
         found.extend(naming.iter().filter(|_| text_is_enough).map(|(place, doc)| (0, *place, doc)));
@@ -119,21 +121,27 @@ fn about(views: &Views, wanted: &[Wanted], is_new: &dyn Fn(&Doc) -> bool, text_i
     About { each: each.collect(), names: Vec::from_iter(wanted.iter().map(|file| file_name(&file.given))).join(" ") }
 }
 
-/// Each visible note that has anchors, with the paths that they lead to.
-fn anchored<'a>(views: &'a Views, is_needed: bool) -> Vec<(usize, &'a Doc, Vec<String>)> {
+/// A note that has anchors.
+struct Tied<'a> {
+    place: usize,
+    doc: &'a Doc,
+    anchoring: Cow<'a, Anchoring>,
+    new_paths: Vec<String>,
+}
+
+fn anchored<'a>(views: &'a Views, is_needed: bool) -> Vec<Tied<'a>> {
     let mut notes = Vec::new();
     for (place, (source, view)) in views.iter().enumerate().filter(|_| is_needed) {
         let docs =
             view.select(|facets, now| facets.anchored != Anchored::Not && source.audience.may_recall(facets, now));
-        notes.extend(docs.filter_map(|(doc, _)| Some((place, doc, view.known_anchoring(doc)?))));
+        let tied = |doc| Some(Tied { place, doc, anchoring: view.known_anchoring(doc)?, new_paths: Vec::new() });
+        notes.extend(docs.filter_map(|(doc, _)| tied(doc)));
     }
-    let count = notes.len();
-    keep_first(&mut notes, count, |a, b| newest_first(a.1, b.1).then(a.0.cmp(&b.0)));
-    let each = notes.into_iter().enumerate().map(|(age, (place, doc, anchoring))| match age < MAX_FOLLOWED {
-        true => (place, doc, views[place].1.paths_of(&anchoring)),
-        false => (place, doc, anchoring.anchors.iter().map(|anchor| anchor.path.clone()).collect()),
-    });
-    each.collect()
+    if notes.len() > MAX_FOLLOWED {
+        notes.select_nth_unstable_by(MAX_FOLLOWED, |a, b| newest_first(a.doc, b.doc).then(a.place.cmp(&b.place)));
+    }
+    notes.iter_mut().take(MAX_FOLLOWED).for_each(|it| it.new_paths = views[it.place].1.new_paths(&it.anchoring));
+    notes
 }
 
 /// The notes whose text names the file by some end of its path, and that have no anchor to say which file is meant.
