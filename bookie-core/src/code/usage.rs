@@ -54,6 +54,7 @@ impl Usage {
         let rest = line_of(after);
         let is_assigned = rest.starts_with(b"=") && !rest.starts_with(b"==") && !rest.starts_with(b"=>");
         let is_typed = rest.starts_with(b":") && !rest.starts_with(b"::");
+        let is_indented = before.starts_with([' ', '\t']);
         let is_method = is_signature(before, &words, after);
         let lead = words.iter().position(|word| !is_among(word, MODIFYING)).unwrap_or(words.len());
         let is_unpacked = words[..words.len().min(lead + 1)].iter().any(|word| is_among(word, DECLARING))
@@ -66,9 +67,12 @@ impl Usage {
             "#define" => Self::Definition,
             word if is_among(word, DEFINING) && looks_like_code => Self::Definition,
             _ if is_method => Self::Definition,
+            // A function's own variable is not what a note is about, and any other function may have one of that name.
+            "let" | "var" | "val" if is_indented => Self::Mention,
+            word if is_among(word, DECLARING) && looks_like_code && is_indented => Self::Unclear,
             word if is_among(word, DECLARING) && looks_like_code => Self::Variable,
             _ if before.is_empty() && (is_assigned || (is_typed && rest.contains(&b'='))) => Self::Variable,
-            _ if is_unpacked => Self::Unclear,
+            _ if is_unpacked && !is_indented => Self::Unclear,
             _ if before.trim().is_empty() && (is_assigned || rest.first().is_some_and(u8::is_ascii_alphabetic)) => {
                 Self::Unclear
             }
@@ -159,6 +163,7 @@ mod tests {
             "  total(a).then(() => {",
             "  cart.total(a);\n  total(b)\n",
             "const sum = total(a);",
+            "    let total = 3;",
             "log(1); // the function total (gone)",
             " * function total() {",
             "Each record total: a type and an id.",

@@ -140,7 +140,9 @@ impl View<'_> {
         let paths = files.iter().chain(carried).filter_map(|path| code.at_top(path)).collect();
         let mut fresh = code.anchoring(text, paths, &Vec::from_iter(before.iter().map(|file| &*file.path)));
         let has_handed_over = |path: &str| before.iter().any(|file| file.path == path && file.has_handed_over());
-        fresh.anchors.retain(|anchor| !anchor.names.is_empty() || !has_handed_over(&anchor.path));
+        fresh
+            .anchors
+            .retain(|anchor| anchor.names.iter().any(|name| name.is_defined) || !has_handed_over(&anchor.path));
         Some(fresh)
     }
 }

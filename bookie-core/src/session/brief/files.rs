@@ -129,6 +129,12 @@ struct Tied<'a> {
     new_paths: Vec<String>,
 }
 
+impl Tied<'_> {
+    fn first_path(&self) -> Option<&str> {
+        self.anchoring.anchors.first().map(|anchor| &*anchor.path)
+    }
+}
+
 fn anchored<'a>(views: &'a Views, is_needed: bool) -> Vec<Tied<'a>> {
     let mut notes = Vec::new();
     for (place, (source, view)) in views.iter().enumerate().filter(|_| is_needed) {
@@ -140,7 +146,10 @@ fn anchored<'a>(views: &'a Views, is_needed: bool) -> Vec<Tied<'a>> {
     if notes.len() > MAX_FOLLOWED {
         notes.select_nth_unstable_by(MAX_FOLLOWED, |a, b| newest_first(a.doc, b.doc).then(a.place.cmp(&b.place)));
     }
-    notes.iter_mut().take(MAX_FOLLOWED).for_each(|it| it.new_paths = views[it.place].1.new_paths(&it.anchoring));
+    let count = notes.len().min(MAX_FOLLOWED);
+    // By path, so that each folder is opened once.
+    notes[..count].sort_by(|a, b| a.first_path().cmp(&b.first_path()));
+    notes[..count].iter_mut().for_each(|it| it.new_paths = views[it.place].1.new_paths(&it.anchoring));
     notes
 }
 

@@ -18,11 +18,18 @@ impl Session {
     /// Each scope has a part of its own, so that a large vault or a busy folder cannot crowd the others out.
     pub(super) fn titles(&self, views: &Views, budget: usize, lists_titles: bool) -> [Section; 3] {
         [Scope::Folder, Scope::Global, Scope::Team]
-            .map(|scope| self.titles_in(scope, views, budget / MIN_LINE_BYTES, lists_titles))
+            .map(|scope| self.titles_in(scope, views, budget / MIN_LINE_BYTES, budget, lists_titles))
     }
 
-    /// Of the newest `most`. A team's part has what they pinned too, in full, and only that unless `lists_titles`.
-    pub(crate) fn titles_in(&self, scope: Scope, views: &Views, most: usize, lists_titles: bool) -> Section {
+    /// Of the newest `most`, less those that `budget` cannot hold. A team's part has what they pinned too, in full, and only that unless `lists_titles`.
+    pub(crate) fn titles_in(
+        &self,
+        scope: Scope,
+        views: &Views,
+        most: usize,
+        budget: usize,
+        lists_titles: bool,
+    ) -> Section {
         let part = match scope {
             Scope::Folder => BriefPart::Titles,
             Scope::Global => BriefPart::Global,
@@ -42,6 +49,14 @@ impl Session {
         let count = notes.len();
         keep_first(&mut notes, most, |a, b| {
             b.1.facets.is_pinned.cmp(&a.1.facets.is_pinned).then_with(|| newest_first(a.1, b.1)).then(a.0.cmp(&b.0))
+        });
+        // Each line costs a check of its anchors, so none is made that is sure to be cut.
+        let mut used = 0;
+        notes.retain(|(_, doc)| {
+            let fits = used <= budget;
+            let title = one_line(excerpt::prefix(&doc.entry.title, MAX_TITLE_BYTES));
+            used += MIN_LINE_BYTES + if doc.facets.is_pinned { 0 } else { title.len().saturating_sub(1) };
+            fits
         });
         let lines = notes.iter().rev().filter_map(|&(place, doc)| {
             let (source, view) = &views[place];

@@ -14,7 +14,7 @@ impl Session {
     /// The titles of the newest records that were not there at the last look. `recalled` has some of them in full.
     pub(super) fn arrivals(&self, views: &Views, conversation: &mut Conversation, recalled: &Section) -> Section {
         let uid = |line: &Line| line.record.as_ref().map(|(_, doc)| doc.entry.uid);
-        let mut section = self.titles_in(Scope::Team, views, NEWEST, true);
+        let mut section = self.titles_in(Scope::Team, views, NEWEST, usize::MAX, true);
         section.lines.retain(|line| uid(line).is_some_and(|uid| !conversation.team.contains(&uid)));
         conversation.team.extend(section.lines.iter().filter_map(uid));
         conversation.team.drain(..conversation.team.len().saturating_sub(MAX_REMEMBERED));
