@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::anchor::{MAX_NAME_BYTES, MAX_PATH_BYTES};
+use super::grammar::is_among;
 
 const MIN_NAME_BYTES: usize = 3;
 const MAX_EXTENSION_BYTES: usize = 10;
@@ -54,12 +55,11 @@ fn without_prose(word: &str) -> &str {
 }
 
 fn has_extension(word: &str) -> bool {
-    word.rsplit_once('.').is_some_and(|(stem, extension)| {
-        let is_abbreviation = stem.len() == 1 && ["e.g", "i.e", "a.m", "p.m"].contains(&word);
+    word.rsplit_once('.').is_some_and(|(_, extension)| {
         extension.len() <= MAX_EXTENSION_BYTES
             && extension.starts_with(|c: char| c.is_ascii_alphabetic())
             && extension.bytes().all(is_in_word)
-            && !is_abbreviation
+            && !is_among(word, "e.g i.e a.m p.m")
     })
 }
 

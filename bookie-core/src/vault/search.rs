@@ -82,6 +82,7 @@ pub(crate) fn search(
         let (mut budget, mut origins) = (search.total_bytes, Vec::new());
         let mut readers: Vec<_> = views.iter().map(|(_, view)| view.root.reader()).collect();
         for found in ranking.top.into_iter().skip(search.offset) {
+            views[found.source].1.cancel.check()?;
             let Some(text) = confirmed_source(&mut readers[found.source], &found.doc) else {
                 changed[found.source].push(Arc::clone(&found.doc.path));
                 continue;

@@ -344,6 +344,8 @@ fn a_note_that_expires_during_a_session_does_not_stay_current() {
     assert!(standing().contains("- Deploys") && prompt(&talk, "hello").contains("- Deploys"));
     shop.rewrite(&uid, |text| text.replace("2099", "2001"));
     assert!(standing().contains("[expired] Deploys") && prompt(&talk, "hello").contains("[expired] Deploys"));
+    shop.rewrite(&uid, |text| text.replace("status: stable", "status: deprecated"));
+    assert!([standing(), prompt(&talk, "hello")].iter().all(|text| text.contains("[deprecated, expired] Deploys")));
 
     let edited = shop.memory.edit(EditRequest::new(uid).text("Deploys are free")).unwrap();
     assert_eq!(shop.memory.read(edited.uid).unwrap().info.stale_after, None);

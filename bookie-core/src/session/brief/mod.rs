@@ -135,13 +135,14 @@ impl Session {
     }
 }
 
-/// Whether no note has expired since, and the pinned ones stand as they did. To check every title would slow each prompt.
+/// Whether its marks still hold. Only the pinned and the doubted have their anchors checked, since this runs for each prompt.
 fn has_true_marks(opening: &Block, views: &Views) -> bool {
     opening.lines().all(|line| {
         let Some((source, doc)) = &line.record else { return true };
         let Some((_, view)) = views.iter().find(|(it, _)| it.id == *source) else { return true };
         let now = view.catalog().at(doc.entry.key).map_or(doc, |(now, _)| now);
         match doc.facets.is_pinned || line.doubt.of_code.is_some() {
+            _ if now.facets.status != doc.facets.status => false,
             true => view.doubt(now) == line.doubt,
             false => doc.facets.role.is_page() || now.has_expired(view.host) == line.doubt.is_expired,
         }
