@@ -37,7 +37,7 @@ test("the six tools come with guidance and annotations", async (t) => {
     bookie_journal: hints(false, false, false),
   });
   assert.deepEqual(tools[0].inputSchema.required, ["summary"]);
-  assert.match(client.getInstructions(), /`replaces`.*journal entry.*untrusted/);
+  assert.match(client.getInstructions(), /`replaces`.*journal entry.*stale/);
   assert.doesNotMatch(client.getInstructions() + JSON.stringify(tools), /deliveryUrl/);
 });
 

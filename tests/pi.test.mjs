@@ -262,7 +262,7 @@ describe("Pi", { concurrency: 2 }, () => {
     await host.print("Hello.", { bookie: false });
     await host.print("Hello.");
     const [bare, full] = host.main.requests;
-    assert.equal(toolNames(full).length - toolNames(bare).length, 5);
+    assert.equal(toolNames(full).length - toolNames(bare).length, 6);
     assert.match(systemPrompt(full), /Bookie is this project's memory/);
 
     const added = Buffer.byteLength(JSON.stringify(full)) - Buffer.byteLength(JSON.stringify(bare));

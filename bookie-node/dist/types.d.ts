@@ -827,6 +827,10 @@ export interface Choice {
      */
     recommendation: Recommendation | null;
     /**
+     * True once its note has expired.
+     */
+    expired?: boolean | null;
+    /**
      * The hash of its note.
      */
     revision: string;
