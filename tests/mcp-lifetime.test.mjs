@@ -37,7 +37,7 @@ test("the client is told, unasked, when memory is turned on or off", async (t) =
   let changes = 0;
   client.setNotificationHandler(ToolListChangedNotificationSchema, () => changes++);
   for (const [enabled, tools] of [
-    [true, 5],
+    [true, 6],
     [false, 0],
   ]) {
     const before = changes;
