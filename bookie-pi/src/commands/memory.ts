@@ -64,10 +64,15 @@ async function answer({ ctx, memory }: Call): Promise<string | undefined> {
     choices.length === 1 ? choices[0] : await pick(ctx, "Answer which choice?", choices, (open) => open.question);
   if (!choice) return undefined;
   const { id, revision, question, options, recommendation } = choice;
-  const chosen = await pick(ctx, choice.expired ? `[expired] ${question}` : question, [...options, OWN_ANSWER, LATER], (option) => {
-    if (typeof option !== "string") return option === LATER ? "Later" : "Type my own answer";
-    return option === recommendation?.option ? `${option} (recommended: ${recommendation.reason})` : option;
-  });
+  const chosen = await pick(
+    ctx,
+    choice.expired ? `[expired] ${question}` : question,
+    [...options, OWN_ANSWER, LATER],
+    (option) => {
+      if (typeof option !== "string") return option === LATER ? "Later" : "Type my own answer";
+      return option === recommendation?.option ? `${option} (recommended: ${recommendation.reason})` : option;
+    },
+  );
   const text = chosen === OWN_ANSWER ? await ctx.ui.input(oneLine(question, 240)) : chosen;
   if (typeof text !== "string" || !text.trim()) return undefined;
   await memory.answer({ id, revision, text });
