@@ -1,8 +1,10 @@
 //! What anchors add to a brief, beside the same notes in a memory that has no code around it.
 
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::path::Path;
-use std::time::Duration;
-use std::{fs, thread};
+use std::thread;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Result, ensure};
 use bookie_core::{BriefRequest, Destination, Memory, MemoryOptions, SessionOptions};
@@ -70,6 +72,13 @@ pub fn print(noted: &Noted) -> Result<()> {
     row(("For a prompt", "(ACT-"), &by_name)?;
     row(("For a prompt with a path", "(ACT-"), &|round| BriefRequest::new(format!("Tidy {}", asked[round].path)))?;
     row(("With the titles, as at a session's start", "(ACT-"), &|round| by_name(round).titles(true))?;
+    let files: HashSet<_> = noted.subjects.iter().map(|subject| folder.join(&subject.path)).collect();
+    let after_edits = |round| {
+        let touch = |file| File::open(file).and_then(|file| file.set_modified(SystemTime::now()));
+        files.iter().try_for_each(touch).expect("the clone is writable");
+        by_name(round).titles(true)
+    };
+    row(("The same, after an edit of every file", "(ACT-"), &after_edits)?;
     for subject in &asked {
         let file = folder.join(&subject.path);
         fs::write(&file, fs::read_to_string(&file)?.replace(&subject.name, "other"))?;

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, Metadata};
 use foldhash::HashMap;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -15,7 +15,7 @@ use super::ignored::Ignored;
 use super::state::Glance;
 use crate::format::anchor::{Anchor, is_anchorable};
 use crate::format::path;
-use crate::store::root::{EntryKind, Root, Stat, open_any_file, read_opened};
+use crate::store::root::{EntryKind, Root, Stat, open_any_file, read_opened, was_settled_at};
 use crate::store::worktree::Worktree;
 
 /// Of a larger file, only that it exists is known.
@@ -104,6 +104,12 @@ impl Codebase {
         self.entry(path.trim_end_matches('/')).is_some()
     }
 
+    /// It follows links on the way, to save system calls, so it is only for a path that has passed a check before.
+    pub(super) fn settled_stamp(&self, path: &str) -> Option<u64> {
+        let metadata = Metadata::from_just_metadata(self.root.absolute(path).symlink_metadata().ok()?);
+        was_settled_at(self.opened_at, &metadata).then(|| Stat::of(&metadata).stamp)
+    }
+
     fn entry(&self, path: &str) -> Option<Stat> {
         let known = self.entries.borrow().get(path).copied();
         known.unwrap_or_else(|| {
@@ -168,9 +174,7 @@ impl Codebase {
     }
 
     fn ignored(&self) -> &Ignored {
-        self.ignored.get_or_init(|| {
-            Ignored::new(self.worktree.as_ref().map(|it| &*it.common), self.history().map(|it| &it.repository))
-        })
+        self.ignored.get_or_init(|| Ignored::new(self.worktree.as_ref(), || self.history().map(|it| &it.repository)))
     }
 
     /// Changes with a commit, a checkout and a `git add`.

@@ -28,14 +28,19 @@ pub(super) struct Ignored {
 }
 
 impl Ignored {
-    /// `common` is the repository's Git folder.
-    pub(super) fn new(common: Option<&Path>, repository: Option<&Repository>) -> Self {
-        let without_repository = || {
-            let mut config = Config::open_default().ok()?;
+    /// `repository` is slow to open, and is needed only for settings that depend on it.
+    pub(super) fn new<'a>(worktree: Option<&Worktree>, repository: impl FnOnce() -> Option<&'a Repository>) -> Self {
+        let common = worktree.map(|worktree| &*worktree.common);
+        let plain = Config::open_default().ok().and_then(|mut config| {
             common.into_iter().for_each(|git| drop(config.add_file(&git.join("config"), ConfigLevel::Local, true)));
-            Some(config)
-        };
-        let config = repository.and_then(|repository| repository.config().ok()).or_else(without_repository);
+            config.snapshot().ok()
+        });
+        let is_whole = plain.as_ref().and_then(|config| config.entries(None).ok()).is_some_and(|entries| {
+            let mut has_more = false;
+            let leads_on = |name: &[u8]| name.starts_with(b"includeif.") || name == b"extensions.worktreeconfig";
+            entries.for_each(|entry| has_more |= leads_on(entry.name_bytes())).is_ok() && !has_more
+        });
+        let config = (!is_whole).then(|| repository()?.config().ok()).flatten().or(plain);
         let users = config.as_ref().and_then(|config| config.get_path("core.excludesFile").ok()).or_else(users_default);
         let general = users.into_iter().flat_map(rules_at).chain(common.into_iter().flat_map(of_repository)).collect();
         let folds = config.is_some_and(|config| config.get_bool("core.ignoreCase") == Ok(true));

@@ -9,5 +9,6 @@ pub(crate) mod findings;
 mod history;
 mod ignored;
 mod moves;
+pub(crate) mod stamps;
 pub(crate) mod state;
 mod usage;

@@ -26,8 +26,9 @@ use crate::store::root::{EntryKind, ReadFailure, Root, Stat};
 use crate::store::walk::{self, Walk};
 use crate::store::{parallel, publish};
 
-/// Raise it with any change to what `code/findings.rs` stores.
+/// Raise these with any change to what `code/findings.rs` and `code/stamps.rs` store.
 const FINDINGS_FORMAT: &str = "anchors-v1";
+const STAMPS_FORMAT: &str = "stamps-v1";
 /// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
 const WORTH_STORING: usize = 16;
 /// How many files are read and cached between two looks at a deadline.
@@ -50,7 +51,7 @@ pub(crate) struct Index {
     pub manifest: Arc<Manifest>,
     pub pages: HashMap<PathKey, KeptPage>,
     cache: Cache,
-    findings_folder: PathBuf,
+    code_folders: [PathBuf; 2],
     is_loaded: bool,
     /// The cache may hold the text of a record that has been deleted or excluded.
     must_purge: bool,
@@ -62,14 +63,14 @@ pub(crate) struct Index {
 impl Index {
     /// `name` is the vault's in `caches`.
     pub(crate) fn new(manifest: Arc<Manifest>, caches: &Path, name: &str, merges_copies: bool) -> Self {
-        let [of_segments, of_vectors, findings_folder] = cache_folders(caches, name);
+        let [of_segments, of_vectors, code_folders @ ..] = cache_folders(caches, name);
         Self {
             catalog: Catalog::new(merges_copies),
             vectors: Vectors::new(of_vectors),
             strays: BTreeMap::new(),
             leftovers: Vec::new(),
             cache: Cache::new(of_segments, manifest.hash),
-            findings_folder,
+            code_folders,
             manifest,
             pages: HashMap::default(),
             is_loaded: false,
@@ -79,9 +80,9 @@ impl Index {
         }
     }
 
-    /// For what was found out about the records' anchors. A purge empties it.
-    pub(crate) fn findings_shelf(&self) -> Shelf {
-        Shelf::new(self.findings_folder.clone(), 0)
+    /// For the findings and the stamps of the records' anchors. A purge empties them.
+    pub(crate) fn code_shelves(&self) -> [Shelf; 2] {
+        self.code_folders.clone().map(|folder| Shelf::new(folder, 0))
     }
 
     /// Takes in every edit that ended before the call. Past `deadline` it fails, and the next call, in any process,
@@ -254,9 +255,9 @@ impl Index {
     }
 }
 
-/// Where a vault's segments, its vectors and its findings are.
-pub(crate) fn cache_folders(caches: &Path, name: &str) -> [PathBuf; 3] {
-    [cache::FORMAT, store::FORMAT, FINDINGS_FORMAT].map(|format| caches.join(format).join(name))
+/// Where a vault's segments, vectors, findings and stamps are.
+pub(crate) fn cache_folders(caches: &Path, name: &str) -> [PathBuf; 4] {
+    [cache::FORMAT, store::FORMAT, FINDINGS_FORMAT, STAMPS_FORMAT].map(|format| caches.join(format).join(name))
 }
 
 fn is_concept_name(path: &str) -> bool {

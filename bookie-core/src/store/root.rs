@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
@@ -263,11 +263,16 @@ pub(crate) fn stream(
     }
 }
 
+/// Whether any change after `time` gives the file another stamp.
+pub(crate) fn was_settled_at(time: SystemTime, metadata: &Metadata) -> bool {
+    time.duration_since(platform::inode(metadata).changed()).is_ok_and(|age| age > CLOCK_TICK)
+}
+
 pub(crate) fn read_opened(file: &File, metadata: &Metadata, max_bytes: usize) -> Result<Contents, ReadFailure> {
     if metadata.len() > max_bytes as u64 {
         return Err(ReadFailure::TooLarge(max_bytes));
     }
-    let is_settled = platform::inode(metadata).changed().elapsed().is_ok_and(|age| age > CLOCK_TICK);
+    let is_settled = was_settled_at(SystemTime::now(), metadata);
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     if file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? > max_bytes {
         return Err(ReadFailure::TooLarge(max_bytes));

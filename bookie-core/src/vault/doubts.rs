@@ -10,8 +10,10 @@ use super::search::body;
 use super::view::{View, confirmed_source};
 use crate::code::codebase::{Codebase, key};
 use crate::code::findings::Findings;
+use crate::code::stamps::Stamps;
 use crate::code::state::{AnchoredFile, Glance};
 use crate::format::anchor::{Anchor, Anchoring};
+use crate::format::path;
 use crate::index::entry::{Anchored, Doc, Target};
 
 /// The asker's worktree. Most calls never look at it, and so do not open it.
@@ -21,6 +23,7 @@ pub(crate) type LazyCodebase = Rc<LazyCell<Option<Codebase>, Box<dyn FnOnce() ->
 pub(super) struct Checking {
     code: LazyCodebase,
     findings: Findings,
+    stamps: Stamps,
 }
 
 /// Tells one doubt about a record from another, and holds no text. The default is none.
@@ -34,7 +37,9 @@ pub(crate) struct Doubt {
 impl View<'_> {
     /// Without this, no record has anchors.
     pub(crate) fn check_against(&mut self, code: &LazyCodebase) {
-        self.checking = Some(Checking { code: Rc::clone(code), findings: Findings::new(self.index.findings_shelf()) });
+        let [findings, stamps] = self.index.code_shelves();
+        self.checking =
+            Some(Checking { code: Rc::clone(code), findings: Findings::new(findings), stamps: Stamps::new(stamps) });
     }
 
     pub(crate) fn codebase(&self) -> Option<&Codebase> {
@@ -74,11 +79,39 @@ impl View<'_> {
         each.unwrap_or_default()
     }
 
-    /// Where those of its files that are missing went.
-    pub(crate) fn new_paths(&self, Anchoring { anchors, commit }: &Anchoring) -> Vec<String> {
-        let Some((code, findings)) = self.checked() else { return Vec::new() };
-        let missing = anchors.iter().filter(|anchor| !code.has_entry(&anchor.path));
-        missing.filter_map(|anchor| code.check(anchor, commit.as_deref(), findings).moved_to).collect()
+    /// Those of `paths` at which there is nothing. A folder that has not changed has lost no entry.
+    pub(crate) fn missing_paths<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Vec<&'p str> {
+        let mut missing = Vec::new();
+        let Some((code, Checking { stamps, .. })) = self.codebase().zip(self.checking.as_ref()) else { return missing };
+        let mut paths = Vec::from_iter(paths.map(|path| (path::split(path.trim_end_matches('/')).0, path)));
+        paths.sort_unstable();
+        for siblings in paths.chunk_by(|a, b| a.0 == b.0) {
+            let absent = || siblings.iter().map(|&(_, path)| path).filter(|path| !code.has_entry(path));
+            if !stamps.passes(code, siblings[0].0, siblings, || absent().next().is_none()) {
+                missing.extend(absent());
+            }
+        }
+        missing
+    }
+
+    /// Where the file of one of its anchors went.
+    pub(crate) fn new_path(&self, doc: &Doc, old: &str) -> Option<String> {
+        let (anchoring, (code, findings)) = (self.known_anchoring(doc)?, self.checked()?);
+        let anchor = anchoring.anchors.iter().find(|anchor| anchor.path == old)?;
+        code.check(anchor, anchoring.commit.as_deref(), findings).moved_to
+    }
+
+    /// As [`doubt`](Self::doubt), for one of many records: a file that bore it out and has not changed is not read.
+    pub(crate) fn doubt_in_list(&self, doc: &Doc) -> Doubt {
+        let holds = |anchor: &Anchor| {
+            self.codebase().zip(self.checking.as_ref()).is_none_or(|(code, Checking { stamps, .. })| {
+                stamps.passes(code, &anchor.path, anchor, || code.glance(anchor) == Glance::Holds)
+            })
+        };
+        match self.anchoring(doc).is_none_or(|anchoring| anchoring.anchors.iter().all(holds)) {
+            true => Doubt { is_expired: doc.has_expired(self.host), of_code: None },
+            false => self.doubt(doc),
+        }
     }
 
     pub(crate) fn doubt(&self, doc: &Doc) -> Doubt {

@@ -450,3 +450,43 @@ fn a_conversation_hears_of_a_change_to_a_file_that_had_moved() {
     shop.write("src/pay.ts", TAX);
     assert!(on(&session, EventKind::Edit, "src/pay.ts").contains("has lost `roundCents`"));
 }
+
+#[test]
+fn a_check_that_was_remembered_misses_no_later_edit_or_move() {
+    let shop = Shop::new();
+    shop.write("web/cart.ts", "export function addItem() {}\n");
+    shop.commit();
+    shop.save(NOTE);
+    shop.save(RememberRequest::new("Nobody may call addItem twice").files(["web/cart.ts"]));
+    let titles = || shop.session().brief(BriefRequest::new("").titles(true), &model()).unwrap().standing().to_owned();
+    // Only the check of a file that is two seconds old is remembered.
+    std::thread::sleep(std::time::Duration::from_millis(2_100));
+    assert!(!titles().contains('['), "{}", titles());
+    assert!(on(&shop.session(), EventKind::Read, "web/cart.ts").contains("addItem"));
+    assert!(snapshot(&shop.fx.outside("home")).iter().any(|(file, _)| file.to_string_lossy().ends_with(".stamps")));
+
+    rewrite(&shop.path("src/billing.ts"), |source| source.replace("roundCents", "roundPence"));
+    fs::rename(shop.path("web/cart.ts"), shop.path("src/basket.ts")).unwrap();
+    for mark in ["[changed: src/billing.ts has lost `roundCents`]", "[moved: web/cart.ts is now src/basket.ts]"] {
+        assert!(titles().contains(mark), "{mark} in {}", titles());
+    }
+    assert!(prompt(&shop.session(), "Tidy src/basket.ts").contains("addItem"));
+    assert!(on(&shop.session(), EventKind::Read, "src/basket.ts").contains("addItem"));
+}
+
+#[test]
+fn ignore_rules_count_whether_the_settings_name_them_outright_or_for_this_repository_alone() {
+    for is_conditional in [false, true] {
+        let shop = Shop::new();
+        let (rules, settings) = (shop.fx.outside("rules"), shop.fx.outside("settings"));
+        let excluding = format!("[core]\nexcludesFile = {}\n", rules.display());
+        fs::write(rules, "*.env\n").unwrap();
+        fs::write(&settings, &excluding).unwrap();
+        let including = format!("[includeIf \"gitdir:repo/\"]\npath = {}\n", settings.display());
+        shop.write("deploy.env", "REGION=eu");
+        let save = |text: &str| shop.memory.remember(RememberRequest::new(text).files(["deploy.env"]));
+        save("The region is set once").unwrap();
+        rewrite(&shop.path(".git/config"), |old| old + if is_conditional { &including } else { &excluding });
+        assert_eq!(code(save("The region is in Europe")), ErrorCode::InvalidInput);
+    }
+}

@@ -59,6 +59,20 @@ fn a_request_past_its_limits_is_refused() {
 }
 
 #[test]
+fn a_commits_text_is_marked_once_its_record_has_expired_or_is_deprecated() {
+    let fx = TestVault::filled();
+    fx.commit();
+    let session = fx.session(reading());
+    let request = json!({ "selectors": selectors(&[TASK]), "source": { "mode": "committed", "commit": fx.head() } });
+    let prepared = session.get("context_prepare", request);
+    let marks = |reply: &Value| json!([reply["references"][0]["expired"], reply["references"][0]["status"]]);
+    assert_eq!(marks(&prepared), json!([null, null]));
+    fx.set(TASK, "stale_after", "2001-01-01").unwrap();
+    fx.set(TASK, "status", "deprecated").unwrap();
+    assert_eq!(marks(&parsed(&read(&session, &prepared["bundleId"]))), json!([true, "deprecated"]));
+}
+
+#[test]
 fn a_commit_gives_its_old_body_under_todays_rules() {
     let fx = TestVault::filled();
     fx.append(TASK, "Black.\n");

@@ -1,11 +1,11 @@
 //! The notes about the files that an agent has opened, or that a prompt names.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::notes::{rank, text_of};
+use super::ties::Ties;
 use crate::code::anchoring::mentions;
-use crate::format::anchor::{Anchoring, ends_in, file_name};
+use crate::format::anchor::{ends_in, file_name};
 use crate::format::path::is_below;
 use crate::index::entry::{Anchored, Doc};
 use crate::recall::policy::Policy;
@@ -17,8 +17,6 @@ use crate::session::{Session, Views};
 const MAX_FILES: usize = 16;
 const MAX_NOTES_A_FILE: usize = 3;
 const MAX_NOTES_A_PROMPT: usize = 4;
-/// Following a move takes a look at each anchor, so only the newest notes get one.
-const MAX_FOLLOWED: usize = 1_000;
 
 /// A note, and its source's place among the views.
 pub(crate) type Placed = (usize, Doc);
@@ -105,52 +103,22 @@ impl Session {
 
 fn about(views: &Views, wanted: &[Wanted], is_new: &dyn Fn(&Doc) -> bool, text_is_enough: bool) -> About {
     // First, so that those of them which get their anchors from their text have them below.
-    let naming: Vec<Vec<Placed>> = wanted.iter().map(|file| naming(views, file, is_new)).collect();
-    let anchored = anchored(views, wanted.iter().any(|file| file.inside.is_some() || !file.is_exact));
+    let is_sought = |doc: &Doc| (text_is_enough || doc.facets.anchored == Anchored::ByText) && is_new(doc);
+    let naming: Vec<Vec<Placed>> = wanted.iter().map(|file| naming(views, file, &is_sought)).collect();
+    let is_needed = wanted.iter().any(|file| file.inside.is_some() || !file.is_exact);
+    let ties = Vec::from_iter(views.iter().filter(|_| is_needed).map(|(source, view)| Ties::of(source, view)));
     let each = wanted.iter().zip(naming).map(|(file, naming)| {
-        let by_anchor = anchored.iter().filter_map(|Tied { place, doc, anchoring, new_paths }| {
-            let paths = anchoring.anchors.iter().map(|anchor| &anchor.path).chain(new_paths);
-            Some((paths.filter_map(|path| file.distance(path)).min()?, *place, *doc))
+        let by_anchor = ties.iter().enumerate().flat_map(|(place, ties)| {
+            ties.notes_at(|path| file.distance(path)).map(move |(distance, doc)| (distance, place, doc))
         });
         let mut found: Vec<(usize, usize, &Doc)> = by_anchor.collect();
         found.extend(naming.iter().filter(|_| text_is_enough).map(|(place, doc)| (0, *place, doc)));
         found.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| newest_first(a.2, b.2)).then(a.1.cmp(&b.1)));
-        found.dedup_by_key(|(_, place, doc)| (*place, doc.entry.key));
+        let mut seen = foldhash::HashSet::default();
+        found.retain(|(_, place, doc)| seen.insert((*place, doc.entry.key)));
         found.into_iter().map(|(_, place, doc)| (place, doc.clone())).collect()
     });
     About { each: each.collect(), names: Vec::from_iter(wanted.iter().map(|file| file_name(&file.given))).join(" ") }
-}
-
-/// A note that has anchors.
-struct Tied<'a> {
-    place: usize,
-    doc: &'a Doc,
-    anchoring: Cow<'a, Anchoring>,
-    new_paths: Vec<String>,
-}
-
-impl Tied<'_> {
-    fn first_path(&self) -> Option<&str> {
-        self.anchoring.anchors.first().map(|anchor| &*anchor.path)
-    }
-}
-
-fn anchored<'a>(views: &'a Views, is_needed: bool) -> Vec<Tied<'a>> {
-    let mut notes = Vec::new();
-    for (place, (source, view)) in views.iter().enumerate().filter(|_| is_needed) {
-        let docs =
-            view.select(|facets, now| facets.anchored != Anchored::Not && source.audience.may_recall(facets, now));
-        let tied = |doc| Some(Tied { place, doc, anchoring: view.known_anchoring(doc)?, new_paths: Vec::new() });
-        notes.extend(docs.filter_map(|(doc, _)| tied(doc)));
-    }
-    if notes.len() > MAX_FOLLOWED {
-        notes.select_nth_unstable_by(MAX_FOLLOWED, |a, b| newest_first(a.doc, b.doc).then(a.place.cmp(&b.place)));
-    }
-    let count = notes.len().min(MAX_FOLLOWED);
-    // By path, so that each folder is opened once.
-    notes[..count].sort_by(|a, b| a.first_path().cmp(&b.first_path()));
-    notes[..count].iter_mut().for_each(|it| it.new_paths = views[it.place].1.new_paths(&it.anchoring));
-    notes
 }
 
 /// The notes whose text names the file by some end of its path, and that have no anchor to say which file is meant.

@@ -5,6 +5,7 @@ pub(super) mod layout;
 pub(super) mod notes;
 mod opening;
 mod page_lines;
+mod ties;
 mod titles;
 
 use std::path::PathBuf;

@@ -158,7 +158,17 @@ impl Session {
 
     /// Whose it is and how it stands. A folder's plain note has none, unless it is `beside_others`.
     pub(crate) fn marks(&self, source: SourceId, view: &View, doc: &Doc, beside_others: bool) -> Marks {
-        let doubt = view.doubt(doc);
+        self.marks_of(view.doubt(doc), source, view, doc, beside_others)
+    }
+
+    pub(super) fn marks_of(
+        &self,
+        doubt: Doubt,
+        source: SourceId,
+        view: &View,
+        doc: &Doc,
+        beside_others: bool,
+    ) -> Marks {
         let Facets { kind, state, status, .. } = &*doc.facets;
         let state = state.as_deref().filter(|state| kind.states().contains(state));
         let marks = [

@@ -63,7 +63,7 @@ impl Session {
             if doc.facets.is_pinned {
                 return text_of(view, doc).map(|text| self.pinned_line(source.id, view, doc, &text));
             }
-            let Marks { text: marks, doubt } = self.marks(source.id, view, doc, false);
+            let Marks { text: marks, doubt } = self.marks_of(view.doubt_in_list(doc), source.id, view, doc, false);
             let title = one_line(excerpt::prefix(&doc.entry.title, MAX_TITLE_BYTES));
             // The date lets a model weigh it against the folder's notes.
             let date = if scope == Scope::Folder { String::new() } else { format!("{} ", self.date_of(doc)) };

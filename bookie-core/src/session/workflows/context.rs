@@ -115,7 +115,7 @@ impl Session {
             }
             _ => return Err(Refusal::Incomplete.into()),
         };
-        let value = json!({ "status": "prepared", "bundleId": bundle.manifest.bundle_id, "references": references(&bundle.inputs) });
+        let value = json!({ "status": "prepared", "bundleId": bundle.manifest.bundle_id, "references": self.references(&bundle, &bundle.inputs) });
         let reply = bounded(value, provenance(&bundle))?;
         self.shared.state.lock().workflows.bundles.add(bundle.manifest);
         Ok(reply)
@@ -138,7 +138,8 @@ impl Session {
                 .map(|id| bundle.inputs.iter().find(|input| input.uid == *id).cloned().ok_or(Refusal::Missing))
                 .collect::<Result<_, _>>()?,
         };
-        let mut value = json!({ "untrusted": true, "status": "resolved", "references": references(&inputs) });
+        let mut value =
+            json!({ "untrusted": true, "status": "resolved", "references": self.references(&bundle, &inputs) });
         if arguments.action == Action::Read {
             let whole = inputs.iter().map(|input| input.text.as_str()).collect::<Vec<_>>().join("\n\n");
             let text = excerpt::prefix(&whole, max_bytes);
@@ -182,11 +183,24 @@ impl Session {
             (&bundle.manifest.vault_uid, &bundle.manifest.project_uid) == (&earlier.vault_uid, &earlier.project_uid);
         if is_same_scope { Ok(bundle) } else { Err(Refusal::Stale.into()) }
     }
-}
 
-fn references(inputs: &[Input]) -> Value {
-    let reference = |input: &Input| json!({ "path": input.path, "uid": input.uid, "sourceHash": input.source_hash, "byteLength": input.text.len(), "truncated": input.truncated });
-    inputs.iter().map(reference).collect()
+    /// A commit's text has no fields, so what speaks against a record today is said here.
+    fn references(&self, bundle: &Bundle, inputs: &[Input]) -> Value {
+        let reference = |input: &Input| {
+            let mut reference = json!({ "path": input.path, "uid": input.uid, "sourceHash": input.source_hash, "byteLength": input.text.len(), "truncated": input.truncated });
+            let Some(doc) = bundle.docs.iter().find(|doc| doc.entry.uid.to_string() == input.uid) else {
+                return reference;
+            };
+            if doc.has_expired(self.host()) {
+                reference["expired"] = json!(true);
+            }
+            if doc.facets.status == "deprecated" {
+                reference["status"] = json!(doc.facets.status);
+            }
+            reference
+        };
+        inputs.iter().map(reference).collect()
+    }
 }
 
 fn provenance(bundle: &Bundle) -> Provenance {
