@@ -421,12 +421,19 @@ BookieStatus bookie_memory_share_related(const BookieMemory *memory,
                                          const BookieCancelToken *cancel,
                                          char **out);
 
-// Brings notes in from a path. Importing twice adds nothing.
+// Brings notes in from a path. Importing again brings what has changed there.
 // `ImportRequest` in, `Imported` out.
 BookieStatus bookie_memory_import(const BookieMemory *memory,
                                   const char *request,
                                   const BookieCancelToken *cancel,
                                   char **out);
+
+// Brings in what agents and other tools keep about this project. A dry run lists it.
+// `ImportFoundRequest` in, `FoundImported` out.
+BookieStatus bookie_memory_import_found(const BookieMemory *memory,
+                                        const char *request,
+                                        const BookieCancelToken *cancel,
+                                        char **out);
 
 // Says what is wrong and how to mend it. A problem is a result, not a failure.
 // `DoctorRequest` in, `Checkup` out.

@@ -106,7 +106,9 @@ pub use session::workflows::producers::{PageRequest, ReferencePage, SyncProgress
 pub use session::workflows::reference::{ProducerFailure, ProducerResult};
 pub use session::workflows::steps::ResumeRequest;
 pub use session::{Permission, Session, SessionStatus};
-pub use transfer::import::{ImportRequest, ImportSource, Imported, Skipped};
+pub use transfer::import::{
+    FoundImported, ImportFoundRequest, ImportRequest, ImportSource, Importable, Imported, Skipped,
+};
 pub use transfer::link::{LinkRequest, Linked, ShareRelatedRequest};
 pub use transfer::unlink::{UnlinkRequest, Unlinked};
 pub use vault::add::{AddRequest, Added};

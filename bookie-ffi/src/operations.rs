@@ -486,7 +486,7 @@ pub unsafe extern "C" fn bookie_memory_share_related(
     unsafe { operate(memory, "shareRelated", Some(request), None, cancel, out) }
 }
 
-/// Brings notes in from a path. Importing twice adds nothing.
+/// Brings notes in from a path. Importing again brings what has changed there.
 /// `ImportRequest` in, `Imported` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_import(
@@ -497,6 +497,19 @@ pub unsafe extern "C" fn bookie_memory_import(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { operate(memory, "import", Some(request), None, cancel, out) }
+}
+
+/// Brings in what agents and other tools keep about this project. A dry run lists it.
+/// `ImportFoundRequest` in, `FoundImported` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_import_found(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "importFound", Some(request), None, cancel, out) }
 }
 
 /// Says what is wrong and how to mend it. A problem is a result, not a failure.

@@ -80,8 +80,10 @@ export declare abstract class MemoryOperations {
     related(options?: CallOptions): Promise<types.RelatedMemory | null>;
     /** Stores the owner's answer about that memory, and links on a yes. */
     shareRelated(request: types.ShareRelatedRequest, options?: CallOptions): Promise<types.RelatedMemory>;
-    /** Brings notes in from a path. Importing twice adds nothing. */
+    /** Brings notes in from a path. Importing again brings what has changed there. */
     import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported>;
+    /** Brings in what agents and other tools keep about this project. A dry run lists it. */
+    importFound(request?: types.ImportFoundRequest, options?: CallOptions): Promise<types.FoundImported>;
     /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
     doctor(request?: types.DoctorRequest, options?: CallOptions): Promise<types.Checkup>;
     /** Deletes all files of a memory that was opened by key. In C, the handle must still be freed. */

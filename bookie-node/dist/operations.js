@@ -161,9 +161,13 @@ class MemoryOperations {
     shareRelated(request, options) {
         return (0, call_js_1.call)(this.#native, "shareRelated", request, options);
     }
-    /** Brings notes in from a path. Importing twice adds nothing. */
+    /** Brings notes in from a path. Importing again brings what has changed there. */
     import(request, options) {
         return (0, call_js_1.call)(this.#native, "import", request, options);
+    }
+    /** Brings in what agents and other tools keep about this project. A dry run lists it. */
+    importFound(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "importFound", request, options);
     }
     /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
     doctor(request = {}, options) {

@@ -202,9 +202,14 @@ export abstract class MemoryOperations {
     return call(this.#native, "shareRelated", request, options);
   }
 
-  /** Brings notes in from a path. Importing twice adds nothing. */
+  /** Brings notes in from a path. Importing again brings what has changed there. */
   import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported> {
     return call(this.#native, "import", request, options);
+  }
+
+  /** Brings in what agents and other tools keep about this project. A dry run lists it. */
+  importFound(request: types.ImportFoundRequest = {}, options?: CallOptions): Promise<types.FoundImported> {
+    return call(this.#native, "importFound", request, options);
   }
 
   /** Says what is wrong and how to mend it. A problem is a result, not a failure. */

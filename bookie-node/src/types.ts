@@ -230,6 +230,10 @@ export type ErrorCode =
  */
 export type SecretPolicy = "reject-detected" | "allow-unchecked";
 /**
+ * What an import found at its path.
+ */
+export type ImportSource = "markdown" | "export" | "memory" | "pi-bookie" | "knowledge-graph";
+/**
  * Whether a record has a `verified` field. It is the writer's claim; Bookie does not check it.
  */
 export type Verification = "present" | "absent";
@@ -249,10 +253,6 @@ export type Standing = "current" | "corrected" | "superseded" | "forgotten";
  * The field that an excerpt is from.
  */
 export type MatchedField = "title" | "body";
-/**
- * What an import found at its path.
- */
-export type ImportSource = "markdown" | "export" | "memory" | "pi-bookie";
 /**
  * What linking a result did.
  */
@@ -1772,6 +1772,94 @@ export interface ForgetRequest {
   everywhere?: boolean;
 }
 /**
+ * What was found, and what came of it.
+ */
+export interface FoundImported {
+  /**
+   * Also what was left out.
+   */
+  found: Importable[];
+  /**
+   * For all of it together.
+   */
+  imported: Imported;
+}
+/**
+ * Something that can be imported.
+ */
+export interface Importable {
+  /**
+   * The absolute path of the file or the folder.
+   */
+  path: string;
+  /**
+   * What it is, in words for a person, such as `Cursor rule`.
+   */
+  what: string;
+  /**
+   * Why it is left out, if it is. An `import` of its path takes it all the same.
+   */
+  leftOut?: string | null;
+}
+/**
+ * What an import did, or in a dry run would do.
+ */
+export interface Imported {
+  /**
+   * What was at the path.
+   */
+  source: ImportSource;
+  /**
+   * How many notes and other records are new, corrected and forgotten ones included.
+   */
+  added: number;
+  /**
+   * How many notes were here already.
+   */
+  alreadyPresent: number;
+  /**
+   * How many notes and other records were changed, or have a new version, because the source has changed them.
+   */
+  updated?: number;
+  /**
+   * How many notes have left recall because the source no longer has them.
+   */
+  removed?: number;
+  /**
+   * How many journal entries are new.
+   */
+  journalEntries: number;
+  /**
+   * How many notes were forgotten here because the source had forgotten them.
+   */
+  forgotten: number;
+  /**
+   * How many notes were erased here because the source had erased them. That cannot be undone.
+   */
+  erased: number;
+  /**
+   * What was left out.
+   */
+  skipped: Skipped[];
+}
+/**
+ * Something that an import left out.
+ */
+export interface Skipped {
+  /**
+   * The absolute path of its file.
+   */
+  file: string;
+  /**
+   * The line, from 1, where one is at fault.
+   */
+  line: number | null;
+  /**
+   * Why, and what to do.
+   */
+  reason: string;
+}
+/**
  * A linked result that nobody has judged.
  */
 export interface Handoff {
@@ -1992,67 +2080,30 @@ export interface HostAbilities {
   name?: string | null;
 }
 /**
+ * How to look for what can be imported.
+ */
+export interface ImportFoundRequest {
+  /**
+   * Lists what is there and reports what would happen, and writes nothing.
+   */
+  dryRun?: boolean;
+  /**
+   * The folder that has the hosts' folders, such as `.claude`. Default: the user's home, or where a host's variable says.
+   */
+  userFolder?: string | null;
+}
+/**
  * What to import.
  */
 export interface ImportRequest {
   /**
-   * A Markdown file or folder, a JSONL export, another Bookie home or one memory in it, or pi-bookie's store.
+   * A Markdown file or folder, the MCP memory server's file, a JSONL export, another Bookie home or one memory in it, or pi-bookie's store.
    */
   path: string;
   /**
    * Reports what would happen, and writes nothing.
    */
   dryRun?: boolean;
-}
-/**
- * What an import did, or in a dry run would do.
- */
-export interface Imported {
-  /**
-   * What was at the path.
-   */
-  source: ImportSource;
-  /**
-   * How many notes and other records are new, corrected and forgotten ones included.
-   */
-  added: number;
-  /**
-   * How many notes were here already.
-   */
-  alreadyPresent: number;
-  /**
-   * How many journal entries are new.
-   */
-  journalEntries: number;
-  /**
-   * How many notes were forgotten here because the source had forgotten them.
-   */
-  forgotten: number;
-  /**
-   * How many notes were erased here because the source had erased them. That cannot be undone.
-   */
-  erased: number;
-  /**
-   * What was left out.
-   */
-  skipped: Skipped[];
-}
-/**
- * Something that an import left out.
- */
-export interface Skipped {
-  /**
-   * The absolute path of its file.
-   */
-  file: string;
-  /**
-   * The line, from 1, where one is at fault.
-   */
-  line: number | null;
-  /**
-   * Why, and what to do.
-   */
-  reason: string;
 }
 /**
  * Where to start a vault.

@@ -38,6 +38,7 @@ ON("memory.share", bookie_memory_share(slot->memory, request, cancel, out));
 ON("memory.related", bookie_memory_related(slot->memory, cancel, out));
 ON("memory.shareRelated", bookie_memory_share_related(slot->memory, request, cancel, out));
 ON("memory.import", bookie_memory_import(slot->memory, request, cancel, out));
+ON("memory.importFound", bookie_memory_import_found(slot->memory, request, cancel, out));
 ON("memory.doctor", bookie_memory_doctor(slot->memory, request, cancel, out));
 ON("memory.destroy", bookie_memory_destroy(slot->memory, cancel, out));
 ON("vault.search", bookie_vault_search(slot->vault, request, cancel, out));

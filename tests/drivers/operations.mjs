@@ -39,6 +39,7 @@ export const operations = {
   "memory.related": { writes: false, hasRequest: false, hasDestination: false },
   "memory.shareRelated": { writes: true, hasRequest: true, hasDestination: false },
   "memory.import": { writes: true, hasRequest: true, hasDestination: false },
+  "memory.importFound": { writes: true, hasRequest: true, hasDestination: false },
   "memory.doctor": { writes: true, hasRequest: true, hasDestination: false },
   "memory.destroy": { writes: true, hasRequest: false, hasDestination: false },
   "vault.search": { writes: false, hasRequest: true, hasDestination: false },

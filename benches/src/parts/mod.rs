@@ -2,6 +2,7 @@
 
 mod cold;
 mod export;
+mod import;
 mod meaning;
 mod memory;
 mod save;
@@ -25,6 +26,7 @@ pub enum Part {
     Export,
     Memory,
     Meaning,
+    Import,
 }
 
 impl Part {
@@ -35,6 +37,7 @@ impl Part {
             Self::Save => save::measure(fixture),
             Self::Validate => validate::measure(fixture),
             Self::Export => export::measure(fixture),
+            Self::Import => import::measure(fixture),
             Self::Memory => memory::measure(fixture),
             Self::Meaning => meaning::measure(fixture, model.context("the part `meaning` needs --model")?),
         }

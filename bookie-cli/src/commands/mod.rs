@@ -77,7 +77,7 @@ pub(crate) enum Command {
     Status(status::Status),
     /// Also find notes that say it in other words, with a model on this machine
     Meaning(meaning::Meaning),
-    /// Bring in notes from Markdown files, an export or another memory
+    /// Bring in notes from other agents, Markdown files or another memory, and keep them current
     Import(import::Import),
     /// List the memories in Bookie's home
     List(memories::List),

@@ -45,6 +45,9 @@ impl Setup {
             output.remark(&format!("\nThis project has a team's vault, in {}", super::team::how_to_attach(root)));
         }
         if !self.remove {
+            output.remark(
+                "\nTo bring in what your agents and this project already have, run `bookie import`. It asks first.",
+            );
             super::meaning::suggest(&memory, output);
         }
         let mut outcome = Ok(());

@@ -62,7 +62,8 @@ impl Sandbox {
         command.args(args).current_dir(self.path("project")).env("BOOKIE_HOME", self.path("home")).env("TZ", "UTC");
         // The hosts of whoever runs the tests must be neither seen nor changed.
         command.env("HOME", self.path("user")).env("USERPROFILE", self.path("user")).env("PATH", self.path("bin"));
-        for variable in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "XDG_CONFIG_HOME"] {
+        for variable in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR", "XDG_CONFIG_HOME"]
+        {
             command.env_remove(variable);
         }
         command

@@ -55,7 +55,7 @@ impl Codebase {
             }
         }
         let history = (!anchors.is_empty()).then(|| self.history()).flatten();
-        Anchoring { anchors, commit: history.and_then(|history| Some(history.head()?.to_string())) }
+        Anchoring { anchors, commit: history.and_then(|history| Some(history.head()?.to_string())), globs: Vec::new() }
     }
 
     fn only_file_ending_in(&self, end: &str) -> Option<String> {

@@ -47,7 +47,7 @@ pub(crate) struct Codebase {
 
 /// The files outside ignored folders, the shallowest first. Some may be ignored themselves.
 #[derive(Default)]
-pub(super) struct Listing {
+pub(crate) struct Listing {
     pub files: Vec<String>,
     pub is_cut: bool,
 }
@@ -139,7 +139,7 @@ impl Codebase {
         self.bytes(path).filter(|bytes| memchr::memchr(0, &bytes[..bytes.len().min(SNIFFED_BYTES)]).is_none())
     }
 
-    pub(super) fn listing(&self) -> &Listing {
+    pub(crate) fn listing(&self) -> &Listing {
         self.listing.get_or_init(|| {
             let (mut listing, mut waiting, mut seen) = (Listing::default(), VecDeque::from([String::new()]), 0);
             while let Some(folder) = waiting.pop_front() {

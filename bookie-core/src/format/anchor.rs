@@ -1,5 +1,6 @@
 //! Which of the project's files a note is about, as its frontmatter says.
 
+use gix_ignore::glob::wildmatch;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -12,6 +13,7 @@ pub(crate) const MAX_ANCHORS: usize = 32;
 pub(crate) const MAX_NAMES: usize = 24;
 pub(crate) const MAX_NAME_BYTES: usize = 80;
 pub(super) const MAX_PATH_BYTES: usize = 512;
+const MAX_STARS: usize = 8;
 
 /// A word or a quoted span of the note that its file had.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -56,11 +58,13 @@ pub(crate) struct Anchoring {
     pub anchors: Vec<Anchor>,
     /// What was checked out when they were made.
     pub commit: Option<String>,
+    /// Patterns for the paths of further files that call the note up. They have no state.
+    pub globs: Vec<String>,
 }
 
 impl Anchoring {
     /// The keys that it has under `bookie`.
-    pub(crate) const FIELDS: [&str; 2] = ["files", "commit"];
+    pub(crate) const FIELDS: [&str; 3] = ["files", "commit", "globs"];
 
     /// `None` for a record without `files`. Anyone may have written them, so what is no path in a project is left out.
     pub(crate) fn of(concept: &Concept) -> Option<Self> {
@@ -68,12 +72,14 @@ impl Anchoring {
         let files = files.as_array().map_or(std::slice::from_ref(files), Vec::as_slice);
         let anchors = files.iter().filter_map(|file| Anchor::parse(file, [concept.title(), concept.body()]));
         let commit = concept.bookie_text("commit").filter(|id| id.len() <= 64).map(str::to_owned);
-        Some(Self { anchors: anchors.take(MAX_ANCHORS).collect(), commit })
+        let globs = texts(concept.bookie_value("globs")).filter(|glob| is_glob(glob)).take(MAX_ANCHORS);
+        Some(Self { anchors: anchors.take(MAX_ANCHORS).collect(), commit, globs: globs.map(str::to_owned).collect() })
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, Value)> {
         let commit = self.commit.as_ref().filter(|_| !self.anchors.is_empty()).map(|id| ("commit", json!(id)));
-        [("files", self.anchors.iter().map(Anchor::to_value).collect())].into_iter().chain(commit)
+        let globs = (!self.globs.is_empty()).then(|| ("globs", json!(self.globs)));
+        [("files", self.anchors.iter().map(Anchor::to_value).collect())].into_iter().chain(commit).chain(globs)
     }
 }
 
@@ -84,6 +90,16 @@ pub(crate) fn is_anchorable(path: &str) -> bool {
         && path.strip_suffix('/').unwrap_or(path).split('/').all(is_plain)
         && !path.contains(|c: char| c.is_control() || matches!(c, '\\' | ':'))
         && secrets::find(path).is_none()
+}
+
+/// Matching takes longer with each star.
+pub(crate) fn is_glob(pattern: &str) -> bool {
+    is_anchorable(pattern) && pattern.matches('*').count() <= MAX_STARS
+}
+
+/// As in `.gitignore`, from the top of the project.
+pub(crate) fn glob_has(pattern: &str, path: &str) -> bool {
+    wildmatch(pattern.into(), path.into(), wildmatch::Mode::NO_MATCH_SLASH_LITERAL)
 }
 
 /// Whether `end` is `path`, or its last segments. Either may be a folder's.

@@ -33,7 +33,7 @@ diagnostic_codes! {
     VaultRoot = "VAULT-ROOT", "The vault root is not a readable folder.", "Check the path and its permissions.";
     VaultIo = "VAULT-IO", "The entry cannot be read safely.", "Replace it with a readable regular file, or exclude it in bookie.yaml.";
     VaultBounds = "VAULT-BOUNDS", "The vault is over a size limit.", "Exclude folders in bookie.yaml, or split the vault.";
-    ManifestMissing = "MANIFEST-MISSING", "The vault has no readable bookie.yaml.", "Check the path, or restore it from a backup. Only a new vault needs `bookie init`.";
+    ManifestMissing = "MANIFEST-MISSING", "The vault has no readable bookie.yaml.", "Check the path, or restore it from a backup. Only an empty folder needs `bookie init`. For an OKF bundle or other notes, run `bookie import FOLDER` without --vault.";
     ManifestSize = "MANIFEST-SIZE", "The manifest is over the size limit.", "Shorten it.";
     ManifestSyntax = "MANIFEST-SYNTAX", "The manifest is not supported YAML in UTF-8.", "Correct it at the place shown.";
     ManifestSchema = "MANIFEST-SCHEMA", "The manifest breaks the profile.", "Correct the field shown.";

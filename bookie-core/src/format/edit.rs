@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::concept::Concept;
-use super::yaml::{self, Change};
+use super::yaml::{self, Change, Mapping};
 
 /// One step of a path into the frontmatter.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -101,4 +101,23 @@ pub(crate) fn apply(concept: &Concept, edits: &[Edit], body: Option<&str>) -> Re
         })?;
     }
     Ok(concept.recompose(&text, body))
+}
+
+/// The edits that make `now` into `wanted`. Under `bookie` they go key by key.
+pub(crate) fn towards(now: &Mapping, wanted: &Mapping) -> Vec<Edit> {
+    fn below(above: &[&str], now: &Mapping, wanted: &Mapping) -> Vec<Edit> {
+        let path = |key: &str| Vec::from_iter(above.iter().chain([&key]).map(|&step| PathStep::from(step)));
+        let mut edits =
+            Vec::from_iter(now.keys().filter(|key| !wanted.contains_key(*key)).map(|key| Edit::remove(path(key))));
+        for (key, value) in wanted.iter().filter(|(key, value)| now.get(*key) != Some(value)) {
+            match (above, key.as_str(), now.get(key), value) {
+                ([], "bookie", Some(Value::Object(now)), Value::Object(wanted)) => {
+                    edits.extend(below(&[key], now, wanted))
+                }
+                _ => edits.push(Edit::set(path(key), value.clone())),
+            }
+        }
+        edits
+    }
+    below(&[], now, wanted)
 }

@@ -13,6 +13,7 @@ pub(crate) mod excerpt;
 pub(crate) mod expiry;
 pub(crate) mod fields;
 pub(crate) mod grammar;
+pub(crate) mod imported;
 pub(crate) mod jsonl;
 pub(crate) mod limits;
 pub(crate) mod links;

@@ -18,7 +18,7 @@ use super::shelf::Shelf;
 use crate::format::digest::Digest;
 
 /// Names the cache folder. Raise it with any change to the layout, the words, the stemmers or the secret rules.
-pub(crate) const FORMAT: &str = "v6";
+pub(crate) const FORMAT: &str = "v7";
 
 /// All of a file but the postings, which follow it.
 #[derive(Serialize, Deserialize)]
@@ -115,7 +115,7 @@ mod tests {
             code.chain(libraries).map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("use "));
         assert_eq!(
             (FORMAT, &Digest::of(lines.collect::<String>()).hex()[..16]),
-            ("v6", "67b807efd897a77c"),
+            ("v7", "67b807efd897a77c"),
             "A cache built under the old rules would be trusted. Raise FORMAT, and record the new pair here. \
              Keep FORMAT only if no text can get another term or another verdict."
         );

@@ -19,6 +19,9 @@ use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::host::Host;
 
+/// Parts the steps of a title. A colon would make a credential of "Password" and "Rotation2031".
+pub(crate) const TITLE_DASH: &str = " — ";
+
 /// Stands for a path. The cache holds no paths but those of Projects, because a private note's file name has words of its title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PathKey(#[serde(with = "serde_bytes")] [u8; 16]);
@@ -153,12 +156,17 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// `None` for a title that was cut from the start of the body, and so would only count those words again.
-    pub(super) fn own_title(&self, body: &str) -> Option<&str> {
-        let after_title = body.trim_start().strip_prefix(self.title.trim_end_matches('…'));
-        after_title
-            .is_none_or(|rest| rest.starts_with(|next: char| next.is_ascii_alphanumeric()))
-            .then_some(&self.title)
+    /// Less what was cut from the start of the body, which would only say those words again. That may be all of the
+    /// title, or what follows a dash, as in "Staging — The database is…".
+    pub(crate) fn own_title(&self, body: &str) -> Option<&str> {
+        let starts_body = |end: &str| {
+            let rest = body.trim_start().strip_prefix(end.trim_end_matches('…'));
+            rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphanumeric()))
+        };
+        let title = &*self.title;
+        let dash =
+            title.match_indices(TITLE_DASH).map(|(at, _)| at).find(|at| starts_body(&title[at + TITLE_DASH.len()..]));
+        (!starts_body(title)).then(|| &title[..dash.unwrap_or(title.len())])
     }
 }
 

@@ -26,8 +26,10 @@ use crate::store::root::{EntryKind, ReadFailure, Root, Stat};
 use crate::store::walk::{self, Walk};
 use crate::store::{parallel, publish};
 
+/// Raise this with any change to what an import makes of a file, or to its receipt.
+pub(crate) const RECEIPTS_FORMAT: &str = "imports-v1";
 /// Raise these with any change to what `code/findings.rs` and `code/stamps.rs` store.
-const FINDINGS_FORMAT: &str = "anchors-v1";
+const FINDINGS_FORMAT: &str = "anchors-v2";
 const STAMPS_FORMAT: &str = "stamps-v1";
 /// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
 const WORTH_STORING: usize = 16;
@@ -63,7 +65,7 @@ pub(crate) struct Index {
 impl Index {
     /// `name` is the vault's in `caches`.
     pub(crate) fn new(manifest: Arc<Manifest>, caches: &Path, name: &str, merges_copies: bool) -> Self {
-        let [of_segments, of_vectors, code_folders @ ..] = cache_folders(caches, name);
+        let [of_segments, of_vectors, code_folders @ .., _] = cache_folders(caches, name);
         Self {
             catalog: Catalog::new(merges_copies),
             vectors: Vectors::new(of_vectors),
@@ -255,9 +257,10 @@ impl Index {
     }
 }
 
-/// Where a vault's segments, vectors, findings and stamps are.
-pub(crate) fn cache_folders(caches: &Path, name: &str) -> [PathBuf; 4] {
-    [cache::FORMAT, store::FORMAT, FINDINGS_FORMAT, STAMPS_FORMAT].map(|format| caches.join(format).join(name))
+/// Where a vault's segments, vectors, findings, stamps and receipts of imports are.
+pub(crate) fn cache_folders(caches: &Path, name: &str) -> [PathBuf; 5] {
+    [cache::FORMAT, store::FORMAT, FINDINGS_FORMAT, STAMPS_FORMAT, RECEIPTS_FORMAT]
+        .map(|format| caches.join(format).join(name))
 }
 
 fn is_concept_name(path: &str) -> bool {

@@ -53,8 +53,12 @@ impl Standpoint {
     }
 
     /// `None` where there is no project, as in the user's home folder.
+    pub(crate) fn project(&self) -> Option<(PathBuf, Option<Worktree>)> {
+        self.top().filter(|(top, _)| is_project_folder(top))
+    }
+
     fn open(&self) -> Option<Codebase> {
-        let (top, worktree) = self.top().filter(|(top, _)| is_project_folder(top))?;
+        let (top, worktree) = self.project()?;
         let starts: Vec<&Path> = self.cwd.iter().chain(&self.folder).map(PathBuf::as_path).collect();
         let mut code = Codebase::open(&top, worktree, &starts)?;
         code.is_thorough = self.is_thorough;
@@ -132,7 +136,8 @@ impl View<'_> {
         // A text that names other files than before has replaced them.
         let is_replaced = |path: &str| !names(text, path) && old.is_some_and(|old| names(&text_of(old), path));
         before.retain(|file| mentions(text).next().is_none() || !is_replaced(&file.path));
-        if files.is_empty() && before.is_empty() && mentions(text).next().is_none() {
+        let globs = old.and_then(|old| old.doc.entry.anchoring.as_ref()).map(|it| it.globs.clone()).unwrap_or_default();
+        if files.is_empty() && before.is_empty() && globs.is_empty() && mentions(text).next().is_none() {
             return None;
         }
         let code = self.codebase()?;
@@ -143,7 +148,7 @@ impl View<'_> {
         fresh
             .anchors
             .retain(|anchor| anchor.names.iter().any(|name| name.is_defined) || !has_handed_over(&anchor.path));
-        Some(fresh)
+        Some(Anchoring { globs, ..fresh })
     }
 }
 

@@ -14,6 +14,7 @@ use super::quoting::{mentions, quotes_of};
 use super::survey::Survey;
 use crate::error::{During, Error, Result};
 use crate::format::concept::Concept;
+use crate::format::imported::ImportedFrom;
 use crate::format::record::RecordType;
 use crate::format::uid::Uid;
 use crate::format::yaml::Mapping;
@@ -168,6 +169,9 @@ fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened, ha
     };
     let mut frontmatter = record.frontmatter();
     mark_erased(&mut frontmatter, Note::key_of(concept).unwrap_or_default(), hashes);
+    if let Some((key, slot)) = ImportedFrom::of(concept).and_then(|from| from.once_erased()) {
+        frontmatter["bookie"][key] = slot;
+    }
     if let Some(class) = facets.saved_as {
         frontmatter["bookie"]["saved_as"] = json!(class);
     }

@@ -40,13 +40,8 @@ impl NewNote<'_> {
         identity.uid(vault_uid, attempt)
     }
 
-    /// The end of the UID is always in the name, so that the name depends on no other note.
     pub(crate) fn path(&self, uid: Uid, day: jiff::civil::Date) -> String {
-        let uid = uid.to_string().to_lowercase();
-        let day = day.to_string();
-        let slug = Some(path::slug(&self.note.title)).filter(|slug| !slug.is_empty() && secrets::find(slug).is_none());
-        let words = slug.as_deref().unwrap_or("note");
-        format!("{}/notes/{}/{day}-{words}-{}.md", path::split(PROJECT_PATH).0, &day[..7], &uid[uid.len() - 6..])
+        note_path(&self.note.title, uid, day)
     }
 
     pub(super) fn source(&self, uid: Uid, at: i64, generated_at: i64, conditions: &Conditions) -> String {
@@ -103,4 +98,13 @@ impl NewNote<'_> {
         }
         Concept::compose(&frontmatter, &format!("{}\n", note.body()))
     }
+}
+
+/// The end of the UID is always in the name, so that the name depends on no other note.
+pub(crate) fn note_path(title: &str, uid: Uid, day: jiff::civil::Date) -> String {
+    let uid = uid.to_string().to_lowercase();
+    let day = day.to_string();
+    let slug = Some(path::slug(title)).filter(|slug| !slug.is_empty() && secrets::find(slug).is_none());
+    let words = slug.as_deref().unwrap_or("note");
+    format!("{}/notes/{}/{day}-{words}-{}.md", path::split(PROJECT_PATH).0, &day[..7], &uid[uid.len() - 6..])
 }

@@ -281,7 +281,7 @@ pub(crate) fn host_name(given: &str) -> Option<String> {
     (!name.is_empty() && secrets::find(&name).is_none()).then_some(name)
 }
 
-pub(super) fn derived_title(summary: &str) -> String {
+pub(crate) fn derived_title(summary: &str) -> String {
     let first_line = summary.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or(summary);
     let heading = first_line.trim_start_matches('#').strip_prefix(' ');
     let line = one_line(heading.unwrap_or(first_line));

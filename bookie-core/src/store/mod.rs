@@ -1,5 +1,6 @@
 //! How do bytes get on and off the disk?
 
+pub(crate) mod batch;
 pub(crate) mod dangling;
 #[cfg(all(test, unix))]
 mod faults;

@@ -25,6 +25,18 @@ pub(crate) fn temporary_name() -> String {
     format!("{TEMPORARY_PREFIX}{}{TEMPORARY_SUFFIX}", uuid::Uuid::new_v4())
 }
 
+/// With its name.
+pub(super) fn create_temporary(folder: &Dir, is_private: bool) -> io::Result<(File, String)> {
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create_new(true);
+    if is_private {
+        platform::owner_only(&mut options);
+    }
+    let name = temporary_name();
+    Step::Create.begin()?;
+    Ok((folder.open_with(&name, &options)?.into_std(), name))
+}
+
 /// A temporary file beside its target. It is removed unless it is published.
 pub(crate) struct Staged {
     folder: Dir,
@@ -49,14 +61,7 @@ type Rename = fn(&Dir, &str, &str) -> io::Result<()>;
 
 impl Staged {
     pub(crate) fn create(folder: Dir, is_private: bool) -> io::Result<Self> {
-        let mut options = OpenOptions::new();
-        options.read(true).write(true).create_new(true);
-        if is_private {
-            platform::owner_only(&mut options);
-        }
-        let name = temporary_name();
-        Step::Create.begin()?;
-        let file = folder.open_with(&name, &options)?.into_std();
+        let (file, name) = create_temporary(&folder, is_private)?;
         Ok(Self { folder, temporary_name: Some(name), file, renamed: None })
     }
 

@@ -3,6 +3,8 @@
 use std::fs::File;
 use std::io::{self, Write};
 
+use cap_std::fs::Dir;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Step {
     MakeFolder,
@@ -40,6 +42,15 @@ pub(crate) fn write(mut file: &File, bytes: &[u8]) -> io::Result<()> {
 pub(crate) fn sync(file: &File) -> io::Result<()> {
     Step::Sync.begin()?;
     flush(file)
+}
+
+/// Syncs every file on the filesystem of `folder`, which must be [local](super::platform::is_local).
+pub(super) fn sync_filesystem(folder: &Dir) -> io::Result<()> {
+    Step::Sync.begin()?;
+    super::platform::sync_filesystem(folder)?;
+    #[cfg(all(test, unix))]
+    super::faults::disk::synced_files();
+    Ok(())
 }
 
 /// Every sync of a file or a folder goes through here, so that the tests' model of the disk knows of it.

@@ -73,7 +73,7 @@ impl View<'_> {
 
     pub(crate) fn files(&self, doc: &Doc) -> Vec<AnchoredFile> {
         let each = self.anchoring(doc).and_then(|anchoring| {
-            let (Anchoring { anchors, commit }, (code, findings)) = (&*anchoring, self.checked()?);
+            let (Anchoring { anchors, commit, .. }, (code, findings)) = (&*anchoring, self.checked()?);
             Some(anchors.iter().map(|anchor| code.check(anchor, commit.as_deref(), findings)).collect())
         });
         each.unwrap_or_default()

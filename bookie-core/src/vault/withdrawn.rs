@@ -101,7 +101,16 @@ impl View<'_> {
         });
         let notes = candidates.filter_map(|(doc, standing)| {
             let successor = self.visible_end(doc, standing, admits);
-            let is_only_outdated = successor.is_some() && standing != Standing::Forgotten && admits(&doc.facets);
+            // Its source has dropped it, and nobody has taken it back.
+            let ends_retired = || {
+                self.versions_from(doc, standing).last().is_some_and(|(end, standing)| {
+                    standing == Standing::Corrected
+                        && end.facets.state.as_deref() == Some("superseded")
+                        && admits(&end.facets)
+                })
+            };
+            let is_only_outdated =
+                (successor.is_some() || ends_retired()) && standing != Standing::Forgotten && admits(&doc.facets);
             (!is_only_outdated).then(|| (doc.clone(), successor.cloned()))
         });
         let mut notes: Vec<_> = notes.collect();

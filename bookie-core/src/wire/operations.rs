@@ -94,8 +94,10 @@ operations! {
     reads related() -> Option<RelatedMemory>;
     /// Stores the owner's answer about that memory, and links on a yes.
     writes share_related(request: ShareRelatedRequest) -> RelatedMemory;
-    /// Brings notes in from a path. Importing twice adds nothing.
+    /// Brings notes in from a path. Importing again brings what has changed there.
     writes import(request: ImportRequest) -> Imported;
+    /// Brings in what agents and other tools keep about this project. A dry run lists it.
+    writes import_found(request: ImportFoundRequest = {}) -> FoundImported;
     /// Says what is wrong and how to mend it. A problem is a result, not a failure.
     writes doctor(request: DoctorRequest = {}) -> Checkup;
     /// Deletes all files of a memory that was opened by key. In C, the handle must still be freed.

@@ -1,9 +1,13 @@
 //! Bringing notes in.
 
+mod discovery;
 mod exports;
+mod first_release;
+mod formats;
 mod homes;
 mod markdown;
 mod pi_bookie;
+mod updates;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,6 +15,7 @@ use std::path::{Path, PathBuf};
 use bookie_core::*;
 
 use crate::fixture::{TestMemory, snapshot};
+use crate::session_fixture::{model, reading};
 
 impl TestMemory {
     /// Writes a file outside the home.
@@ -35,9 +40,16 @@ impl TestMemory {
         assert_eq!(imported, foreseen);
         let home = files(&self.home());
         let again = self.memory.import(ImportRequest::new(path)).unwrap();
-        assert_eq!((again.added, again.journal_entries, again.forgotten), (0, 0, 0));
-        assert_eq!(again.already_present, imported.added + imported.already_present);
+        assert_eq!([again.added, again.updated, again.removed, again.journal_entries, again.forgotten], [0; 5]);
+        assert_eq!(again.already_present, imported.added + imported.updated + imported.already_present);
         assert!(files(&self.home()) == home, "the second import wrote");
+        // Without its receipt, it has to reach the same result from the notes.
+        let (memories, receipts) = (self.home().join("memories"), self.home().join("cache/imports-v1"));
+        if fs::remove_dir_all(receipts).is_ok() {
+            let stored = files(&memories);
+            assert_eq!(self.memory.import(ImportRequest::new(path)).unwrap(), again);
+            assert!(files(&memories) == stored, "an import without a receipt wrote");
+        }
         assert!(files(path) == source, "the source changed");
         if self.memory.vault_path().is_some() && !path.starts_with(self.home()) {
             self.assert_valid();
@@ -54,6 +66,23 @@ impl TestMemory {
         records
     }
 
+    /// The one recalled note that has these words.
+    fn note(&self, words: &str) -> WholeRecord {
+        let mut found = self.recalled().into_iter().filter(|note| note.body_text.contains(words));
+        found.next().filter(|_| found.next().is_none()).unwrap_or_else(|| panic!("{words:?} in {:#?}", self.texts()))
+    }
+
+    /// What a new session's model is told for this prompt, beside the titles.
+    fn told(&self, prompt: &str) -> String {
+        self.session(reading()).brief(prompt, &model()).unwrap().recalled().to_owned()
+    }
+
+    /// What it is told on opening this file of the project.
+    fn told_of(&self, file: &str) -> String {
+        let event = ConversationEvent::new(EventKind::Read).files([self.scratch.path().join("project").join(file)]);
+        self.session(reading()).observe(event, &model()).text().to_owned()
+    }
+
     fn texts(&self) -> Vec<String> {
         let mut texts: Vec<_> = self.recalled().iter().map(|record| record.body_text.trim().to_owned()).collect();
         texts.sort();
@@ -64,4 +93,9 @@ impl TestMemory {
 /// The name and line of each file that was skipped.
 fn skips(imported: &Imported) -> Vec<(&str, Option<usize>)> {
     imported.skipped.iter().map(|skipped| (skipped.file.rsplit('/').next().unwrap(), skipped.line)).collect()
+}
+
+/// How many notes were added, updated and removed.
+fn counts(imported: &Imported) -> [usize; 3] {
+    [imported.added, imported.updated, imported.removed]
 }

@@ -31,10 +31,11 @@ export async function importOffer(memory: Memory): Promise<string | undefined> {
 export async function runImport(memory: Memory, cwd: string, typed: string): Promise<string> {
   const imported = await (typed ? memory.import({ path: typedPath(cwd, typed) }) : fromPiBookie(memory, false));
   if (!imported) return "This folder has no memory of pi-bookie. /bookie import PATH takes other sources.";
-  const { added, alreadyPresent, journalEntries, forgotten, erased, skipped } = imported;
+  const { added, updated, removed, alreadyPresent, journalEntries, forgotten, erased, skipped } = imported;
   const more = skipped.length - MAX_SKIPPED_SHOWN;
   return [
     `Notes added: ${added}. Already here: ${alreadyPresent}. Journal entries added: ${journalEntries}. Forgotten as in the source: ${forgotten}. Erased: ${erased}.`,
+    ...(updated || removed ? [`Changed in the source: ${updated ?? 0}. Gone from the source: ${removed ?? 0}.`] : []),
     ...skipped
       .slice(0, MAX_SKIPPED_SHOWN)
       .map(({ file, line, reason }) => `Skipped ${onePath(file)}${line ? `:${line}` : ""}: ${oneLine(reason, 400)}`),

@@ -37,6 +37,13 @@ pub(crate) fn find_new(text: &str, stored: impl FnOnce() -> String) -> Option<Se
     find(text).or_else(|| stated::find_all(text).find(|secret| !stored.contains(&text[secret.bytes.clone()])))
 }
 
+/// All that [`find_new`] could find, in order.
+pub(crate) fn find_all_new(text: &str) -> Vec<Secret> {
+    let mut all = Vec::from_iter(find_all(text.as_bytes()).chain(stated::find_all(text)));
+    all.sort_by_key(|secret| secret.bytes.start);
+    all
+}
+
 fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
     signatures::find_all(text).chain(assignments::find_all(text))
 }

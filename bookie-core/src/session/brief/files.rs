@@ -17,6 +17,8 @@ use crate::session::{Session, Views};
 const MAX_FILES: usize = 16;
 const MAX_NOTES_A_FILE: usize = 3;
 const MAX_NOTES_A_PROMPT: usize = 4;
+/// A pattern counts as further off than the file itself, and as nearer than its folder.
+const BY_GLOB: usize = 1;
 
 /// A note, and its source's place among the views.
 pub(crate) type Placed = (usize, Doc);
@@ -109,7 +111,8 @@ fn about(views: &Views, wanted: &[Wanted], is_new: &dyn Fn(&Doc) -> bool, text_i
     let ties = Vec::from_iter(views.iter().filter(|_| is_needed).map(|(source, view)| Ties::of(source, view)));
     let each = wanted.iter().zip(naming).map(|(file, naming)| {
         let by_anchor = ties.iter().enumerate().flat_map(|(place, ties)| {
-            ties.notes_at(|path| file.distance(path)).map(move |(distance, doc)| (distance, place, doc))
+            let by_glob = file.inside.iter().flat_map(|path| ties.notes_fitting(path)).map(|doc| (BY_GLOB, doc));
+            ties.notes_at(|path| file.distance(path)).chain(by_glob).map(move |(distance, doc)| (distance, place, doc))
         });
         let mut found: Vec<(usize, usize, &Doc)> = by_anchor.collect();
         found.extend(naming.iter().filter(|_| text_is_enough).map(|(place, doc)| (0, *place, doc)));

@@ -144,7 +144,7 @@ impl Session {
     /// One dated line with the `kept` part of `text`, and the title unless the text starts with it.
     pub(super) fn note_line(&self, source: SourceId, doc: &Doc, marks: &Marks, text: &str, kept: Range<usize>) -> Line {
         let Marks { text: marks, doubt } = marks;
-        let title = one_line(excerpt::prefix(&doc.entry.title, 200));
+        let title = one_line(excerpt::prefix(doc.entry.own_title(text).unwrap_or_default(), 200));
         let title = match () {
             () if text.starts_with(title.trim_end_matches('…')) => String::new(),
             () if text.is_empty() => title,

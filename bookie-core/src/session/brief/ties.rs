@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use foldhash::HashMap;
 
+use crate::format::anchor::glob_has;
 use crate::guard::source::GrantedSource;
 use crate::index::entry::{Anchored, Doc};
 use crate::vault::view::View;
@@ -17,6 +18,7 @@ pub(super) struct Ties<'a> {
     /// Each path's number, and the time of its newest note.
     paths: HashMap<Cow<'a, str>, (usize, i64)>,
     notes: Vec<(usize, &'a Doc)>,
+    globs: Vec<(&'a str, &'a Doc)>,
 }
 
 impl<'a> Ties<'a> {
@@ -27,7 +29,10 @@ impl<'a> Ties<'a> {
             view.select(|facets, now| facets.anchored != Anchored::Not && source.audience.may_recall(facets, now));
         for (doc, _) in docs {
             match view.known_anchoring(doc) {
-                Some(Cow::Borrowed(own)) => own.anchors.iter().for_each(|it| ties.add(Cow::from(&it.path), doc)),
+                Some(Cow::Borrowed(own)) => {
+                    own.anchors.iter().for_each(|it| ties.add(Cow::from(&it.path), doc));
+                    ties.globs.extend(own.globs.iter().map(|glob| (&**glob, doc)));
+                }
                 Some(Cow::Owned(adopted)) => adopted.anchors.into_iter().for_each(|it| ties.add(it.path.into(), doc)),
                 None => {}
             }
@@ -48,6 +53,11 @@ impl<'a> Ties<'a> {
         let (number, newest) = self.paths.entry(path).or_insert((next, i64::MIN));
         *newest = doc.entry.at.max(*newest);
         self.notes.push((*number, doc));
+    }
+
+    /// The notes with a pattern that fits `path`.
+    pub(super) fn notes_fitting(&self, path: &str) -> impl Iterator<Item = &'a Doc> {
+        self.globs.iter().filter(|(glob, _)| glob_has(glob, path)).map(|&(_, doc)| doc)
     }
 
     /// The notes at the paths that have a `distance`, each with that.

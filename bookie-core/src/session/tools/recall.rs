@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::{Outcome, Reply};
 use crate::code::state::AnchoredFile;
+use crate::format::imported::ImportedFrom;
 use crate::format::record::RecordType;
 use crate::format::yaml::{joined, mapping};
 use crate::format::{excerpt, limits};
@@ -175,6 +176,9 @@ impl Session {
         let (field, text) = if is_memory { ("text", body.trim()) } else { ("sourceText", whole.as_str()) };
         let mut value =
             joined(json!({ "untrusted": true }), self.heading(source, &opened.doc, opened.standing, &files));
+        if let Some(from) = ImportedFrom::of(&opened.concept).filter(|_| is_memory) {
+            value["importedFrom"] = json!(excerpt::prefix(&from.place(), MAX_TITLE_BYTES));
+        }
         let shown = output::clip(
             text,
             MAX_READ_BYTES,

@@ -166,3 +166,12 @@ pub(crate) fn synced(file: &File) {
         state.synced.names.insert(id, children);
     });
 }
+
+/// The bytes of every file have just been synced.
+pub(crate) fn synced_files() {
+    STATE.with_borrow_mut(|state| {
+        let Some(state) = state else { return };
+        let files = state.now().live.0.into_values().filter(|(_, content)| *content != Content::Folder);
+        state.synced.bytes.extend(files);
+    });
+}

@@ -128,6 +128,36 @@ fn import() {
 }
 
 #[test]
+fn import_changed_files() {
+    fn import(world: &World) -> Result<()> {
+        of_folder(world, "main").import(ImportRequest::new(world.folder.join("main"))).map(drop)
+    }
+    LongOperation {
+        prepare: |world| {
+            let (memory, file) = (of_folder(world, "main"), world.folder.join("main/print.md"));
+            fs::write(&file, "- Ink is black\n- The sheets are A3\n- Doors are red\n- Fonts have serifs\n").unwrap();
+            import(world).unwrap();
+            memory.forget(&*memory.search("serifs").unwrap().results[0].info.uid).unwrap();
+            fs::remove_file(&file).unwrap();
+            let edited = "- Ink is black\n- The sheets are A2\n- Maps are folded\n- Fonts have serifs\n";
+            fs::write(file.with_file_name("paper.md"), edited).unwrap();
+        },
+        run: import,
+        memory: |world| of_folder(world, "main"),
+        earlier: |world| {
+            let notes = notes_of(&of_folder(world, "main")).concat();
+            assert!(notes.contains("Ink") && notes.contains("sheets") && !notes.contains("serifs"), "{notes}");
+        },
+        prove: |world| {
+            assert_holds(world, &of_folder(world, "main"), &["Ink is black", "Maps are folded", "The sheets are A2"])
+        },
+        erases: false,
+        may_lag: None,
+    }
+    .is_finished_by_a_second_run();
+}
+
+#[test]
 fn link() {
     let run = |world: &World| of_folder(world, "side").link(LinkRequest::new(world.folder.join("main"))).map(drop);
     let prove = |world: &World| {

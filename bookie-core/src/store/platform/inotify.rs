@@ -88,6 +88,6 @@ impl Drop for Watcher {
     }
 }
 
-fn is_local(path: &Path) -> bool {
+pub(crate) fn is_local(path: &Path) -> bool {
     rustix::fs::statfs(path).is_ok_and(|filesystem| LOCAL_FILESYSTEMS.contains(&(filesystem.f_type as u32)))
 }

@@ -10,7 +10,7 @@ mod watcher;
 use std::time::{Duration, SystemTime};
 
 pub(crate) use files::*;
-pub(crate) use watcher::Watcher;
+pub(crate) use watcher::{Watcher, is_local};
 
 pub(crate) struct Inode {
     /// Device and inode number.

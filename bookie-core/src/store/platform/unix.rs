@@ -69,6 +69,16 @@ pub(crate) fn sync_folder(folder: &Dir) -> io::Result<()> {
     step::flush(&folder.open(".")?.into_std())
 }
 
+#[cfg(target_os = "linux")]
+pub(crate) fn sync_filesystem(folder: &Dir) -> io::Result<()> {
+    Ok(rustix::fs::syncfs(folder.open(".")?)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn sync_filesystem(_: &Dir) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Fails with `AlreadyExists` instead of replacing `to`.
 pub(crate) fn rename_new(folder: &Dir, from: &str, to: &str) -> io::Result<()> {
     match renameat_with(folder, from, folder, to, RenameFlags::NOREPLACE) {

@@ -19,3 +19,8 @@ impl Watcher {
         match *self {}
     }
 }
+
+/// Only Linux is asked.
+pub(crate) fn is_local(_: &Path) -> bool {
+    false
+}

@@ -52,3 +52,7 @@ pub(crate) fn sync_folder(_: &Dir) -> io::Result<()> {
 pub(crate) fn rename_new(folder: &Dir, from: &str, to: &str) -> io::Result<()> {
     folder.hard_link(from, folder, to).and_then(|()| folder.remove_file(from))
 }
+
+pub(crate) fn sync_filesystem(_: &Dir) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

@@ -61,6 +61,16 @@ impl SourceControls {
         self.forgotten.contains(&uid)
     }
 
+    /// The records that a control names a replacement for.
+    pub(super) fn superseded(&self) -> impl Iterator<Item = Uid> {
+        self.rows.iter().filter(|row| row.disposition == Disposition::Superseded).filter_map(Control::concept_uid)
+    }
+
+    /// Rises with each forget and each restore.
+    pub(super) fn sequence(&self) -> u64 {
+        self.revision.sequence
+    }
+
     /// If `first` is forgotten, so is `second`.
     pub(super) fn extend_forget(&mut self, first: Uid, second: Uid) {
         if self.forgets(first) {

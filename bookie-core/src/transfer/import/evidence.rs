@@ -34,7 +34,8 @@ pub(super) fn check(record: &Incoming, haul: &Haul, here: &Here) -> Result<(), F
 impl Attachment {
     /// The digest is in its new name, so that it takes no other file's place.
     pub(super) fn of(record: &Incoming, haul: &Haul, here: &Here) -> Option<Self> {
-        let (from, digest) = (record.concept.text("resource")?, record.concept.bookie_text("sha256")?);
+        let concept = record.concept();
+        let (from, digest) = (concept.text("resource")?, concept.bookie_text("sha256")?);
         let folder = here.vault.as_ref().and_then(|(_, manifest)| manifest.evidence_roots.first());
         let to = format!("{}/{}/{}", folder.map_or(DEFAULT_FOLDER, String::as_str), &digest[..16], path::split(from).1);
         Some(Self { vault: haul.vault.clone()?, from: from.to_owned(), digest: Digest::from_hex(digest), to })

@@ -35,13 +35,12 @@ pub(super) fn read(file: &Path, cancel: &CancelToken) -> Result<Haul> {
         let line = line.map(|line| format!(":{line}")).unwrap_or_default();
         Error::input(format!("{}{line}: {reason}", file.display()))
     };
-    let text = files::text(file, files::MAX_SOURCE_BYTES).map_err(|fault| refusal(fault.line, &fault.reason))?;
     let (mut haul, mut has_records) = (Haul::new(ImportSource::Export), false);
-    cancel.start_stage(text.lines().count());
-    for (number, line) in (1..).zip(text.lines()) {
+    cancel.start_stage(files::lines(file)?.count());
+    for (number, line) in (1..).zip(files::lines(file)?) {
         cancel.next_file()?;
-        let (origin, line) =
-            (Origin { file: file.to_owned(), line: Some(number) }, line.trim_start_matches('\u{feff}'));
+        let line = &line.map_err(|fault| refusal(Some(number), &fault.reason))?;
+        let origin = Origin { file: file.to_owned(), line: Some(number) };
         match record_in(line) {
             Ok((path, concept)) => {
                 has_records = true;

@@ -1,5 +1,7 @@
 //! Lists and reads a source's files, and leaves no trace in it.
 
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use super::haul::Fault;
@@ -12,6 +14,9 @@ use crate::store::walk::Walk;
 const MAX_ENTRIES: usize = 500_000;
 pub(super) const MAX_SOURCE_BYTES: usize = 256 << 20;
 
+/// Whether to pass over a path and all below it.
+type Prunes<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
 /// What is below a folder, by paths that start with `/`.
 pub(super) struct Listing {
     markdown_bytes: u64,
@@ -21,7 +26,7 @@ pub(super) struct Listing {
 }
 
 impl Listing {
-    pub(super) fn of_source(root: &Path, prunes: fn(&str) -> bool, cancel: &CancelToken) -> Result<Self> {
+    pub(super) fn of_source(root: &Path, prunes: Prunes, cancel: &CancelToken) -> Result<Self> {
         let too_large = |limit, unit| Error::too_large(&root.display().to_string(), limit, unit);
         match Self::new(root, prunes, MAX_ENTRIES, cancel) {
             Err(error) if error.code() == ErrorCode::TooLarge => Err(too_large(MAX_ENTRIES, "files and folders")),
@@ -32,10 +37,10 @@ impl Listing {
         }
     }
 
-    pub(super) fn new(root: &Path, prunes: fn(&str) -> bool, max_entries: usize, cancel: &CancelToken) -> Result<Self> {
+    pub(super) fn new(root: &Path, prunes: Prunes, max_entries: usize, cancel: &CancelToken) -> Result<Self> {
         let mut listing = Self { markdown_bytes: 0, files: Vec::new(), refused: Vec::new() };
         let opened = Root::open(root, true).during("open", root)?;
-        let mut entries = Walk { root: &opened, max_entries, cancel, prunes: &prunes }.all()?;
+        let mut entries = Walk { root: &opened, max_entries, cancel, prunes }.all()?;
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         for (path, stat) in entries {
             match stat {
@@ -61,7 +66,7 @@ pub(super) fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool
 }
 
 pub(super) fn is_markdown(path: impl AsRef<Path>) -> bool {
-    has_extension(path, &["md", "markdown"])
+    has_extension(path, &["md", "markdown", "mdc"])
 }
 
 pub(super) fn bytes(file: &Path, max_bytes: usize) -> Result<Vec<u8>, ReadFailure> {
@@ -70,13 +75,30 @@ pub(super) fn bytes(file: &Path, max_bytes: usize) -> Result<Vec<u8>, ReadFailur
 
 /// Without a byte order mark, and with `\n` for every line end.
 pub(super) fn text(file: &Path, max_bytes: usize) -> Result<String, Fault> {
+    decoded(bytes(file, max_bytes)?)
+}
+
+/// As [`text`].
+pub(super) fn decoded(bytes: Vec<u8>) -> Result<String, Fault> {
     const ADVICE: &str = "it is not UTF-8 text; save it as UTF-8";
-    let text = markdown_text(bytes(file, max_bytes)?, "", max_bytes)
-        .map_err(|finding| Fault { reason: ADVICE.into(), ..(*finding).into() })?;
+    let text =
+        markdown_text(bytes, "", usize::MAX).map_err(|finding| Fault { reason: ADVICE.into(), ..(*finding).into() })?;
     match text.find('\0') {
         Some(at) => Err(Fault::new(ADVICE).at(&text, at)),
+        None if !text.starts_with('\u{feff}') && !text.contains('\r') => Ok(text),
         None => Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")),
     }
+}
+
+/// The lines of the file's [`text`], without holding all of it.
+pub(super) fn lines(file: &Path) -> Result<impl Iterator<Item = Result<String, Fault>>> {
+    let pieces = BufReader::new(File::open(file).during("read", file)?).split(b'\n');
+    let mut has_failed = false;
+    let pieces = pieces.take_while(move |piece| !std::mem::replace(&mut has_failed, piece.is_err()));
+    Ok(pieces.flat_map(|piece| match piece.map_err(|cause| ReadFailure::from(cause).into()).and_then(decoded) {
+        Ok(text) => text.trim_end_matches('\n').split('\n').map(|line| Ok(line.to_owned())).collect(),
+        Err(fault) => vec![Err(fault)],
+    }))
 }
 
 /// A small state file. `Null` when it is missing or damaged.

@@ -8,7 +8,7 @@ use super::pages::SourcePage;
 use super::sessions::SourceLog;
 use super::{ImportSource, Skipped};
 use crate::error::{Error, Result};
-use crate::format::concept::{Concept, plain_text};
+use crate::format::concept::{Concept, Rules, plain_text};
 use crate::format::diagnostic::Diagnostic;
 use crate::format::record::RecordType;
 use crate::format::secrets::{self, Secret};
@@ -16,7 +16,9 @@ use crate::format::sensitivity::Sensitivity;
 use crate::memory::home::PROJECT_PATH;
 use crate::store::root::ReadFailure;
 
-const MAX_RECORDS: usize = 200_000;
+pub(super) const MAX_RECORDS: usize = 200_000;
+pub(super) const UNKNOWN_CLASS: &str =
+    "it was taken as private, which no search shows, because its class is none of public, internal, local and private";
 
 /// Why something is left out.
 pub(super) struct Fault {
@@ -97,10 +99,19 @@ impl Origin {
 /// A valid record without a secret.
 pub(super) struct Incoming {
     pub origin: Origin,
-    pub concept: Concept,
+    /// Parsed, it would take several times the memory.
+    pub source: Box<str>,
+    /// Whether it can be written as it is, wherever the other records go.
+    pub is_ready: bool,
     /// Its path is the one that the source's other records know it by.
     pub outline: Outline,
     pub wanted_path: String,
+}
+
+impl Incoming {
+    pub(super) fn concept(&self) -> Concept {
+        Concept::parse(self.source.as_bytes().to_vec(), "", Rules::LENIENT).expect("it was parsed before")
+    }
 }
 
 pub(super) struct Haul {
@@ -153,7 +164,8 @@ impl Haul {
                 return Ok(());
             }
         };
-        if self.excluded_classes.iter().any(|class| concept.class() == Some(class)) {
+        let is_excluded = self.excluded_classes.iter().any(|class| concept.class() == Some(class));
+        if is_excluded {
             outline.class = Sensitivity::Private;
         }
         if let Some(page) = SourcePage::of(&origin, &outline, &concept) {
@@ -161,7 +173,21 @@ impl Haul {
         } else if let Err(fault) = Fault::unless_clean(concept.secret(), concept.source()) {
             self.skipped.push(origin.skipped(fault));
         } else if outline.kind != RecordType::Project || path != PROJECT_PATH {
-            self.records.push(Incoming { origin, concept, outline, wanted_path });
+            // A merge that is refused for what it skips would otherwise never go through.
+            if concept.class() != Some(outline.class.as_str())
+                && outline.class == Sensitivity::Private
+                && !is_excluded
+                && !self.is_final
+            {
+                self.skipped.push(origin.because(UNKNOWN_CLASS));
+            }
+            let is_ready = concept.class() == Some(outline.class.as_str())
+                && concept.bookie_text("project") == Some(PROJECT_PATH)
+                && ["relations", "supports", "saved_as"].iter().all(|key| concept.bookie_value(key).is_none())
+                && self.vault_uid.as_ref().is_none_or(|uid| concept.saved_as(uid).is_none())
+                && concept.tidying().is_empty()
+                && concept.strict_fault("").is_none();
+            self.records.push(Incoming { origin, source: concept.source().into(), is_ready, outline, wanted_path });
         } else if !["", "# Workspace memory"].contains(&plain_text(concept.body()).as_str()) {
             self.skipped.push(origin.because("a memory keeps its own Project record; save this text as a note"));
         }

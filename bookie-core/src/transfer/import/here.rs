@@ -12,6 +12,7 @@ use super::outline::Outline;
 use super::pages::SourcePage;
 use super::stored;
 use crate::error::Result;
+use crate::format::digest::Digest;
 use crate::format::limits;
 use crate::format::manifest::Manifest;
 use crate::format::uid::Uid;
@@ -43,7 +44,7 @@ impl Here {
         let manifest = stored::manifest_of(root)?;
         let mut here = Self { controls: SourceControls::read(root, &manifest.vault_uid)?, ..Self::default() };
         here.controls.history = History::read(folder)?;
-        let listing = Listing::new(root, lock::is_transient, limits::ENTRIES, cancel)?;
+        let listing = Listing::new(root, &lock::is_transient, limits::ENTRIES, cancel)?;
         here.paths.extend(listing.refused.iter().map(|(path, _)| path.to_lowercase()));
         cancel.start_stage(listing.files.len());
         for path in &listing.files {
@@ -66,6 +67,11 @@ impl Here {
             here.by_path.insert(record.path.clone(), at);
         }
         Ok(Self { folder: Some(folder.to_owned()), vault: Some((root.to_owned(), manifest)), ..here })
+    }
+
+    /// Whether the last import that found this record the same on both sides saw this fingerprint.
+    pub(super) fn was_level_at(&self, uid: Uid, fingerprint: Digest) -> bool {
+        self.controls.history.records.get(&uid.to_string()) == Some(&fingerprint.hex())
     }
 
     pub(super) fn with_uid(&self, uid: Uid) -> Option<&Outline> {

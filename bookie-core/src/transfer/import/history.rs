@@ -25,6 +25,9 @@ pub(super) struct History {
     pub forgets: BTreeMap<String, Revision>,
     /// Hashes of lines of the journal and of `MEMORY.md`.
     pub lines: BTreeSet<String>,
+    /// The fingerprint that each record which can be amended had on both sides. While it has that here, it follows its source.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub records: BTreeMap<String, String>,
 }
 
 impl History {
@@ -33,14 +36,19 @@ impl History {
         Ok(state_file::read(memory_folder, FILE)?.unwrap_or_default())
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.forgets.is_empty() && self.lines.is_empty() && self.records.is_empty()
+    }
+
     /// Call this only once what it lists is on disk.
     pub(super) fn append(&self, lock: &WriteLock, memory_folder: &Path) -> Result<()> {
-        if self.forgets.is_empty() && self.lines.is_empty() {
+        if self.is_empty() {
             return Ok(());
         }
         let mut all = Self::read(memory_folder)?;
         all.forgets.extend(self.forgets.clone());
         all.lines.extend(self.lines.iter().cloned());
+        all.records.extend(self.records.clone());
         state_file::write(lock, memory_folder, FILE, &all)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{files, pi_store};
+use super::{ImportSource, documents, files, pi_store};
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::path::MANIFEST;
 use crate::memory::home::Place;
@@ -13,10 +13,11 @@ use crate::memory::owner::Owner;
 use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
 
 const MAX_LISTED: usize = 20;
+const MAX_SNIFFED_BYTES: u64 = 1 << 20;
 
 /// Each holds a real path.
 pub(super) enum Source {
-    Markdown(PathBuf),
+    Documents(PathBuf, ImportSource),
     Export(PathBuf),
     /// A memory's folder in a home.
     Memory(PathBuf),
@@ -54,24 +55,30 @@ pub(super) fn source_at(path: &Path, owner: &Owner) -> Result<Source> {
     }
     let memories = memories_in(&if path.ends_with("memories") { path.clone() } else { path.join("memories") })?;
     if memories.is_empty() {
-        return Ok(Source::Markdown(path));
+        return Ok(Source::Documents(path, ImportSource::Markdown));
     }
     counterpart(&path, &memories, owner).map(Source::Memory)
 }
 
 fn file_source(file: PathBuf) -> Result<Source> {
     if file.is_file() && files::is_markdown(&file) {
-        return Ok(Source::Markdown(file));
+        return Ok(Source::Documents(file, ImportSource::Markdown));
     }
     let mut start = Vec::new();
     if file.is_file() {
-        std::fs::File::open(&file).and_then(|opened| opened.take(64).read_to_end(&mut start)).during("read", &file)?;
-        let is_json = String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim_start().starts_with("{\"");
-        if is_json || files::has_extension(&file, &["jsonl", "ndjson"]) {
+        let opened = std::fs::File::open(&file);
+        opened.and_then(|opened| opened.take(MAX_SNIFFED_BYTES).read_to_end(&mut start)).during("read", &file)?;
+        let start = String::from_utf8_lossy(&start);
+        let first = start.trim_start_matches('\u{feff}').trim_start().lines().next();
+        // The server leaves an empty file once it has forgotten everything.
+        if first.map_or(files::name(&file).starts_with("memory.json"), documents::starts_graph) {
+            return Ok(Source::Documents(file, ImportSource::KnowledgeGraph));
+        }
+        if first.is_some_and(|line| line.starts_with("{\"")) || files::has_extension(&file, &["jsonl", "ndjson"]) {
             return Ok(Source::Export(file));
         }
         if file.extension().is_none() || files::has_extension(&file, &["txt"]) {
-            return Ok(Source::Markdown(file));
+            return Ok(Source::Documents(file, ImportSource::Markdown));
         }
     }
     Err(Error::input(format!("{} is not a Markdown file, a JSONL export or a folder", file.display())))

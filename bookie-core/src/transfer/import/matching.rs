@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::haul::{Haul, Incoming};
 use super::here::Here;
 use super::outline::{Outline, narrowness};
-use super::{ImportSource, Skipped, evidence};
+use super::{Skipped, evidence};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::format::digest::Digest;
@@ -35,11 +35,11 @@ impl<'a> Place<'a> {
     }
 }
 
-pub(super) struct Matches<'a> {
-    haul: &'a Haul,
+pub(super) struct Matches<'source: 'a, 'a> {
+    haul: &'source Haul,
     here: &'a Here,
     /// A correction comes after what it corrects.
-    pub placed: Vec<(&'a Incoming, Place<'a>)>,
+    pub placed: Vec<(&'source Incoming, Place<'a>)>,
     placed_by_uid: HashMap<Uid, usize>,
     source_paths: HashMap<&'a str, Uid>,
     /// The notes here that no record of the source stands for yet.
@@ -55,8 +55,8 @@ pub(super) struct Matches<'a> {
     pub skipped: Vec<Skipped>,
 }
 
-impl<'a> Matches<'a> {
-    pub(super) fn new(haul: &'a Haul, here: &'a Here, cancel: &CancelToken) -> Result<Self> {
+impl<'source, 'a> Matches<'source, 'a> {
+    pub(super) fn new(haul: &'source Haul, here: &'a Here, cancel: &CancelToken) -> Result<Self> {
         let outlines = || haul.records.iter().map(|record| &record.outline);
         let source_uids: HashSet<Uid> = outlines().map(|outline| outline.uid).collect();
         let erased_there: HashSet<u64> =
@@ -88,15 +88,7 @@ impl<'a> Matches<'a> {
             cancel.check()?;
             let theirs = &record.outline;
             if let Some(&at) = matches.placed_by_uid.get(&theirs.uid) {
-                let first = matches.placed[at].0;
-                let differs_in = |key| first.concept.frontmatter.get(key) != record.concept.frontmatter.get(key);
-                if haul.source == ImportSource::Markdown
-                    && ["tags", "description", "properties"].into_iter().any(differs_in)
-                {
-                    let reason =
-                        "another file has the same title and text, and other fields; give this one its own title";
-                    matches.skipped.push(record.origin.because(reason));
-                } else if first.outline.fingerprint == theirs.fingerprint || haul.source == ImportSource::Markdown {
+                if matches.placed[at].0.outline.fingerprint == theirs.fingerprint {
                     matches.repeated += 1;
                 } else {
                     matches.skipped.push(record.origin.because("another record of the source has its UID"));
@@ -126,7 +118,7 @@ impl<'a> Matches<'a> {
         Ok(matches)
     }
 
-    fn settle(&mut self, record: &'a Incoming, place: Place<'a>) {
+    fn settle(&mut self, record: &'source Incoming, place: Place<'a>) {
         if record.outline.is_erased && place.is_new {
             self.new_tombstones.insert(place.uid);
         } else if record.outline.is_erased && !place.outline.is_erased {
@@ -139,7 +131,7 @@ impl<'a> Matches<'a> {
     }
 
     /// Oldest first, whatever the clocks said about a correction. Of two with one UID, the narrower class counts.
-    fn in_order(&self) -> Vec<&'a Incoming> {
+    fn in_order(&self) -> Vec<&'source Incoming> {
         let mut by_age: Vec<&Incoming> = self.haul.records.iter().collect();
         by_age.sort_by_key(|record| (std::cmp::Reverse(narrowness(record.outline.class)), record.outline.generated_at));
         let by_uid: HashMap<Uid, usize> =
@@ -159,10 +151,10 @@ impl<'a> Matches<'a> {
     /// The same note, saved on both sides.
     fn claim_twin(&mut self, theirs: &Outline) -> Option<&'a Outline> {
         let corrected = theirs.correction().and_then(|edge| self.target_of(edge)).map(|place| place.uid);
-        let (here, is_markdown) = (self.here, self.haul.source == ImportSource::Markdown);
+        let here = self.here;
         let is_twin = |ours: &Outline| {
             let target = |edge: &Relation| edge.target_uid.or_else(|| Some(here.at_path(&edge.target)?.uid));
-            (ours.class == theirs.class || (is_markdown && narrowness(ours.class) > narrowness(theirs.class)))
+            ours.class == theirs.class
                 && ours.may_share_time_with(theirs)
                 && ours.correction().and_then(target) == corrected
         };
@@ -225,6 +217,18 @@ impl<'a> Matches<'a> {
     /// By the path that the source knows it by.
     pub(super) fn place_at(&self, path: &str) -> Option<Place<'a>> {
         self.place_of(*self.source_paths.get(path)?)
+    }
+
+    /// The source's record, if it is a Decision that is here and is to supersede, or be superseded, as it is there.
+    pub(super) fn leader_of(&self, ours: &Place) -> Option<&'a Outline> {
+        let theirs = &self.placed[*self.placed_by_uid.get(&ours.uid)?].0.outline;
+        let mut edges = ours.outline.edges.iter().filter(|edge| edge.kind.is_supersession());
+        let target = |edge: &Relation| edge.target_uid.or_else(|| Some(self.here.at_path(&edge.target)?.uid));
+        let follows = !ours.is_new
+            && (theirs.kind, ours.outline.kind) == (RecordType::Decision, RecordType::Decision)
+            && (theirs.is_superseded || !ours.outline.is_superseded)
+            && edges.all(|edge| target(edge).is_some_and(|uid| self.placed_by_uid.contains_key(&uid)));
+        follows.then_some(theirs)
     }
 
     pub(super) fn target_of(&self, edge: &Relation) -> Option<Place<'a>> {

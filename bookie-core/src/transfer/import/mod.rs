@@ -1,15 +1,17 @@
-//! Brings notes in from elsewhere. Importing twice adds nothing, and the source is never changed.
+//! Brings notes in from elsewhere. Importing again brings what has changed, and the source is never changed.
+//!
+//! `documents/` is for the files of people and other tools. The rest merges Bookie's own records.
 
 mod controls;
+mod documents;
 mod evidence;
 mod export;
 mod files;
-mod frontmatter;
+mod gain;
 mod haul;
 mod here;
 mod history;
 mod locate;
-mod markdown;
 mod matching;
 mod outline;
 mod pages;
@@ -17,8 +19,8 @@ mod pi_notes;
 mod pi_store;
 mod plan;
 mod sessions;
-mod split;
 mod stored;
+mod turns;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -27,11 +29,13 @@ use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::documents::Importable;
 use self::haul::Haul;
 use self::here::Here;
 use self::locate::Source;
 use self::plan::Plan;
 use crate::error::Result;
+use crate::format::imported::is_default;
 use crate::memory::Memory;
 use crate::vault::read::Selector;
 
@@ -40,7 +44,7 @@ use crate::vault::read::Selector;
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ImportRequest {
-    /// A Markdown file or folder, a JSONL export, another Bookie home or one memory in it, or pi-bookie's store.
+    /// A Markdown file or folder, the MCP memory server's file, a JSONL export, another Bookie home or one memory in it, or pi-bookie's store.
     #[setters(skip)]
     pub path: PathBuf,
     /// Reports what would happen, and writes nothing.
@@ -55,6 +59,29 @@ impl ImportRequest {
     }
 }
 
+/// How to look for what can be imported.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct ImportFoundRequest {
+    /// Lists what is there and reports what would happen, and writes nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// The folder that has the hosts' folders, such as `.claude`. Default: the user's home, or where a host's variable says.
+    pub user_folder: Option<PathBuf>,
+}
+
+/// What was found, and what came of it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FoundImported {
+    /// Also what was left out.
+    pub found: Vec<Importable>,
+    /// For all of it together.
+    pub imported: Imported,
+}
+
 named_enum! {
     /// What an import found at its path.
     pub enum ImportSource {
@@ -66,6 +93,8 @@ named_enum! {
         Memory = "memory",
         /// A memory of pi-bookie.
         PiBookie = "pi-bookie",
+        /// The MCP memory server's file.
+        KnowledgeGraph = "knowledge-graph",
     }
 }
 
@@ -92,6 +121,12 @@ pub struct Imported {
     pub added: usize,
     /// How many notes were here already.
     pub already_present: usize,
+    /// How many notes and other records were changed, or have a new version, because the source has changed them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub updated: usize,
+    /// How many notes have left recall because the source no longer has them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub removed: usize,
     /// How many journal entries are new.
     pub journal_entries: usize,
     /// How many notes were forgotten here because the source had forgotten them.
@@ -102,8 +137,42 @@ pub struct Imported {
     pub skipped: Vec<Skipped>,
 }
 
+impl Imported {
+    fn nothing(source: ImportSource) -> Self {
+        let skipped = Vec::new();
+        Self {
+            source,
+            added: 0,
+            already_present: 0,
+            updated: 0,
+            removed: 0,
+            journal_entries: 0,
+            forgotten: 0,
+            erased: 0,
+            skipped,
+        }
+    }
+
+    fn skip(&mut self, more: impl IntoIterator<Item = Skipped>) {
+        self.skipped.extend(more);
+        self.skipped.sort_by(|a, b| (&a.file, a.line, &a.reason).cmp(&(&b.file, b.line, &b.reason)));
+        self.skipped.dedup();
+    }
+
+    fn add(&mut self, other: Self) {
+        self.added += other.added;
+        self.already_present += other.already_present;
+        self.updated += other.updated;
+        self.removed += other.removed;
+        self.journal_entries += other.journal_entries;
+        self.forgotten += other.forgotten;
+        self.erased += other.erased;
+        self.skip(other.skipped);
+    }
+}
+
 impl Memory {
-    /// Imports notes. After a failure or a cancellation, the same call finishes the work.
+    /// Imports notes, or brings those that came from there up to date. After a failure or a cancellation, the same call finishes the work.
     ///
     /// # Errors
     /// `not-found` for a missing path, and for a home or a store that has no memory for this one; `ambiguous` when it
@@ -112,13 +181,23 @@ impl Memory {
     pub fn import(&self, request: ImportRequest) -> Result<Imported> {
         self.vault()?;
         let haul = match locate::source_at(&request.path, &self.owner())? {
-            Source::Markdown(path) => markdown::read(&path, self.host(), &self.cancel)?,
+            Source::Documents(path, source) => return self.import_documents(&path, source, request.dry_run),
             Source::Export(file) => export::read(&file, &self.cancel)?,
             Source::Memory(folder) => stored::read_memory(&folder, self, false)?,
             Source::Vault(root) => stored::read_vault(&root, ImportSource::Memory, self)?,
             Source::PiBookie(root) => stored::read_vault(&root, ImportSource::PiBookie, self)?,
         };
         self.take_in(haul, request.dry_run)
+    }
+
+    /// Imports what agents and other tools keep about this project, in it and in the hosts' folders. It leaves out what
+    /// a host sends with every request. Show the owner a dry run first.
+    ///
+    /// # Errors
+    /// As [`import`](Self::import).
+    pub fn import_found(&self, request: ImportFoundRequest) -> Result<FoundImported> {
+        self.vault()?;
+        self.import_discovered(&request)
     }
 
     /// Takes in the memory whose folder in some home is `source`. It takes no lock of the source.
@@ -128,18 +207,22 @@ impl Memory {
         self.take_in(stored::read_memory(source, self, true)?, dry_run)
     }
 
-    fn take_in(&self, haul: Haul, dry_run: bool) -> Result<Imported> {
-        let plan = Plan::new(haul, &Here::read(self)?, &self.cancel)?;
-        if !dry_run && plan.changes_anything() {
+    fn take_in(&self, mut haul: Haul, dry_run: bool) -> Result<Imported> {
+        let plan = Plan::new(&mut haul, &Here::read(self)?, &self.cancel)?;
+        let has_work = !dry_run && plan.changes_anything();
+        if has_work {
             self.carry_out(&plan)?;
-        } else if !dry_run && let Some(vault) = self.vault()? {
-            // A killed import may have written it all and not synced it. Clearing its lock does.
-            drop(vault.lock()?);
         }
-        for uid in plan.erased.iter().filter(|_| !dry_run) {
+        // The index takes as much memory again.
+        let (erased, report) = plan.into_outcome();
+        drop(haul);
+        if let Some(vault) = self.vault()?.filter(|_| !dry_run) {
+            turns::finish(&vault, has_work)?;
+        }
+        for uid in erased.iter().filter(|_| !dry_run) {
             self.erase(self, &Selector::Uid(*uid), false)?;
         }
-        Ok(plan.report)
+        Ok(report)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a merge compares of a record, on either side.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::haul::Fault;
 use crate::format::anchor::Anchoring;
@@ -9,12 +9,16 @@ use crate::format::digest::Digest;
 use crate::format::record::{RecordType, Relation, RelationKind};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
-use crate::format::{fields, jsonl};
+use crate::format::{fields, imported, jsonl};
 use crate::memory::note::{Note, is_undated};
 
 /// The `bookie` fields that two copies of one note need not share, or that are compared by themselves.
 const INCIDENTAL: [&str; 9] =
     ["uid", "saved_as", "occurred_at", "session_id", "project", "sensitivity", "pinned", "relations", "supports"];
+
+pub(super) fn is_incidental(key: &str) -> bool {
+    INCIDENTAL.iter().chain(&Anchoring::FIELDS).chain(&imported::FIELDS).any(|field| *field == key)
+}
 
 pub(super) struct Outline {
     pub uid: Uid,
@@ -23,6 +27,9 @@ pub(super) struct Outline {
     pub class: Sensitivity,
     /// Of the text and every field that is not incidental.
     pub fingerprint: Digest,
+    /// For a Decision: the same without its status and its state.
+    pub wording: Option<Digest>,
+    pub is_superseded: bool,
     /// See [`Note::key_of`].
     pub text_key: Option<u64>,
     pub is_erased: bool,
@@ -46,19 +53,24 @@ impl Outline {
         let kind = concept.record_type()?;
         let mut fields = concept.frontmatter.clone();
         fields.retain(|key, _| !["generated", "tags"].contains(&key.as_str()));
-        fields
-            .get_mut("bookie")?
-            .as_object_mut()?
-            .retain(|key, _| !INCIDENTAL.iter().chain(&Anchoring::FIELDS).any(|field| field == key));
+        fields.get_mut("bookie")?.as_object_mut()?.retain(|key, _| !is_incidental(key));
         if kind == RecordType::Evidence {
             fields.remove("resource");
         }
+        let mut compared = Value::from(vec![fields.into(), Value::from(plain_text(concept.body()))]);
+        let fingerprint = Digest::of(jsonl::canonical(&compared));
+        let wording = (kind == RecordType::Decision).then(|| {
+            (compared[0]["status"], compared[0]["bookie"]["state"]) = (Value::Null, Value::Null);
+            Digest::of(jsonl::canonical(&compared))
+        });
         Some(Self {
             uid: concept.uid()?,
             path: path.to_owned(),
             kind,
             class: Sensitivity::named(concept.class()),
-            fingerprint: Digest::of(jsonl::canonical(&json!([fields, plain_text(concept.body())]))),
+            fingerprint,
+            wording,
+            is_superseded: concept.bookie_text("state") == Some("superseded"),
             text_key: Note::key_of(concept).filter(|_| kind == RecordType::Activity),
             is_erased: concept.erased_key().is_some(),
             at: concept.dated_millis()?,

@@ -1,96 +1,105 @@
 //! Everything that an import will write. A dry run is this alone.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
 
 use super::controls::NewControls;
 use super::evidence::Attachment;
+use super::gain::Gain;
 use super::haul::{Haul, Incoming};
 use super::here::Here;
 use super::matching::{Matches, Place};
-use super::outline::narrowness;
 use super::pages::NewLines;
 use super::sessions::{self, SourceLog};
-use super::{ImportSource, Imported, Skipped};
+use super::turns::edited;
+use super::{Imported, Skipped};
 use crate::cancel::CancelToken;
 use crate::error::Result;
-use crate::format::concept::{Concept, Rules};
-use crate::format::edit::{self, Edit};
+use crate::format::edit::Edit;
 use crate::format::record::{RecordType, Relation, RelationKind, texts};
 use crate::format::uid::Uid;
 use crate::memory::home::PROJECT_PATH;
 
-pub(super) struct NewFile {
+pub(super) struct NewFile<'a> {
     pub uid: Uid,
     pub path: String,
-    pub source: String,
-    pub attachment: Option<Attachment>,
+    pub source: Cow<'a, str>,
+    pub attachment: Option<Box<Attachment>>,
 }
 
-/// What a record that is here gains from its copy in the source.
-pub(super) struct Gain {
-    pub path: String,
-    pub tags: Vec<String>,
-    pub pin: bool,
-    pub correction: Option<Value>,
-}
-
-pub(super) struct Plan {
+pub(super) struct Plan<'a> {
     pub controls: NewControls,
-    pub files: Vec<NewFile>,
-    pub gains: Vec<Gain>,
+    pub files: Vec<NewFile<'a>>,
+    pub gains: Vec<Gain<'a>>,
     pub lines: NewLines,
     pub logs: Vec<SourceLog>,
     /// The notes with text here that the source has erased.
-    pub erased: Vec<Uid>,
-    pub report: Imported,
+    erased: Vec<Uid>,
+    report: Imported,
 }
 
-impl Plan {
-    pub(super) fn new(mut haul: Haul, here: &Here, cancel: &CancelToken) -> Result<Self> {
+impl<'a> Plan<'a> {
+    pub(super) fn new(haul: &'a mut Haul, here: &Here, cancel: &CancelToken) -> Result<Self> {
         let mut skipped = std::mem::take(&mut haul.skipped);
         let logs = sessions::with_news(std::mem::take(&mut haul.logs), here, &mut skipped);
-        let mut matches = Matches::new(&haul, here, cancel)?;
+        let haul = &*haul;
+        let mut matches = Matches::new(haul, here, cancel)?;
+        let mut report = Imported { already_present: matches.repeated, ..Imported::nothing(haul.source) };
+        let mut lines = NewLines::plan(haul, here, &mut skipped);
         skipped.append(&mut matches.skipped);
-        let (mut files, mut gains, mut added, mut already_present) = (Vec::new(), Vec::new(), 0, matches.repeated);
-        let mut planner = Planner { haul: &haul, here, matches: &matches, skipped: &mut skipped };
+        let (mut files, mut gains) = (Vec::new(), Vec::new());
+        let mut planner = Planner { haul, here, matches: &matches, skipped: &mut skipped };
         for (record, place) in &matches.placed {
             cancel.check()?;
-            let notes = usize::from(!record.outline.is_erased);
+            let (theirs, notes) = (&record.outline, usize::from(!record.outline.is_erased));
+            let mut is_level = place.outline.fingerprint == theirs.fingerprint;
             if !place.is_new {
-                already_present += notes;
-                gains.extend(planner.gain(record, place));
+                let gain = planner.gain(record, place);
+                let is_updated = gain.as_ref().is_some_and(Gain::is_update);
+                *(if is_updated { &mut report.updated } else { &mut report.already_present }) += notes;
+                is_level |= gain.as_ref().is_some_and(|gain| gain.newer.is_some());
+                gains.extend(gain);
             } else if let Some(file) = planner.new_file(record, place) {
-                added += notes;
+                report.added += notes;
                 files.push(file);
             }
+            if is_level && !theirs.kind.is_immutable() && !here.was_level_at(place.uid, theirs.fingerprint) {
+                lines.history.records.insert(place.uid.to_string(), theirs.fingerprint.hex());
+            }
         }
-        let controls = NewControls::plan(&haul, here, &matches);
-        let lines = NewLines::plan(&haul, here, &mut skipped);
-        skipped.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
-        skipped.dedup();
-        let (journal_entries, forgotten) = (lines.journal_entries, controls.forgotten);
-        let erased = matches.to_erase.len();
-        let report =
-            Imported { source: haul.source, added, already_present, journal_entries, forgotten, erased, skipped };
+        let controls = NewControls::plan(haul, here, &matches);
+        (report.journal_entries, report.forgotten) = (lines.journal_entries, controls.forgotten);
+        report.erased = matches.to_erase.len();
+        report.skip(skipped);
         Ok(Self { controls, files, gains, lines, logs, erased: matches.to_erase.into_iter().collect(), report })
+    }
+
+    /// The notes to erase, and the report.
+    pub(super) fn into_outcome(self) -> (Vec<Uid>, Imported) {
+        (self.erased, self.report)
     }
 
     pub(super) fn changes_anything(&self) -> bool {
         let is_idle = self.files.is_empty() && self.gains.is_empty() && self.logs.is_empty();
-        !(is_idle && self.controls.is_empty() && self.lines.pages.is_empty())
+        !(is_idle && self.controls.is_empty() && self.lines.pages.is_empty() && self.lines.history.records.is_empty())
     }
 }
 
-struct Planner<'a> {
+pub(super) struct Planner<'a> {
     haul: &'a Haul,
-    here: &'a Here,
-    matches: &'a Matches<'a>,
-    skipped: &'a mut Vec<Skipped>,
+    pub here: &'a Here,
+    pub matches: &'a Matches<'a, 'a>,
+    pub skipped: &'a mut Vec<Skipped>,
 }
 
 impl Planner<'_> {
-    fn new_file(&mut self, record: &Incoming, place: &Place) -> Option<NewFile> {
-        let concept = &record.concept;
+    fn new_file<'r>(&mut self, record: &'r Incoming, place: &Place) -> Option<NewFile<'r>> {
+        let file = |source, attachment| NewFile { uid: place.uid, path: place.path.clone(), source, attachment };
+        if record.is_ready {
+            return Some(file(Cow::from(&*record.source), None));
+        }
+        let concept = &record.concept();
         let path_here = |path: &str| self.matches.place_at(path).map_or(PROJECT_PATH.to_owned(), |place| place.path);
         let project = concept.bookie_text("project").map(|path| match self.haul.keeps_projects {
             true => path_here(path),
@@ -98,7 +107,7 @@ impl Planner<'_> {
         });
         let supports =
             concept.bookie_value("supports").map(|list| texts(Some(list)).map(path_here).collect::<Vec<_>>());
-        let relations = concept.bookie_value("relations").map(|_| self.edges(record, place));
+        let relations = concept.bookie_value("relations").map(|written| self.edges(record, written, place));
         let wanted = [
             ("sensitivity", Some(json!(record.outline.class))),
             // Its UID proves this only in the vault where it was saved.
@@ -112,8 +121,8 @@ impl Planner<'_> {
         let is_evidence = record.outline.kind == RecordType::Evidence;
         let attachment = is_evidence.then(|| Attachment::of(record, self.haul, self.here)).flatten();
         edits.extend(attachment.iter().map(|attachment| Edit::set(["resource"], attachment.to.as_str())));
-        match edited(concept, &edits) {
-            Ok(source) => Some(NewFile { uid: place.uid, path: place.path.clone(), source, attachment }),
+        match edited(concept, &edits, None) {
+            Ok(source) => Some(file(source.into(), attachment.map(Box::new))),
             Err(cause) => {
                 self.skipped.push(record.origin.because(cause));
                 None
@@ -122,22 +131,23 @@ impl Planner<'_> {
     }
 
     /// The relations of a new record, pointed at where their targets are here. One whose target is nowhere goes.
-    fn edges(&mut self, record: &Incoming, place: &Place) -> Vec<Value> {
+    fn edges(&mut self, record: &Incoming, all: &Value, place: &Place) -> Vec<Value> {
         let mut edges: Vec<Value> = Vec::new();
         for edge in &record.outline.edges {
-            let mut written = record.concept.bookie_value("relations").map_or(json!({}), |all| all[edge.index].clone());
+            let mut written = all[edge.index].clone();
             let inverse = edge.kind.inverse(Some(record.outline.kind));
             if edge.target == PROJECT_PATH && inverse.is_none() && !edge.kind.is_supersession() {
                 edges.push(json!({ "kind": edge.kind, "target": PROJECT_PATH }));
                 continue;
             }
             let Some(target) = self.matches.target_of(edge) else { continue };
-            let leads_back = |back: &Relation| match target.is_new {
+            let leader = self.matches.leader_of(&target).filter(|_| edge.kind.is_supersession());
+            let leads_back = |back: &Relation| match target.is_new || leader.is_some() {
                 true => self.matches.target_of(back).is_some_and(|found| found.uid == place.uid),
                 false => back.target == place.path,
             };
-            let is_paired = inverse
-                .is_none_or(|kind| target.outline.edges.iter().any(|back| back.kind == kind && leads_back(back)));
+            let backs = &leader.unwrap_or(target.outline).edges;
+            let is_paired = inverse.is_none_or(|kind| backs.iter().any(|back| back.kind == kind && leads_back(back)));
             let is_correction = record.outline.correction() == Some(edge);
             let may_supersede = target.uid != place.uid
                 && target.outline.kind == record.outline.kind
@@ -152,64 +162,8 @@ impl Planner<'_> {
         }
         edges
     }
-
-    fn gain(&mut self, record: &Incoming, place: &Place) -> Option<Gain> {
-        let (theirs, ours) = (&record.outline, place.outline);
-        if theirs.is_erased || ours.is_erased {
-            return None;
-        }
-        if narrowness(theirs.class) > narrowness(ours.class) {
-            let reason =
-                format!("it is {} there and {} here, at {}; change it by hand", theirs.class, ours.class, ours.path);
-            self.skipped.push(record.origin.because(reason));
-            return None;
-        }
-        // The UID of a note from Markdown stands for its text, so a difference is an edit that was made here.
-        if theirs.fingerprint != ours.fingerprint && self.haul.source != ImportSource::Markdown {
-            let reason =
-                format!("it differs from {} here, which has its UID and was kept; merge them by hand", ours.path);
-            self.skipped.push(record.origin.because(reason));
-        }
-        let mut correction = None;
-        for edge in &theirs.edges {
-            let Some(target) = self.matches.target_of(edge) else { continue };
-            let is_same = |own: &Relation| own.target == target.path || own.target_uid == Some(target.uid);
-            if ours.edges.iter().any(|own| own.kind == edge.kind && is_same(own)) {
-                continue;
-            }
-            // Its target was left out of an earlier import.
-            if theirs.correction() == Some(edge) && ours.correction().is_none() && target.outline.kind == ours.kind {
-                correction = Some(edge.kind.edge(&target.path, target.uid)).filter(|_| target.uid != ours.uid);
-            } else {
-                self.skipped.push(record.origin.because(unrelated(edge.kind, &target)));
-            }
-        }
-        let tags: Vec<String> = theirs.tags.iter().filter(|tag| !ours.tags.contains(tag)).cloned().collect();
-        let pin = theirs.pinned == Some(true) && ours.pinned.is_none();
-        (pin || !tags.is_empty() || correction.is_some()).then(|| Gain {
-            path: ours.path.clone(),
-            tags,
-            pin,
-            correction,
-        })
-    }
 }
 
-fn unrelated(kind: RelationKind, target: &Place) -> String {
+pub(super) fn unrelated(kind: RelationKind, target: &Place) -> String {
     format!("it is here without its relation `{kind}` to {}; relate the two by hand", target.path)
-}
-
-/// Keeps comments and spacing, and mends what reading accepts but a strict validation refuses.
-fn edited(concept: &Concept, edits: &[Edit]) -> Result<String, String> {
-    let tidying = concept.tidying().iter().filter(|tidy| edits.iter().all(|edit| edit.path() != tidy.path()));
-    let edits: Vec<Edit> = tidying.chain(edits).cloned().collect();
-    let source = edit::apply(concept, &edits, None)?;
-    if edits.is_empty() && concept.strict_fault("").is_none() {
-        return Ok(source);
-    }
-    let concept = Concept::parse(source.into_bytes(), "", Rules::LENIENT).map_err(|finding| finding.message)?;
-    Ok(match concept.strict_fault("") {
-        Some(_) => format!("---\n{}---\n{}", concept.yaml(), concept.body()),
-        None => concept.source().to_owned(),
-    })
 }

@@ -27,7 +27,7 @@ pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Resul
     let folder = &folder.canonicalize().during("open", folder)?;
     let root = folder.join(MEMORY_VAULT_FOLDER);
     let mut haul = read(&root, ImportSource::Memory, into, is_final)?;
-    (haul.keeps_projects, haul.is_final) = (true, is_final);
+    haul.keeps_projects = true;
     haul.controls.history = History::read(folder)?;
     Place { folder: folder.clone() }.record()?;
     let dreams: DreamState = state_file::read(folder, dream_state::STATE_FILE)?.unwrap_or_default();
@@ -90,27 +90,30 @@ fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Res
     let (manifest, cancel) = (manifest_of(root)?, &into.cancel);
     let mut haul = Haul::new(source);
     (haul.vault, haul.vault_uid) = (Some(root.to_owned()), Some(manifest.vault_uid.clone()));
+    haul.is_final = is_final;
     haul.excluded_classes.clone_from(&manifest.excluded_classes);
     haul.controls = SourceControls::read(root, &manifest.vault_uid)?;
 
-    let listing = Listing::of_source(root, lock::is_transient, cancel)?;
+    let listing = Listing::of_source(root, &lock::is_transient, cancel)?;
     let is_named = |path: &str| is_final || !is_excluded(path, &manifest);
     for (path, fault) in listing.refused.into_iter().filter(|(path, _)| is_named(path)) {
         haul.skip(&files::below(root, &path), fault);
     }
     let (records, others): (Vec<_>, Vec<_>) = listing.files.iter().partition(|file| may_be_record(file, &manifest));
     cancel.start_stage(records.len());
-    let mut concepts = Vec::new();
+    let mut of_pi = Vec::new();
+    let mut used = foldhash::HashSet::from_iter([path::MANIFEST, STATE_FILE, MARKER_FILE].map(str::to_owned));
     for path in records {
         cancel.next_file()?;
         let file = files::below(root, path);
-        match concept_at(&file) {
-            Ok(concept) => concepts.push((Origin::file(&file), path.as_str(), concept)),
+        match concept_at(&file).inspect(|concept| used.extend(concept.text("resource").map(str::to_owned))) {
+            Ok(concept) if source == ImportSource::PiBookie => {
+                of_pi.push((Origin::file(&file), path.as_str(), concept))
+            }
+            Ok(concept) => haul.take(Origin::file(&file), path, path.clone(), concept)?,
             Err(fault) => haul.skip(&file, fault),
         }
     }
-    let resources = concepts.iter().filter_map(|(_, _, concept)| concept.text("resource"));
-    let used: foldhash::HashSet<&str> = resources.chain([path::MANIFEST, STATE_FILE, MARKER_FILE]).collect();
     let is_merged = |path: &str| [STATE_FILE, MARKER_FILE].iter().any(|file| conflict_copy::is_copy(path, file));
     for path in others.into_iter().filter(|path| is_named(path) && !used.contains(path.as_str()) && !is_merged(path)) {
         let file = files::below(root, path);
@@ -120,12 +123,6 @@ fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Res
             haul.skip(&file, Fault::new(LEFT_BEHIND));
         }
     }
-    if source == ImportSource::PiBookie {
-        pi_notes::take_all(concepts, &mut haul, into.host())?;
-    } else {
-        concepts
-            .into_iter()
-            .try_for_each(|(origin, path, concept)| haul.take(origin, path, path.to_owned(), concept))?;
-    }
+    pi_notes::take_all(of_pi, &mut haul, into.host())?;
     Ok(haul)
 }

@@ -1,9 +1,9 @@
 use bookie_core::*;
 
-use super::skips;
-use crate::fixture::{TestMemory, code, holds};
+use super::{counts, skips};
+use crate::fixture::{TestMemory, code, holds, rewrite};
 use crate::upkeep_fixture::log;
-use crate::vault_fixture::{TestVault, exported};
+use crate::vault_fixture::{TASK, TestVault, exported};
 
 #[test]
 fn a_memorys_export_comes_back_whole_around_a_damaged_line() {
@@ -43,4 +43,52 @@ fn a_team_vault_comes_with_its_evidence_and_its_export_without() {
     assert!(holds(&test.home(), "twelve sheets"));
     let titles: Vec<_> = test.recalled().into_iter().map(|record| record.info.title).collect();
     assert!(titles.contains(&"Use vellum".into()) && !titles.contains(&"Use linen".into()));
+}
+
+#[test]
+fn a_decision_that_was_superseded_since_the_last_import_leaves_recall() {
+    for is_edited_here in [false, true] {
+        let (team, test) = (TestVault::filled(), TestMemory::new());
+        let mut paths = vec![team.add(RecordType::Decision, "Use linen")];
+        test.import(team.vault.root());
+        if is_edited_here {
+            rewrite(&test.file(&format!("/{}", paths[0].trim_start_matches('/'))), |text| text + "For now.\n");
+        }
+        for title in ["Use vellum", "Use paper"] {
+            let request = AddRequest::new(RecordType::Decision, title).supersedes(paths.last().unwrap().clone());
+            paths.push(team.vault.add(request).unwrap().path);
+            let imported = test.import(team.vault.root());
+            assert_eq!((counts(&imported), imported.skipped.len()), ([1, 1, 0], is_edited_here.into()), "{imported:?}");
+            let titles = test.recalled().into_iter().map(|record| record.info.title);
+            assert_eq!(
+                Vec::from_iter(titles.filter(|it| ["Use linen", "Use vellum", "Use paper"].contains(&&**it))),
+                [title]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_record_follows_its_source_until_it_is_edited_here() {
+    let (team, test) = (TestVault::filled(), TestMemory::new());
+    test.import(team.vault.root());
+    team.append(TASK, "Use black ink.\n");
+    team.set(TASK, "bookie.state", "done").unwrap();
+    assert_eq!(counts(&test.import(team.vault.root())), [0, 1, 0]);
+    let task = test.note("black ink");
+    assert_eq!(task.info.state.unwrap(), "done");
+    rewrite(task.file.unwrap().as_ref(), |text| text.replace("black", "blue"));
+    team.replace(TASK, "black", "red");
+    assert!(test.import(team.vault.root()).skipped[0].reason.contains("merge them by hand"));
+    test.note("blue ink");
+}
+
+#[test]
+fn a_record_with_a_mistyped_class_is_named() {
+    let (old, new) = (TestMemory::new(), TestMemory::new());
+    old.save("The room is 4");
+    let vault = Vault::open(VaultOptions::new(old.memory.vault_path().unwrap()).home(old.home())).unwrap();
+    let lines = exported(&vault, ExportRequest::default()).unwrap().replace("\"internal\"", "\"intrenal\"");
+    let imported = new.import(&new.source("out.jsonl", lines));
+    assert!(imported.skipped.len() == 1 && imported.skipped[0].reason.contains("taken as private"), "{imported:?}");
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::skips;
 use crate::fixture::{TestMemory, code, holds, token};
+use crate::session_fixture::{AsModel, reading};
 use crate::upkeep_fixture::standing;
 
 #[test]
@@ -166,8 +167,9 @@ fn fields_keep_their_meaning_or_the_file_is_named() {
     test.source("in/x/same.md", "---\nurl: first\n---\nSee the link");
     test.source("in/y/same.md", "---\nurl: second\n---\nSee the link");
     let imported = test.import(&test.scratch.path().join("in"));
-    assert_eq!(imported.added, 4);
-    assert_eq!(skips(&imported), [("a.md", Some(5)), ("c.md", Some(2)), ("same.md", None)]);
+    assert_eq!(imported.added, 5);
+    assert_eq!(skips(&imported), [("a.md", Some(5)), ("c.md", Some(2))]);
+    assert_eq!(test.note("url: second").info.title, "y — same");
     let first = &test.recalled()[0];
     assert!(first.info.pinned && first.info.at.starts_with("2024-03-0"));
     assert_eq!(first.frontmatter["properties"]["zip"], "01234");
@@ -180,4 +182,99 @@ fn a_folder_of_notes_is_not_pis_for_its_name_and_a_subfolder() {
     std::fs::create_dir_all(folder.join("sessions")).unwrap();
     std::fs::write(folder.join("sessions/monday.md"), "Sheets are A2").unwrap();
     assert_eq!(test.memory.import(ImportRequest::new(folder)).unwrap().added, 1);
+}
+
+#[test]
+fn a_list_of_facts_is_a_note_each_and_a_list_that_belongs_together_is_not() {
+    let facts = ["Invoices are sent on Fridays", "The staging host is alder"];
+    let bullets = |mark: &str| facts.map(|fact| format!("{mark} {fact}\n")).concat();
+    let prose = "We talked for an hour about how the week should run, and came back again and again to two things.\n\n";
+    for (text, notes) in [
+        (bullets("-"), 2),
+        (format!("# Team\n\n{}", bullets("*")), 2),
+        (format!("Things to remember:\n{}", bullets("+")), 2),
+        ("- 请求必须带签名头\n- 发布前先跑全部测试\n".into(), 2),
+        (bullets("1."), 1),
+        (bullets("- [ ]"), 1),
+        ("- eggs\n- brown rice\n- milk\n".into(), 1),
+        ("- [How we deploy things](deploy.md)\n- see [[The staging host]]\n".into(), 1),
+        (format!("{prose}{}\n{prose}", bullets("-")), 1),
+        (format!("```\n{}```\n", bullets("-")), 1),
+    ] {
+        let test = TestMemory::new();
+        assert_eq!(test.import(&test.source("team.md", &text)).added, notes, "{text}");
+    }
+    let test = TestMemory::new();
+    test.import(&test.source("team.md", format!("## Never do\n\n{}  - Not even birch\n", bullets("-"))));
+    assert_eq!(test.texts(), [facts[0], "The staging host is alder\n- Not even birch"]);
+    let told = test.told("When are invoices sent?");
+    assert!(told.contains(" team — Never do: Invoices are sent on Fridays (") && !told.contains("alder"), "{told}");
+}
+
+#[test]
+fn a_heading_that_comes_twice_names_its_parent() {
+    let test = TestMemory::new();
+    let text = "# Hosts\n## Staging\n### Database\nIt is on alder.\n## Production\n### Database\nIt is on birch.\n";
+    test.import(&test.source("hosts.md", text));
+    let note = test.note("birch");
+    assert_eq!(note.info.title, "Hosts — Production — Database");
+    assert_eq!(note.frontmatter["bookie"]["imported"]["section"], "Production › Database");
+    assert!(test.find("Where is the staging database?")[0].contains("alder"));
+    let read = test.session(reading()).get("read", json!({ "id": note.info.uid }));
+    assert!(read["importedFrom"].as_str().unwrap().ends_with("/hosts.md › Production › Database"), "{read}");
+}
+
+#[test]
+fn an_excerpt_shows_the_passage_that_answers() {
+    let test = TestMemory::new();
+    let filler = "The river rises in spring and the ferry keeps to its timetable. ".repeat(25);
+    test.import(
+        &test.source("quay.md", format!("# Quay\n\n{filler}\n\nMooring permits cost forty euros.\n\n{filler}")),
+    );
+    let question = "What do mooring permits cost?";
+    assert!(test.find(question)[0].contains("forty euros") && test.told(question).contains("forty euros"));
+}
+
+#[test]
+fn a_credential_costs_its_own_lines_and_no_more() {
+    let test = TestMemory::new();
+    let url = ["postgres://app:", "Zq8rT2mV9x", "@db.internal/app"].concat();
+    let key =
+        ["-----BEGIN RSA PRIVATE", " KEY-----\nProc-Type: 4,ENCRYPTED\n\nkeybody+Aa1\n-----END RSA PRIVATE KEY-----"]
+            .concat();
+    test.source("in/db.md", format!("The pool has ten seats.\nConnect to {url}\n{key}\nBackups run at night.\n"));
+    test.source("in/door.md", format!("---\n{{ sensitivity: private, link: \"{url}\" }}\n---\nThe door sticks.\n"));
+    let imported = test.import(&test.scratch.path().join("in"));
+    assert_eq!(skips(&imported), [("db.md", Some(2)), ("db.md", Some(3)), ("door.md", Some(2))]);
+    assert_eq!((imported.added, test.texts().len()), (2, 1));
+    assert!(test.note("ten seats").body_text.contains("Backups run"));
+    assert!(["Zq8rT2mV9x", "keybody", "Proc-Type"].iter().all(|secret| !holds(&test.home(), secret)));
+}
+
+#[test]
+fn what_an_agent_keeps_in_a_hidden_folder_is_named() {
+    let test = TestMemory::new();
+    for file in [".claude/memory/a.md", ".cursor/rules/b.mdc", ".github/c.md", "web/.claude/CLAUDE.md", "d.md"] {
+        test.source(&format!("project/{file}"), format!("The text of {file}"));
+    }
+    let imported = test.import(&test.scratch.path().join("project"));
+    assert_eq!((imported.added, skips(&imported)), (1, vec![("memory", None), ("rules", None), ("CLAUDE.md", None)]));
+    assert_eq!(test.import(imported.skipped[0].file.as_ref()).added, 1);
+}
+
+#[test]
+fn a_date_is_read_however_it_is_spelled_or_is_named() {
+    let spellings = "2021-03-09|2021/03/09|2021.3.9|09.03.2021|9 March 2021|March 9, 2021|Mar 9th, 2021|9th of march 2021|\
+        Tuesday, 9 Mar 2021|09-Mar-2021|2021年3月9日|2021-03-09 (revised)|[[2021-03-09]]";
+    let test = TestMemory::new();
+    for (number, date) in spellings.split('|').chain(["03/09/2021", "last spring"]).enumerate() {
+        test.source(&format!("adr/{number}-a.md"), format!("# A{number}\n\nDate: {date}\n\n## Status\n\nAccepted\n"));
+        test.source(&format!("adr/{number}-b.md"), format!("---\nCreated: \"{date}\"\n---\nB{number}\n"));
+    }
+    let imported = test.import(&test.scratch.path().join("adr"));
+    let named = [("13-a.md", Some(3)), ("13-b.md", Some(2)), ("14-a.md", Some(3)), ("14-b.md", Some(2))];
+    assert_eq!(skips(&imported), named);
+    let day = test.note("B0").info.at;
+    assert!(day.starts_with("2021-03-0"));
+    assert_eq!(test.recalled().iter().filter(|note| note.info.at == day).count(), 26);
 }

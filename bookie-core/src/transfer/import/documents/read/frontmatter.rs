@@ -5,15 +5,12 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use super::haul::Fault;
+use super::pattern;
 use crate::format::limits;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::yaml::{self, Mapping};
 use crate::memory::note::one_line;
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
+use crate::transfer::import::haul::Fault;
 
 static BLOCK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?ms)\A\s*^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$"));
 static KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^["']?(\w[\w .-]*)["']?:"#));
@@ -110,8 +107,7 @@ impl<'a> Frontmatter<'a> {
         let stated = self.fields.shift_remove("sensitivity").filter(|value| !value.is_null()).as_ref().map(named);
         let is_on = |value: &Value| !value.is_null() && !is_among(value, &["false", "no", "off", "0"]);
         let private = self.fields.shift_remove("private").filter(is_on).map(|_| Sensitivity::Private);
-        let class =
-            [record, stated, private].into_iter().flatten().max_by_key(|class| super::outline::narrowness(*class));
+        let class = [record, stated, private].into_iter().flatten().max();
         // Frontmatter with a broken fence reads as text, and what it hides must not reach a model.
         let unread = if self.body_start == 0 { start_if_fenced(text) } else { self.yaml };
         match (class, CLASS.find(unread)) {
