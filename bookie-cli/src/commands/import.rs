@@ -71,7 +71,7 @@ impl Import {
 }
 
 fn describe_found(FoundImported { found, imported, .. }: &FoundImported, is_dry: bool) -> String {
-    if found.is_empty() && imported.removed == 0 {
+    if found.is_empty() && imported.removed == 0 && imported.skipped.is_empty() {
         return "Found nothing that an agent keeps about this project. For other notes: bookie import PATH".into();
     }
     let mut lines = Vec::new();

@@ -1,16 +1,16 @@
 //! Which file and section an imported note came from, as its frontmatter says. The next import goes by this.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::concept::Concept;
 
 /// Under `bookie`.
 pub(crate) const FIELD: &str = "imported";
-/// What an erased note keeps of that: a hash of the file and the section.
-const SLOT_FIELD: &str = "imported_slot";
-pub(crate) const FIELDS: [&str; 2] = [FIELD, SLOT_FIELD];
+/// What an erased note keeps of that: the hash of its [`slot`], and those by which a small edit of its text is known.
+pub(crate) const SLOT_FIELD: &str = "imported_slot";
+pub(crate) const NEAR_FIELD: &str = "imported_near";
+pub(crate) const FIELDS: [&str; 3] = [FIELD, SLOT_FIELD, NEAR_FIELD];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Hash(#[serde(with = "hex")] [u8; 8]);
@@ -54,6 +54,9 @@ pub(crate) struct ImportedFrom {
     pub digest: Hash,
     #[serde(default, skip_serializing_if = "is_default")]
     pub gave: Given,
+    /// How often an import has changed this version. Of two homes' copies, the higher counts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub revision: u32,
 }
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -70,14 +73,20 @@ impl ImportedFrom {
         if self.section.is_empty() { self.file.clone() } else { format!("{} › {}", self.file, self.section) }
     }
 
-    /// The field for its tombstone. A section has many items, so an item has none.
-    pub(crate) fn once_erased(&self) -> Option<(&'static str, Value)> {
-        (!self.item).then(|| (SLOT_FIELD, json!(slot(&self.file, &self.section))))
+    pub(crate) fn slot(&self) -> Hash {
+        slot(&self.file, &self.section, self.item)
+    }
+
+    /// "Likes tea" under another name is another fact, and so is "Run pnpm test" for another folder.
+    pub(crate) fn is_about_another_than(&self, other: &Self) -> bool {
+        (self.file == other.file && self.section != other.section)
+            || self.gave.folder.as_ref().zip(other.gave.folder.as_ref()).is_some_and(|(own, others)| own != others)
     }
 }
 
-pub(crate) fn slot(file: &str, section: &str) -> Hash {
-    Hash::of(&format!("{file}\n{section}"))
+/// The place of a section's text, or that of all its items. Items have it whatever their file is called.
+pub(crate) fn slot(file: &str, section: &str, is_item: bool) -> Hash {
+    Hash::of(&format!("{}\n{section}", if is_item { "" } else { file }))
 }
 
 pub(crate) fn slot_of_erased(concept: &Concept) -> Option<Hash> {

@@ -21,6 +21,8 @@ use crate::host::Host;
 
 /// Parts the steps of a title. A colon would make a credential of "Password" and "Rotation2031".
 pub(crate) const TITLE_DASH: &str = " — ";
+/// Starts the last step of a title, if that is a quote from further down in the text.
+pub(crate) const TITLE_QUOTE: &str = " — “";
 
 /// Stands for a path. The cache holds no paths but those of Projects, because a private note's file name has words of its title.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -12,10 +12,12 @@ use super::pages::{Page, checked_page_text};
 use super::remember::{SaveStatus, Saved, Writer, check_current};
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::choice::Question;
+use crate::format::concept::{Concept, plain_text};
 use crate::format::edit::{self, Edit};
+use crate::format::imported::ImportedFrom;
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
-use crate::index::entry::Doc;
+use crate::index::entry::{Doc, TITLE_DASH, TITLE_QUOTE};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::read::{Opened, Selector};
@@ -122,7 +124,7 @@ impl Memory {
         }
         let Opened { doc: Doc { entry, facets, .. }, concept, .. } = old;
         let summary = Note::summary_of(concept);
-        let own_title = Some(concept.title().to_owned()).filter(|title| *title != derived_title(&summary));
+        let own_title = next_title(concept, &summary, request.text.as_deref().unwrap_or(&summary));
         let draft = RememberRequest {
             title: request.title.clone().or(own_title),
             pinned: request.pinned,
@@ -147,6 +149,17 @@ impl Memory {
             kept => note.purpose = kept,
         }
         Ok(Some(note))
+    }
+}
+
+/// `None` for one that was made from the text. An imported note's may end in words of its text, which go with those.
+fn next_title(note: &Concept, old: &str, new: &str) -> Option<String> {
+    let (title, start) = (note.title(), derived_title(old));
+    match title.strip_suffix(&start).filter(|_| !old.starts_with('#')) {
+        _ if title == start => None,
+        Some(context) if context.ends_with(TITLE_DASH) => Some([context, &derived_title(&plain_text(new))].concat()),
+        _ if old != new && ImportedFrom::of(note).is_some() => title.split(TITLE_QUOTE).next().map(str::to_owned),
+        _ => Some(title.to_owned()),
     }
 }
 

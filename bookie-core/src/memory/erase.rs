@@ -14,14 +14,14 @@ use super::quoting::{mentions, quotes_of};
 use super::survey::Survey;
 use crate::error::{During, Error, Result};
 use crate::format::concept::Concept;
-use crate::format::imported::ImportedFrom;
+use crate::format::imported::{self, ImportedFrom};
 use crate::format::record::RecordType;
 use crate::format::uid::Uid;
 use crate::format::yaml::Mapping;
 use crate::format::{limits, path};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole, Target};
-use crate::recall::quotes::Quotes;
+use crate::recall::quotes::{self, Quotes};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::Vault;
@@ -169,8 +169,9 @@ fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened, ha
     };
     let mut frontmatter = record.frontmatter();
     mark_erased(&mut frontmatter, Note::key_of(concept).unwrap_or_default(), hashes);
-    if let Some((key, slot)) = ImportedFrom::of(concept).and_then(|from| from.once_erased()) {
-        frontmatter["bookie"][key] = slot;
+    if let Some(from) = ImportedFrom::of(concept) {
+        frontmatter["bookie"][imported::SLOT_FIELD] = json!(from.slot());
+        frontmatter["bookie"][imported::NEAR_FIELD] = quotes::without_a_word(concept.body()).iter().map(hex).collect();
     }
     if let Some(class) = facets.saved_as {
         frontmatter["bookie"]["saved_as"] = json!(class);
@@ -187,11 +188,14 @@ fn tombstone(Opened { doc: Doc { facets, entry, .. }, concept, .. }: &Opened, ha
 
 /// Leaves enough to know the text again, whole or quoted, and no more.
 pub(super) fn mark_erased(frontmatter: &mut Mapping, key: u64, quotes: &[u64]) {
-    let hex = |hash: &u64| format!("{hash:016x}");
     frontmatter["bookie"]["erased"] = json!(hex(&key));
     if !quotes.is_empty() {
         frontmatter["bookie"][QUOTES_FIELD] = quotes.iter().map(hex).collect();
     }
+}
+
+fn hex(hash: &u64) -> String {
+    format!("{hash:016x}")
 }
 
 impl View<'_> {

@@ -4,6 +4,7 @@ use super::Memory;
 use super::erase::TOMBSTONE_TITLE;
 use super::note::{Note, is_undated};
 use crate::error::{Error, Result};
+use crate::format::imported::ImportedFrom;
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
@@ -131,10 +132,15 @@ impl View<'_> {
         let asking: Vec<_> = asking.map(|other| other.doc.entry.key).collect();
         let notes = self.catalog().select(|facets, _| facets.kind == RecordType::Activity);
         let copies = notes.filter(|(doc, _)| doc.entry.body_key == key || asking.contains(&doc.entry.key));
-        Ok(copies
-            .filter(|(doc, _)| doc.entry.uid != note.doc.entry.uid)
-            .map(|(doc, standing)| (doc.clone(), standing))
-            .collect())
+        let copies = copies.filter(|(doc, _)| doc.entry.uid != note.doc.entry.uid);
+        let mut copies = Vec::from_iter(copies.map(|(doc, standing)| (doc.clone(), standing)));
+        if let Some(own) = ImportedFrom::of(&note.concept) {
+            copies.retain(|(copy, _)| {
+                let opened = self.open(&Selector::Path(copy.path.to_string()), &|_, _| true).ok().flatten();
+                !opened.and_then(|it| ImportedFrom::of(&it.concept)).is_some_and(|it| it.is_about_another_than(&own))
+            });
+        }
+        Ok(copies)
     }
 
     /// The current copies that would keep the note's text in a class wider than `class`.

@@ -15,6 +15,9 @@ use crate::index::entry::{Doc, RecordRole, text_key};
 
 /// A longer text is known by runs of this many words, so a line that has only its start still repeats it.
 const RUN_WORDS: usize = 12;
+/// A text of this length is also known with a word left out. A longer one has runs enough.
+const NEAR_WORDS: RangeInclusive<usize> = 4..=40;
+const MAX_GAP: usize = 6;
 
 /// Texts to look for in pages.
 #[derive(Clone, Debug, Default)]
@@ -65,11 +68,7 @@ impl Quotes {
         let is_memory = page.facets.role == RecordRole::Memory;
         let has = |hash: u64| self.anywhere.contains(&hash) || (is_memory && self.in_memory.contains(&hash));
         let lines: Vec<&str> = body.split_inclusive('\n').collect();
-        let is_quote = |line: &&str| !line.trim().is_empty() && (states(line, has) || self.has(of_line(page, line)));
-        let mut repeats: Vec<bool> = lines.iter().map(is_quote).collect();
-
-        // Across lines, since an editor may have wrapped the text.
-        find_runs(&lines, has, |found| repeats[found].fill(true));
+        let repeats = repeating(&lines, has, |line| self.has(of_line(page, line)));
         if !repeats.contains(&true) {
             return whole;
         }
@@ -78,6 +77,11 @@ impl Quotes {
             kept: kept.into_iter().map(|(line, _)| line).collect(),
             withheld: withheld.into_iter().map(|(line, _)| line).collect(),
         }
+    }
+
+    /// Whether each of these lines, which are no page's, repeats a text.
+    pub(crate) fn are_on(&self, lines: &[&str]) -> Vec<bool> {
+        repeating(lines, |hash| self.anywhere.contains(&hash), |_| false)
     }
 
     /// For a file that is no page.
@@ -95,6 +99,51 @@ impl Quotes {
     fn has(&self, hash: u64) -> bool {
         self.anywhere.contains(&hash) || self.in_memory.contains(&hash)
     }
+}
+
+fn repeating(lines: &[&str], is_known: impl Fn(u64) -> bool, is_listed: impl Fn(&str) -> bool) -> Vec<bool> {
+    let is_quote = |line: &&str| !line.trim().is_empty() && (states(line, &is_known) || is_listed(line));
+    let mut repeats: Vec<bool> = lines.iter().map(is_quote).collect();
+    // Across lines, since an editor may have wrapped the text.
+    find_runs(lines, is_known, |found| repeats[found].fill(true));
+    repeats
+}
+
+/// Every run of words that `text` has, sorted.
+pub(crate) fn runs_in(text: &str) -> Vec<u64> {
+    let (words, mut all) = (words(text), Vec::new());
+    for start in 0..words.len() {
+        all.extend(words[start..].iter().take(RUN_WORDS).scan(0, |run, &word| {
+            *run = extended(*run, word);
+            Some(*run)
+        }));
+    }
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+/// Of a short text as it is, and with each one of its words left out.
+pub(crate) fn without_a_word(text: &str) -> Vec<u64> {
+    let words = words(text);
+    if NEAR_WORDS.contains(&words.len()) { with_gaps(&words, 1) } else { Vec::new() }
+}
+
+/// These meet those of a text in which a word was changed or taken out, or a few were put in.
+pub(crate) fn without_some_words(text: &str) -> Vec<u64> {
+    let words = words(text);
+    if words.len() <= NEAR_WORDS.end() + MAX_GAP { with_gaps(&words, MAX_GAP) } else { Vec::new() }
+}
+
+fn with_gaps(words: &[u64], longest: usize) -> Vec<u64> {
+    let gaps =
+        (0..words.len()).flat_map(|start| (start + 1..=words.len().min(start + longest)).map(move |end| (start, end)));
+    let rest =
+        |(start, end): (usize, usize)| words[..start].iter().chain(&words[end..]).fold(0, |run, &it| extended(run, it));
+    let mut hashes = Vec::from_iter(gaps.chain([(0, 0)]).map(rest));
+    hashes.sort_unstable();
+    hashes.dedup();
+    hashes
 }
 
 fn has_run(text: &str, is_known: impl Fn(u64) -> bool) -> bool {
@@ -197,5 +246,7 @@ mod tests {
     #[test]
     fn the_hashes_that_erased_notes_store_never_change() {
         assert_eq!(super::of_text("The spare key is under the blue pot"), [15_749_911_821_649_557_652]);
+        let near = super::without_a_word("The spare key is under the blue pot");
+        assert!(near.len() == 9 && near.contains(&15_749_911_821_649_557_652));
     }
 }

@@ -1,5 +1,7 @@
 //! What a record that is here takes from its copy in the source.
 
+use std::cmp::Ordering;
+
 use serde_json::{Value, json};
 
 use super::haul::Incoming;
@@ -10,9 +12,9 @@ use super::turns::edited;
 use crate::error::{Error, Result};
 use crate::format::concept::Concept;
 use crate::format::digest::Digest;
-use crate::format::edit;
 use crate::format::record::{RecordType, Relation, items};
 use crate::format::yaml::Mapping;
+use crate::format::{edit, imported};
 
 pub(super) struct Gain<'a> {
     pub path: String,
@@ -41,9 +43,11 @@ impl Planner<'_> {
         let is_now_superseded = follows && theirs.is_superseded && !ours.is_superseded;
         let is_unedited =
             self.here.was_level_at(ours.uid, ours.fingerprint) && theirs.generated_at >= ours.generated_at;
+        // An import of files has changed it on one side, and not its text.
+        let revisions = Some(theirs.revision.cmp(&ours.revision)).filter(|_| theirs.text_key == ours.text_key);
         let may_follow = (is_unedited && (follows || ours.kind != RecordType::Decision))
             || (is_now_superseded && theirs.wording == ours.wording);
-        let differs = theirs.fingerprint != ours.fingerprint;
+        let differs = theirs.fingerprint != ours.fingerprint && revisions.is_none_or(Ordering::is_eq);
         if differs && !may_follow {
             let reason =
                 format!("it differs from {} here, which has its UID and was kept; merge them by hand", ours.path);
@@ -51,7 +55,8 @@ impl Planner<'_> {
         }
         let gain = Gain {
             path: ours.path.clone(),
-            newer: (differs && may_follow).then_some((record, ours.fingerprint)),
+            newer: ((differs && may_follow) || revisions.is_some_and(Ordering::is_gt))
+                .then_some((record, ours.fingerprint)),
             is_now_superseded,
             supersession: self.supersession(record, ours, follows),
             tags: theirs.tags.iter().filter(|tag| !ours.tags.contains(tag)).cloned().collect(),
@@ -120,6 +125,9 @@ fn with_own_fields(theirs: &Concept, ours: &Concept) -> Mapping {
     };
     let mut wanted = theirs.frontmatter.clone();
     wanted["bookie"] = fields(ours, true).into_iter().chain(fields(theirs, false)).collect();
+    if let Some(from) = theirs.bookie_value(imported::FIELD) {
+        wanted["bookie"][imported::FIELD] = from.clone();
+    }
     wanted.shift_remove("tags");
     wanted.extend(ours.frontmatter.get("tags").map(|tags| ("tags".into(), tags.clone())));
     wanted

@@ -6,6 +6,7 @@ use super::haul::Fault;
 use crate::format::anchor::Anchoring;
 use crate::format::concept::{Concept, plain_text};
 use crate::format::digest::Digest;
+use crate::format::imported::ImportedFrom;
 use crate::format::record::{RecordType, Relation, RelationKind};
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
@@ -30,6 +31,8 @@ pub(super) struct Outline {
     /// For a Decision: the same without its status and its state.
     pub wording: Option<Digest>,
     pub is_superseded: bool,
+    /// See [`ImportedFrom::revision`].
+    pub revision: u32,
     /// See [`Note::key_of`].
     pub text_key: Option<u64>,
     pub is_erased: bool,
@@ -70,6 +73,7 @@ impl Outline {
             class: Sensitivity::named(concept.class()),
             fingerprint,
             wording,
+            revision: ImportedFrom::of(concept).map_or(0, |from| from.revision),
             is_superseded: concept.bookie_text("state") == Some("superseded"),
             text_key: Note::key_of(concept).filter(|_| kind == RecordType::Activity),
             is_erased: concept.erased_key().is_some(),

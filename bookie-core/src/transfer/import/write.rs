@@ -1,8 +1,9 @@
 //! Carries out a plan. Every step leaves a state from which a new plan finishes the work.
 
-use super::pages;
+use super::documents::Receipt;
 use super::plan::{NewFile, Plan};
 use super::turns::{Write, in_turns, record_at, write_files};
+use super::{pages, stored};
 use crate::error::Result;
 use crate::memory::Memory;
 
@@ -10,6 +11,7 @@ impl Memory {
     pub(super) fn carry_out(&self, plan: &Plan) -> Result<()> {
         let vault = self.vault_or_create()?;
         let folder = vault.root().parent().unwrap_or(vault.root());
+        Receipt::drop_all(&stored::manifest_of(vault.root())?.vault_uid, self.host());
         self.cancel.start_stage(plan.logs.len() + plan.files.len() + plan.gains.len() + plan.lines.pages.len());
         // First, so that no forgotten note is ever recalled.
         if !plan.controls.is_empty() {

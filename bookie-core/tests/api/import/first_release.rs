@@ -63,7 +63,7 @@ fn what_the_owner_did_to_a_list_holds_for_each_of_its_facts() {
     for (act, recalled) in actions {
         let (test, folder) = upgraded();
         act(&test.memory, &test.note("Fridays").info.uid);
-        assert_eq!(test.import(&folder).skipped, []);
+        assert!(test.import(&folder).skipped.iter().all(|it| it.reason.contains("taken as private")));
         let mut facts = test.recalled();
         facts.retain(|note| note.body_text.contains("Fridays") || note.body_text.contains("pnpm"));
         assert!(facts.len() == recalled && facts.iter().all(|note| note.info.pinned), "{facts:#?}");

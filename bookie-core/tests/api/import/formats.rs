@@ -27,7 +27,8 @@ const SAVINGS: [Saving; 5] = [
     |path, text| (path.into(), text.replace('\n', "\r\n")),
     |path, text| {
         let labels = Regex::new(r"(?m)^(?:\* )?\w+:|^## Status|^Accepted").unwrap();
-        let path = path.replace("CLAUDE", "claude").replace("AGENTS", "Agents").replace(".md", ".MD");
+        let path = path.replace("CLAUDE", "claude").replace("AGENTS", "Agents");
+        let path = if path.contains("feedback") { path } else { path.replace(".md", ".MD") };
         (path, labels.replace_all(text, |label: &Captures| label[0].to_uppercase()).into())
     },
     |path, text| (path.into(), text.replace("2021-03-09", "9 March 2021")),
@@ -196,6 +197,28 @@ fn nygards_decision_records() {
     rewrite(&folder.join("0006-go.md"), |text| text.replace("Proposed", "Accepted"));
     assert_eq!(counts(&test.import(&folder)), [0, 2, 0]);
     assert!(test.texts().iter().all(|text| !text.contains("Print receipts")));
+}
+
+#[test]
+fn a_long_decision_record_shows_its_decision_and_a_supersession_names_one_record() {
+    let test = TestMemory::new();
+    let context = "The obvious message queue to use is RabbitMQ. ".repeat(30);
+    let record = |name: &str, status: &str, text: &str| {
+        test.source(&format!("adr/{name}.md"), format!("# {}\n\n## Status\n\n{status}\n\n{text}\n", &name[5..]))
+    };
+    let old = record("0001-cron", "Accepted", "");
+    record("0002-fax", "~~Accepted~~ Superseded by ADR-9", "");
+    record("0003-mail-template", "Accepted", "");
+    let text = format!("## Context\n\n{context}\n\n## Decision\n\nWe will adopt NATS.");
+    record("0004-queue", "Accepted\n\nSupersedes ADR-0001 (3 March 2024)", &text);
+    for path in [old.parent().unwrap(), &old] {
+        test.import(path);
+        let titles = Vec::from_iter(test.recalled().into_iter().map(|note| note.info.title));
+        assert_eq!(titles, ["mail-template", "queue — “We will adopt NATS.”"]);
+    }
+    assert!(test.told("Which message queue do we use?").contains("NATS"));
+    test.memory.edit(EditRequest::new(test.note("NATS").info.uid).text("We went back to cron.")).unwrap();
+    assert_eq!(test.note("went back").info.title, "queue");
 }
 
 #[test]

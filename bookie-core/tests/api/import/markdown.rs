@@ -194,6 +194,8 @@ fn a_list_of_facts_is_a_note_each_and_a_list_that_belongs_together_is_not() {
         (format!("# Team\n\n{}", bullets("*")), 2),
         (format!("Things to remember:\n{}", bullets("+")), 2),
         ("- 请求必须带签名头\n- 发布前先跑全部测试\n".into(), 2),
+        (format!("{}- It has two disks\n", bullets("-")), 2),
+        ("- 2 cups of flour\n- 100g of butter\n- 1 pinch of salt\n".into(), 1),
         (bullets("1."), 1),
         (bullets("- [ ]"), 1),
         ("- eggs\n- brown rice\n- milk\n".into(), 1),
@@ -277,4 +279,31 @@ fn a_date_is_read_however_it_is_spelled_or_is_named() {
     let day = test.note("B0").info.at;
     assert!(day.starts_with("2021-03-0"));
     assert_eq!(test.recalled().iter().filter(|note| note.info.at == day).count(), 26);
+}
+
+#[test]
+fn a_fact_is_shown_with_the_sentence_before_its_list_and_no_bare_heading_is_lost() {
+    let test = TestMemory::new();
+    let text = "## Never deploy on Friday\n\n## Hosting\n\nWe rejected these.\n\n- Run the shop on Heroku\n- Keep the shop in the office\n";
+    test.import(&test.source("shop.md", text));
+    assert!(test.told("Should the shop run on Heroku?").contains("We rejected these: Run the shop on Heroku"));
+    test.note("Never deploy on Friday");
+}
+
+#[test]
+fn only_what_is_navigation_is_taken_for_it() {
+    let test = TestMemory::new();
+    let pointers = "- [A](a.md) — said there\n- [A](a.md) is outdated by now\n- [B](b.md) — said only here\n";
+    test.source("in/MEMORY.md", pointers);
+    test.source(
+        "in/a.md",
+        ["The key file starts with `-----BEGIN OPENSSH PRIVATE", " KEY-----`.\n\nIt is rotated yearly."].concat(),
+    );
+    test.source("wiki/index.md", "Welcome to my notes");
+    test.source("wiki/shop.md", "---\ntype: place\n---\nThe shop is small");
+    for folder in ["in", "wiki"] {
+        test.import(&test.scratch.path().join(folder));
+    }
+    ["outdated", "said only here", "rotated yearly", "Welcome"].iter().for_each(|words| drop(test.note(words)));
+    assert!(!test.texts().concat().contains("said there"));
 }

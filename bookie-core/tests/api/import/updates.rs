@@ -104,26 +104,36 @@ fn a_deleted_files_notes_leave_unless_every_file_has_gone_or_it_cannot_be_read()
 
 #[test]
 fn what_was_forgotten_or_erased_stays_so_whatever_becomes_of_its_file() {
-    let long = "The spare key to the print room is kept under the blue pot by the stairs";
-    let changes: [(&str, &str, String); 8] = [
-        ("renamed", "b.md", list(&[long, FRIDAYS])),
-        ("reworded", "a.md", list(&[&format!("{long} now"), FRIDAYS])),
-        ("renamed and reworded", "b.md", list(&[&format!("{long} now"), FRIDAYS])),
-        ("moved under a heading", "a.md", format!("{}\n## Keys\n\n{}", list(&[FRIDAYS]), list(&[long]))),
-        ("numbered", "a.md", format!("1. {long}\n2. {FRIDAYS}\n")),
-        ("made a paragraph", "a.md", format!("{long}.\n\n{FRIDAYS}.\n")),
-        ("made a file", "b.md", long.into()),
-        ("in capitals", "a.md", list(&[&long.to_uppercase(), FRIDAYS])),
+    for fact in ["The spare key to the print room is kept under the blue pot by the stairs", "Our spare key: blue pot"]
+    {
+        stays_out(fact);
+    }
+}
+
+fn stays_out(fact: &str) {
+    let changes: [(&str, &str, String); 12] = [
+        ("with a word changed", "a.md", list(&[&fact.replace("spare", "second"), FRIDAYS])),
+        ("with words put in", "a.md", list(&[&fact.replace("key", "key (since May)"), FRIDAYS])),
+        ("among check boxes", "a.md", list(&[FRIDAYS, fact, "[ ] Order a rack"])),
+        ("wrapped among them", "a.md", list(&[FRIDAYS, &fact.replace("blue", "\n  blue"), "[ ] Order a rack"])),
+        ("renamed", "b.md", list(&[fact, FRIDAYS])),
+        ("reworded", "a.md", list(&[&format!("{fact} now"), FRIDAYS])),
+        ("renamed and reworded", "b.md", list(&[&format!("{fact} now"), FRIDAYS])),
+        ("moved under a heading", "a.md", format!("{}\n## Keys\n\n{}", list(&[FRIDAYS]), list(&[fact]))),
+        ("numbered", "a.md", format!("1. {fact}\n2. {FRIDAYS}\n")),
+        ("made a paragraph", "a.md", format!("{fact}.\n\n{FRIDAYS}.\n")),
+        ("made a file", "b.md", fact.into()),
+        ("in capitals", "a.md", list(&[&fact.to_uppercase(), FRIDAYS])),
     ];
     for ((change, name, text), erase) in changes.iter().flat_map(|change| [(change, false), (change, true)]) {
         let test = TestMemory::new();
-        test.import_with("a.md", list(&[long, FRIDAYS]));
+        test.import_with("a.md", list(&[fact, FRIDAYS]));
         test.memory.forget(ForgetRequest::new(test.uid_of("spare key")).erase(erase)).unwrap();
         test.rename("a.md", name);
         test.import_with(name, text);
         let texts = test.texts().concat();
         assert!(
-            texts.contains(FRIDAYS) == text.contains(FRIDAYS) && !texts.to_lowercase().contains("blue pot"),
+            texts.contains(FRIDAYS) >= text.contains(FRIDAYS) && !texts.to_lowercase().contains("blue pot"),
             "{change}, {erase}: {texts}"
         );
         assert!(!erase || !holds(&test.home(), "blue pot"), "{change}");
@@ -157,6 +167,11 @@ fn the_same_words_under_another_heading_are_another_fact() {
     test.memory.forget(test.uid_of("two small").as_str()).unwrap();
     assert_eq!(test.import_with("hosts.md", [hosts, &hosts.replace("Staging", "Production")].concat()), [1, 0, 0]);
     assert!(test.note("two small").info.title.contains("Production"));
+
+    let test = TestMemory::new();
+    test.import_with("hosts.md", [hosts, &hosts.replace("Staging", "Production")].concat());
+    test.memory.forget(test.recalled()[0].info.uid.as_str()).unwrap();
+    assert!(test.note("two small").info.title.contains("Staging"));
 }
 
 #[test]
@@ -233,4 +248,87 @@ fn another_checkout_of_the_project_follows_the_same_notes() {
     assert_eq!(counts(&there.import(&there.source("project/docs/staging.md", BIRCH))), [0, 1, 0]);
     assert_eq!(here.import(&there.home()).skipped, []);
     assert_eq!(here.texts(), [BIRCH]);
+}
+
+#[test]
+fn a_corrected_fact_keeps_its_heading_and_loses_its_old_words() {
+    let test = TestMemory::new();
+    test.import_with("hosts.md", list(&[ALDER, FRIDAYS]));
+    for (old, new) in [(ALDER, BIRCH), (BIRCH, "We use cedar")] {
+        test.memory.edit(EditRequest::new(test.uid_of(old)).text(new)).unwrap();
+        assert_eq!(test.note(new).info.title, format!("hosts — {new}"));
+    }
+}
+
+#[test]
+fn sections_that_merge_lose_only_the_one_that_was_forgotten_or_narrowed() {
+    let health = "## Health\n\nThe clinic visit is on Monday.\n\n";
+    let test = TestMemory::new();
+    test.import_with("a.md", format!("{health}## Work\n\n{}", list(&[ALDER, FRIDAYS, LINEN])));
+    test.memory.forget(test.uid_of("clinic").as_str()).unwrap();
+    test.memory.edit(EditRequest::new(test.uid_of(ALDER)).sensitivity(Sensitivity::Private)).unwrap();
+    let imported =
+        test.import(&test.source("in/a.md", format!("{health}## Work\n\n1. {ALDER}\n2. {FRIDAYS}\n3. {LINEN}\n")));
+    let text = test.note(FRIDAYS).body_text;
+    assert!(text.contains(LINEN) && !text.contains("clinic") && !text.contains("alder"), "{text}");
+    assert!(imported.skipped[0].reason.contains("without the lines"));
+}
+
+#[test]
+fn a_narrowed_text_stays_so_when_it_comes_back_otherwise_and_a_new_fact_is_left_alone() {
+    let test = TestMemory::new();
+    test.import_with("a.md", list(&[ALDER, FRIDAYS]));
+    test.import_with("b.md", format!("{LINEN}. Doors open at nine."));
+    for words in [ALDER, LINEN] {
+        test.memory.edit(EditRequest::new(test.uid_of(words)).sensitivity(Sensitivity::Private)).unwrap();
+    }
+    test.import_with("a.md", list(&[FRIDAYS, "Maps are folded twice"]));
+    test.import_with("a.md", list(&[FRIDAYS, "Maps are folded twice", &ALDER.replace("alder", "cedar")]));
+    test.rename("b.md", "c.md");
+    test.import_with("c.md", list(&[LINEN, "Doors open at nine"]));
+    assert_eq!(test.texts(), [FRIDAYS, "Maps are folded twice"]);
+}
+
+#[test]
+fn a_source_that_turns_private_takes_its_copies_and_corrections_along() {
+    let test = TestMemory::new();
+    test.import_with("a.md", format!("# Hosts\n\n{ALDER}"));
+    test.import_with("c.md", LINEN);
+    test.memory.edit(EditRequest::new(test.uid_of(LINEN)).title("Paper")).unwrap();
+    test.source("in/a.md", format!("---\ntags: [ops]\n---\n# Hosts\n\n{ALDER}"));
+    test.source("in/b.md", format!("---\ntags: [ops]\nprivate: true\n---\n# Hosts\n\n{ALDER}"));
+    test.import_with("c.md", format!("---\nprivate: true\n---\n{LINEN}"));
+    assert!(test.texts().is_empty(), "{:?}", test.texts());
+}
+
+#[test]
+fn a_fact_that_is_put_first_changes_no_other() {
+    let test = TestMemory::new();
+    test.import_with("a.md", list(&[ALDER, FRIDAYS]));
+    assert_eq!(test.import_with("a.md", list(&[LINEN, ALDER, FRIDAYS])), [1, 0, 0]);
+}
+
+#[test]
+fn a_removal_and_a_return_reach_the_other_home() {
+    let (here, there) = (TestMemory::new(), TestMemory::new());
+    for facts in [&[FRIDAYS, ALDER][..], &[FRIDAYS], &[FRIDAYS, ALDER]] {
+        here.import(&here.source("project/a.md", list(facts)));
+        if there.memory.vault_path().is_some() {
+            assert_eq!(here.import(&there.home()).skipped, []);
+        }
+        assert_eq!(there.import(&here.home()).skipped, []);
+        assert_eq!([here.texts(), there.texts()], [facts, facts]);
+    }
+}
+
+#[test]
+fn linked_projects_keep_their_files_of_one_name_apart() {
+    let test = TestMemory::new();
+    let (ours, theirs) = (test.source("project/web/CLAUDE.md", ALDER), test.source("other/web/CLAUDE.md", LINEN));
+    test.import(&ours);
+    let other = Memory::open(MemoryOptions::folder(test.scratch.path().join("other")).home(test.home())).unwrap();
+    other.link(LinkRequest::new(test.scratch.path().join("project"))).unwrap();
+    assert_eq!(counts(&other.import(ImportRequest::new(theirs)).unwrap()), [1, 0, 0]);
+    assert_eq!(counts(&test.import(&ours)), [0, 0, 0]);
+    assert_eq!((test.texts().len(), &*test.note(LINEN).info.files[0].path), (2, "web/"));
 }

@@ -1,8 +1,12 @@
 //! The files that an import of documents writes, and its report. A dry run is this alone.
 
-use foldhash::{HashMap, HashSet};
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use serde_json::json;
 
 use super::document::{Piece, first_uid};
+use super::heritage::Heritage;
 use super::known::{Known, Note};
 use super::pairing::{Fate, Pairing, origin};
 use super::places::Places;
@@ -10,7 +14,6 @@ use crate::format::digest::Digest;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::host::Host;
-use crate::index::entry::text_key;
 use crate::memory::new_note::note_path;
 use crate::transfer::import::haul::Origin;
 use crate::transfer::import::{Imported, Skipped};
@@ -60,42 +63,30 @@ impl<'a> Changes<'a> {
         report: &mut Imported,
     ) -> Self {
         let (mut changes, mut uids, heritage) = (Self::default(), HashSet::default(), Heritage::of(pairing, known));
+        let mut narrowed = BTreeMap::new();
         for &(piece, fate) in &pairing.fates {
-            let (class, origin) = (piece.document.class, || Origin::file(&piece.document.file));
-            let replaces = match fate {
-                Fate::New => None,
-                Fate::Replaces(at) => Some(&known.notes[at]),
-                Fate::Is(at) => {
-                    let is_updated = changes.keep(&known.notes[at], piece);
-                    *(if is_updated { &mut report.updated } else { &mut report.already_present }) += 1;
-                    continue;
+            if let Fate::Is(at) | Fate::Repeats(Some(at)) | Fate::IsHeldBy(at) = fate {
+                // The owner's corrections are as private as the source says that their subject is.
+                let versions =
+                    std::iter::successors(Some(at), |&at| known.notes[at].corrected_by).take(known.notes.len());
+                let wider =
+                    versions.filter(|&at| known.notes[at].class < piece.document.class && !known.notes[at].is_erased);
+                for at in wider {
+                    narrowed.entry(at).or_insert(piece.document.class);
                 }
-                Fate::Repeats(same) => {
-                    let wider = same.map(|at| &known.notes[at]).filter(|note| note.class < class && !note.is_erased);
-                    changes.amendments.extend(wider.map(|note| Amendment { note, step: Step::Narrow, class }));
-                    report.already_present += 1;
-                    continue;
-                }
-                Fate::IsHeldBy(at) => {
-                    changes.has_open_points = true;
-                    report.skipped.push(origin().because(held_back(&piece, &known.notes[at])));
-                    continue;
-                }
-            };
-            let uid =
-                free_uid(&piece, replaces, |uid| known.find(uid).is_none() && !known.forgets(uid) && uids.insert(uid));
-            let path = note_path(&piece.title(), uid, host.local(piece.at()).date());
-            if known.is_broken_at(uid, &path) {
-                changes.has_open_points = true;
-                report
-                    .skipped
-                    .push(origin().because(format!("its note {uid} here cannot be read; mend that, and import again")));
-                continue;
             }
-            let class = replaces.map_or(class, |old| old.class.max(class)).max(heritage.class(&piece));
-            changes.additions.push(Addition { piece, uid, path, class, inherits_pin: heritage.pins(&piece), replaces });
-            *(if replaces.is_some() { &mut report.updated } else { &mut report.added }) += 1;
+            match fate {
+                Fate::New => changes.add(piece, None, (known, &heritage, host), &mut uids, report),
+                Fate::Replaces(at) => {
+                    changes.add(piece, Some(&known.notes[at]), (known, &heritage, host), &mut uids, report)
+                }
+                Fate::Is(at) if changes.keep(&known.notes[at], piece) => report.updated += 1,
+                Fate::Is(_) | Fate::Repeats(_) => report.already_present += 1,
+                Fate::IsHeldBy(at) => changes.leave_open(&piece, held_back(&known.notes[at]), report),
+            }
         }
+        // Once a note is replaced, the next run no longer sees what its other parts inherit from it.
+        changes.additions.sort_by_key(|new| new.replaces.is_some());
         for &at in &pairing.unclaimed {
             let note = &known.notes[at];
             let step = match pairing.leaving.contains(&at) {
@@ -105,12 +96,54 @@ impl<'a> Changes<'a> {
             };
             changes.amendments.extend(step.map(|step| Amendment { note, step, class: note.class }));
         }
+        // A second amendment of a note would undo the first.
+        for change in &mut changes.amendments {
+            let class = known.find(change.note.uid).and_then(|at| narrowed.remove(&at));
+            change.class = class.unwrap_or(change.class).max(change.class);
+        }
+        let rest =
+            narrowed.into_iter().map(|(at, class)| Amendment { note: &known.notes[at], step: Step::Narrow, class });
+        changes.amendments.extend(rest);
         report.removed = pairing.leaving.len();
         for file in pairing.outlived.iter().filter_map(|&at| places.file(&origin(known, at).file)) {
             let reason = "it is gone, like all that came with it, so its notes stay; to drop them, import an empty file at its path";
             changes.said_once.push(Origin::file(&file).because(reason));
         }
         changes
+    }
+
+    fn add(
+        &mut self,
+        piece: Piece<'a>,
+        replaces: Option<&'a Note>,
+        (known, heritage, host): (&Known, &Heritage, &Host),
+        uids: &mut HashSet<Uid>,
+        report: &mut Imported,
+    ) {
+        let uid =
+            free_uid(&piece, replaces, |uid| known.find(uid).is_none() && !known.forgets(uid) && uids.insert(uid));
+        let path = note_path(&piece.title(), uid, host.local(piece.at()).date());
+        if known.is_broken_at(uid, &path) {
+            return self.leave_open(
+                &piece,
+                format!("its note {uid} here cannot be read; mend that, and import again"),
+                report,
+            );
+        }
+        let mut class = replaces.map_or(piece.document.class, |old| old.class.max(piece.document.class));
+        if let Some(narrower) = heritage.narrower(&piece, class) {
+            class = narrower.class;
+            self.said_once.push(
+                piece.skipped(format!("this text was taken as {class}, because {} says much the same", narrower.uid)),
+            );
+        }
+        self.additions.push(Addition { piece, uid, path, class, inherits_pin: heritage.pins(&piece), replaces });
+        *(if replaces.is_some() { &mut report.updated } else { &mut report.added }) += 1;
+    }
+
+    fn leave_open(&mut self, piece: &Piece, reason: String, report: &mut Imported) {
+        self.has_open_points = true;
+        report.skipped.push(piece.skipped(reason));
     }
 
     /// Returns whether that changes what the note says.
@@ -138,63 +171,16 @@ fn free_uid(piece: &Piece, replaces: Option<&Note>, mut is_free: impl FnMut(Uid)
     let mut uid = first_uid(&piece.draft.title, &piece.draft.text, date);
     while !is_free(uid) {
         let before = replaces.map(|old| old.uid.to_string()).unwrap_or_default();
-        uid = Uid::derived(uid.prefix(), Digest::of(format!("{uid} {before}")));
+        uid = Uid::derived(uid.prefix(), Digest::of(format!("{uid} {before} {}", json!(piece.digest))));
     }
     uid
 }
 
-fn held_back(piece: &Piece, note: &Note) -> String {
-    let what = if piece.draft.section.is_empty() {
-        "a text of it".into()
-    } else {
-        format!("a text under {:?}", piece.draft.section)
-    };
+fn held_back(note: &Note) -> String {
     let (done, remedy) = match note {
         Note { is_erased: true, .. } => ("erased", "save it with `bookie remember`"),
-        Note { is_forgotten: true, .. } => ("forgot", "restore that and import again"),
-        _ => ("corrected", "give the file and the note the same text"),
+        Note { is_forgotten: true, .. } => ("forgot", "restore that note and import again"),
+        _ => ("corrected", "give the file and your note the same text"),
     };
-    format!("{what} stays out, because you {done} {}, which it follows from; if you want it, {remedy}", note.uid)
-}
-
-/// What the owner gave to notes whose text now comes in anew, cut otherwise or from another file.
-#[derive(Default)]
-struct Heritage<'a> {
-    class_by_file: HashMap<&'a str, Sensitivity>,
-    class_by_key: HashMap<u64, Sensitivity>,
-    pinned_by_file: HashMap<&'a str, String>,
-}
-
-impl<'a> Heritage<'a> {
-    fn of(pairing: &Pairing, known: &'a Known) -> Self {
-        let mut heritage = Self::default();
-        let narrow = known.notes.iter().filter(|note| note.class > Sensitivity::Internal && note.is_current());
-        narrow.for_each(|note| narrow_to(heritage.class_by_key.entry(note.key).or_insert(note.class), note.class));
-        for &at in pairing.unclaimed.iter().filter(|&&at| known.notes[at].is_current()) {
-            let (note, from) = (&known.notes[at], origin(known, at));
-            // One fact that has a successor has handed its class to that.
-            if !from.item || pairing.leaving.contains(&at) {
-                narrow_to(heritage.class_by_file.entry(&from.file).or_insert(note.class), note.class);
-            }
-            if note.is_pinned && !from.item && !from.gave.pinned {
-                heritage.pinned_by_file.entry(&from.file).or_default().push_str(&known.text(note));
-            }
-        }
-        heritage
-    }
-
-    fn class(&self, piece: &Piece) -> Sensitivity {
-        let by_key =
-            (!self.class_by_key.is_empty()).then(|| self.class_by_key.get(&text_key(&piece.draft.text))).flatten();
-        by_key.max(self.class_by_file.get(&*piece.document.place)).copied().unwrap_or(Sensitivity::Internal)
-    }
-
-    fn pins(&self, piece: &Piece) -> bool {
-        let pinned = self.pinned_by_file.get(&*piece.document.place);
-        pinned.is_some_and(|pinned| piece.draft.text.lines().all(|line| pinned.contains(line.trim())))
-    }
-}
-
-fn narrow_to(class: &mut Sensitivity, other: Sensitivity) {
-    *class = other.max(*class);
+    format!("this seems to be a new version of {}, which you {done}; if you want it, {remedy}", note.uid)
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::gather::Gathered;
 use super::kind::{self, Kind, MEMORY_FOLDERS, RULE_FOLDERS};
-use super::places::is_in_project;
+use super::places::Places;
 use super::read;
 use crate::error::Result;
 use crate::format::{path, secrets};
@@ -121,11 +121,12 @@ impl Discovery {
     }
 
     /// What a file is or was, if it is of a kind that is taken.
-    pub(super) fn source_of(&self, place: &str, file: &Path) -> Option<&'static str> {
-        let by_name = found_for(place).filter(|&(_, what)| is_in_project(place) && what != BUNDLE);
+    pub(super) fn source_of(&self, file: &Path, places: &Places) -> Option<&'static str> {
+        let inside = places.inside(file).unwrap_or_default();
+        let by_name = found_for(&inside).map(|(_, what)| what).filter(|&what| what != BUNDLE);
         let by_folder =
             || file.ancestors().find_map(|path| self.found.get(path)).filter(|it| it.1.is_none()).map(|it| it.0);
-        by_name.map(|(_, what)| what).or_else(by_folder).filter(|_| !is_for_all_requests(place))
+        by_name.or_else(by_folder).filter(|_| !is_for_all_requests(&inside))
     }
 
     pub(super) fn leaves_out(&self, file: &Path) -> bool {

@@ -12,8 +12,10 @@ use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::format::yaml::Mapping;
-use crate::index::entry::TITLE_DASH;
-use crate::memory::note::{MAX_TAGS, MAX_TITLE_BYTES, derived_title};
+use crate::index::entry::{TITLE_DASH, TITLE_QUOTE};
+use crate::memory::note::{MAX_TAGS, MAX_TITLE_BYTES, derived_title, one_line};
+use crate::transfer::import::Skipped;
+use crate::transfer::import::haul::{Fault, Origin};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Status {
@@ -51,6 +53,8 @@ pub(super) struct Document {
     pub file: PathBuf,
     /// See [`ImportedFrom::file`].
     pub place: String,
+    /// Its path from the top of the project, if it is in that.
+    pub inside: Option<String>,
     /// What the file calls itself. 0.1.0 began its notes' titles with this.
     pub name: String,
     /// Its folder, if a file in another has the same name.
@@ -68,6 +72,8 @@ pub(super) struct Draft {
     pub is_item: bool,
     pub title: String,
     pub text: String,
+    /// Where it starts in its file, as far as that is known.
+    pub line: Option<usize>,
     pub tags: Vec<String>,
 }
 
@@ -76,7 +82,22 @@ impl Draft {
     pub(super) fn item(section: String, context: &str, text: String) -> Self {
         let start = derived_title(&text);
         let context = excerpt::prefix(context, MAX_TITLE_BYTES - TITLE_DASH.len() - start.len());
-        Self { section, is_item: true, title: [context, TITLE_DASH, &start].concat(), text, tags: Vec::new() }
+        Self {
+            section,
+            is_item: true,
+            title: [context, TITLE_DASH, &start].concat(),
+            text,
+            line: None,
+            tags: Vec::new(),
+        }
+    }
+
+    /// Takes the quote off its title, if the text has lost that.
+    pub(super) fn drop_quote(&mut self) {
+        let is_lost = |quote: &str| !one_line(&self.text).contains(quote.trim_end_matches(['”', '…']));
+        if let Some((start, _)) = self.title.split_once(TITLE_QUOTE).filter(|(_, quote)| is_lost(quote)) {
+            self.title.truncate(start.len());
+        }
     }
 }
 
@@ -96,7 +117,8 @@ impl Document {
             let (text, Fields { date, status, globs, description, properties, .. }) =
                 (Hash::of(&draft.text), &self.fields);
             let piece = Piece { document: self, draft, number, text, digest: Hash::default() };
-            let of_first = (number == 0).then_some((description, properties));
+            let of_first =
+                (number == 0 && (description.is_some() || !properties.is_empty())).then_some((description, properties));
             let state = (status.field(), piece.is_superseded());
             let all = json!([draft.title, text, date.as_ref().map(|it| &it.0), state, piece.given(), globs, of_first]);
             Piece { digest: Hash::of(&all.to_string()), ..piece }
@@ -121,16 +143,20 @@ impl Piece<'_> {
             file,
             section,
             item: self.draft.is_item,
-            outlived: false,
             text: self.text,
             digest: self.digest,
             gave: self.given(),
+            ..ImportedFrom::default()
         }
     }
 
     pub(super) fn title(&self) -> String {
         let qualifier = self.document.qualifier.iter().flat_map(|folder| [folder, TITLE_DASH]);
         excerpt::prefix(&String::from_iter(qualifier.chain([&*self.draft.title])), MAX_TITLE_BYTES).to_owned()
+    }
+
+    pub(super) fn skipped(&self, reason: String) -> Skipped {
+        Origin::file(&self.document.file).skipped(Fault { line: self.draft.line, reason })
     }
 
     pub(super) fn is_superseded(&self) -> bool {

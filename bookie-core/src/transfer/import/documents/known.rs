@@ -39,6 +39,7 @@ pub(super) struct Note {
     pub first_text: Option<String>,
     pub erased_slot: Option<Hash>,
     corrects: Option<Uid>,
+    pub corrected_by: Option<usize>,
     pub is_erased: bool,
     pub is_forgotten: bool,
     pub is_corrected: bool,
@@ -68,6 +69,7 @@ impl Note {
             first_text: None,
             erased_slot: imported::slot_of_erased(concept),
             corrects: correction.and_then(|edge| edge.target_uid),
+            corrected_by: None,
             is_erased: concept.erased_key().is_some(),
             is_forgotten: false,
             is_corrected: false,
@@ -174,6 +176,9 @@ impl Known {
         }
         for at in 0..self.notes.len() {
             self.notes[at].is_forgotten = self.controls.forgets(self.notes[at].uid);
+            if let Some(earlier) = self.earlier(at) {
+                self.notes[earlier].corrected_by = Some(at);
+            }
             let mut earlier = self.notes[at].from.as_ref().and(self.earlier(at));
             while let Some(at) = earlier.filter(|&at| !std::mem::replace(&mut self.notes[at].is_outdated, true)) {
                 earlier = self.earlier(at);

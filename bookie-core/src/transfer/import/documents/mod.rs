@@ -5,6 +5,7 @@ mod changes;
 mod discover;
 mod document;
 mod gather;
+mod heritage;
 mod kind;
 mod known;
 mod note_file;
@@ -14,6 +15,7 @@ mod read;
 mod receipt;
 mod resemblance;
 mod taken_back;
+mod variants;
 
 use std::path::Path;
 
@@ -26,7 +28,7 @@ use self::pairing::{Fate, Pairing, SourceOf};
 use self::places::Places;
 use self::read::Reading;
 pub(super) use self::read::starts_graph;
-use self::receipt::Receipt;
+pub(super) use self::receipt::Receipt;
 use super::haul::Haul;
 use super::turns::{self, Write, record_at, write_files};
 use super::{FoundImported, ImportFoundRequest, ImportSource, Imported, Skipped, stored};
@@ -52,7 +54,7 @@ impl Memory {
         }
         all.files.sort();
         all.files.dedup();
-        let source_of = |place: &str| discovery.source_of(place, &places.file(place)?);
+        let source_of = |place: &str| discovery.source_of(&places.file(place)?, &places);
         let mut imported = self.follow(all, 0, (&places, &source_of), request.dry_run)?;
         if let Some(vault) = &discovery.pi_bookie {
             imported.add(self.take_in(stored::read_vault(vault, ImportSource::PiBookie, self)?, request.dry_run)?);
@@ -78,17 +80,17 @@ impl Memory {
             report.skip(receipt.skipped().chain(source.skipped));
             return Ok(report);
         }
-        let Reading { mut documents, pages, skipped, digest, .. } =
+        let Reading { mut documents, pages, skipped, digest, has_read_more, .. } =
             Reading::of(&source.files, places, host, &self.cancel)?;
         drop(source.files);
         let sequence = listed.controls.sequence();
         let mut known = Known::read(listed, vault.as_ref())?;
         known.adopt(&documents, host);
-        taken_back::drop_lines(&mut documents, &known);
-        let pairing = Pairing::new(&documents, &known, places, source_of);
         report.skipped = skipped;
+        report.skip(taken_back::drop_lines(&mut documents, &known, places));
+        let pairing = Pairing::new(&documents, &known, places, source_of);
         let changes = Changes::new(&pairing, &known, (places, host), &mut report);
-        let receipt = (!changes.has_open_points && pages.is_empty()).then(|| Receipt {
+        let receipt = (!changes.has_open_points && pages.is_empty() && !has_read_more).then(|| Receipt {
             subject,
             digest,
             sequence,

@@ -78,6 +78,9 @@ impl Amendment<'_> {
             Step::Outlive => fields["bookie"][imported::FIELD]["outlived"] = json!(true),
             Step::Narrow => {}
         }
+        if let Some(imported) = fields["bookie"].get_mut(imported::FIELD).and_then(Value::as_object_mut) {
+            imported.insert("revision".into(), json!(from.map_or(0, |from| from.revision).saturating_add(1)));
+        }
         let class = Sensitivity::named(concept.class());
         if self.class > class {
             // By this the guard withholds the lines that repeat it from the models that could see it.

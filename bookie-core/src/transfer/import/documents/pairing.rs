@@ -134,18 +134,17 @@ impl<'a> Pairing<'a> {
     /// A section's new text follows its old one. Any other goes by its words.
     fn follow_edits(&mut self) {
         let (known, notes) = (self.known, &self.known.notes);
-        let taken_back = TakenBack::new(known, &Vec::from_iter(self.unclaimed.iter().copied()));
+        let taken_back = TakenBack::new(known, self.unclaimed.iter().copied());
         let mut by_slot = HashMap::<Hash, Vec<usize>>::default();
         for &at in self.unclaimed.iter().rev().filter(|&&at| notes[at].is_owners() || self.leaving.contains(&at)) {
-            let from = origin(known, at);
-            by_slot.entry(slot(&from.file, &from.section)).or_default().extend((!from.item).then_some(at));
+            by_slot.entry(origin(known, at).slot()).or_default().push(at);
         }
         for (at, note) in notes.iter().enumerate().filter(|(_, note)| !note.is_outdated) {
             note.erased_slot.into_iter().for_each(|slot| by_slot.entry(slot).or_default().insert(0, at));
         }
         for (piece, fate) in self.fates.iter_mut().filter(|(_, fate)| *fate == Fate::New) {
             let same_slot = (!piece.draft.is_item && !by_slot.is_empty())
-                .then(|| slot(&piece.document.place, &piece.draft.section));
+                .then(|| slot(&piece.document.place, &piece.draft.section, false));
             let before = same_slot.and_then(|slot| by_slot.get_mut(&slot)?.pop());
             *fate = match (taken_back.verdict(piece), before) {
                 (Some(Verdict::Same), _) => Fate::Repeats(None),

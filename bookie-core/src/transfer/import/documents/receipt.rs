@@ -14,7 +14,7 @@ use crate::transfer::import::Skipped;
 const MAX_KEPT: usize = 16;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Receipt {
+pub(in super::super) struct Receipt {
     /// Of the paths of the source's files, and of what else decides what becomes of them.
     pub subject: u64,
     /// Of the files' bytes.
@@ -53,7 +53,7 @@ impl Receipt {
     }
 
     /// Before an import writes, since it may change a note that another's receipt counts on.
-    pub(super) fn drop_all(vault_uid: &str, host: &Host) {
+    pub(in super::super) fn drop_all(vault_uid: &str, host: &Host) {
         let shelf = shelf(vault_uid, host);
         shelf.names().iter().for_each(|name| shelf.remove(name));
     }

@@ -11,7 +11,9 @@ use super::super::document::{Document, Status};
 use super::frontmatter::Frontmatter;
 use super::pattern;
 use super::split::Layout;
-use crate::format::grammar;
+use crate::format::record::items;
+use crate::format::{excerpt, grammar};
+use crate::memory::note::one_line;
 
 /// A field of the text stands near its top.
 const HEAD_BYTES: usize = 1_000;
@@ -21,7 +23,13 @@ static FIELD: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)^[ \t>*_+|-]*(da
 /// adr-tools has written it with a c.
 static SUPERSESSION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?im)(?:^|[,;.(] *)[ \t>*_+-]*super[sc]ede(s|d[ _-]?by)\b(.*)$"));
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(?:^[\s:*_#\x22]*|adr[-_ ]?|[\[(/,] *)(\d{1,8})\b"));
+/// Such as `ADR-7`, `[7. Title]`, `0007-title.md` or a bare `7`, and no day of a month.
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)adr[-_ ]?(\d{1,8})\b|\[(\d{1,8})[.:\]]|\b(\d{1,8})[-_][^\s)]*\.md|^[\s:*_#]*(\d{1,8})(?:[.:]|\s*$)")
+});
+/// A shorter record is shown whole.
+const SHOWN_BYTES: usize = 700;
+const MAX_OUTCOME_BYTES: usize = 120;
 
 /// The value of such a field, or else the section with that heading, and where it is.
 pub(super) fn stated<'a>(name: &str, body: &'a str, layout: &Layout) -> Option<(usize, &'a str)> {
@@ -34,8 +42,16 @@ pub(super) fn stated<'a>(name: &str, body: &'a str, layout: &Layout) -> Option<(
     })
 }
 
+/// The start of what a long record says under "Decision".
+pub(super) fn outcome(body: &str, layout: &Layout) -> Option<String> {
+    let mut names = ["decision outcome", "decision"].into_iter().filter(|_| body.len() > SHOWN_BYTES);
+    let first = one_line(names.find_map(|name| stated(name, body, layout))?.1.split("\n\n").next()?);
+    let kept = &first[excerpt::whole_words_around(&first, 0..0, MAX_OUTCOME_BYTES)];
+    (!kept.is_empty()).then(|| [kept, if kept.len() < first.len() { "…" } else { "" }].concat())
+}
+
 /// The number that a file's name starts with, as in `0007-…` or `ADR-7-…`.
-fn number_of(file: &Path) -> Option<u32> {
+pub(super) fn number_of(file: &Path) -> Option<u32> {
     let stem = file.file_stem()?.to_str()?.to_lowercase();
     let start = stem.trim_start_matches("adr").trim_start_matches(['-', '_', ' ']);
     let digits = start.split(['-', '_', ' ', '.']).next();
@@ -50,6 +66,8 @@ pub(super) fn looks_like_one(file: &Path, layout: &Layout) -> bool {
 
 /// A note of any kind can be a draft or deprecated, but "rejected" may be said of a job application.
 pub(super) fn status_in(written: &str, is_decision: bool) -> Status {
+    // What is struck through is over.
+    let written = &String::from_iter(written.split("~~").step_by(2));
     let first = written.split(|c: char| !c.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
     match &*first.to_lowercase() {
         "superseded" | "superceded" if !written.to_lowercase().contains("in part") => Status::Superseded,
@@ -71,7 +89,8 @@ pub(super) struct Claim {
 pub(super) fn claims(front: &Frontmatter, body: &str) -> Vec<Claim> {
     let fields = front.fields.iter().filter(|(key, _)| key.starts_with("super") || *key == "status");
     let spelled = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    let lines = fields.map(|(key, value)| format!("{key}. {}\n{key}: {}\n", spelled(value), spelled(value)));
+    let values = fields.flat_map(|(key, value)| items(Some(value)).chain([value]).map(move |it| (key, spelled(it))));
+    let lines = values.map(|(key, value)| if key == "status" { value + "\n" } else { format!("{key}: {value}\n") });
     let text = String::from_iter(lines.chain([body.to_owned()])).to_lowercase();
     SUPERSESSION.captures_iter(&text).map(|it| Claim { is_newer: it[1].len() == 1, other: it[2].to_owned() }).collect()
 }
@@ -83,7 +102,9 @@ pub(super) fn supersede(documents: &mut [Document], claims: &[(usize, Vec<Claim>
         claims.iter().filter_map(|&(at, _)| Some((key(&documents[at].file, number_of(&documents[at].file)?), at)));
     let numbered: HashMap<_, usize> = numbered.collect();
     for (own, Claim { is_newer, other }) in claims.iter().flat_map(|(at, all)| all.iter().map(move |it| (*at, it))) {
-        let numbers = NUMBER.captures_iter(other).filter_map(|found| found[1].parse().ok());
+        let numbers = NUMBER
+            .captures_iter(other)
+            .filter_map(|found| found.iter().skip(1).flatten().next()?.as_str().parse().ok());
         let others = Vec::from_iter(numbers.filter_map(|number| numbered.get(&key(&documents[own].file, number))));
         for &other in others.into_iter().filter(|&&other| other != own) {
             let (newer, older) = if *is_newer { (own, other) } else { (other, own) };

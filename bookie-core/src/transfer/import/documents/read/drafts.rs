@@ -9,6 +9,7 @@ use crate::format::concept::plain_text;
 use crate::format::excerpt;
 use crate::index::entry::TITLE_DASH;
 use crate::memory::note::{MAX_SUMMARY_BYTES, MAX_TITLE_BYTES};
+use crate::transfer::import::haul::line_at;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Cuts {
@@ -44,7 +45,12 @@ pub(super) fn of(text: &str, layout: &Layout, title: &str, cuts: Cuts) -> Vec<Dr
         let steps = steps.filter(|step| !title.ends_with(step));
         let context = Vec::from_iter([title].into_iter().chain(steps)).join(TITLE_DASH);
         let prose = prose_of(text, section, lists);
-        if !prose.is_empty() || (sections.len() == 1 && lists.is_empty()) {
+        // A heading with nothing below it may be all that someone had to say.
+        let is_in = |heading: &Heading| (section.bytes.start..section.text_start).contains(&heading.bytes.start);
+        let first = layout.headings.partition_point(|heading| heading.bytes.start < section.bytes.start);
+        let has_bare_heading = layout.headings[first..].iter().take_while(|it| is_in(it)).count()
+            > section.path.iter().filter(|it| is_in(it)).count();
+        if !prose.is_empty() || has_bare_heading || lists.is_empty() {
             let whole = [&text[section.bytes.start..section.text_start], &prose].concat();
             drafts.extend(split::pieces(&whole).map(|(piece, number)| numbered(&name, &context, piece, &number)));
         }
@@ -66,7 +72,14 @@ pub(super) fn name_of(section: &Section, layout: &Layout) -> String {
 
 pub(super) fn numbered(section: &str, title: &str, text: &str, number: &str) -> Draft {
     let title = [excerpt::prefix(title, MAX_TITLE_BYTES - number.len()), number].concat();
-    Draft { section: [section, number].concat(), is_item: false, title, text: plain_text(text), tags: Vec::new() }
+    Draft {
+        section: [section, number].concat(),
+        is_item: false,
+        title,
+        text: plain_text(text),
+        line: None,
+        tags: Vec::new(),
+    }
 }
 
 /// What follows its heading, less the facts. Empty if that says nothing.
@@ -86,5 +99,18 @@ pub(super) fn lead_with(drafts: &mut Vec<Draft>, title: &str, lines: &str) {
         _ if lines.is_empty() => {}
         Some(first) => first.text.extend(["\n\n", lines]),
         None => drafts.insert(0, numbered("", title, lines, "")),
+    }
+}
+
+/// Each is the next line that has its first words.
+pub(super) fn find_lines(drafts: &mut [Draft], file: &str) {
+    const REACH: usize = 4 * MAX_SUMMARY_BYTES;
+    let (mut rest, mut line) = (file, 1);
+    for draft in drafts {
+        let start = draft.text.lines().next().unwrap_or_default();
+        if let Some(at) = memchr::memmem::find(&rest.as_bytes()[..rest.len().min(REACH)], start.as_bytes()) {
+            (line, rest) = (line + line_at(rest, at) - 1, &rest[at..]);
+            draft.line = Some(line);
+        }
     }
 }

@@ -7,16 +7,22 @@ use regex::Regex;
 
 use super::pattern;
 use super::split::{Layout, List};
+use crate::format::grammar::is_among;
 use crate::memory::note::{MAX_SUMMARY_BYTES, MAX_TAG_BYTES, one_line};
 
-/// A longer line before a list explains it, and a shorter one only names it.
-const MAX_LABEL_BYTES: usize = 60;
+/// The paragraph before a list may turn its meaning around, as "We rejected these." does. So it has to fit in each title.
+const MAX_LABEL_BYTES: usize = 120;
+/// An item that starts with one of these goes on from the one before.
+const GOING_ON: &str = "It Its This That They These Those Then Also But So Otherwise";
 const FEWEST_WORDS: usize = 3;
 
 /// basic-memory's `[category] text`. A check box has one character, and a link goes on without a blank.
 static OBSERVATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\A\[([^\[\]\n]{2,40})\] +"));
 /// A link and at most a word, as in an index or in basic-memory's `depends_on [[Target]]`.
 static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\A(?:\S+ +)?(?:\[\[[^\]]*\]\]|\[[^\]]*\]\([^)]*\))\z"));
+
+/// As an ingredient starts, and a year or a date does not.
+static AMOUNT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\A(?:[0-9]{1,3}(?:[./][0-9])?[a-z]{0,2}|[¼½¾]) "));
 
 pub(super) struct Facts {
     /// With its label.
@@ -47,20 +53,23 @@ pub(super) fn lists_in(text: &str, Layout { headings, lists }: &Layout) -> Vec<F
 }
 
 fn facts_of(text: &str, list: &List) -> Option<Facts> {
-    let lead =
-        list.lead.clone().filter(|lead| text[lead.clone()].trim_end().trim_end_matches(['*', '_']).ends_with(':'));
-    let label = lead.clone().map(|lead| one_line(text[lead].trim().trim_matches(['*', '_', ':'])));
-    let items = list.items.iter().map(|item| fact_of(&text[item.clone()]));
-    let items = Vec::from_iter(items.filter(|fact| !fact.text.is_empty()));
+    let lead = list.lead.clone().map(|lead| text[lead].trim().trim_matches(['*', '_']));
+    let label = lead.map(|lead| one_line(lead.trim_end_matches(['*', '_', ':', '.'])));
+    let mut items: Vec<Fact> = Vec::new();
+    for fact in list.items.iter().map(|item| fact_of(&text[item.clone()])).filter(|fact| !fact.text.is_empty()) {
+        match items.last_mut().filter(|_| fact.text.split(' ').next().is_some_and(|word| is_among(word, GOING_ON))) {
+            Some(before) => before.text.extend(["\n", &fact.text]),
+            None => items.push(fact),
+        }
+    }
     let is_task = |fact: &Fact| ["[ ] ", "[x] ", "[X] "].iter().any(|mark| fact.text.starts_with(mark));
     let is_list_of_facts = label.as_ref().is_none_or(|label| label.len() <= MAX_LABEL_BYTES)
         && 2 * items.iter().filter(|fact| fact.stands_alone()).count() > items.len()
         && items.iter().all(|fact| !is_task(fact) && fact.text.len() <= MAX_SUMMARY_BYTES);
-    is_list_of_facts.then(|| Facts {
-        bytes: lead.map_or(list.bytes.start, |it| it.start)..list.bytes.end,
-        label,
-        items,
-    })
+    // A whole sentence stays in its section too.
+    let start =
+        list.lead.as_ref().filter(|_| lead.is_some_and(|lead| lead.ends_with(':'))).unwrap_or(&list.bytes).start;
+    is_list_of_facts.then_some(Facts { bytes: start..list.bytes.end, label, items })
 }
 
 /// What is indented below it stays with it.
@@ -81,6 +90,6 @@ impl Fact {
     fn stands_alone(&self) -> bool {
         let unspaced = self.text.chars().filter(|&c| c >= '\u{2e80}').count();
         let words = self.text.split_whitespace().take(FEWEST_WORDS).count() + unspaced / 2;
-        !self.tags.is_empty() || (words >= FEWEST_WORDS && !LINK.is_match(&self.text))
+        !self.tags.is_empty() || (words >= FEWEST_WORDS && !LINK.is_match(&self.text) && !AMOUNT.is_match(&self.text))
     }
 }

@@ -4,7 +4,6 @@ use serde_json::Value;
 
 use super::super::document::{Document, Fields};
 use super::super::kind::{self, Kind};
-use super::super::places::is_in_project;
 use super::frontmatter::{Frontmatter, is_among};
 use super::{dates, globs};
 use crate::format::anchor::MAX_ANCHORS;
@@ -51,7 +50,7 @@ pub(super) fn take(
     fields.date = FIRST_DATE_KEYS.into_iter().chain(MORE_DATE_KEYS).find_map(&mut take_date).or(generated);
     fields.given.stale_after = take_date("stale_after").map(|(_, at)| host.local(at).date().to_string());
 
-    let folder = if is_in_project(&document.place) { kind::folder_ruled_by(&document.place) } else { "" };
+    let folder = document.inside.as_deref().map(kind::folder_ruled_by).unwrap_or_default();
     match kind {
         Kind::Instructions => fields.given.folder = Some(folder.to_owned()).filter(|folder| !folder.is_empty()),
         Kind::Rule => {

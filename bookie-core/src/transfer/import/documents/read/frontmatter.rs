@@ -71,10 +71,14 @@ impl<'a> Frontmatter<'a> {
 
     /// A postcode or a version would otherwise lose a zero.
     pub(super) fn keep_numbers_as_written(&mut self) {
-        let numbers = self.fields.iter().filter(|(_, value)| value.is_number());
-        let respelled = numbers.filter_map(|(key, value)| {
-            let canonical = value.to_string();
-            self.text(key).filter(|written| *written != canonical).map(|written| (key.clone(), written.into()))
+        if !self.fields.values().any(Value::is_number) {
+            return;
+        }
+        let respelled = KEY.captures_iter(self.yaml).filter_map(|found| {
+            let key = found[1].to_lowercase();
+            let canonical = self.fields.get(&key).filter(|value| value.is_number())?.to_string();
+            let written = self.yaml[found.get(0)?.end()..].lines().next()?.split(" #").next()?.trim();
+            (written != canonical && !written.is_empty()).then(|| (key, written.into()))
         });
         self.fields.extend(respelled.collect::<Vec<_>>());
     }

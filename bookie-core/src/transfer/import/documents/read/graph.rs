@@ -58,7 +58,11 @@ pub(super) fn read(text: &str, document: &mut Document, reading: &mut Reading) {
                 None if fact.len() > MAX_SUMMARY_BYTES => {
                     skip(Fault::new(format!("an observation is over {MAX_SUMMARY_BYTES} bytes; split it")));
                 }
-                None => document.drafts.push(Draft { tags: tags.clone(), ..Draft::item(name.clone(), &name, fact) }),
+                None => document.drafts.push(Draft {
+                    tags: tags.clone(),
+                    line: Some(number),
+                    ..Draft::item(name.clone(), &name, fact)
+                }),
             }
         }
     }

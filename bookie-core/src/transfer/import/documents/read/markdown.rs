@@ -1,24 +1,25 @@
 //! Reads a Markdown file.
 
 use std::borrow::Cow;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser, Tag};
-use regex::Regex;
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::super::document::Document;
 use super::super::kind::{self, Kind};
-use super::super::places::is_in_project;
 use super::drafts::{self, Cuts};
 use super::frontmatter::{Frontmatter, is_among};
 use super::split::{Layout, SECTION_BYTES};
 use super::{Reading, dates, decisions, fields, pattern, secret_lines};
 use crate::format::concept::plain_text;
-use crate::format::{grammar, path};
+use crate::format::{excerpt, grammar, path};
 use crate::host::Host;
-use crate::index::entry::TITLE_DASH;
-use crate::memory::note::{MAX_SUMMARY_BYTES, one_line};
+use crate::index::entry::{TITLE_DASH, TITLE_QUOTE};
+use crate::memory::note::{MAX_SUMMARY_BYTES, MAX_TITLE_BYTES, one_line};
+use crate::transfer::import::files;
 use crate::transfer::import::haul::{Fault, UNKNOWN_CLASS, line_at};
 
 pub(super) fn read(whole: &str, document: &mut Document, host: &Host, reading: &mut Reading) -> Result<(), Fault> {
@@ -44,13 +45,14 @@ pub(super) fn read(whole: &str, document: &mut Document, host: &Host, reading: &
     document.fields = fields;
 
     let written = plain_text(&text[front.body_start..]);
-    let body = for_a_reader(&written, kind, &document.place);
+    let body = for_a_reader(&written, kind, &file);
     let layout = Layout::of(&body);
     document.name = name_of(&mut front, &layout, &stem);
     let is_index = body.len() < written.len() || stem.eq_ignore_ascii_case("memory");
     let only_headings = layout.headings.iter().map(|heading| body[heading.bytes.clone()].trim().len()).sum::<usize>()
         >= body.lines().map(|line| line.trim().len()).sum();
-    let is_template = kind == Kind::Decision && stem.to_lowercase().contains("template");
+    let is_template =
+        kind == Kind::Decision && stem.to_lowercase().contains("template") && decisions::number_of(&file) < Some(1);
     if is_template || (only_headings && (is_index || has_lost_lines) && front.fields.is_empty()) {
         return Ok(());
     }
@@ -85,6 +87,14 @@ pub(super) fn read(whole: &str, document: &mut Document, host: &Host, reading: &
     document.drafts = drafts::of(&body, &layout, &title, cuts);
     drafts::lead_with(&mut document.drafts, &title, &fields::said_by(&front.fields, body.is_empty()));
     document.fields.properties = front.fields;
+    drafts::find_lines(&mut document.drafts, &text);
+    // An excerpt of a long record would show its context, where the options that were turned down are.
+    if let Some((first, outcome)) =
+        document.drafts.first_mut().zip(decisions::outcome(&body, &layout).filter(|_| is_decision))
+    {
+        let start = excerpt::prefix(&first.title, MAX_TITLE_BYTES / 2);
+        first.title = format!("{start}{TITLE_QUOTE}{outcome}”");
+    }
     if document.drafts.is_empty() && !is_index && !has_lost_lines {
         reading.skip(&file, Fault::new("it has no text"));
     }
@@ -98,20 +108,26 @@ pub(super) fn name_of(front: &mut Frontmatter, layout: &Layout, stem: &str) -> S
 }
 
 /// Its folder, since every such file has one of a few names. The file's name would anchor the note to the file.
-fn title_of_instructions(Document { place, name, .. }: &Document, stem: &str) -> String {
-    let folder = kind::folder_ruled_by(place).trim_end_matches('/');
-    let folder = if is_in_project(place) { folder } else { path::split(folder).1.trim_start_matches('~') };
+fn title_of_instructions(Document { place, inside, name, .. }: &Document, stem: &str) -> String {
+    let folder = kind::folder_ruled_by(inside.as_ref().unwrap_or(place)).trim_end_matches('/');
+    let folder = if inside.is_some() { folder } else { path::split(folder).1.trim_start_matches('~') };
     let steps = [folder, name].into_iter().filter(|step| !step.is_empty() && *step != stem);
     Some(Vec::from_iter(steps).join(TITLE_DASH)).filter(|title| !title.is_empty()).unwrap_or("Instructions".into())
 }
 
 /// Without what is there for a host or a maintainer: an index's pointers, `@file` lines, comments, and the file's name as its heading.
-fn for_a_reader(body: &str, kind: Kind, place: &str) -> String {
-    static POINTER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)^[-*+] +\[[^\]\n]*\]\([^):\n]+\.md\).*\n?"));
+fn for_a_reader(body: &str, kind: Kind, file: &Path) -> String {
+    static POINTER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?im)^[-*+] +\[[^\]\n]*\]\(([^):\n]+\.md)\)(?: *[-–—:].*| *)(?:\n|\z)"));
     static FOR_A_HOST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)\A# +[a-z.]+\.md *$|^@\S+\.md *$"));
     match kind {
         Kind::Instructions | Kind::Rule => plain_text(&FOR_A_HOST.replace_all(&without_comments(body), "")),
-        _ if path::split(place).1.eq_ignore_ascii_case("memory.md") => plain_text(&POINTER.replace_all(body, "")),
+        _ if files::name(file).eq_ignore_ascii_case("memory.md") => {
+            let kept = |pointer: &Captures| {
+                if file.with_file_name(&pointer[1]).is_file() { "" } else { &pointer[0] }.to_owned()
+            };
+            plain_text(&POINTER.replace_all(body, kept))
+        }
         _ => body.to_owned(),
     }
 }

@@ -56,6 +56,8 @@ pub(super) struct Reading {
     pub skipped: Vec<Skipped>,
     /// As [`digest_of`] gives it for the same files.
     pub digest: u64,
+    /// The result depends on other files than those.
+    pub has_read_more: bool,
     claims: Vec<(usize, Vec<Claim>)>,
 }
 
@@ -108,10 +110,28 @@ impl Reading {
             all.digest = all.digest.wrapping_add(share.digest);
         }
         within_limit(all.documents.iter().map(|document| document.drafts.len()).sum())?;
+        if let ([only], [_]) = (files, &all.claims[..]) {
+            all.add_decisions_beside(only, places, host)?;
+        }
         decisions::supersede(&mut all.documents, &all.claims);
+        all.documents.truncate(files.len());
         all.leave_out_navigation();
         tell_apart(&mut all.documents);
         Ok(all)
+    }
+
+    /// A later record may be the only one to say that this one is superseded.
+    fn add_decisions_beside(&mut self, file: &Path, places: &Places, host: &Host) -> Result<()> {
+        let (siblings, named) = (files::children(file.parent().unwrap_or(file))?, self.skipped.len());
+        for other in
+            siblings.iter().filter(|it| *it != file && files::is_markdown(it) && decisions::number_of(it).is_some())
+        {
+            let _ =
+                Opener::default().read(other).map(|(bytes, modified)| self.take(other, bytes, modified, places, host));
+        }
+        self.skipped.truncate(named);
+        self.has_read_more = true;
+        Ok(())
     }
 
     /// In an OKF bundle every file has a `type`, but for `index.md` and `log.md`, which only repeat the others.
@@ -119,8 +139,17 @@ impl Reading {
         let is_typed = |it: &Document| it.fields.properties.contains_key("type");
         let is_reserved = |it: &Document| path::is_reserved(&it.place.to_lowercase()) && !is_typed(it);
         let is_declared = self.documents.iter().any(|it| it.fields.properties.contains_key("okf_version"));
-        let is_bundle =
-            self.documents.iter().any(is_typed) && self.documents.iter().all(|it| is_typed(it) || is_reserved(it));
+        let lists_links = |it: &Document| {
+            let lines = it
+                .drafts
+                .iter()
+                .flat_map(|draft| draft.text.lines())
+                .filter(|line| !line.is_empty() && !line.starts_with('#'));
+            lines.map(|line| if line.contains(".md)") || line.contains("/)") { 1 } else { -1 }).sum::<i64>() > 0
+        };
+        let is_bundle = self.documents.iter().any(is_typed)
+            && self.documents.iter().all(|it| is_typed(it) || is_reserved(it))
+            && self.documents.iter().any(|it| is_reserved(it) && lists_links(it));
         let mut reserved = self.documents.iter_mut().filter(|it| (is_declared || is_bundle) && is_reserved(it));
         let Some(first) = reserved.next() else { return };
         reserved.for_each(|it| it.drafts.clear());
@@ -150,6 +179,7 @@ impl Reading {
         let mut document = Document {
             file: file.to_owned(),
             place: places.name(file),
+            inside: places.inside(file),
             name: String::new(),
             qualifier: None,
             class: Sensitivity::Internal,

@@ -17,6 +17,7 @@ pub(super) fn without<'a>(text: &'a str, mut skip: impl FnMut(Fault)) -> Result<
             return Ok(text);
         }
         let (mut kept, mut start, mut waiting, mut is_in_key) = (String::new(), 0, &found[..], false);
+        let last_end = text.rfind("-----END");
         for (number, line) in (1..).zip(text.split_inclusive('\n')) {
             let end = start + line.len();
             waiting = &waiting[waiting.iter().take_while(|secret| secret.bytes.end <= start).count()..];
@@ -25,7 +26,10 @@ pub(super) fn without<'a>(text: &'a str, mut skip: impl FnMut(Fault)) -> Result<
                 skip(Fault { line: Some(number), ..Fault::secret(secret.kind) });
             }
             // A key is known by its first line, and may have anything up to its last.
-            is_in_key |= secret.is_some() && line.contains("-----BEGIN");
+            is_in_key |= secret.is_some()
+                && line.contains("-----BEGIN")
+                && line.trim_end().ends_with("-----")
+                && Some(end) <= last_end;
             kept.push_str(if secret.is_some() || is_in_key { "\n" } else { line });
             is_in_key &= !line.contains("-----END");
             start = end;
