@@ -13,7 +13,6 @@ use crate::report::{Rival, Row, Target};
 use crate::{process, timing};
 
 const FILES_A_FOLDER: usize = 1_000;
-/// Half of what 0.1.0 takes for 50,000 notes.
 const MAX_MIB: f64 = 158.0;
 
 pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {

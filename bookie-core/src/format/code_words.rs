@@ -66,9 +66,21 @@ fn has_extension(word: &str) -> bool {
 /// Cheap enough to ask of every record that is indexed.
 pub(crate) fn names_a_path(text: &str) -> bool {
     let bytes = text.as_bytes();
-    let has_sign = memchr::memchr3_iter(b'.', b'/', b'\\', bytes)
-        .any(|at| bytes[at] != b'.' || bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic));
-    (has_sign || text.contains("file")) && paths_in(text).next().is_some()
+    let is_sign = |&at: &usize| bytes[at] != b'.' || bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic);
+    let mut signs = memchr::memchr3_iter(b'.', b'/', b'\\', bytes).filter(is_sign);
+    // Only the words with a sign of one are looked at, since every record that is indexed comes through here.
+    let has_path = |mut signs: &mut dyn Iterator<Item = usize>| {
+        let mut end = 0;
+        (&mut signs).any(|at| {
+            if at < end {
+                return false;
+            }
+            let start = bytes[..at].iter().rposition(u8::is_ascii_whitespace).map_or(0, |blank| blank + 1);
+            end = bytes[at..].iter().position(u8::is_ascii_whitespace).map_or(bytes.len(), |blank| at + blank);
+            paths_in(&text[start..end]).next().is_some()
+        })
+    };
+    has_path(&mut signs) || has_path(&mut text.match_indices("file").map(|(at, _)| at))
 }
 
 pub(crate) fn is_in_word(byte: u8) -> bool {

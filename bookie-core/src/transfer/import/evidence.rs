@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::files;
-use super::haul::{Fault, Haul, Incoming};
+use super::haul::{Fault, Haul, Incoming, parsed};
 use super::here::Here;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::digest::Digest;
@@ -34,7 +34,7 @@ pub(super) fn check(record: &Incoming, haul: &Haul, here: &Here) -> Result<(), F
 impl Attachment {
     /// The digest is in its new name, so that it takes no other file's place.
     pub(super) fn of(record: &Incoming, haul: &Haul, here: &Here) -> Option<Self> {
-        let concept = record.concept();
+        let concept = parsed(haul.source_of(record));
         let (from, digest) = (concept.text("resource")?, concept.bookie_text("sha256")?);
         let folder = here.vault.as_ref().and_then(|(_, manifest)| manifest.evidence_roots.first());
         let to = format!("{}/{}/{}", folder.map_or(DEFAULT_FOLDER, String::as_str), &digest[..16], path::split(from).1);

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde_json::{Value, json};
 
-use super::haul::Incoming;
+use super::haul::{Incoming, parsed};
 use super::matching::Place;
 use super::outline::{Outline, is_incidental, narrowness};
 use super::plan::{Planner, unrelated};
@@ -19,7 +19,7 @@ use crate::format::{edit, imported};
 pub(super) struct Gain<'a> {
     pub path: String,
     /// The source's version, and the fingerprint of the one here that it takes the place of.
-    pub newer: Option<(&'a Incoming, Digest)>,
+    pub newer: Option<(&'a str, Digest)>,
     is_now_superseded: bool,
     /// Its edges of supersession, in place of those that it has.
     supersession: Option<Vec<Value>>,
@@ -27,8 +27,8 @@ pub(super) struct Gain<'a> {
     pin: bool,
 }
 
-impl Planner<'_> {
-    pub(super) fn gain<'r>(&mut self, record: &'r Incoming, place: &Place) -> Option<Gain<'r>> {
+impl<'source> Planner<'source, '_> {
+    pub(super) fn gain(&mut self, record: &Incoming, place: &Place) -> Option<Gain<'source>> {
         let (theirs, ours) = (&record.outline, place.outline);
         if theirs.is_erased || ours.is_erased {
             return None;
@@ -56,7 +56,7 @@ impl Planner<'_> {
         let gain = Gain {
             path: ours.path.clone(),
             newer: ((differs && may_follow) || revisions.is_some_and(Ordering::is_gt))
-                .then_some((record, ours.fingerprint)),
+                .then_some((self.haul.source_of(record), ours.fingerprint)),
             is_now_superseded,
             supersession: self.supersession(record, ours, follows),
             tags: theirs.tags.iter().filter(|tag| !ours.tags.contains(tag)).cloned().collect(),
@@ -96,7 +96,7 @@ impl Gain<'_> {
     /// The file's new text.
     pub(super) fn applied_to(&self, concept: &Concept) -> Result<String> {
         let is_as_planned = |planned| Outline::of(&self.path, concept).is_ok_and(|now| now.fingerprint == planned);
-        let newer = self.newer.filter(|&(_, planned)| is_as_planned(planned)).map(|(record, _)| record.concept());
+        let newer = self.newer.filter(|&(_, planned)| is_as_planned(planned)).map(|(source, _)| parsed(source));
         let mut wanted = newer.as_ref().map_or_else(|| concept.frontmatter.clone(), |it| with_own_fields(it, concept));
         if !self.tags.is_empty() {
             let new = self.tags.iter().map(String::as_str).filter(|&tag| !concept.tags().any(|known| known == tag));

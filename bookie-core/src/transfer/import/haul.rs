@@ -1,5 +1,6 @@
 //! What was read from a source, in one shape for every kind of source.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::controls::SourceControls;
@@ -99,8 +100,8 @@ impl Origin {
 /// A valid record without a secret.
 pub(super) struct Incoming {
     pub origin: Origin,
-    /// Parsed, it would take several times the memory.
-    pub source: Box<str>,
+    /// Where its text is in [`Haul::sources`].
+    source: Range<usize>,
     /// Whether it can be written as it is, wherever the other records go.
     pub is_ready: bool,
     /// Its path is the one that the source's other records know it by.
@@ -108,10 +109,9 @@ pub(super) struct Incoming {
     pub wanted_path: String,
 }
 
-impl Incoming {
-    pub(super) fn concept(&self) -> Concept {
-        Concept::parse(self.source.as_bytes().to_vec(), "", Rules::LENIENT).expect("it was parsed before")
-    }
+/// Of a text that [`Haul::source_of`] gave.
+pub(super) fn parsed(source: &str) -> Concept {
+    Concept::parse(source.as_bytes().to_vec(), "", Rules::LENIENT).expect("it was parsed before")
 }
 
 pub(super) struct Haul {
@@ -125,6 +125,8 @@ pub(super) struct Haul {
     /// The source is deleted afterwards, so what only resembles something here must come too.
     pub is_final: bool,
     pub records: Vec<Incoming>,
+    /// Their texts. Parsed, they would take several times the memory, and in many small blocks that would stay with the process.
+    sources: String,
     pub pages: Vec<SourcePage>,
     pub controls: SourceControls,
     pub logs: Vec<SourceLog>,
@@ -141,11 +143,16 @@ impl Haul {
             keeps_projects: false,
             is_final: false,
             records: Vec::new(),
+            sources: String::new(),
             pages: Vec::new(),
             controls: SourceControls::default(),
             logs: Vec::new(),
             skipped: Vec::new(),
         }
+    }
+
+    pub(super) fn source_of(&self, record: &Incoming) -> &str {
+        &self.sources[record.source.clone()]
     }
 
     pub(super) fn skip(&mut self, file: &Path, fault: impl Into<Fault>) {
@@ -187,7 +194,9 @@ impl Haul {
                 && self.vault_uid.as_ref().is_none_or(|uid| concept.saved_as(uid).is_none())
                 && concept.tidying().is_empty()
                 && concept.strict_fault("").is_none();
-            self.records.push(Incoming { origin, source: concept.source().into(), is_ready, outline, wanted_path });
+            let source = self.sources.len()..self.sources.len() + concept.source().len();
+            self.sources.push_str(concept.source());
+            self.records.push(Incoming { origin, source, is_ready, outline, wanted_path });
         } else if !["", "# Workspace memory"].contains(&plain_text(concept.body()).as_str()) {
             self.skipped.push(origin.because("a memory keeps its own Project record; save this text as a note"));
         }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::controls::NewControls;
 use super::evidence::Attachment;
 use super::gain::Gain;
-use super::haul::{Haul, Incoming};
+use super::haul::{Haul, Incoming, parsed};
 use super::here::Here;
 use super::matching::{Matches, Place};
 use super::pages::NewLines;
@@ -86,20 +86,20 @@ impl<'a> Plan<'a> {
     }
 }
 
-pub(super) struct Planner<'a> {
-    haul: &'a Haul,
+pub(super) struct Planner<'source, 'a> {
+    pub haul: &'source Haul,
     pub here: &'a Here,
     pub matches: &'a Matches<'a, 'a>,
     pub skipped: &'a mut Vec<Skipped>,
 }
 
-impl Planner<'_> {
-    fn new_file<'r>(&mut self, record: &'r Incoming, place: &Place) -> Option<NewFile<'r>> {
+impl<'source> Planner<'source, '_> {
+    fn new_file(&mut self, record: &Incoming, place: &Place) -> Option<NewFile<'source>> {
         let file = |source, attachment| NewFile { uid: place.uid, path: place.path.clone(), source, attachment };
         if record.is_ready {
-            return Some(file(Cow::from(&*record.source), None));
+            return Some(file(Cow::from(self.haul.source_of(record)), None));
         }
-        let concept = &record.concept();
+        let concept = &parsed(self.haul.source_of(record));
         let path_here = |path: &str| self.matches.place_at(path).map_or(PROJECT_PATH.to_owned(), |place| place.path);
         let project = concept.bookie_text("project").map(|path| match self.haul.keeps_projects {
             true => path_here(path),

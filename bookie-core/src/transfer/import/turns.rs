@@ -77,8 +77,8 @@ pub(super) fn finish(vault: &Vault, has_written: bool) -> Result<()> {
         // A killed import may have written it all and not synced it. Clearing its lock does.
         return vault.lock().map(drop);
     }
-    drop(vault.view()?);
-    vault.view_to_write().map(drop)
+    let is_clean = vault.view()?.index.leftovers.is_empty();
+    if is_clean { Ok(()) } else { vault.view_to_write().map(drop) }
 }
 
 /// Keeps comments and spacing, and mends what reading accepts but a strict validation refuses.

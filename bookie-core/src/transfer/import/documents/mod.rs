@@ -109,7 +109,9 @@ impl Memory {
         drop((changes, pairing));
         drop((documents, known));
         if !pages.is_empty() {
-            report.add(self.take_in(Haul { pages, ..Haul::new(ImportSource::Markdown) }, dry_run)?);
+            let mut days = Haul::new(ImportSource::Markdown);
+            days.pages = pages;
+            report.add(self.take_in(days, dry_run)?);
         }
         if let Some(vault) = self.vault()?.filter(|_| !dry_run) {
             turns::finish(&vault, has_written)?;

@@ -31,21 +31,22 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 const SHOWN_BYTES: usize = 700;
 const MAX_OUTCOME_BYTES: usize = 120;
 
-/// The value of such a field, or else the section with that heading, and where it is.
-pub(super) fn stated<'a>(name: &str, body: &'a str, layout: &Layout) -> Option<(usize, &'a str)> {
+/// The value of such a field, or else the section with that heading.
+pub(super) fn stated<'a>(name: &str, body: &'a str, layout: &Layout) -> Option<&'a str> {
     let head = &body[..body.floor_char_boundary(HEAD_BYTES)];
-    let field = FIELD.captures_iter(head).find(|field| field[1].eq_ignore_ascii_case(name)).and_then(|it| it.get(2));
-    field.map(|value| (value.start(), value.as_str())).or_else(|| {
+    let lines = head.lines().filter(|line| line.contains([':', '|']));
+    let field = lines.filter_map(|line| FIELD.captures(line)).find(|field| field[1].eq_ignore_ascii_case(name));
+    field.and_then(|field| Some(field.get(2)?.as_str())).or_else(|| {
         let at = layout.headings.iter().position(|it| it.text.trim_end_matches(':').eq_ignore_ascii_case(name))?;
         let (start, next) = (layout.headings[at].bytes.end, layout.headings.get(at + 1));
-        Some((start, body[start..next.map_or(body.len(), |next| next.bytes.start)].trim()))
+        Some(body[start..next.map_or(body.len(), |next| next.bytes.start)].trim())
     })
 }
 
 /// The start of what a long record says under "Decision".
 pub(super) fn outcome(body: &str, layout: &Layout) -> Option<String> {
     let mut names = ["decision outcome", "decision"].into_iter().filter(|_| body.len() > SHOWN_BYTES);
-    let first = one_line(names.find_map(|name| stated(name, body, layout))?.1.split("\n\n").next()?);
+    let first = one_line(names.find_map(|name| stated(name, body, layout))?.split("\n\n").next()?);
     let kept = &first[excerpt::whole_words_around(&first, 0..0, MAX_OUTCOME_BYTES)];
     (!kept.is_empty()).then(|| [kept, if kept.len() < first.len() { "…" } else { "" }].concat())
 }

@@ -28,7 +28,7 @@ pub(super) fn is_among(value: &Value, words: &[&str]) -> bool {
 fn start_if_fenced(text: &str) -> &str {
     static FIELDS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\A\s*(?:\{|"?\w+"? *[:=])|(?m)^\s*[-+—–]{2,}\s*$"#));
     let start = text.split("```").next().unwrap_or(text);
-    if FIELDS.is_match(start) { start } else { "" }
+    if start.contains([':', '=']) && FIELDS.is_match(start) { start } else { "" }
 }
 
 /// The fields that are not used yet, with the top-level keys in lower case.

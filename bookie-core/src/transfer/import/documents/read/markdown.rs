@@ -58,7 +58,7 @@ pub(super) fn read(whole: &str, document: &mut Document, host: &Host, reading: &
     }
 
     let in_front = front.text("status");
-    let status = in_front.as_deref().or_else(|| Some(decisions::stated("status", &body, &layout)?.1));
+    let status = in_front.as_deref().or_else(|| decisions::stated("status", &body, &layout));
     let is_decision = status.is_some() && (kind == Kind::Decision || decisions::looks_like_one(&file, &layout));
     if let Some(status) = status.filter(|_| is_decision || in_front.is_some()) {
         document.fields.status = decisions::status_in(status, is_decision);
@@ -66,7 +66,7 @@ pub(super) fn read(whole: &str, document: &mut Document, host: &Host, reading: &
     if is_decision {
         reading.claims.push((reading.documents.len(), decisions::claims(&front, &body)));
     }
-    if let Some((_, date)) = decisions::stated("date", &body, &layout).filter(|_| document.fields.date.is_none()) {
+    if let Some(date) = decisions::stated("date", &body, &layout).filter(|_| document.fields.date.is_none()) {
         document.fields.date = dates::parse(date, host);
         if document.fields.date.is_none() && is_decision {
             let line = text.find(date).map(|byte| line_at(&text, byte));
@@ -90,7 +90,7 @@ pub(super) fn read(whole: &str, document: &mut Document, host: &Host, reading: &
     drafts::find_lines(&mut document.drafts, &text);
     // An excerpt of a long record would show its context, where the options that were turned down are.
     if let Some((first, outcome)) =
-        document.drafts.first_mut().zip(decisions::outcome(&body, &layout).filter(|_| is_decision))
+        document.drafts.first_mut().zip(is_decision.then(|| decisions::outcome(&body, &layout)).flatten())
     {
         let start = excerpt::prefix(&first.title, MAX_TITLE_BYTES / 2);
         first.title = format!("{start}{TITLE_QUOTE}{outcome}”");

@@ -199,8 +199,10 @@ impl Reading {
             return Err(fault);
         }
         // A cut, or a title's steps side by side, can read as a credential that the whole did not have.
+        let whole = text.trim();
         document.drafts.retain(|Draft { title, text, section, tags, .. }| {
-            let secret = [title, text, section].into_iter().chain(tags).find_map(secrets::find);
+            let parts = [title, text, section].into_iter().chain(tags);
+            let secret = parts.filter(|part| *part != whole).find_map(secrets::find);
             secret.map(|secret| self.skip(file, Fault::secret(secret.kind))).is_none()
         });
         document.drafts.shrink_to_fit();
