@@ -29,13 +29,15 @@ pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
         vault.export(ExportRequest::default())?.write_to(File::create(folder.join("all.jsonl"))?)?;
         settle(folder)
     })?;
-    let [first, cpu, mib, second] = timing::rounds(fixture.runs(), |_| {
-        let home = tempfile::tempdir_in(&fixture.folder)?;
-        let [first, cpu, mib] = import(&files, home.path(), "added")?;
-        Ok([first, cpu, mib, import(&files, home.path(), "alreadyPresent")?[0]])
+    // All are deleted at the end, since ext4 is slow to make files just after many have gone.
+    let homes = tempfile::tempdir_in(&fixture.folder)?;
+    let [first, cpu, mib, second] = timing::rounds(fixture.runs(), |round| {
+        let home = homes.path().join(format!("files-{round}"));
+        let [first, cpu, mib] = import(&files, &home, "added")?;
+        Ok([first, cpu, mib, import(&files, &home, "alreadyPresent")?[0]])
     })?;
-    let [_, export_cpu, export_mib] = timing::rounds(fixture.runs(), |_| {
-        import(&export.join("all.jsonl"), tempfile::tempdir_in(&fixture.folder)?.path(), "added")
+    let [_, export_cpu, export_mib] = timing::rounds(fixture.runs(), |round| {
+        import(&export.join("all.jsonl"), &homes.path().join(format!("export-{round}")), "added")
     })?;
     let rivals = vec![Rival::new("the first", first, Target::Within(0.1))];
     Ok(vec![
@@ -49,7 +51,7 @@ pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
 
 /// Its seconds, its seconds of CPU and its peak MiB. Its report must have a `count`.
 fn import(source: &Path, home: &Path, count: &str) -> Result<[f64; 3]> {
-    // Deleting the last round's home would otherwise still be keeping the disk busy.
+    fs::create_dir_all(home)?;
     settle(home)?;
     let (mut command, usage, mut report) = (Command::new("time"), home.join("usage"), String::new());
     command.args(["--format", "%U %S %M", "--output"]).arg(&usage).arg(process::built("bookie")?);

@@ -6,7 +6,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use cap_std::fs::{Dir, Metadata};
+use cap_std::fs::Dir;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -15,7 +15,7 @@ use super::ignored::Ignored;
 use super::state::Glance;
 use crate::format::anchor::{Anchor, is_anchorable};
 use crate::format::path;
-use crate::store::root::{EntryKind, Root, Stat, open_any_file, read_opened, was_settled_at};
+use crate::store::root::{EntryKind, Root, Stat, open_any_file, read_opened};
 use crate::store::worktree::Worktree;
 
 /// Of a larger file, only that it exists is known.
@@ -41,6 +41,7 @@ pub(crate) struct Codebase {
     ignored: OnceCell<Ignored>,
     listing: OnceCell<Listing>,
     entries: RefCell<HashMap<String, Option<Stat>>>,
+    stamps: RefCell<HashMap<String, Option<u64>>>,
     open_folders: RefCell<VecDeque<(String, Dir)>>,
     pub(super) glances: RefCell<HashMap<Anchor, Glance>>,
 }
@@ -67,6 +68,7 @@ impl Codebase {
             ignored: OnceCell::new(),
             listing: OnceCell::new(),
             entries: RefCell::default(),
+            stamps: RefCell::default(),
             open_folders: RefCell::default(),
             glances: RefCell::default(),
         })
@@ -104,10 +106,13 @@ impl Codebase {
         self.entry(path.trim_end_matches('/')).is_some()
     }
 
-    /// It follows links on the way, to save system calls, so it is only for a path that has passed a check before.
+    /// Only for a path that has passed a check before. See [`Root::settled_stamp`].
     pub(super) fn settled_stamp(&self, path: &str) -> Option<u64> {
-        let metadata = Metadata::from_just_metadata(self.root.absolute(path).symlink_metadata().ok()?);
-        was_settled_at(self.opened_at, &metadata).then(|| Stat::of(&metadata).stamp)
+        let known = self.stamps.borrow().get(path).copied();
+        known.unwrap_or_else(|| {
+            let stamp = self.root.settled_stamp(if path.is_empty() { "." } else { path }, self.opened_at);
+            *self.stamps.borrow_mut().entry(path.to_owned()).or_insert(stamp)
+        })
     }
 
     fn entry(&self, path: &str) -> Option<Stat> {

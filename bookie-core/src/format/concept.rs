@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::diagnostic::{Diagnostic, DiagnosticCode};
-use super::edit::Edit;
+use super::edit::{self, Edit};
 use super::schema::Violation;
 use super::secrets::{self, Secret};
 use super::yaml::{self, Mapping};
@@ -58,7 +58,7 @@ impl Concept {
     fn tidied(mut self) -> Self {
         let edits = tidy::edits(&self);
         if !edits.is_empty() {
-            let tidied = tidy::applied(self.frontmatter.clone(), &edits);
+            let tidied = edit::applied(self.frontmatter.clone(), &edits);
             self.untidy = Some(Box::new((std::mem::replace(&mut self.frontmatter, tidied), edits)));
         }
         self

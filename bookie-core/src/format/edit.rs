@@ -121,3 +121,26 @@ pub(crate) fn towards(now: &Mapping, wanted: &Mapping) -> Vec<Edit> {
     }
     below(&[], now, wanted)
 }
+
+/// The fields after `edits`, with no text to keep.
+pub(crate) fn applied(fields: Mapping, edits: &[Edit]) -> Mapping {
+    let mut fields = Value::Object(fields);
+    for edit in edits {
+        apply_to_value(&mut fields, edit);
+    }
+    fields.as_object_mut().map(std::mem::take).unwrap_or_default()
+}
+
+fn apply_to_value(fields: &mut Value, edit: &Edit) -> Option<()> {
+    let (last, parents) = edit.path().split_last()?;
+    let parent = parents.iter().try_fold(fields, |value, step| step.select_mut(value))?;
+    match (edit, last) {
+        (Edit::Set { value, .. }, PathStep::Key(key)) => {
+            drop(parent.as_object_mut()?.insert(key.clone(), value.clone()))
+        }
+        (Edit::Set { value, .. }, _) => *last.select_mut(parent)? = value.clone(),
+        (Edit::Remove { .. }, PathStep::Key(key)) => drop(parent.as_object_mut()?.shift_remove(key)),
+        (Edit::Remove { .. }, _) => return None,
+    }
+    Some(())
+}

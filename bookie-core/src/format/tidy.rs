@@ -4,9 +4,8 @@ use jiff::{Timestamp, civil, tz::TimeZone};
 use serde_json::Value;
 
 use super::concept::Concept;
-use super::edit::{Edit, PathStep};
+use super::edit::Edit;
 use super::grammar::{is_date, is_timestamp, timestamp_text};
-use super::yaml::Mapping;
 
 /// Gives the profile's form of a text, or `None` when it has that form already or its meaning is not plain.
 type Reading = fn(&str) -> Option<String>;
@@ -108,24 +107,4 @@ fn tags(concept: &Concept) -> Option<Vec<String>> {
     let mut seen = foldhash::HashSet::default();
     tags.retain(|tag| !tag.is_empty() && seen.insert(tag.clone()));
     Some(tags)
-}
-
-/// The parsed fields after their [`edits`].
-pub(super) fn applied(fields: Mapping, edits: &[Edit]) -> Mapping {
-    let mut fields = Value::Object(fields);
-    for edit in edits {
-        apply(&mut fields, edit);
-    }
-    fields.as_object_mut().map(std::mem::take).unwrap_or_default()
-}
-
-fn apply(fields: &mut Value, edit: &Edit) -> Option<()> {
-    let (last, parents) = edit.path().split_last()?;
-    let parent = parents.iter().try_fold(fields, |value, step| step.select_mut(value))?;
-    match (edit, last) {
-        (Edit::Set { value, .. }, _) => *last.select_mut(parent)? = value.clone(),
-        (Edit::Remove { .. }, PathStep::Key(key)) => drop(parent.as_object_mut()?.shift_remove(key)),
-        (Edit::Remove { .. }, _) => return None,
-    }
-    Some(())
 }

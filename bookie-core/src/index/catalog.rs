@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::{HashMap, HashSet};
 
+use super::anchored::AnchorTable;
 use super::entry::{Doc, Facets, PathKey, RecordRole, Target};
 use super::segment::{Segment, Slot};
 use crate::format::sensitivity::Sensitivity;
@@ -65,6 +66,8 @@ pub(crate) struct Catalog {
     pub(super) groups: Vec<Group>,
     /// The Activities, in the order they happened.
     pub(super) timeline: BTreeSet<(Moment, u32)>,
+    /// Emptied whenever a record comes or goes.
+    pub(super) anchor_table: OnceLock<AnchorTable>,
     group_numbers: HashMap<(Arc<Facets>, Standing), u32>,
     by_path: HashMap<PathKey, u32>,
     by_uid: HashMap<Uid, u32>,
@@ -273,6 +276,7 @@ impl Catalog {
 
     /// Adds a segment whose paths are not in the catalog.
     pub(super) fn push(&mut self, mut segment: Segment) {
+        self.anchor_table.take();
         let slots = std::mem::take(&mut segment.slots);
         let outdated = slots.iter().filter(|slot| slot.is_none()).count();
         self.parts.push(Part { first: self.slots.len(), length: slots.len(), segment, outdated });
@@ -327,6 +331,7 @@ impl Catalog {
 
     pub(super) fn take(&mut self, id: u32) -> Option<Slot> {
         let slot = self.slots[id as usize].take()?;
+        self.anchor_table.take();
         let entry = &slot.doc.entry;
         self.by_path.remove(&entry.key);
         self.timeline.remove(&(moment_of(&slot.doc), id));

@@ -2,6 +2,7 @@
 //!
 //! The files are the truth. Everything here can be rebuilt from them, and is told by its caller what is visible.
 
+pub(crate) mod anchored;
 mod builder;
 pub(crate) mod cache;
 pub(crate) mod catalog;

@@ -9,7 +9,7 @@ use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 use sha2::{Digest as _, Sha256};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::platform;
+use super::platform::{self, Inode};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::digest::Digest;
 use crate::format::{concept, path};
@@ -43,8 +43,7 @@ impl Stat {
         } else {
             EntryKind::Unsafe
         };
-        let parts = [inode.identity.1, metadata.len(), inode.changed_nanos, inode.modified_nanos];
-        Self { kind, size: metadata.len(), stamp: xxh3_64(parts.map(u64::to_le_bytes).as_flattened()) }
+        Self { kind, size: metadata.len(), stamp: stamp_of(&inode, metadata.len()) }
     }
 }
 
@@ -131,6 +130,12 @@ impl Root {
             (folder, name) => self.folder(folder)?.symlink_metadata(name),
         };
         Ok(self.stat_of(&metadata?))
+    }
+
+    /// The stamp of what is at `path`, if any change since `time` has altered it. To take one system call, it follows links on the way.
+    pub(crate) fn settled_stamp(&self, path: &str, time: SystemTime) -> Option<u64> {
+        let (inode, size) = platform::inode_at(&self.dir, path).ok()?;
+        was_settled_at(time, &inode).then(|| stamp_of(&inode, size))
     }
 
     pub(crate) fn stat_of(&self, metadata: &Metadata) -> Stat {
@@ -264,15 +269,19 @@ pub(crate) fn stream(
 }
 
 /// Whether any change after `time` gives the file another stamp.
-pub(crate) fn was_settled_at(time: SystemTime, metadata: &Metadata) -> bool {
-    time.duration_since(platform::inode(metadata).changed()).is_ok_and(|age| age > CLOCK_TICK)
+fn was_settled_at(time: SystemTime, inode: &Inode) -> bool {
+    time.duration_since(inode.changed()).is_ok_and(|age| age > CLOCK_TICK)
+}
+
+fn stamp_of(inode: &Inode, size: u64) -> u64 {
+    xxh3_64([inode.identity.1, size, inode.changed_nanos, inode.modified_nanos].map(u64::to_le_bytes).as_flattened())
 }
 
 pub(crate) fn read_opened(file: &File, metadata: &Metadata, max_bytes: usize) -> Result<Contents, ReadFailure> {
     if metadata.len() > max_bytes as u64 {
         return Err(ReadFailure::TooLarge(max_bytes));
     }
-    let is_settled = was_settled_at(SystemTime::now(), metadata);
+    let is_settled = was_settled_at(SystemTime::now(), &platform::inode(metadata));
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
     if file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? > max_bytes {
         return Err(ReadFailure::TooLarge(max_bytes));

@@ -110,10 +110,14 @@ fn about(views: &Views, wanted: &[Wanted], is_new: &dyn Fn(&Doc) -> bool, text_i
     let is_needed = wanted.iter().any(|file| file.inside.is_some() || !file.is_exact);
     let ties = Vec::from_iter(views.iter().filter(|_| is_needed).map(|(source, view)| Ties::of(source, view)));
     let each = wanted.iter().zip(naming).map(|(file, naming)| {
-        let by_anchor = ties.iter().enumerate().flat_map(|(place, ties)| {
-            let by_glob = file.inside.iter().flat_map(|path| ties.notes_fitting(path)).map(|doc| (BY_GLOB, doc));
-            ties.notes_at(|path| file.distance(path)).chain(by_glob).map(move |(distance, doc)| (distance, place, doc))
-        });
+        let by_anchor = ties.iter().enumerate().filter_map(|(place, ties)| Some((place, ties.as_ref()?))).flat_map(
+            |(place, ties)| {
+                let by_glob = file.inside.iter().flat_map(|path| ties.notes_fitting(path)).map(|doc| (BY_GLOB, doc));
+                ties.notes_at(|path| file.distance(path))
+                    .chain(by_glob)
+                    .map(move |(distance, doc)| (distance, place, doc))
+            },
+        );
         let mut found: Vec<(usize, usize, &Doc)> = by_anchor.collect();
         found.extend(naming.iter().filter(|_| text_is_enough).map(|(place, doc)| (0, *place, doc)));
         found.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| newest_first(a.2, b.2)).then(a.1.cmp(&b.1)));

@@ -14,13 +14,29 @@ use super::Inode;
 use crate::store::step::{self, Step};
 
 pub(crate) fn inode(metadata: &Metadata) -> Inode {
-    let nanos = |seconds: i64, nanos: i64| seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64;
     Inode {
         identity: (metadata.dev(), metadata.ino()),
         links: metadata.nlink(),
         changed_nanos: nanos(metadata.ctime(), metadata.ctime_nsec()),
         modified_nanos: nanos(metadata.mtime(), metadata.mtime_nsec()),
     }
+}
+
+/// With its size. Only the last segment of `path` is not followed.
+#[allow(clippy::unnecessary_cast, reason = "the fields' types differ between systems")]
+pub(crate) fn inode_at(dir: &Dir, path: &str) -> io::Result<(Inode, u64)> {
+    let stat = rustix::fs::statat(dir, path, rustix::fs::AtFlags::SYMLINK_NOFOLLOW)?;
+    let inode = Inode {
+        identity: (stat.st_dev as u64, stat.st_ino as u64),
+        links: stat.st_nlink as u64,
+        changed_nanos: nanos(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
+        modified_nanos: nanos(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
+    };
+    Ok((inode, stat.st_size as u64))
+}
+
+fn nanos(seconds: i64, nanos: i64) -> u64 {
+    seconds.wrapping_mul(1_000_000_000).wrapping_add(nanos) as u64
 }
 
 /// How long ago the machine started, sleep included.

@@ -17,6 +17,11 @@ pub(crate) fn inode(metadata: &Metadata) -> Inode {
     Inode { identity: (0, metadata.creation_time()), links: 1, changed_nanos: nanos, modified_nanos: nanos }
 }
 
+/// With its size.
+pub(crate) fn inode_at(dir: &Dir, path: &str) -> io::Result<(Inode, u64)> {
+    dir.symlink_metadata(path).map(|metadata| (inode(&metadata), metadata.len()))
+}
+
 /// Not known without unsafe code.
 pub(crate) fn uptime() -> Option<Duration> {
     None

@@ -7,10 +7,12 @@ use super::controls::SourceControls;
 use super::outline::Outline;
 use super::pages::SourcePage;
 use super::sessions::SourceLog;
+use super::turns::edited;
 use super::{ImportSource, Skipped};
 use crate::error::{Error, Result};
 use crate::format::concept::{Concept, Rules, plain_text};
 use crate::format::diagnostic::Diagnostic;
+use crate::format::edit::Edit;
 use crate::format::record::RecordType;
 use crate::format::secrets::{self, Secret};
 use crate::format::sensitivity::Sensitivity;
@@ -159,6 +161,16 @@ impl Haul {
         self.skipped.push(Origin::file(file).skipped(fault.into()));
     }
 
+    /// What a record needs here, whatever becomes of the others.
+    fn own_edits(&self, concept: &Concept, class: Sensitivity) -> Vec<Edit> {
+        let project = concept.bookie_text("project").map(|own| if self.keeps_projects { own } else { PROJECT_PATH });
+        // Its UID proves this only in the vault where it was saved.
+        let saved_as = self.vault_uid.as_ref().and_then(|uid| concept.saved_as(uid)).map(Sensitivity::as_str);
+        let wanted = [("sensitivity", Some(class.as_str())), ("saved_as", saved_as), ("project", project)];
+        let changed = wanted.into_iter().filter(|&(key, value)| concept.bookie_text(key) != value);
+        changed.map(|(key, value)| Edit::set(["bookie", key], value)).collect()
+    }
+
     /// Takes a record as a note or as a page, or says why not.
     pub(super) fn take(&mut self, origin: Origin, path: &str, wanted_path: String, concept: Concept) -> Result<()> {
         if self.records.len() == MAX_RECORDS {
@@ -188,15 +200,17 @@ impl Haul {
             {
                 self.skipped.push(origin.because(UNKNOWN_CLASS));
             }
-            let is_ready = concept.class() == Some(outline.class.as_str())
-                && concept.bookie_text("project") == Some(PROJECT_PATH)
-                && ["relations", "supports", "saved_as"].iter().all(|key| concept.bookie_value(key).is_none())
-                && self.vault_uid.as_ref().is_none_or(|uid| concept.saved_as(uid).is_none())
-                && concept.tidying().is_empty()
-                && concept.strict_fault("").is_none();
-            let source = self.sources.len()..self.sources.len() + concept.source().len();
-            self.sources.push_str(concept.source());
-            self.records.push(Incoming { origin, source, is_ready, outline, wanted_path });
+            match edited(&concept, &self.own_edits(&concept, outline.class), None) {
+                Ok(text) => {
+                    let is_ready = ["relations", "supports"].iter().all(|key| concept.bookie_value(key).is_none())
+                        && !(self.keeps_projects
+                            && concept.bookie_text("project").is_some_and(|it| it != PROJECT_PATH));
+                    let source = self.sources.len()..self.sources.len() + text.len();
+                    self.sources.push_str(&text);
+                    self.records.push(Incoming { origin, source, is_ready, outline, wanted_path });
+                }
+                Err(cause) => self.skipped.push(origin.because(cause)),
+            }
         } else if !["", "# Workspace memory"].contains(&plain_text(concept.body()).as_str()) {
             self.skipped.push(origin.because("a memory keeps its own Project record; save this text as a note"));
         }

@@ -101,17 +101,11 @@ impl<'source> Planner<'source, '_> {
         }
         let concept = &parsed(self.haul.source_of(record));
         let path_here = |path: &str| self.matches.place_at(path).map_or(PROJECT_PATH.to_owned(), |place| place.path);
-        let project = concept.bookie_text("project").map(|path| match self.haul.keeps_projects {
-            true => path_here(path),
-            false => PROJECT_PATH.to_owned(),
-        });
+        let project = concept.bookie_text("project").map(path_here);
         let supports =
             concept.bookie_value("supports").map(|list| texts(Some(list)).map(path_here).collect::<Vec<_>>());
         let relations = concept.bookie_value("relations").map(|written| self.edges(record, written, place));
         let wanted = [
-            ("sensitivity", Some(json!(record.outline.class))),
-            // Its UID proves this only in the vault where it was saved.
-            ("saved_as", self.haul.vault_uid.as_ref().and_then(|uid| concept.saved_as(uid)).map(|class| json!(class))),
             ("project", project.map(Value::from)),
             ("supports", supports.map(Value::from)),
             ("relations", relations.map(Value::from)),

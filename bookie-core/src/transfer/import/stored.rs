@@ -26,8 +26,9 @@ const LEFT_BEHIND: &str = "it is no record and belongs to none; copy it by hand 
 pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Result<Haul> {
     let folder = &folder.canonicalize().during("open", folder)?;
     let root = folder.join(MEMORY_VAULT_FOLDER);
-    let mut haul = read(&root, ImportSource::Memory, into, is_final)?;
-    haul.keeps_projects = true;
+    let mut haul = Haul::new(ImportSource::Memory);
+    (haul.keeps_projects, haul.is_final) = (true, is_final);
+    read(&root, &mut haul, into)?;
     haul.controls.history = History::read(folder)?;
     Place { folder: folder.clone() }.record()?;
     let dreams: DreamState = state_file::read(folder, dream_state::STATE_FILE)?.unwrap_or_default();
@@ -51,7 +52,8 @@ pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Resul
 }
 
 pub(super) fn read_vault(root: &Path, source: ImportSource, into: &Memory) -> Result<Haul> {
-    read(root, source, into, false)
+    let mut haul = Haul::new(source);
+    read(root, &mut haul, into).map(|()| haul)
 }
 
 pub(super) fn manifest_of(root: &Path) -> Result<Manifest> {
@@ -83,14 +85,13 @@ pub(super) fn concept_at(file: &Path) -> Result<Concept, Fault> {
     }
 }
 
-fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Result<Haul> {
+fn read(root: &Path, haul: &mut Haul, into: &Memory) -> Result<()> {
     if into.vault()?.is_some_and(|own| own.root() == root) {
         return Err(Error::input(format!("{} is this memory itself; give another, or one file", root.display())));
     }
     let (manifest, cancel) = (manifest_of(root)?, &into.cancel);
-    let mut haul = Haul::new(source);
+    let (source, is_final) = (haul.source, haul.is_final);
     (haul.vault, haul.vault_uid) = (Some(root.to_owned()), Some(manifest.vault_uid.clone()));
-    haul.is_final = is_final;
     haul.excluded_classes.clone_from(&manifest.excluded_classes);
     haul.controls = SourceControls::read(root, &manifest.vault_uid)?;
 
@@ -123,6 +124,5 @@ fn read(root: &Path, source: ImportSource, into: &Memory, is_final: bool) -> Res
             haul.skip(&file, Fault::new(LEFT_BEHIND));
         }
     }
-    pi_notes::take_all(of_pi, &mut haul, into.host())?;
-    Ok(haul)
+    pi_notes::take_all(of_pi, haul, into.host())
 }

@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::format::concept::{Concept, Rules};
 use crate::format::edit::{self, Edit};
 use crate::format::uid::Uid;
+use crate::format::yaml;
 use crate::store::batch::Batch;
 use crate::store::lock::WriteLock;
 use crate::store::root::Root;
@@ -86,6 +87,13 @@ pub(super) fn edited(concept: &Concept, edits: &[Edit], body: Option<&str>) -> R
     let overlaps = |a: &Edit, b: &Edit| a.path().starts_with(b.path()) || b.path().starts_with(a.path());
     let tidying = concept.tidying().iter().filter(|tidy| edits.iter().all(|edit| !overlaps(edit, tidy)));
     let edits: Vec<Edit> = tidying.chain(edits).cloned().collect();
+    // An edit in place parses the text again, and is needless where there is no comment or spacing to keep.
+    if !edits.is_empty() && concept.tidying().is_empty() && yaml::emit(&concept.frontmatter) == concept.yaml() {
+        return Ok(Concept::compose(
+            &edit::applied(concept.frontmatter.clone(), &edits),
+            body.unwrap_or(concept.body()),
+        ));
+    }
     let source = edit::apply(concept, &edits, body)?;
     if concept.strict_fault("").is_none() {
         return Ok(source);

@@ -18,6 +18,9 @@ use crate::memory::new_note::note_path;
 use crate::transfer::import::haul::Origin;
 use crate::transfer::import::{Imported, Skipped};
 
+const OUTLIVED: &str =
+    "it is gone, like all that came with it, so its notes stay; to drop them, import an empty file at its path";
+
 pub(super) struct Addition<'a> {
     pub piece: Piece<'a>,
     pub uid: Uid,
@@ -59,95 +62,68 @@ impl<'a> Changes<'a> {
     pub(super) fn new(
         pairing: &Pairing<'a>,
         known: &'a Known,
-        (places, host): (&Places, &Host),
+        places: &Places,
+        host: &Host,
         report: &mut Imported,
     ) -> Self {
-        let (mut changes, mut uids, heritage) = (Self::default(), HashSet::default(), Heritage::of(pairing, known));
-        let mut narrowed = BTreeMap::new();
+        let heritage = Heritage::of(pairing, known);
+        let mut planner = Planner { known, heritage, host, report, uids: HashSet::default(), changes: Self::default() };
         for &(piece, fate) in &pairing.fates {
-            if let Fate::Is(at) | Fate::Repeats(Some(at)) | Fate::IsHeldBy(at) = fate {
-                // The owner's corrections are as private as the source says that their subject is.
-                let versions =
-                    std::iter::successors(Some(at), |&at| known.notes[at].corrected_by).take(known.notes.len());
-                let wider =
-                    versions.filter(|&at| known.notes[at].class < piece.document.class && !known.notes[at].is_erased);
-                for at in wider {
-                    narrowed.entry(at).or_insert(piece.document.class);
-                }
-            }
             match fate {
-                Fate::New => changes.add(piece, None, (known, &heritage, host), &mut uids, report),
-                Fate::Replaces(at) => {
-                    changes.add(piece, Some(&known.notes[at]), (known, &heritage, host), &mut uids, report)
-                }
-                Fate::Is(at) if changes.keep(&known.notes[at], piece) => report.updated += 1,
-                Fate::Is(_) | Fate::Repeats(_) => report.already_present += 1,
-                Fate::IsHeldBy(at) => changes.leave_open(&piece, held_back(&known.notes[at]), report),
+                Fate::New => planner.add(piece, None),
+                Fate::Replaces(at) => planner.add(piece, Some(&known.notes[at])),
+                Fate::Is(at) => planner.keep(&known.notes[at], piece),
+                Fate::Repeats(_) => planner.report.already_present += 1,
+                Fate::IsHeldBy(at) => planner.leave_open(&piece, held_back(&known.notes[at])),
             }
         }
+        planner.settle_unclaimed(pairing, places);
+        planner.narrow(pairing);
         // Once a note is replaced, the next run no longer sees what its other parts inherit from it.
-        changes.additions.sort_by_key(|new| new.replaces.is_some());
-        for &at in &pairing.unclaimed {
-            let note = &known.notes[at];
-            let step = match pairing.leaving.contains(&at) {
-                true => Some(Step::Leave),
-                false if pairing.outlived.contains(&at) => Some(Step::Outlive),
-                false => (note.is_adopted && note.is_owners() && !note.is_erased).then_some(Step::Trace(None)),
-            };
-            changes.amendments.extend(step.map(|step| Amendment { note, step, class: note.class }));
-        }
-        // A second amendment of a note would undo the first.
-        for change in &mut changes.amendments {
-            let class = known.find(change.note.uid).and_then(|at| narrowed.remove(&at));
-            change.class = class.unwrap_or(change.class).max(change.class);
-        }
-        let rest =
-            narrowed.into_iter().map(|(at, class)| Amendment { note: &known.notes[at], step: Step::Narrow, class });
-        changes.amendments.extend(rest);
-        report.removed = pairing.leaving.len();
-        for file in pairing.outlived.iter().filter_map(|&at| places.file(&origin(known, at).file)) {
-            let reason = "it is gone, like all that came with it, so its notes stay; to drop them, import an empty file at its path";
-            changes.said_once.push(Origin::file(&file).because(reason));
-        }
-        changes
+        planner.changes.additions.sort_by_key(|new| new.replaces.is_some());
+        planner.changes
     }
 
-    fn add(
-        &mut self,
-        piece: Piece<'a>,
-        replaces: Option<&'a Note>,
-        (known, heritage, host): (&Known, &Heritage, &Host),
-        uids: &mut HashSet<Uid>,
-        report: &mut Imported,
-    ) {
+    pub(super) fn is_empty(&self) -> bool {
+        self.additions.is_empty() && self.amendments.is_empty()
+    }
+}
+
+struct Planner<'a, 'call> {
+    known: &'a Known,
+    heritage: Heritage<'a>,
+    host: &'call Host,
+    report: &'call mut Imported,
+    uids: HashSet<Uid>,
+    changes: Changes<'a>,
+}
+
+impl<'a> Planner<'a, '_> {
+    fn add(&mut self, piece: Piece<'a>, replaces: Option<&'a Note>) {
+        let known = self.known;
         let uid =
-            free_uid(&piece, replaces, |uid| known.find(uid).is_none() && !known.forgets(uid) && uids.insert(uid));
-        let path = note_path(&piece.title(), uid, host.local(piece.at()).date());
+            free_uid(&piece, replaces, |uid| known.find(uid).is_none() && !known.forgets(uid) && self.uids.insert(uid));
+        let path = note_path(&piece.title(), uid, self.host.local(piece.at()).date());
         if known.is_broken_at(uid, &path) {
-            return self.leave_open(
-                &piece,
-                format!("its note {uid} here cannot be read; mend that, and import again"),
-                report,
-            );
+            return self.leave_open(&piece, format!("its note {uid} cannot be read; mend that, and import again"));
         }
         let mut class = replaces.map_or(piece.document.class, |old| old.class.max(piece.document.class));
-        if let Some(narrower) = heritage.narrower(&piece, class) {
+        if let Some(narrower) = self.heritage.narrower(&piece, class) {
             class = narrower.class;
-            self.said_once.push(
-                piece.skipped(format!("this text was taken as {class}, because {} says much the same", narrower.uid)),
-            );
+            let reason = format!("this text was taken as {class}, because {} says much the same", narrower.uid);
+            self.changes.said_once.push(piece.skipped(reason));
         }
-        self.additions.push(Addition { piece, uid, path, class, inherits_pin: heritage.pins(&piece), replaces });
-        *(if replaces.is_some() { &mut report.updated } else { &mut report.added }) += 1;
+        let inherits_pin = self.heritage.pins(&piece);
+        self.changes.additions.push(Addition { piece, uid, path, class, inherits_pin, replaces });
+        *(if replaces.is_some() { &mut self.report.updated } else { &mut self.report.added }) += 1;
     }
 
-    fn leave_open(&mut self, piece: &Piece, reason: String, report: &mut Imported) {
-        self.has_open_points = true;
-        report.skipped.push(piece.skipped(reason));
+    fn leave_open(&mut self, piece: &Piece, reason: String) {
+        self.changes.has_open_points = true;
+        self.report.skipped.push(piece.skipped(reason));
     }
 
-    /// Returns whether that changes what the note says.
-    fn keep(&mut self, note: &'a Note, piece: Piece<'a>) -> bool {
+    fn keep(&mut self, note: &'a Note, piece: Piece<'a>) {
         let (class, from) = (note.class.max(piece.document.class), note.from.as_deref().filter(|_| !note.is_adopted));
         let place = (&*piece.document.place, &*piece.draft.section, piece.draft.is_item);
         let is_traced = from.is_some_and(|from| !from.outlived && (&*from.file, &*from.section, from.item) == place);
@@ -155,13 +131,45 @@ impl<'a> Changes<'a> {
         let is_level = from.is_some_and(|from| from.digest == piece.digest) && note.is_retired == piece.is_superseded();
         if !note.is_erased && (!is_traced || (follows && !is_level) || class != note.class) {
             let step = if follows { Step::Follow(piece) } else { Step::Trace(Some(piece)) };
-            self.amendments.push(Amendment { note, step, class });
+            self.changes.amendments.push(Amendment { note, step, class });
         }
-        follows && (class != note.class || note.is_retired != piece.is_superseded() || (from.is_some() && !is_level))
+        // To be adopted is no change to what a note says.
+        let differs = class != note.class || note.is_retired != piece.is_superseded() || (from.is_some() && !is_level);
+        *(if follows && differs { &mut self.report.updated } else { &mut self.report.already_present }) += 1;
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.additions.is_empty() && self.amendments.is_empty()
+    fn settle_unclaimed(&mut self, pairing: &Pairing, places: &Places) {
+        for &at in &pairing.unclaimed {
+            let note = &self.known.notes[at];
+            let step = match pairing.leaving.contains(&at) {
+                true => Some(Step::Leave),
+                false if pairing.outlived.contains(&at) => Some(Step::Outlive),
+                false => (note.is_adopted && note.is_owners() && !note.is_erased).then_some(Step::Trace(None)),
+            };
+            self.changes.amendments.extend(step.map(|step| Amendment { note, step, class: note.class }));
+        }
+        self.report.removed = pairing.leaving.len();
+        let outlived = pairing.outlived.iter().filter_map(|&at| places.file(&origin(self.known, at).file));
+        self.changes.said_once.extend(outlived.map(|file| Origin::file(&file).because(OUTLIVED)));
+    }
+
+    /// A copy of a text, and the owner's correction of it, are as private as its source says.
+    fn narrow(&mut self, pairing: &Pairing) {
+        let (notes, mut narrowed) = (&self.known.notes, BTreeMap::new());
+        for &(piece, fate) in &pairing.fates {
+            let (Fate::Is(at) | Fate::Repeats(Some(at)) | Fate::IsHeldBy(at)) = fate else { continue };
+            let versions = std::iter::successors(Some(at), |&at| notes[at].corrected_by).take(notes.len());
+            for at in versions.filter(|&at| notes[at].class < piece.document.class && !notes[at].is_erased) {
+                narrowed.entry(at).or_insert(piece.document.class);
+            }
+        }
+        // A second amendment of a note would undo the first.
+        for change in &mut self.changes.amendments {
+            let class = self.known.find(change.note.uid).and_then(|at| narrowed.remove(&at));
+            change.class = class.unwrap_or(change.class).max(change.class);
+        }
+        let rest = narrowed.into_iter().map(|(at, class)| Amendment { note: &notes[at], step: Step::Narrow, class });
+        self.changes.amendments.extend(rest);
     }
 }
 

@@ -31,7 +31,7 @@ pub(super) use self::read::starts_graph;
 pub(super) use self::receipt::Receipt;
 use super::haul::Haul;
 use super::turns::{self, Write, record_at, write_files};
-use super::{FoundImported, ImportFoundRequest, ImportSource, Imported, Skipped, stored};
+use super::{FoundImported, ImportFoundRequest, ImportSource, Imported, stored};
 use crate::code::codebase::key;
 use crate::error::Result;
 use crate::memory::Memory;
@@ -40,7 +40,7 @@ impl Memory {
     pub(super) fn import_documents(&self, path: &Path, source: ImportSource, dry_run: bool) -> Result<Imported> {
         let places = Places::of(self);
         let source_of = |place: &str| places.file(place)?.starts_with(path).then_some("the path");
-        let imported = self.follow(Gathered::at(path, &self.cancel)?, key(path), (&places, &source_of), dry_run)?;
+        let imported = self.follow(Gathered::at(path, &self.cancel)?, key(path), &places, &source_of, dry_run)?;
         Ok(Imported { source, ..imported })
     }
 
@@ -55,7 +55,7 @@ impl Memory {
         all.files.sort();
         all.files.dedup();
         let source_of = |place: &str| discovery.source_of(&places.file(place)?, &places);
-        let mut imported = self.follow(all, 0, (&places, &source_of), request.dry_run)?;
+        let mut imported = self.follow(all, 0, &places, &source_of, request.dry_run)?;
         if let Some(vault) = &discovery.pi_bookie {
             imported.add(self.take_in(stored::read_vault(vault, ImportSource::PiBookie, self)?, request.dry_run)?);
         }
@@ -67,7 +67,8 @@ impl Memory {
         &self,
         source: Gathered,
         asked: u64,
-        (places, source_of): (&Places, SourceOf),
+        places: &Places,
+        source_of: SourceOf,
         dry_run: bool,
     ) -> Result<Imported> {
         let (host, vault, subject) = (self.host(), self.vault()?, key((asked, &places.top)));
@@ -89,19 +90,14 @@ impl Memory {
         report.skipped = skipped;
         report.skip(taken_back::drop_lines(&mut documents, &known, places));
         let pairing = Pairing::new(&documents, &known, places, source_of);
-        let changes = Changes::new(&pairing, &known, (places, host), &mut report);
+        let changes = Changes::new(&pairing, &known, places, host, &mut report);
         let receipt = (!changes.has_open_points && pages.is_empty() && !has_read_more).then(|| Receipt {
             subject,
             digest,
             sequence,
             notes: paths_of(&pairing, &known, &changes).map(Receipt::key_of).collect(),
             count: report.added + report.updated + report.already_present,
-            skipped: report
-                .skipped
-                .iter()
-                .cloned()
-                .map(|Skipped { file, line, reason }| (file, line, reason))
-                .collect(),
+            skipped: report.skipped.iter().cloned().map(Receipt::row_of).collect(),
         });
         report.skip(changes.said_once.iter().cloned().chain(source.skipped));
         let has_written = !dry_run && self.write_changes(&changes)?;

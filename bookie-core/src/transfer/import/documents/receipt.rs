@@ -41,6 +41,10 @@ impl Receipt {
         holds.then_some(receipt)
     }
 
+    pub(super) fn row_of(Skipped { file, line, reason }: Skipped) -> (String, Option<usize>, String) {
+        (file, line, reason)
+    }
+
     pub(super) fn skipped(self) -> impl Iterator<Item = Skipped> {
         self.skipped.into_iter().map(|(file, line, reason)| Skipped { file, line, reason })
     }

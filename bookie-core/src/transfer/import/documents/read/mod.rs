@@ -10,33 +10,32 @@ mod frontmatter;
 mod globs;
 mod graph;
 mod markdown;
+mod opener;
 mod secret_lines;
 mod split;
+mod together;
 
 use std::path::{Path, PathBuf};
 
-use cap_std::fs::Dir;
-use foldhash::HashMap;
 use jiff::Timestamp;
 use regex::Regex;
-use xxhash_rust::xxh3::xxh3_64;
 
 use self::decisions::Claim;
 use self::frontmatter::{Frontmatter, is_among};
 pub(in crate::transfer::import) use self::graph::starts_graph;
+use self::opener::Opener;
+pub(super) use self::opener::digest_of;
 use super::document::{Document, Draft, Fields};
-use super::kind::{self, Kind};
+use super::kind;
 use super::places::Places;
 use crate::cancel::CancelToken;
-use crate::code::codebase::key;
 use crate::error::{Error, Result};
 use crate::format::concept::{Concept, Rules};
+use crate::format::secrets;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::yaml::mapping;
-use crate::format::{path, secrets};
 use crate::host::Host;
 use crate::store::parallel;
-use crate::store::root::{ReadFailure, open_any_file, read_opened};
 use crate::transfer::import::haul::{Fault, MAX_RECORDS, Origin};
 use crate::transfer::import::pages::SourcePage;
 use crate::transfer::import::{Skipped, files};
@@ -59,15 +58,6 @@ pub(super) struct Reading {
     /// The result depends on other files than those.
     pub has_read_more: bool,
     claims: Vec<(usize, Vec<Claim>)>,
-}
-
-/// Of the files' paths and bytes.
-pub(super) fn digest_of(files: &[PathBuf], cancel: &CancelToken) -> Result<u64> {
-    let shares = parallel::in_shares(files, |share| {
-        let mut opener = Opener::default();
-        share.iter().try_for_each(|file| cancel.check().map(|()| drop(opener.read(file)))).map(|()| opener.digest)
-    });
-    shares.into_iter().try_fold(0, |sum: u64, digest| Ok(sum.wrapping_add(digest?)))
 }
 
 /// Whether its host sends this rule with every request. Cursor does so if it is told to, and others unless it has `paths`.
@@ -110,52 +100,8 @@ impl Reading {
             all.digest = all.digest.wrapping_add(share.digest);
         }
         within_limit(all.documents.iter().map(|document| document.drafts.len()).sum())?;
-        if let ([only], [_]) = (files, &all.claims[..]) {
-            all.add_decisions_beside(only, places, host)?;
-        }
-        decisions::supersede(&mut all.documents, &all.claims);
-        all.documents.truncate(files.len());
-        all.leave_out_navigation();
-        tell_apart(&mut all.documents);
+        all.relate(files, places, host)?;
         Ok(all)
-    }
-
-    /// A later record may be the only one to say that this one is superseded.
-    fn add_decisions_beside(&mut self, file: &Path, places: &Places, host: &Host) -> Result<()> {
-        let (siblings, named) = (files::children(file.parent().unwrap_or(file))?, self.skipped.len());
-        for other in
-            siblings.iter().filter(|it| *it != file && files::is_markdown(it) && decisions::number_of(it).is_some())
-        {
-            let _ =
-                Opener::default().read(other).map(|(bytes, modified)| self.take(other, bytes, modified, places, host));
-        }
-        self.skipped.truncate(named);
-        self.has_read_more = true;
-        Ok(())
-    }
-
-    /// In an OKF bundle every file has a `type`, but for `index.md` and `log.md`, which only repeat the others.
-    fn leave_out_navigation(&mut self) {
-        let is_typed = |it: &Document| it.fields.properties.contains_key("type");
-        let is_reserved = |it: &Document| path::is_reserved(&it.place.to_lowercase()) && !is_typed(it);
-        let is_declared = self.documents.iter().any(|it| it.fields.properties.contains_key("okf_version"));
-        let lists_links = |it: &Document| {
-            let lines = it
-                .drafts
-                .iter()
-                .flat_map(|draft| draft.text.lines())
-                .filter(|line| !line.is_empty() && !line.starts_with('#'));
-            lines.map(|line| if line.contains(".md)") || line.contains("/)") { 1 } else { -1 }).sum::<i64>() > 0
-        };
-        let is_bundle = self.documents.iter().any(is_typed)
-            && self.documents.iter().all(|it| is_typed(it) || is_reserved(it))
-            && self.documents.iter().any(|it| is_reserved(it) && lists_links(it));
-        let mut reserved = self.documents.iter_mut().filter(|it| (is_declared || is_bundle) && is_reserved(it));
-        let Some(first) = reserved.next() else { return };
-        reserved.for_each(|it| it.drafts.clear());
-        first.drafts.clear();
-        self.skipped
-            .push(Origin::file(&first.file).because("in an OKF bundle, each index.md and log.md is only navigation"));
     }
 
     fn skip(&mut self, file: &Path, fault: Fault) {
@@ -226,50 +172,4 @@ fn check_fields(Document { place, fields, .. }: &Document) -> Result<(), Fault> 
     let stored = Concept::parse(Concept::compose(&mapping(fields), "").into_bytes(), "", rules);
     let secret = stored.map_err(|finding| Fault { line: None, ..finding.into() })?.secret();
     secret.map_or(Ok(()), |secret| Err(Fault::secret(secret.kind)))
-}
-
-/// Gives files of one name the part of their folders' paths in which those differ.
-fn tell_apart(documents: &mut [Document]) {
-    let mut by_name: HashMap<&str, Vec<(usize, Vec<&str>)>> = HashMap::default();
-    let named =
-        documents.iter().enumerate().filter(|(_, it)| !it.name.is_empty() && Kind::of(&it.file) != Kind::Instructions);
-    named.for_each(|(at, it)| {
-        by_name.entry(&it.name).or_default().push((at, path::split(&it.place).0.split('/').collect()))
-    });
-    let qualifiers = by_name.values().filter(|same| same.len() > 1).flat_map(|same| {
-        let in_common =
-            |(_, folders): &(usize, Vec<&str>)| folders.iter().zip(&same[0].1).take_while(|(a, b)| a == b).count();
-        let shared = same.iter().map(in_common).min().unwrap_or_default();
-        same.iter().map(move |(at, folders)| (*at, folders[shared..].join("/")))
-    });
-    for (at, folder) in Vec::from_iter(qualifiers) {
-        documents[at].qualifier = Some(folder).filter(|folder| !folder.is_empty());
-    }
-}
-
-/// Reads many files, keeping the last one's folder open for its siblings.
-#[derive(Default)]
-struct Opener<'a> {
-    last_folder: Option<(&'a Path, Dir)>,
-    digest: u64,
-}
-
-impl<'a> Opener<'a> {
-    fn read(&mut self, file: &'a Path) -> Result<(Vec<u8>, Timestamp), ReadFailure> {
-        let read = self.open_and_read(file);
-        let bytes = read.as_ref().ok().map(|(bytes, _)| xxh3_64(bytes));
-        self.digest = self.digest.wrapping_add(key((file.as_os_str(), bytes)));
-        read
-    }
-
-    fn open_and_read(&mut self, file: &'a Path) -> Result<(Vec<u8>, Timestamp), ReadFailure> {
-        let (folder, name) = file.parent().zip(file.file_name()).ok_or(ReadFailure::Unsafe)?;
-        let dir = match &mut self.last_folder {
-            Some((open, dir)) if open.as_os_str() == folder.as_os_str() => dir,
-            last => &last.insert((folder, Dir::open_ambient_dir(folder, cap_std::ambient_authority())?)).1,
-        };
-        let (opened, metadata) = open_any_file(dir, name.as_ref())?;
-        let modified = metadata.modified().ok().and_then(|time| Timestamp::try_from(time.into_std()).ok());
-        Ok((read_opened(&opened, &metadata, MAX_FILE_BYTES)?.bytes, modified.unwrap_or(Timestamp::MAX)))
-    }
 }
