@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use cap_std::fs::Dir;
 use foldhash::HashMap;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::history::History;
 use super::ignored::Ignored;
@@ -30,6 +30,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 pub(crate) struct Codebase {
     root: Root,
+    top_key: u64,
     /// Where a relative path starts, as a path from the top.
     here: PathBuf,
     worktree: Option<Worktree>,
@@ -59,6 +60,7 @@ impl Codebase {
         Some(Self {
             // A hard link is a file like any other here, since nothing is written.
             root: Root::open(top, true).ok()?,
+            top_key: key(top),
             here: starts.iter().find_map(|start| below(top, start)).unwrap_or_default(),
             worktree: worktree.filter(|worktree| worktree.top == top),
             is_thorough: false,
@@ -189,7 +191,7 @@ impl Codebase {
 
     /// A key for something about this worktree.
     pub(super) fn key(&self, of: impl Hash) -> u64 {
-        key((self.root.path(), of))
+        key((self.top_key, of))
     }
 
     /// As [`key`](Self::key), and the same in every worktree of the repository.
@@ -200,7 +202,7 @@ impl Codebase {
 
 /// The same in every process.
 pub(crate) fn key(of: impl Hash) -> u64 {
-    let mut hasher = Xxh3::new();
+    let mut hasher = Xxh3Default::new();
     of.hash(&mut hasher);
     hasher.finish()
 }

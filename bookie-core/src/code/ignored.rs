@@ -91,7 +91,10 @@ fn of_repository(common: &Path) -> Vec<Pattern> {
 
 /// People keep these files as links into their dotfiles.
 fn rules_at(file: PathBuf) -> Vec<Pattern> {
-    rules(file.canonicalize().map_err(Into::into).and_then(|file| read_any_file(&file, MAX_RULES_BYTES)))
+    rules(read_any_file(&file, MAX_RULES_BYTES).or_else(|failure| match failure {
+        ReadFailure::Missing => Err(failure),
+        _ => read_any_file(&file.canonicalize()?, MAX_RULES_BYTES),
+    }))
 }
 
 /// Rules that cannot be read might cover anything.

@@ -54,7 +54,7 @@ impl Standpoint {
 
     /// `None` where there is no project, as in the user's home folder.
     pub(crate) fn project(&self) -> Option<(PathBuf, Option<Worktree>)> {
-        self.top().filter(|(top, _)| is_project_folder(top))
+        self.top().filter(|(top, worktree)| worktree.is_some() || is_project_folder(top))
     }
 
     fn open(&self) -> Option<Codebase> {

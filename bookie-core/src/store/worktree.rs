@@ -35,17 +35,22 @@ impl Worktree {
     }
 }
 
+/// `top` is a real path.
 fn git_folder_of(top: &Path) -> Option<PathBuf> {
     let entry = top.join(".git");
-    let git =
-        if entry.is_dir() { entry.canonicalize().ok()? } else { linked(&entry, "gitdir:")?.canonicalize().ok()? };
+    let git = match entry.symlink_metadata().ok()?.is_dir() {
+        true => entry,
+        false if entry.is_dir() => entry.canonicalize().ok()?,
+        false => linked(&entry, "gitdir:")?.canonicalize().ok()?,
+    };
     git.join("HEAD").exists().then_some(git)
 }
 
 /// The Git folder of the repository that lists `top` as one of its further worktrees.
 fn common_folder<'a>(top: &Path, git: &'a Path) -> Option<&'a Path> {
+    let list = git.parent().filter(|list| list.ends_with("worktrees"))?;
     let listed = linked(&git.join("gitdir"), "")?.parent()?.canonicalize().ok()?;
-    git.parent().filter(|list| list.ends_with("worktrees") && listed == top)?.parent()
+    list.parent().filter(|_| listed == top)
 }
 
 fn main_worktree(common: &Path) -> PathBuf {
