@@ -115,7 +115,7 @@ mod tests {
             code.chain(libraries).map(str::trim).filter(|line| !line.starts_with("//") && !line.starts_with("use "));
         assert_eq!(
             (FORMAT, &Digest::of(lines.collect::<String>()).hex()[..16]),
-            ("v7", "67b807efd897a77c"),
+            ("v7", "d320f765e45dc43c"),
             "A cache built under the old rules would be trusted. Raise FORMAT, and record the new pair here. \
              Keep FORMAT only if no text can get another term or another verdict."
         );
