@@ -110,19 +110,14 @@ impl Codebase {
 
     /// Only for a path that has passed a check before. See [`Root::settled_stamp`].
     pub(super) fn settled_stamp(&self, path: &str) -> Option<u64> {
-        let known = self.stamps.borrow().get(path).copied();
-        known.unwrap_or_else(|| {
-            let stamp = self.root.settled_stamp(if path.is_empty() { "." } else { path }, self.opened_at);
-            *self.stamps.borrow_mut().entry(path.to_owned()).or_insert(stamp)
-        })
+        let look = || self.root.settled_stamp(if path.is_empty() { "." } else { path }, self.opened_at);
+        once_for(path, &self.stamps, look)
     }
 
     fn entry(&self, path: &str) -> Option<Stat> {
-        let known = self.entries.borrow().get(path).copied();
-        known.unwrap_or_else(|| {
+        once_for(path, &self.entries, || {
             let metadata = self.in_folder_of(path, |folder, name| folder.symlink_metadata(name).ok());
-            let stat = metadata.map(|it| self.root.stat_of(&it)).filter(|stat| stat.kind != EntryKind::Unsafe);
-            *self.entries.borrow_mut().entry(path.to_owned()).or_insert(stat)
+            metadata.map(|it| self.root.stat_of(&it)).filter(|stat| stat.kind != EntryKind::Unsafe)
         })
     }
 
@@ -198,6 +193,14 @@ impl Codebase {
     pub(super) fn repository_key(&self, of: impl Hash) -> u64 {
         key((self.worktree.as_ref().and_then(|it| it.main.as_deref()).unwrap_or(self.root.path()), of))
     }
+}
+
+fn once_for<T: Copy>(path: &str, known: &RefCell<HashMap<String, T>>, look: impl FnOnce() -> T) -> T {
+    let earlier = known.borrow().get(path).copied();
+    earlier.unwrap_or_else(|| {
+        let found = look();
+        *known.borrow_mut().entry(path.to_owned()).or_insert(found)
+    })
 }
 
 /// The same in every process.

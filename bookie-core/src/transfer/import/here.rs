@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::format::digest::Digest;
 use crate::format::limits;
 use crate::format::manifest::Manifest;
+use crate::format::record::Relation;
 use crate::format::uid::Uid;
 use crate::memory::Memory;
 use crate::store::lock;
@@ -76,6 +77,11 @@ impl Here {
 
     pub(super) fn with_uid(&self, uid: Uid) -> Option<&Outline> {
         self.by_uid.get(&uid).map(|&at| &self.records[at])
+    }
+
+    /// Of the record that an edge of a record here leads to.
+    pub(super) fn uid_named(&self, edge: &Relation) -> Option<Uid> {
+        edge.target_uid.or_else(|| Some(self.at_path(&edge.target)?.uid))
     }
 
     pub(super) fn at_path(&self, path: &str) -> Option<&Outline> {

@@ -153,10 +153,9 @@ impl<'source, 'a> Matches<'source, 'a> {
         let corrected = theirs.correction().and_then(|edge| self.target_of(edge)).map(|place| place.uid);
         let here = self.here;
         let is_twin = |ours: &Outline| {
-            let target = |edge: &Relation| edge.target_uid.or_else(|| Some(here.at_path(&edge.target)?.uid));
             ours.class == theirs.class
                 && ours.may_share_time_with(theirs)
-                && ours.correction().and_then(target) == corrected
+                && ours.correction().and_then(|edge| here.uid_named(edge)) == corrected
         };
         let candidates = self.unclaimed.get_mut(&theirs.fingerprint)?;
         let at = candidates.iter().position(|ours| is_twin(ours))?;
@@ -223,11 +222,10 @@ impl<'source, 'a> Matches<'source, 'a> {
     pub(super) fn leader_of(&self, ours: &Place) -> Option<&'a Outline> {
         let theirs = &self.placed[*self.placed_by_uid.get(&ours.uid)?].0.outline;
         let mut edges = ours.outline.edges.iter().filter(|edge| edge.kind.is_supersession());
-        let target = |edge: &Relation| edge.target_uid.or_else(|| Some(self.here.at_path(&edge.target)?.uid));
         let follows = !ours.is_new
             && (theirs.kind, ours.outline.kind) == (RecordType::Decision, RecordType::Decision)
             && (theirs.is_superseded || !ours.outline.is_superseded)
-            && edges.all(|edge| target(edge).is_some_and(|uid| self.placed_by_uid.contains_key(&uid)));
+            && edges.all(|edge| self.here.uid_named(edge).is_some_and(|uid| self.placed_by_uid.contains_key(&uid)));
         follows.then_some(theirs)
     }
 

@@ -24,6 +24,7 @@ pub(super) fn drop_lines(documents: &mut [Document], known: &Known, places: &Pla
     let by_place: HashMap<&str, &Document> = documents.iter().map(|it| (&*it.place, it)).collect();
     // Under `None`, what no file may bring.
     let (mut by_file, mut as_they_are) = (HashMap::<Option<&str>, Quotes>::default(), HashSet::default());
+    let mut texts_by_file = HashMap::default();
     for note in known.notes.iter().filter(|note| !note.is_outdated || note.is_forgotten) {
         let Some(from) = note.from.as_ref().filter(|_| !note.is_erased) else {
             if note.is_erased {
@@ -37,7 +38,10 @@ pub(super) fn drop_lines(documents: &mut [Document], known: &Known, places: &Pla
         let is_narrowed = from.item && document.is_some_and(|it| note.class > it.class);
         if (note.is_owners() || is_narrowed) && (document.is_some() || places.is_gone(&from.file)) {
             as_they_are.extend([note.text, from.text]);
-            if !document.is_some_and(|it| it.drafts.iter().any(|draft| Hash::of(&draft.text) == from.text)) {
+            let texts = texts_by_file.entry(&*from.file).or_insert_with(|| {
+                HashSet::from_iter(document.iter().flat_map(|it| &it.drafts).map(|draft| Hash::of(&draft.text)))
+            });
+            if !texts.contains(&from.text) {
                 by_file.entry(document.map(|_| &*from.file)).or_default().add(quotes_of(note, known), false);
             }
         }
@@ -67,7 +71,7 @@ pub(super) fn drop_lines(documents: &mut [Document], known: &Known, places: &Pla
 fn quotes_of(note: &Note, known: &Known) -> Vec<u64> {
     let text = known.text(note);
     let lines = text.lines().map(bare).filter(|line| line.split_whitespace().count() >= FEWEST_WORDS);
-    let stored = known.concept(note).filter(|_| note.is_erased).map(|tombstone| hashes_of(&tombstone));
+    let stored = note.is_erased.then(|| known.concept(note)).flatten().map(|tombstone| hashes_of(&tombstone));
     lines.map(text_key).chain(quotes::of_text(&text)).chain(stored.into_iter().flatten()).chain([note.key]).collect()
 }
 
