@@ -435,6 +435,27 @@ BookieStatus bookie_memory_import_found(const BookieMemory *memory,
                                         const BookieCancelToken *cancel,
                                         char **out);
 
+// Has this memory and the global notes synced through a folder. Call it only for what a person chose.
+// `EnrolRequest` in, `Enrolled` out.
+BookieStatus bookie_memory_enrol(const BookieMemory *memory,
+                                 const char *request,
+                                 const BookieCancelToken *cancel,
+                                 char **out);
+
+// Stops syncing this memory. What was sent stays where it is.
+// `SyncRequest` in, `Unenrolled` out.
+BookieStatus bookie_memory_unenrol(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
+// Takes in what the other machines have put in that folder, and puts this one's changes there.
+// `SyncRequest` in, `Synced` out.
+BookieStatus bookie_memory_sync(const BookieMemory *memory,
+                                const char *request,
+                                const BookieCancelToken *cancel,
+                                char **out);
+
 // Says what is wrong and how to mend it. A problem is a result, not a failure.
 // `DoctorRequest` in, `Checkup` out.
 BookieStatus bookie_memory_doctor(const BookieMemory *memory,

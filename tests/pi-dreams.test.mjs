@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { conversation, failure, until } from "./support/pi.mjs";
+import { conversation, failure, isAlive, until } from "./support/pi.mjs";
 import { allowedHost, configureAuxiliary } from "./support/pi-notes.mjs";
 
 const script = fileURLToPath(new URL("support/dream-command.mjs", import.meta.url));
@@ -34,16 +34,6 @@ async function commandHost(t, behaviour, ...args) {
   await configureAuxiliary(memory, { type: "builtin", provider: "agent", command }, "small");
   const runs = () => (existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1).map(JSON.parse) : []);
   return { host, memory, runs };
-}
-
-function isAlive(pid) {
-  try {
-    process.kill(pid, 0);
-    // In a container, nobody may collect an orphan that has died.
-    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
 }
 
 async function assertGone({ pids, cwd }) {

@@ -11,6 +11,7 @@ mod mcp;
 mod model;
 mod output;
 mod progress;
+mod syncing;
 mod target;
 mod terminal;
 mod ui;

@@ -77,6 +77,7 @@ pub use memory::choices::{AnswerRequest, Choice, Choices};
 pub use memory::dream::apply::{DreamChange, LastDream, Undone};
 pub use memory::dream::status::{DreamFailure, DreamPhase, DreamStatus, MemoryStatus};
 pub use memory::edit::EditRequest;
+pub use memory::enrolment::{SyncFailure, SyncStatus};
 pub use memory::journal::{JournalRequest, Journaled};
 pub use memory::list::{ListRequest, Memories, MemorySummary};
 pub use memory::meaning::{EmbedRequest, MeaningRequest, MeaningState, MeaningStatus};
@@ -110,6 +111,9 @@ pub use transfer::import::{
     FoundImported, ImportFoundRequest, ImportRequest, ImportSource, Importable, Imported, Skipped,
 };
 pub use transfer::link::{LinkRequest, Linked, ShareRelatedRequest};
+pub use transfer::sync::SyncRequest;
+pub use transfer::sync::enrol::{EnrolRequest, Enrolled, EnrolledMemory, Unenrolled};
+pub use transfer::sync::report::{SyncChanges, Synced, SyncedMemory};
 pub use transfer::unlink::{UnlinkRequest, Unlinked};
 pub use vault::add::{AddRequest, Added};
 pub use vault::checkpoint::{

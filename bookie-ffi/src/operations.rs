@@ -512,6 +512,45 @@ pub unsafe extern "C" fn bookie_memory_import_found(
     unsafe { operate(memory, "importFound", Some(request), None, cancel, out) }
 }
 
+/// Has this memory and the global notes synced through a folder. Call it only for what a person chose.
+/// `EnrolRequest` in, `Enrolled` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_enrol(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "enrol", Some(request), None, cancel, out) }
+}
+
+/// Stops syncing this memory. What was sent stays where it is.
+/// `SyncRequest` in, `Unenrolled` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_unenrol(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "unenrol", Some(request), None, cancel, out) }
+}
+
+/// Takes in what the other machines have put in that folder, and puts this one's changes there.
+/// `SyncRequest` in, `Synced` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_sync(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "sync", Some(request), None, cancel, out) }
+}
+
 /// Says what is wrong and how to mend it. A problem is a result, not a failure.
 /// `DoctorRequest` in, `Checkup` out.
 #[unsafe(no_mangle)]

@@ -84,6 +84,12 @@ export declare abstract class MemoryOperations {
     import(request: types.ImportRequest, options?: CallOptions): Promise<types.Imported>;
     /** Brings in what agents and other tools keep about this project. A dry run lists it. */
     importFound(request?: types.ImportFoundRequest, options?: CallOptions): Promise<types.FoundImported>;
+    /** Has this memory and the global notes synced through a folder. Call it only for what a person chose. */
+    enrol(request: types.EnrolRequest, options?: CallOptions): Promise<types.Enrolled>;
+    /** Stops syncing this memory. What was sent stays where it is. */
+    unenrol(request?: types.SyncRequest, options?: CallOptions): Promise<types.Unenrolled>;
+    /** Takes in what the other machines have put in that folder, and puts this one's changes there. */
+    sync(request?: types.SyncRequest, options?: CallOptions): Promise<types.Synced>;
     /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
     doctor(request?: types.DoctorRequest, options?: CallOptions): Promise<types.Checkup>;
     /** Deletes all files of a memory that was opened by key. In C, the handle must still be freed. */

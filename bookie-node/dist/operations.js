@@ -169,6 +169,18 @@ class MemoryOperations {
     importFound(request = {}, options) {
         return (0, call_js_1.call)(this.#native, "importFound", request, options);
     }
+    /** Has this memory and the global notes synced through a folder. Call it only for what a person chose. */
+    enrol(request, options) {
+        return (0, call_js_1.call)(this.#native, "enrol", request, options);
+    }
+    /** Stops syncing this memory. What was sent stays where it is. */
+    unenrol(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "unenrol", request, options);
+    }
+    /** Takes in what the other machines have put in that folder, and puts this one's changes there. */
+    sync(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "sync", request, options);
+    }
     /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
     doctor(request = {}, options) {
         return (0, call_js_1.call)(this.#native, "doctor", request, options);

@@ -1133,6 +1133,10 @@ export interface Controlled {
      * says the same, and after an erase the copies in teams' vaults.
      */
     elsewhere?: string[];
+    /**
+     * After an erase in a memory that is or was synced: where the text may still be, as a sentence for the owner.
+     */
+    syncNotice?: string | null;
 }
 /**
  * Something that has happened in a conversation.
@@ -1465,6 +1469,58 @@ export interface EmbedRequest {
      * Those of every memory in the home. Default: those that this one recalls.
      */
     all?: boolean;
+}
+/**
+ * Where to sync.
+ */
+export interface EnrolRequest {
+    /**
+     * A folder that each machine has a copy of. It is made if its parent exists. Default: where this memory, or else the
+     * root memory, is synced already.
+     */
+    folder?: string | null;
+    /**
+     * What to match this memory by, in place of its repository's `origin` or its path.
+     */
+    name?: string | null;
+    /**
+     * Enrols every memory of the home, but for those that were taken out.
+     */
+    all?: boolean;
+    /**
+     * Says what would leave the machine, and changes nothing.
+     */
+    dryRun?: boolean;
+}
+/**
+ * The outcome of an enrolment.
+ */
+export interface Enrolled {
+    /**
+     * The folder, or the Git address without its password.
+     */
+    place: string;
+    /**
+     * Without those that were synced there already.
+     */
+    memories: EnrolledMemory[];
+}
+/**
+ * A memory that joins, and what will leave the machine with it. Its journal and its `MEMORY.md` do too.
+ */
+export interface EnrolledMemory {
+    /**
+     * What it is matched by. The root memory's is `global`.
+     */
+    name: string;
+    /**
+     * How many notes leave, earlier versions and forgotten ones included.
+     */
+    notes: number;
+    /**
+     * How many `local` and `private` notes stay.
+     */
+    keptBack: number;
 }
 /**
  * A failed call.
@@ -2293,6 +2349,10 @@ export interface MemoryStatus {
      * What is wrong with the configuration, unknown keys included.
      */
     configProblems: string[];
+    /**
+     * Missing unless it is synced with other machines.
+     */
+    sync?: SyncStatus | null;
 }
 /**
  * The memory of a folder above this one, or of the repository's main worktree.
@@ -2306,6 +2366,48 @@ export interface RelatedMemory {
      * What the owner answered for that folder's worktrees and subfolders. Missing until they were asked.
      */
     share: boolean | null;
+}
+/**
+ * How a memory is synced. It has either a `folder` or a `remote`.
+ */
+export interface SyncStatus {
+    /**
+     * What it is matched by on the other machines.
+     */
+    name: string;
+    /**
+     * The shared folder.
+     */
+    folder: string | null;
+    /**
+     * The Git repository, which only the command reaches.
+     */
+    remote: string | null;
+    /**
+     * The `bookie` command that enrolled it, for a host to run with `sync --auto`.
+     */
+    command: string | null;
+    /**
+     * When a sync last finished, in UTC.
+     */
+    lastSyncAt: string | null;
+    /**
+     * Missing if the last sync went well.
+     */
+    lastFailure: SyncFailure | null;
+}
+/**
+ * Why a sync did not finish, or what it had to leave out.
+ */
+export interface SyncFailure {
+    /**
+     * When, in UTC.
+     */
+    at: string;
+    /**
+     * The cause, for the owner.
+     */
+    message: string;
 }
 /**
  * What came of a request.
@@ -3323,6 +3425,39 @@ export interface SupersedeRequest {
     dryRun?: boolean;
 }
 /**
+ * What went one way.
+ */
+export interface SyncChanges {
+    /**
+     * Notes that are new or changed. A correction is a new note.
+     */
+    notes: number;
+    /**
+     * Tags and pins that were put on or taken off.
+     */
+    labels: number;
+    /**
+     * Notes and lines that were forgotten.
+     */
+    forgotten: number;
+    /**
+     * Notes and lines that were restored.
+     */
+    restored: number;
+    /**
+     * Notes that were erased.
+     */
+    erased: number;
+    /**
+     * Journal entries that came or went.
+     */
+    journalEntries: number;
+    /**
+     * Lines of `MEMORY.md` that came or went.
+     */
+    memoryLines: number;
+}
+/**
  * How far a run has come.
  */
 export interface SyncProgress {
@@ -3359,6 +3494,49 @@ export interface SyncReferencesRequest {
      * The page that the last turn asked for. Leave it out to start a run.
      */
     page?: ReferencePage | null;
+}
+/**
+ * Which memories.
+ */
+export interface SyncRequest {
+    /**
+     * Every enrolled memory of the home, in place of this one.
+     */
+    all?: boolean;
+}
+/**
+ * What a sync did.
+ */
+export interface Synced {
+    /**
+     * The root memory comes first.
+     */
+    memories: SyncedMemory[];
+}
+/**
+ * What a sync did for one memory.
+ */
+export interface SyncedMemory {
+    /**
+     * What it is matched by. The root memory's is `global`.
+     */
+    name: string;
+    /**
+     * What came from other machines.
+     */
+    received: SyncChanges;
+    /**
+     * What went to them.
+     */
+    sent: SyncChanges;
+    /**
+     * The subfolders and notes that were left out, and the texts that gave way to another machine's.
+     */
+    skipped: Skipped[];
+    /**
+     * Why its sync did not finish. The next one catches up.
+     */
+    failure: string | null;
 }
 /**
  * A vault that is attached.
@@ -3514,6 +3692,15 @@ export interface Undone {
      * How many journal lines are waiting for a dream again.
      */
     pendingAgain: number;
+}
+/**
+ * The memories that were taken out.
+ */
+export interface Unenrolled {
+    /**
+     * What each was matched by.
+     */
+    names: string[];
 }
 /**
  * Which link to end.

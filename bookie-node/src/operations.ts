@@ -212,6 +212,21 @@ export abstract class MemoryOperations {
     return call(this.#native, "importFound", request, options);
   }
 
+  /** Has this memory and the global notes synced through a folder. Call it only for what a person chose. */
+  enrol(request: types.EnrolRequest, options?: CallOptions): Promise<types.Enrolled> {
+    return call(this.#native, "enrol", request, options);
+  }
+
+  /** Stops syncing this memory. What was sent stays where it is. */
+  unenrol(request: types.SyncRequest = {}, options?: CallOptions): Promise<types.Unenrolled> {
+    return call(this.#native, "unenrol", request, options);
+  }
+
+  /** Takes in what the other machines have put in that folder, and puts this one's changes there. */
+  sync(request: types.SyncRequest = {}, options?: CallOptions): Promise<types.Synced> {
+    return call(this.#native, "sync", request, options);
+  }
+
   /** Says what is wrong and how to mend it. A problem is a result, not a failure. */
   doctor(request: types.DoctorRequest = {}, options?: CallOptions): Promise<types.Checkup> {
     return call(this.#native, "doctor", request, options);

@@ -3,6 +3,7 @@ import type { Access } from "./access.ts";
 import { type AuxiliaryModel, auxiliaryModel } from "./auxiliary-model.ts";
 import type { Complete, Session } from "./bookie.ts";
 import { causeOf, oneLine } from "./display.ts";
+import type { Sync } from "./sync.ts";
 
 const MODEL_TIMEOUT_MS = 180_000;
 /** The longest delay that `setTimeout` takes. */
@@ -17,6 +18,7 @@ interface Ended {
 export class Auxiliary {
   readonly #pi: ExtensionAPI;
   readonly #access: Access;
+  readonly #sync: Sync;
   #timer: NodeJS.Timeout | undefined;
   #work = new AbortController();
   #isDreaming = false;
@@ -24,9 +26,10 @@ export class Auxiliary {
   /** Why the last title or dream did not happen. */
   problem: string | undefined;
 
-  constructor(pi: ExtensionAPI, access: Access) {
+  constructor(pi: ExtensionAPI, access: Access, sync: Sync) {
     this.#pi = pi;
     this.#access = access;
+    this.#sync = sync;
   }
 
   /** Ends the timer and any call that is under way. */
@@ -94,8 +97,14 @@ export class Auxiliary {
 
   /** A busy agent sets the timer again when its run ends. */
   async #dreamIfIdle(ctx: ExtensionContext): Promise<void> {
-    const grant = ctx.isIdle() && this.#access.maySave ? await this.#access.current(ctx) : undefined;
-    if (grant && !grant.isManual && (await this.dream(ctx, true)).didRun) await this.schedule(ctx);
+    const stopped = this.#work.signal;
+    const isFree = (): boolean => !stopped.aborted && ctx.isIdle() && this.#access.maySave;
+    // Another machine may have dreamed the same entries, or be about to.
+    if (isFree()) await this.#sync.run(ctx);
+    const grant = isFree() ? await this.#access.current(ctx) : undefined;
+    if (!grant || grant.isManual || !(await this.dream(ctx, true)).didRun) return;
+    void this.#sync.run(ctx);
+    await this.schedule(ctx);
   }
 
   /** The auxiliary model gets a session of its own. */

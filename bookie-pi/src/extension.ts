@@ -2,6 +2,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { Access, type Grant } from "./access.ts";
 import { Auxiliary } from "./auxiliary.ts";
 import { causeOf, tell } from "./display.ts";
+import { Sync } from "./sync.ts";
 import { type ExtraCallbacks, Toolbox } from "./tools.ts";
 import { Warnings } from "./warnings.ts";
 
@@ -12,6 +13,7 @@ export class Extension {
   readonly pi: ExtensionAPI;
   readonly access: Access;
   readonly auxiliary: Auxiliary;
+  readonly sync: Sync;
   readonly warnings = new Warnings();
   /** Run after the grant or the memory may have changed. */
   readonly listeners: Listener[] = [];
@@ -25,7 +27,8 @@ export class Extension {
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
     this.access = new Access(pi);
-    this.auxiliary = new Auxiliary(pi, this.access);
+    this.sync = new Sync(this.access);
+    this.auxiliary = new Auxiliary(pi, this.access, this.sync);
     this.#toolbox = new Toolbox(pi, this.access, (ctx) => this.extraCallbacks(ctx));
   }
 

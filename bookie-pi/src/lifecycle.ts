@@ -21,7 +21,7 @@ function storedClasses(ctx: ExtensionContext): string[] {
 
 /** Follows Pi's session, its model and its runs. */
 export function followSession(extension: Extension): void {
-  const { pi, access, auxiliary, warnings } = extension;
+  const { pi, access, auxiliary, sync, warnings } = extension;
   let hasAsked = false;
   let hasAskedToShare = false;
   let shownClasses: readonly string[] = [];
@@ -37,6 +37,7 @@ export function followSession(extension: Extension): void {
       access.switchMemory(true);
     }
     const grant = await extension.refresh(ctx);
+    sync.start(ctx);
     if (grant) await extension.safely(ctx, () => auxiliary.schedule(ctx));
   };
   pi.on("session_start", start);
@@ -45,6 +46,7 @@ export function followSession(extension: Extension): void {
 
   pi.on("session_shutdown", () => {
     auxiliary.stop();
+    sync.stop();
     access.close();
     extension.ctx = undefined;
   });
@@ -120,6 +122,7 @@ export function followSession(extension: Extension): void {
     if (grant && !grant.isManual) await extension.safely(ctx, () => auxiliary.schedule(ctx));
   });
   pi.on("agent_settled", async (_event, ctx) => {
+    void sync.run(ctx);
     const grant = access.held;
     if (!grant || grant.isManual) return;
     await extension.safely(ctx, async () => {

@@ -1,7 +1,7 @@
 //! An import of the notes as plain Markdown files and as an export, each by the `bookie` command into a new home.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -15,15 +15,19 @@ use crate::{process, timing};
 const FILES_A_FOLDER: usize = 1_000;
 const MAX_MIB: f64 = 158.0;
 
-pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
-    let files = fixture.kept("markdown", |folder| {
+pub(super) fn markdown_files(fixture: &Fixture) -> Result<PathBuf> {
+    fixture.kept("markdown", |folder| {
         for note in (0..fixture.size).map(|id| fixture.corpus.note(id)) {
             let folder = folder.join((note.id / FILES_A_FOLDER).to_string());
             fs::create_dir_all(&folder)?;
             fs::write(folder.join(format!("{}.md", note.id)), format!("# {}\n\n{}", note.title, note.body))?;
         }
         settle(folder)
-    })?;
+    })
+}
+
+pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
+    let files = markdown_files(fixture)?;
     let export = fixture.kept("export", |folder| {
         let vault = Vault::open(VaultOptions::new(&fixture.vault).home(folder.join("home")))?;
         vault.export(ExportRequest::default())?.write_to(File::create(folder.join("all.jsonl"))?)?;

@@ -7,6 +7,7 @@ mod meaning;
 mod memory;
 mod save;
 mod search;
+mod sync;
 mod validate;
 
 use std::path::Path;
@@ -27,6 +28,7 @@ pub enum Part {
     Memory,
     Meaning,
     Import,
+    Sync,
 }
 
 impl Part {
@@ -38,6 +40,7 @@ impl Part {
             Self::Validate => validate::measure(fixture),
             Self::Export => export::measure(fixture),
             Self::Import => import::measure(fixture),
+            Self::Sync => sync::measure(fixture),
             Self::Memory => memory::measure(fixture),
             Self::Meaning => meaning::measure(fixture, model.context("the part `meaning` needs --model")?),
         }

@@ -93,6 +93,7 @@ export async function note({ memory, id = "" }, entry) {
     {},
     standing !== "current" && notice("warn", t.standingNotices[standing]),
     quotes.length > 0 && notice("warn", h("strong", {}, t.stillQuoted), quotes),
+    lastChange?.uid === record.uid && !!lastChange.syncNotice && notice("warn", lastChange.syncNotice),
     h("h1", { tabindex: -1, "data-focus": true }, isErased ? t.erasedNote : record.title),
     h("div", { class: "labels" }, h("time", { datetime: record.at }, when(record.at)), labelsOf(record)),
     h("div", { class: "prose" }, body),

@@ -91,6 +91,7 @@ impl Forget {
             lines
                 .chain(remaining.into_iter().map(remaining_line))
                 .chain(copies.map(elsewhere_line))
+                .chain(BTreeSet::from_iter(forgotten.iter().filter_map(|it| it.sync_notice.as_deref().map(one_line))))
                 .collect::<Vec<_>>()
                 .join("\n")
         })?;
@@ -116,6 +117,7 @@ impl Forget {
             .chain(remaining)
             .chain(quotes)
             .chain(forgotten.elsewhere.iter().map(elsewhere_line))
+            .chain(forgotten.sync_notice.as_deref().map(one_line))
             .collect::<Vec<_>>()
             .join("\n")
     }

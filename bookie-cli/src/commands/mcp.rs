@@ -39,6 +39,6 @@ impl Mcp {
                 Grant::of_vault(&vault, project, class.as_deref(), self.read_only)?
             }
         };
-        Ok(mcp::serve(grant, !(self.no_dream || self.read_only))?)
+        Ok(mcp::serve(grant, target.folder(), !(self.no_dream || self.read_only))?)
     }
 }

@@ -24,6 +24,7 @@ mod requests;
 mod review;
 mod setup;
 mod status;
+mod sync;
 mod team;
 mod ui;
 mod validate;
@@ -79,6 +80,8 @@ pub(crate) enum Command {
     Meaning(meaning::Meaning),
     /// Bring in notes from other agents, Markdown files or another memory, and keep them current
     Import(import::Import),
+    /// Keep this memory the same on your other machines, through Git or a shared folder
+    Sync(sync::Sync),
     /// List the memories in Bookie's home
     List(memories::List),
     /// Share one memory with another folder
@@ -149,6 +152,7 @@ impl Command {
             Self::Status(command) => command.run(target, output),
             Self::Meaning(command) => command.run(target, output),
             Self::Import(command) => command.run(target, output),
+            Self::Sync(command) => command.run(target, output),
             Self::List(command) => command.run(output),
             Self::Link(command) => command.run(target, output),
             Self::Unlink(command) => command.run(target, output),

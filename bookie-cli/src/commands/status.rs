@@ -35,7 +35,7 @@ struct Report {
 }
 
 fn describe(WithHosts { result: Report { status, teams, meaning }, hosts }: &WithHosts<Report>) -> String {
-    let (dream, settings) = (&status.dream, &status.settings);
+    let (dream, settings, sync) = (&status.dream, &status.settings, status.sync.as_ref());
     let switches = [("enabled", settings.enabled), ("daily", settings.daily), ("autoDream", settings.auto_dream)];
     let off: Vec<&str> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(key, _)| key).collect();
     let obstacle = status.no_dream_reason.as_ref().filter(|_| dream.phase != DreamPhase::Dreaming);
@@ -59,6 +59,17 @@ fn describe(WithHosts { result: Report { status, teams, meaning }, hosts }: &Wit
             dream.last_failure.as_ref().map(|failure| format!("{} {}", minute(&failure.at), failure.message)),
         ),
         ("auxiliary model", model),
+        (
+            "sync",
+            sync.map(|it| {
+                format!("as {}, with {}", it.name, it.remote.as_ref().or(it.folder.as_ref()).map_or("", String::as_str))
+            }),
+        ),
+        ("last sync", sync.map(|it| it.last_sync_at.as_deref().map_or("never".into(), minute))),
+        (
+            "sync problem",
+            sync.and_then(|it| it.last_failure.as_ref()).map(|it| format!("{} {}", minute(&it.at), it.message)),
+        ),
         ("set to false", (!off.is_empty()).then(|| off.join(", "))),
     ];
     let hosts = hosts.iter().map(|state| (state.host.name(), describe_host(state)));

@@ -9,6 +9,7 @@ use bookie_core::{Memory, Result};
 use jiff::Timestamp;
 
 use super::dream_report;
+use super::idle_sync::IdleSync;
 use crate::dreaming::{self, DEFAULT_TIMEOUT_SECONDS, Ending};
 use crate::hosts::Host;
 use crate::output::tell;
@@ -34,11 +35,11 @@ enum Outcome {
 }
 
 impl IdleDream {
-    pub(super) fn start(memory: Memory) -> Self {
+    pub(super) fn start(memory: Memory, sync: IdleSync) -> Self {
         let (wake, woken) = mpsc::sync_channel(1);
         let client = Arc::default();
         let started = Self { wake, client: Arc::clone(&client) };
-        thread::spawn(move || watch(&memory, &woken, &client));
+        thread::spawn(move || watch(&memory, &sync, &woken, &client));
         started
     }
 
@@ -56,7 +57,7 @@ impl IdleDream {
     }
 }
 
-fn watch(memory: &Memory, woken: &Receiver<()>, client: &OnceLock<Host>) {
+fn watch(memory: &Memory, sync: &IdleSync, woken: &Receiver<()>, client: &OnceLock<Host>) {
     let (mut last, mut unreported) = (None, None);
     let report =
         |unreported: &mut Option<Outcome>| match client.get().and_then(|&host| Some((host, unreported.take()?))) {
@@ -65,7 +66,7 @@ fn watch(memory: &Memory, woken: &Receiver<()>, client: &OnceLock<Host>) {
             Some((_, Outcome::Impossible(_))) | None => {}
         };
     loop {
-        let (wait, outcome) = dream_if_due(memory)
+        let (wait, outcome) = dream_if_due(memory, sync)
             .unwrap_or_else(|cause| (PAUSE_AFTER_ATTEMPT, Some(Outcome::Failed(cause.to_string()))));
         // A success always counts, because another server of this host may have failed since.
         if outcome.is_some() && (outcome != last || outcome == Some(Outcome::Dreamed)) {
@@ -84,7 +85,7 @@ fn watch(memory: &Memory, woken: &Receiver<()>, client: &OnceLock<Host>) {
 }
 
 /// How long to wait before looking again, and what came of this look.
-fn dream_if_due(memory: &Memory) -> Result<(Duration, Option<Outcome>)> {
+fn dream_if_due(memory: &Memory, sync: &IdleSync) -> Result<(Duration, Option<Outcome>)> {
     let status = match memory.status() {
         Ok(status) => status,
         Err(cause) => return Ok((Duration::MAX, Some(Outcome::Impossible(cause.to_string())))),
@@ -101,7 +102,10 @@ fn dream_if_due(memory: &Memory) -> Result<(Duration, Option<Outcome>)> {
     if let Ok(wait) = Duration::try_from(due_at.duration_since(Timestamp::now())) {
         return Ok((wait, None));
     }
+    // Another machine may have dreamed the same entries, or be about to.
+    sync.now();
     let report = dreaming::dream(memory, true, Duration::from_secs(DEFAULT_TIMEOUT_SECONDS))?;
+    sync.soon();
     let outcome = match report.status {
         Ending::Applied => Some(Outcome::Dreamed),
         Ending::Failed => report.reason.map(Outcome::Failed),

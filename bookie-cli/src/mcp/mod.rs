@@ -4,6 +4,7 @@ mod dream_report;
 mod envelope;
 mod grant;
 mod idle_dream;
+mod idle_sync;
 mod incoming;
 mod lanes;
 mod server;
@@ -11,6 +12,7 @@ mod stdio;
 mod switch;
 
 use std::fmt::Display;
+use std::path::Path;
 use std::time::Duration;
 
 use bookie_core::{Error, ErrorCode, Result};
@@ -19,6 +21,7 @@ use rmcp::service::ServerInitializeError;
 
 pub(crate) use self::grant::Grant;
 use self::idle_dream::IdleDream;
+use self::idle_sync::IdleSync;
 use self::server::Server;
 use self::stdio::Stdio;
 
@@ -26,15 +29,17 @@ use self::stdio::Stdio;
 const WIND_DOWN: Duration = Duration::from_secs(1);
 
 /// Returns when standard input has closed and its requests are answered.
-pub(crate) fn serve(grant: Grant, may_dream: bool) -> Result<()> {
+pub(crate) fn serve(grant: Grant, folder: &Path, may_dream: bool) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         .max_blocking_threads(lanes::THREADS)
         .enable_all()
         .build()
         .map_err(stopped)?;
-    let idle_dream = grant.memory().filter(|_| may_dream).cloned().map(IdleDream::start);
+    let idle_sync = grant.memory().map(|memory| IdleSync::start(memory.clone(), folder.to_owned()));
+    let dreamer = grant.memory().filter(|_| may_dream).cloned().zip(idle_sync.clone());
+    let idle_dream = dreamer.map(|(memory, sync)| IdleDream::start(memory, sync));
     let ending = runtime.block_on(async {
-        match Server::new(grant, idle_dream).serve(Stdio::start()).await {
+        match Server::new(grant, idle_dream, idle_sync).serve(Stdio::start()).await {
             Ok(running) => running.waiting().await.map(drop).map_err(stopped),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(cause) => Err(stopped(cause)),

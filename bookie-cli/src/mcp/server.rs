@@ -16,7 +16,7 @@ use serde_json::Value;
 
 use super::lanes::Lane;
 use super::switch::Switch;
-use super::{Grant, IdleDream};
+use super::{Grant, IdleDream, IdleSync};
 use crate::output::tell;
 
 const BRIEF: &str = "brief";
@@ -39,18 +39,20 @@ macro_rules! uncached {
 pub(super) struct Server {
     grant: Arc<Grant>,
     idle_dream: Option<IdleDream>,
+    idle_sync: Option<IdleSync>,
     switch: Arc<Switch>,
     looks: Lane,
     writes: Lane,
 }
 
 impl Server {
-    pub(super) fn new(grant: Grant, idle_dream: Option<IdleDream>) -> Self {
+    pub(super) fn new(grant: Grant, idle_dream: Option<IdleDream>, idle_sync: Option<IdleSync>) -> Self {
         let grant = Arc::new(grant);
         Self {
             switch: Switch::watching(&grant),
             grant,
             idle_dream,
+            idle_sync,
             looks: Lane::for_looks(),
             writes: Lane::for_writes(),
         }
@@ -139,7 +141,8 @@ impl ServerHandler for Server {
 
     async fn call_tool(&self, request: CallToolRequestParams, context: Context) -> Answer<CallToolResponse> {
         let CallToolRequestParams { name, arguments, .. } = request;
-        let lane = if self.grant.writes(&name) { &self.writes } else { &self.looks };
+        let writes = self.grant.writes(&name);
+        let lane = if writes { &self.writes } else { &self.looks };
         let client = context.client_info().map(|client| client.name);
         let result = self
             .run(lane, context, move |grant, cancel| grant.call(&name, arguments.unwrap_or_default(), client, cancel))
@@ -147,6 +150,7 @@ impl ServerHandler for Server {
         if let Some(idle_dream) = &self.idle_dream {
             idle_dream.reschedule();
         }
+        self.idle_sync.iter().filter(|_| writes).for_each(IdleSync::soon);
         result.map(Into::into)
     }
 

@@ -23,6 +23,8 @@ mod refusals;
 mod review;
 #[cfg(unix)]
 mod setup;
+#[cfg(unix)]
+mod sync;
 mod team;
 #[cfg(unix)]
 mod terminal;

@@ -29,6 +29,7 @@ pub(crate) mod record;
 pub(crate) mod schema;
 pub(crate) mod secrets;
 pub(crate) mod sensitivity;
+pub(crate) mod sync_key;
 mod tidy;
 pub(crate) mod uid;
 pub(crate) mod unseen;

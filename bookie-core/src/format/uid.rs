@@ -45,6 +45,11 @@ impl Uid {
         Self { prefix, ..self }
     }
 
+    /// A number that is the same on every machine, and evenly spread even for UIDs that count up.
+    pub(crate) fn spread(self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&self.ulid)
+    }
+
     pub(crate) fn prefix(&self) -> [u8; 3] {
         self.prefix
     }

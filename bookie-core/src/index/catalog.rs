@@ -236,6 +236,12 @@ impl Catalog {
         })
     }
 
+    /// The records that more than one other corrects.
+    pub(crate) fn corrected_twice(&self) -> impl Iterator<Item = &Doc> {
+        let targets = self.correctors.iter().filter(|(_, correctors)| correctors.len() > 1);
+        targets.filter_map(|(&target, _)| Some(self.find(target).next()?.0))
+    }
+
     fn regroup_all(&mut self, target: Target) {
         self.ids_of(target).into_iter().for_each(|id| self.regroup(id));
     }

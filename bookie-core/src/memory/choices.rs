@@ -17,7 +17,7 @@ use crate::format::sensitivity::Sensitivity;
 use crate::index::catalog::Standing;
 use crate::index::entry::RecordRole;
 use crate::index::visible::Visibility;
-use crate::vault::read::Opened;
+use crate::vault::read::{Opened, Selector};
 use crate::vault::sources::Asked;
 use crate::vault::view::View;
 
@@ -86,10 +86,15 @@ impl View<'_> {
         let open = self.open_all(&|facets, standing| {
             facets.role == RecordRole::Choice && standing == Standing::Current && is_visible(facets, standing)
         })?;
-        Ok(open
-            .into_iter()
-            .filter_map(|opened| question_of(&opened.concept).map(|question| (opened, question)))
-            .collect())
+        let mut open =
+            Vec::from_iter(open.into_iter().filter_map(|note| question_of(&note.concept).map(|it| (note, it))));
+        for rivals in self.rivals(is_visible) {
+            // Its own question waits, since the two would have one id.
+            open.retain(|(note, _)| note.doc.path != rivals.newest().path);
+            let newest = self.open(&Selector::Path(rivals.newest().path.to_string()), is_visible)?;
+            open.extend(newest.map(|note| (note, rivals.question())));
+        }
+        Ok(open)
     }
 }
 
@@ -98,7 +103,15 @@ impl Memory {
     pub fn choices(&self) -> Result<Choices> {
         let mut open = Vec::new();
         for (source, view) in self.sources_of_owner()?.views()?.iter_mut() {
-            open.extend(view.open_choices(&|facets, standing| source.is_visible(facets, standing))?);
+            let is_visible: Visibility = &|facets, standing| source.is_visible(facets, standing);
+            let mut choices = view.open_choices(is_visible)?;
+            for rivals in view.rivals(is_visible) {
+                if let Some((_, question)) = choices.iter_mut().find(|(note, _)| note.doc.path == rivals.newest().path)
+                {
+                    question.guidance.options = view.options_for(&rivals)?;
+                }
+            }
+            open.extend(choices);
         }
         open.sort_by_key(|(note, _)| note.doc.entry.at);
         let choices = open.into_iter().map(|(Opened { doc, .. }, question)| Choice {
@@ -124,14 +137,18 @@ impl Memory {
         let vault = located.own_vault("its question is not yours to answer")?;
         let (lock, mut view) = vault.view_to_write()?;
         let asked = view.open_as_owner(&located.selector)?;
-        let question = question_of(&asked.concept)
-            .ok_or_else(|| Error::input("that note has no open choice; list the choices to get an id"))?;
         if request.revision.is_some_and(|revision| revision != asked.doc.entry.hash.to_string()) {
             return Err(Error::new(
                 ErrorCode::Conflict,
                 "the question has changed since it was shown; look at it again",
             ));
         }
+        let rivals = view.rivals(&|facets, _| !facets.is_excluded());
+        if let Some(rivals) = rivals.iter().find(|rivals| rivals.newest().path == asked.doc.path) {
+            return view.settle(&lock, rivals, &text);
+        }
+        let question = question_of(&asked.concept)
+            .ok_or_else(|| Error::input("that note has no open choice; list the choices to get an id"))?;
         let note = Note {
             summary: Note::summary_of(&asked.concept),
             title: asked.doc.entry.title.to_string(),

@@ -17,6 +17,7 @@ use crate::format::edit::{self, Edit};
 use crate::format::imported::ImportedFrom;
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
+use crate::format::sync_key::Key;
 use crate::index::entry::{Doc, TITLE_DASH, TITLE_QUOTE};
 use crate::store::lock::WriteLock;
 use crate::store::publish;
@@ -174,6 +175,20 @@ impl View<'_> {
     /// Changes the pin, the tags and the class in the note's own file, and so keeps its UID, date, conversation and answer.
     /// `edits` are made with them.
     pub(super) fn relabel(
+        &mut self,
+        lock: &WriteLock,
+        note: &Opened,
+        request: &EditRequest,
+        edits: Vec<Edit>,
+    ) -> Result<Saved> {
+        let (saved, uid) = (self.write_labels(lock, note, request, edits)?, note.doc.entry.uid);
+        let tags = [(&request.add_tags, true), (&request.remove_tags, false)];
+        let tags = tags.into_iter().flat_map(|(tags, is_on)| tags.iter().map(move |tag| (Key::tag(uid, tag), is_on)));
+        self.note_acts(lock, tags.chain(request.pinned.map(|is_on| (Key::Pin(uid), is_on)))).map(|()| saved)
+    }
+
+    /// The same for a change that was made on another machine.
+    pub(crate) fn write_labels(
         &mut self,
         lock: &WriteLock,
         note: &Opened,

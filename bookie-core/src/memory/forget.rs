@@ -35,7 +35,8 @@ impl Memory {
         if erase {
             let holder = located.own("forget it without erase to hide it from your agents, or delete its file")?;
             let erased = self.erase(holder, &located.selector, everywhere)?;
-            return Ok(Controlled { elsewhere: self.elsewhere(holder.scope(), &erased)?, ..erased });
+            let (elsewhere, sync_notice) = (self.elsewhere(holder.scope(), &erased)?, holder.sync_notice());
+            return Ok(Controlled { elsewhere, sync_notice, ..erased });
         }
         let (note, forgotten) = match (&located.holder, &located.team) {
             (None, Some(team)) => {

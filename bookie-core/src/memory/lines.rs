@@ -71,7 +71,8 @@ impl Memory {
         if is_everywhere {
             self.remove_quotes(&super::quoting::quotes_of([&record]))?;
         }
-        Ok(Controlled { quoted_in: self.pages_quoting(&record)?, ..done(ControlStatus::Erased) })
+        let sync_notice = self.root().filter(|_| is_root).as_ref().unwrap_or(self).sync_notice();
+        Ok(Controlled { quoted_in: self.pages_quoting(&record)?, sync_notice, ..done(ControlStatus::Erased) })
     }
 
     pub(super) fn restore_line(&self, id: LineId) -> Result<Controlled> {

@@ -60,7 +60,7 @@ impl Memory {
     }
 }
 
-pub(super) fn summaries(survey: &Survey, host: &Host) -> Vec<MemorySummary> {
+pub(crate) fn summaries(survey: &Survey, host: &Host) -> Vec<MemorySummary> {
     let (all, exists) = (&survey.known, |folder: &String| Path::new(folder).is_dir());
     let links = all.iter().filter_map(|(_, link)| {
         Some((&all[end_of_links(all, link.linked_to.as_ref()?)?].0, link.folder.clone().filter(exists)?))

@@ -52,7 +52,7 @@ impl Memory {
 
     /// What this memory and the root memory withhold together, from the models that see notes up to `internal` and up
     /// to `local`. The root memory adds nothing while it cannot be read.
-    pub(super) fn withheld_by_class(&self, own: Option<&mut View>) -> Result<[Quotes; 2]> {
+    pub(crate) fn withheld_by_class(&self, own: Option<&mut View>) -> Result<[Quotes; 2]> {
         let of = |view: &mut View| -> Result<[Quotes; 2]> {
             Ok([view.withheld(&up_to(Sensitivity::Internal))?, view.withheld(&up_to(Sensitivity::Local))?])
         };
@@ -111,7 +111,7 @@ impl View<'_> {
     }
 
     /// Gives each page the body that `keep` leaves it, and clears what went from the search index.
-    pub(super) fn rewrite_pages(&mut self, _: &WriteLock, keep: impl Fn(&Opened) -> String) -> Result<()> {
+    pub(crate) fn rewrite_pages(&mut self, _: &WriteLock, keep: impl Fn(&Opened) -> String) -> Result<()> {
         let mut changed = Vec::new();
         for page in self.all_pages()? {
             let (body, file) = (keep(&page), &page.doc.path);

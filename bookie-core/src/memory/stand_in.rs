@@ -11,6 +11,7 @@ use crate::error::{During, Result};
 use crate::format::concept::Concept;
 use crate::format::path;
 use crate::format::record::RecordType;
+use crate::format::sync_key::Key;
 use crate::format::uid::Uid;
 use crate::index::entry::{Target, text_key};
 use crate::store::lock::WriteLock;
@@ -35,14 +36,15 @@ impl View<'_> {
         let &StandIn { uid, of, title, class, role, .. } = stand_in;
         if !self.controls()?.forgets(uid) {
             self.add_controls(lock, vec![self.control_in(PROJECT_PATH, uid, None)?])?;
-        } else if self.holds_uid(uid) {
+        }
+        self.note_acts(lock, [(Key::Forgotten(uid), true)])?;
+        if self.controls()?.forgets(uid) && self.holds_uid(uid) {
             return Ok(());
         }
         let (kind, project, now) = (RecordType::Activity, Some(PROJECT_PATH), self.host.now().as_millisecond());
         let record = NewRecord { kind, uid, title, project, class, actor: ACTOR, at: now, generated_at: now };
         let mut frontmatter = record.frontmatter();
-        // Not the text's own key, by which an import would take a note with the same words for erased.
-        mark_erased(&mut frontmatter, text_key(&uid.to_string()), &stand_in.hashes);
+        mark_erased(&mut frontmatter, key_of_stand_in(uid), &stand_in.hashes);
         if let Some(role) = role {
             frontmatter["bookie"]["role"] = json!(role);
         }
@@ -58,10 +60,20 @@ impl View<'_> {
         if !self.controls()?.forgets(uid) {
             return Ok(false);
         }
+        self.restore_stand_in(lock, uid)?;
+        self.note_acts(lock, [(Key::Forgotten(uid), false)]).map(|()| true)
+    }
+
+    pub(crate) fn restore_stand_in(&self, lock: &WriteLock, uid: Uid) -> Result<()> {
         // The record goes first: without its control it would be recalled as a note.
         for (record, _) in self.catalog().find(Target::Uid(uid)) {
             publish::remove_file(&self.root, &record.path).during("delete", self.root.absolute(&record.path))?;
         }
-        self.remove_forgets(lock, &[uid]).map(|()| true)
+        self.remove_forgets(lock, &[uid])
     }
+}
+
+/// What its record has in the place of an erased text's key, by which an import would take a note with the same words for erased.
+pub(crate) fn key_of_stand_in(uid: Uid) -> u64 {
+    text_key(&uid.to_string())
 }

@@ -82,6 +82,16 @@ impl Memory {
             (true, _) if is_there || !is_here => (&other, self),
             _ => (self, &other),
         };
+        // Its notes would silently stop travelling, and to enrol the other would share more than the owner chose.
+        if let Some(synced) = joining.sync_status()?.filter(|_| joining.place() != kept.place())
+            && kept.sync_status()?.is_none()
+        {
+            let message = format!(
+                "the memory that would move is synced as {}, and the other is not; run `bookie sync --off` for the first, or enrol the second",
+                synced.name
+            );
+            return Err(Error::new(ErrorCode::Conflict, message));
+        }
         let vault = kept.vault_or_create()?;
         let added = kept.take_over(joining)?;
         self.vault()?;

@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use crate::error::{During, Error, Result};
 use crate::format::digest::Digest;
 use crate::format::limits;
@@ -19,14 +21,21 @@ pub(crate) struct Controls {
     /// `None` when the vault has no sidecar yet.
     pub revision: Option<Digest>,
     pub controlled_uids: Arc<ControlledUids>,
+    /// The first that a control names for each superseded record.
+    pub replacements: HashMap<Uid, Uid>,
     /// The conflict copies that are merged into `state`.
     pub(super) copies: Vec<String>,
 }
 
 impl Controls {
     pub(super) fn new(state: RecallState, revision: Option<Digest>) -> Self {
-        let mut controlled_uids = ControlledUids::default();
+        let (mut controlled_uids, mut replacements) = (ControlledUids::default(), HashMap::default());
         for control in &state.controls {
+            if let Some((new, old)) =
+                control.replacement.as_ref().and_then(|it| Uid::parse(&it.uid).zip(control.concept_uid()))
+            {
+                replacements.entry(old).or_insert(new);
+            }
             if let Some((uid, project)) = control.concept_uid().zip(Uid::parse(&control.project.uid)) {
                 let is_suppressed = control.disposition == Disposition::Suppressed;
                 controlled_uids
@@ -35,7 +44,7 @@ impl Controls {
                     .push((project, if is_suppressed { Standing::Forgotten } else { Standing::Superseded }));
             }
         }
-        Self { state, revision, controlled_uids: controlled_uids.into(), copies: Vec::new() }
+        Self { state, revision, controlled_uids: controlled_uids.into(), replacements, copies: Vec::new() }
     }
 
     /// Whether this UID is forgotten, in any Project.

@@ -13,6 +13,7 @@ use super::view::View;
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::recall_state::{Control, ControlTarget, Disposition, RecordVersion};
 use crate::format::record::RecordType;
+use crate::format::sync_key::Key;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets};
@@ -80,12 +81,16 @@ pub struct Controlled {
     /// says the same, and after an erase the copies in teams' vaults.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub elsewhere: Vec<String>,
+    /// After an erase in a memory that is or was synced: where the text may still be, as a sentence for the owner.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sync_notice: Option<String>,
 }
 
 impl Controlled {
     pub(crate) fn new(status: ControlStatus, uid: Uid, path: &str) -> Self {
         let [quoted_in, along, remaining, elsewhere] = Default::default();
-        Self { status, uid: uid.to_string(), path: path.to_owned(), quoted_in, along, remaining, elsewhere }
+        let (uid, path) = (uid.to_string(), path.to_owned());
+        Self { status, uid, path, quoted_in, along, remaining, elsewhere, sync_notice: None }
     }
 }
 
@@ -130,10 +135,12 @@ impl View<'_> {
         if *standing == Standing::Forgotten {
             // It may be forgotten only in a conflict copy, which its owner could delete.
             self.controls()?.absorb_copies(lock, &self.root)?;
+            self.note_acts(lock, [(Key::Forgotten(doc.entry.uid), true)])?;
             return Ok(Controlled::new(ControlStatus::AlreadyForgotten, doc.entry.uid, &doc.path));
         }
         let controls = [doc].into_iter().chain(along).map(|doc| self.control(doc.entry.uid, &doc.facets, None));
         self.add_controls(lock, controls.collect::<Result<_>>()?)?;
+        self.note_acts(lock, [doc].into_iter().chain(along).map(|doc| (Key::Forgotten(doc.entry.uid), true)))?;
         Ok(Controlled { along: uids(along), ..Controlled::new(ControlStatus::Forgotten, doc.entry.uid, &doc.path) })
     }
 
@@ -149,7 +156,9 @@ impl View<'_> {
         if !self.controls()?.forgets(doc.entry.uid) {
             return Ok(Controlled::new(ControlStatus::NotForgotten, doc.entry.uid, &doc.path));
         }
-        self.remove_forgets(lock, &[doc].into_iter().chain(along).map(|doc| doc.entry.uid).collect::<Vec<_>>())?;
+        let restored = Vec::from_iter([doc].into_iter().chain(along).map(|doc| doc.entry.uid));
+        self.remove_forgets(lock, &restored)?;
+        self.note_acts(lock, restored.into_iter().map(|uid| (Key::Forgotten(uid), false)))?;
         Ok(Controlled { along: uids(along), ..Controlled::new(ControlStatus::Restored, doc.entry.uid, &doc.path) })
     }
 

@@ -1,5 +1,6 @@
 //! What may the owner do?
 
+pub(crate) mod acts;
 pub(crate) mod add;
 pub(crate) mod attached;
 pub(crate) mod checkpoint;

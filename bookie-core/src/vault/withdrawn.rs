@@ -12,7 +12,6 @@ use crate::format::manifest::Classification;
 use crate::format::page::{lines_of, parts_of};
 use crate::format::record::{RecordType, texts};
 use crate::format::sensitivity::Sensitivity;
-use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets, RecordRole, Target};
 use crate::recall::quotes::{self, Quotes};
@@ -70,9 +69,7 @@ impl View<'_> {
         let next = move |&(doc, standing): &(&Doc, Standing)| {
             let newest = || catalog.corrections_of(doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
             let replacement = || {
-                let rows =
-                    self.controls().ok()?.state.controls.iter().filter(|row| row.concept_uid() == Some(doc.entry.uid));
-                let uid = rows.filter_map(|row| Uid::parse(&row.replacement.as_ref()?.uid)).next()?;
+                let uid = *self.controls().ok()?.replacements.get(&doc.entry.uid)?;
                 Some(catalog.find(Target::Uid(uid)).next()?.0)
             };
             let next = match standing {

@@ -16,6 +16,9 @@ use crate::*;
 pub use dispatch::{Operation, Operations, Parameter, Signature, Type, disclose, dispatch, unknown};
 pub use schemas::schemas;
 
+pub use crate::memory::enrolment::SyncPlace;
+pub use crate::transfer::sync::SyncRun;
+
 /// Room for the largest concept with every character escaped.
 const MAX_REQUEST_BYTES: usize = 8 << 20;
 
@@ -78,6 +81,21 @@ pub struct WriteTargetRequest {
 pub fn as_request(record: &WholeRecord) -> Result<RememberRequest> {
     let concept = Concept::parse(record.source_text.clone().into_bytes(), &record.info.source.path, Rules::LENIENT);
     Ok(memory::note::request_of(&concept.map_err(|finding| Error::from(*finding))?))
+}
+
+/// As [`Memory::enrol`], for the command: in a Git `remote` if one is given, and with the command for hosts to run.
+pub fn enrol(
+    memory: &Memory,
+    request: EnrolRequest,
+    remote: Option<&str>,
+    command: Option<std::path::PathBuf>,
+) -> Result<Enrolled> {
+    memory.enrol_by(request, remote, command)
+}
+
+/// Whether a host should sync this memory by itself. It reads no note.
+pub fn syncs_by_itself(memory: &Memory) -> bool {
+    memory.sync_status().is_ok_and(|status| status.is_some()) && memory.settings().is_ok_and(|it| it.enabled)
 }
 
 /// The home that a handle gets when it names none.

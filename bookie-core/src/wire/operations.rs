@@ -98,6 +98,12 @@ operations! {
     writes import(request: ImportRequest) -> Imported;
     /// Brings in what agents and other tools keep about this project. A dry run lists it.
     writes import_found(request: ImportFoundRequest = {}) -> FoundImported;
+    /// Has this memory and the global notes synced through a folder. Call it only for what a person chose.
+    writes enrol(request: EnrolRequest) -> Enrolled;
+    /// Stops syncing this memory. What was sent stays where it is.
+    writes unenrol(request: SyncRequest = {}) -> Unenrolled;
+    /// Takes in what the other machines have put in that folder, and puts this one's changes there.
+    writes sync(request: SyncRequest = {}) -> Synced;
     /// Says what is wrong and how to mend it. A problem is a result, not a failure.
     writes doctor(request: DoctorRequest = {}) -> Checkup;
     /// Deletes all files of a memory that was opened by key. In C, the handle must still be freed.

@@ -47,6 +47,7 @@ mod replay;
 mod rough;
 mod secrets;
 mod session_fixture;
+mod sync;
 mod teams;
 mod thirty_days;
 mod titles;

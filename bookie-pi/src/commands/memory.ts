@@ -32,7 +32,9 @@ async function status({ extension, ctx, memory }: Call): Promise<string> {
   const model = typeof auxiliary === "string" ? "" : ` Auxiliary model: ${auxiliary.name}`;
   const off = extension.access.isMemoryOn && state.settings.enabled ? "not allowed for this model" : "off";
   const { phase, pendingEntries, lastFailure } = state.dream;
+  const { sync } = state;
   const problems = [
+    sync?.lastFailure && `sync: ${sync.lastFailure.message}`,
     lastFailure?.message,
     extension.auxiliary.problem,
     grant?.session.status().lastFailure?.message,
@@ -48,6 +50,7 @@ async function status({ extension, ctx, memory }: Call): Promise<string> {
     noDream && phase !== "dreaming"
       ? `Dream: none will run by itself, because ${noDream}. Entries waiting: ${pendingEntries}.${model}`
       : `Dream: ${phase}, with ${pendingEntries} entries waiting.${model}`,
+    sync && `Sync: as ${sync.name}, with ${sync.remote ?? sync.folder}. Last: ${sync.lastSyncAt ?? "never"}.`,
     ...new Set(problems.filter((problem) => problem && problem !== auxiliary).map((problem) => `Problem: ${problem}`)),
     ...(await teamLines(memory)),
     state.related && howToShare(state.related),

@@ -69,7 +69,7 @@ fn resolved(path: &Path) -> PathBuf {
 }
 
 /// A package manager's link outlives an upgrade, and the versioned file behind it does not.
-fn program() -> std::io::Result<PathBuf> {
+pub(crate) fn program() -> std::io::Result<PathBuf> {
     let running = env::current_exe()?;
     let names = ["bookie".into()].into_iter().chain(env::args_os().next());
     let mut found = names.filter_map(|name| path::absolute(which::which(name).ok()?).ok());

@@ -8,7 +8,7 @@ mod disk;
 mod document;
 mod draft;
 mod dreamer;
-mod launch;
+pub(crate) mod launch;
 mod places;
 mod plan;
 mod record;

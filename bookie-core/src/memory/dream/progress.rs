@@ -34,7 +34,7 @@ impl Progress {
         Some(line.floor_char_boundary(ends.max().unwrap_or(0))).filter(|&taken| taken < line.len())
     }
 
-    pub(super) fn take(&mut self, day: &Doc, line: &str, end: usize) {
+    pub(crate) fn take(&mut self, day: &Doc, line: &str, end: usize) {
         let key = if end < line.len() { format!("{}+{end}", line_key(line)) } else { line_key(line) };
         self.lines.entry(day.entry.uid.to_string()).or_default().insert(key);
     }
@@ -48,7 +48,7 @@ impl Progress {
         self.lines.entry(day.entry.uid.to_string()).and_modify(|keys| keys.extend([done_mark(day)]));
     }
 
-    pub(super) fn has_told(&self, correction: &Doc, now: i64) -> bool {
+    pub(crate) fn has_told(&self, correction: &Doc, now: i64) -> bool {
         match self.lines.get(TOLD) {
             Some(told) => told.contains(&correction.entry.uid.to_string()),
             None => {
@@ -58,7 +58,7 @@ impl Progress {
         }
     }
 
-    pub(super) fn tell(&mut self, correction: &Doc) {
+    pub(crate) fn tell(&mut self, correction: &Doc) {
         self.lines.entry(TOLD.into()).or_default().insert(correction.entry.uid.to_string());
     }
 
@@ -77,11 +77,11 @@ impl Progress {
         }
     }
 
-    pub(super) fn add(&mut self, other: &Self) {
+    pub(crate) fn add(&mut self, other: &Self) {
         other.lines.iter().for_each(|(day, keys)| self.lines.entry(day.clone()).or_default().extend(keys.clone()));
     }
 
-    pub(super) fn take_back(&mut self, undone: &Self) {
+    pub(crate) fn take_back(&mut self, undone: &Self) {
         for (day, keys) in &undone.lines {
             let is_kept = |key: &String| !keys.contains(key) && !key.starts_with(DONE);
             self.lines.entry(day.clone()).or_default().retain(is_kept);

@@ -13,8 +13,9 @@ use crate::format::grammar::timestamp_text;
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::index::catalog::Standing;
-use crate::index::entry::RecordRole;
+use crate::index::entry::{Facets, RecordRole};
 use crate::memory::Memory;
+use crate::memory::enrolment::SyncStatus;
 use crate::memory::pages::Page;
 use crate::memory::related::RelatedMemory;
 
@@ -98,6 +99,9 @@ pub struct MemoryStatus {
     pub no_dream_reason: Option<String>,
     /// What is wrong with the configuration, unknown keys included.
     pub config_problems: Vec<String>,
+    /// Missing unless it is synced with other machines.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sync: Option<SyncStatus>,
 }
 
 impl Memory {
@@ -105,14 +109,15 @@ impl Memory {
     pub fn status(&self) -> Result<MemoryStatus> {
         let (mut notes, mut open_choices) = (0, 0);
         if let Some(vault) = self.vault()? {
-            for (doc, _) in vault
-                .view()?
-                .catalog()
-                .select(|facets, standing| facets.kind == RecordType::Activity && standing == Standing::Current)
-            {
+            let view = vault.view()?;
+            let current =
+                |facets: &Facets, standing| facets.kind == RecordType::Activity && standing == Standing::Current;
+            for (doc, _) in view.catalog().select(current) {
                 notes += 1;
                 open_choices += usize::from(doc.facets.role == RecordRole::Choice);
             }
+            let rivals = view.rivals(&|facets, _| !facets.is_excluded());
+            open_choices += rivals.iter().filter(|rivals| rivals.newest().facets.role != RecordRole::Choice).count();
         }
         let config_problems = match self.config() {
             Ok(config) => {
@@ -130,6 +135,7 @@ impl Memory {
             auxiliary_problem: self.auxiliary_model().err().map(|error| error.to_string()),
             no_dream_reason: self.no_dream_reason(),
             config_problems,
+            sync: self.sync_status()?,
         })
     }
 

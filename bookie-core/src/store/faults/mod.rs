@@ -6,6 +6,7 @@ pub(super) mod inject;
 mod operations;
 mod power;
 mod several_files;
+mod syncing;
 mod taking_back;
 #[cfg(target_os = "linux")]
 mod watches;

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use foldhash::HashMap;
+
 use super::controls::SourceControls;
 use super::outline::Outline;
 use super::pages::SourcePage;
@@ -12,25 +14,27 @@ use super::{ImportSource, Skipped};
 use crate::error::{Error, Result};
 use crate::format::concept::{Concept, Rules, plain_text};
 use crate::format::diagnostic::Diagnostic;
+use crate::format::digest::Digest;
 use crate::format::edit::Edit;
 use crate::format::record::RecordType;
 use crate::format::secrets::{self, Secret};
 use crate::format::sensitivity::Sensitivity;
+use crate::format::uid::Uid;
 use crate::memory::home::PROJECT_PATH;
 use crate::store::root::ReadFailure;
 
-pub(super) const MAX_RECORDS: usize = 200_000;
+pub(in crate::transfer) const MAX_RECORDS: usize = 200_000;
 pub(super) const UNKNOWN_CLASS: &str =
     "it was taken as private, which no search shows, because its class is none of public, internal, local and private";
 
 /// Why something is left out.
-pub(super) struct Fault {
+pub(in crate::transfer) struct Fault {
     pub line: Option<usize>,
     pub reason: String,
 }
 
 impl Fault {
-    pub(super) fn new(reason: impl Into<String>) -> Self {
+    pub(in crate::transfer) fn new(reason: impl Into<String>) -> Self {
         Self { line: None, reason: reason.into() }
     }
 
@@ -38,7 +42,11 @@ impl Fault {
         Self { line: Some(line_at(text, byte)), ..self }
     }
 
-    pub(super) fn secret(kind: &str) -> Self {
+    pub(in crate::transfer) fn of_file(self, file: &Path) -> Skipped {
+        Origin::file(file).skipped(self)
+    }
+
+    pub(in crate::transfer) fn secret(kind: &str) -> Self {
         Self::new(format!("it holds what looks like {kind}; remove that, and import again"))
     }
 
@@ -126,6 +134,8 @@ pub(super) struct Haul {
     pub keeps_projects: bool,
     /// The source is deleted afterwards, so what only resembles something here must come too.
     pub is_final: bool,
+    /// For a sync, which goes by UIDs alone and knows each record to be the later version: the hashes of the files here that give way.
+    pub outdated: Option<HashMap<Uid, Digest>>,
     pub records: Vec<Incoming>,
     /// Their texts. Parsed, they would take several times the memory, and in many small blocks that would stay with the process.
     sources: String,
@@ -144,6 +154,7 @@ impl Haul {
             excluded_classes: Vec::new(),
             keeps_projects: false,
             is_final: false,
+            outdated: None,
             records: Vec::new(),
             sources: String::new(),
             pages: Vec::new(),
@@ -158,7 +169,7 @@ impl Haul {
     }
 
     pub(super) fn skip(&mut self, file: &Path, fault: impl Into<Fault>) {
-        self.skipped.push(Origin::file(file).skipped(fault.into()));
+        self.skipped.push(fault.into().of_file(file));
     }
 
     /// What a record needs here, whatever becomes of the others.

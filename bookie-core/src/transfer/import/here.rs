@@ -19,6 +19,7 @@ use crate::format::record::Relation;
 use crate::format::uid::Uid;
 use crate::memory::Memory;
 use crate::store::lock;
+use crate::vault::Vault;
 
 /// Empty when the memory does not exist yet.
 #[derive(Default)]
@@ -40,15 +41,21 @@ pub(super) struct Here {
 impl Here {
     pub(super) fn read(memory: &Memory) -> Result<Self> {
         let Some(vault) = memory.vault()? else { return Ok(Self::default()) };
-        let (root, cancel) = (vault.root(), &memory.cancel);
+        let listing = Listing::new(vault.root(), &lock::is_transient, limits::ENTRIES, &memory.cancel)?;
+        let mut here = Self::among(&listing.files, &vault)?;
+        here.paths.extend(listing.refused.iter().map(|(path, _)| path.to_lowercase()));
+        Ok(here)
+    }
+
+    /// As if the vault had these files alone.
+    pub(super) fn among(paths: &[String], vault: &Vault) -> Result<Self> {
+        let (root, cancel) = (vault.root(), &vault.cancel);
         let folder = root.parent().unwrap_or(root);
         let manifest = stored::manifest_of(root)?;
         let mut here = Self { controls: SourceControls::read(root, &manifest.vault_uid)?, ..Self::default() };
         here.controls.history = History::read(folder)?;
-        let listing = Listing::new(root, &lock::is_transient, limits::ENTRIES, cancel)?;
-        here.paths.extend(listing.refused.iter().map(|(path, _)| path.to_lowercase()));
-        cancel.start_stage(listing.files.len());
-        for path in &listing.files {
+        cancel.start_stage(paths.len());
+        for path in paths {
             cancel.next_file()?;
             here.paths.insert(path.to_lowercase());
             let file = files::below(root, path);

@@ -98,6 +98,7 @@ impl<'source, 'a> Matches<'source, 'a> {
             let tombstone = theirs.text_key.and_then(|key| tombstones.get(&key).copied());
             let found = match here.with_uid(theirs.uid) {
                 Some(same) => Some(same),
+                None if haul.outdated.is_some() => None,
                 None if haul.is_final && theirs.is_erased => tombstone,
                 None if haul.is_final => matches.claim_twin(theirs),
                 None if theirs.is_erased => tombstone.or_else(|| {

@@ -8,7 +8,7 @@ mod evidence;
 mod export;
 mod files;
 mod gain;
-mod haul;
+pub(super) mod haul;
 mod here;
 mod history;
 mod locate;
@@ -19,8 +19,9 @@ mod pi_notes;
 mod pi_store;
 mod plan;
 mod sessions;
+pub(super) mod settled;
 mod stored;
-mod turns;
+pub(super) mod turns;
 mod write;
 
 use std::path::{Path, PathBuf};
@@ -207,8 +208,13 @@ impl Memory {
         self.take_in(stored::read_memory(source, self, true)?, dry_run)
     }
 
-    fn take_in(&self, mut haul: Haul, dry_run: bool) -> Result<Imported> {
-        let plan = Plan::new(&mut haul, &Here::read(self)?, &self.cancel)?;
+    fn take_in(&self, haul: Haul, dry_run: bool) -> Result<Imported> {
+        self.take_in_beside(haul, Here::read(self)?, dry_run)
+    }
+
+    fn take_in_beside(&self, mut haul: Haul, here: Here, dry_run: bool) -> Result<Imported> {
+        let plan = Plan::new(&mut haul, &here, &self.cancel)?;
+        drop(here);
         let has_work = !dry_run && plan.changes_anything();
         if has_work {
             self.carry_out(&plan)?;

@@ -1,4 +1,4 @@
-//! Merges the journal and `MEMORY.md`, line by line.
+//! Which lines of a source's journal and `MEMORY.md` are new here.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -24,63 +24,11 @@ use crate::memory::journal::{line_key, squeezed};
 use crate::memory::lines::LineId;
 use crate::memory::pages::Page;
 use crate::store::lock::WriteLock;
+use crate::transfer::page_lines::{Line, add_to_day, change_memory, level, lines_in, merged_day, merged_memory};
 use crate::vault::view::View;
 
 /// What a page may hold besides its frontmatter.
 const MAX_BODY_BYTES: usize = limits::CONCEPT_BYTES - (16 << 10);
-
-/// A line as it is written, or a whole block of code.
-#[derive(Clone)]
-struct Line {
-    text: String,
-    number: usize,
-    /// The headings that it is or stands under, without the page's own, a line each.
-    section: String,
-    follows_gap: bool,
-    is_dreamed: bool,
-}
-
-impl Line {
-    fn bare(&self) -> &str {
-        bare(&self.text)
-    }
-
-    fn is_heading(&self) -> bool {
-        level(&self.text) > 0
-    }
-}
-
-/// 0 for a line that is no heading.
-fn level(line: &str) -> usize {
-    let rest = line.trim_start_matches('#');
-    if rest.starts_with(' ') { line.len() - rest.len() } else { 0 }
-}
-
-fn bare(line: &str) -> &str {
-    line.trim().strip_prefix("- ").unwrap_or(line.trim())
-}
-
-fn lines_in(body: &str, first_number: usize) -> Vec<Line> {
-    let (mut lines, mut is_in_code, mut follows_gap) = (Vec::<Line>::new(), false, false);
-    for (number, text) in (first_number..).zip(body.lines()) {
-        match lines.last_mut().filter(|_| is_in_code) {
-            Some(block) => block.text.extend(["\n", text]),
-            None if text.trim().is_empty() => {}
-            None => {
-                let above = lines.last().map_or("", |line| &line.section);
-                let outer = above.lines().filter(|heading| level(heading) < level(text));
-                let section = match level(text) {
-                    0 | 1 => above.to_owned(),
-                    _ => outer.chain([text.trim()]).collect::<Vec<_>>().join("\n"),
-                };
-                lines.push(Line { text: text.to_owned(), number, section, follows_gap, is_dreamed: false });
-            }
-        }
-        is_in_code ^= text.trim_start().starts_with("```");
-        follows_gap = text.trim().is_empty();
-    }
-    lines
-}
 
 pub(super) struct SourcePage {
     origin: Origin,
@@ -227,7 +175,7 @@ impl Addition {
             })?;
             old = ours.lines.iter().flat_map(|line| [&line.text, "\n\n"]).collect();
         }
-        let body = self.merged(&old);
+        let body = if self.day.is_some() { merged_day(&old, &self.lines) } else { merged_memory(&old, &self.lines) };
         if body.len() > MAX_BODY_BYTES {
             return Err(Fault::new(format!("the merged page would be over the limit of {MAX_BODY_BYTES} bytes")));
         }
@@ -236,45 +184,12 @@ impl Addition {
         })
     }
 
-    /// A day's entries go in by their time, and the lines of `MEMORY.md` at its end.
-    fn merged(&self, old: &str) -> String {
-        let old_lines = lines_in(old, 1);
-        let present: HashSet<(&str, &str)> =
-            old_lines.iter().flat_map(|line| ["", &line.section].map(|section| (section, line.text.trim()))).collect();
-        let is_present = |line: &Line| {
-            present.contains(&(if self.day.is_none() { line.section.as_str() } else { "" }, line.text.trim()))
-        };
-        // Another import may have run since the plan was made.
-        let mut new = self.lines.iter().filter(|line| line.is_heading() || !is_present(line)).peekable();
-        let mut body = String::new();
-        for line in old.lines() {
-            if let (Some(time), true) = (split_time(bare(line)).0, self.day.is_some()) {
-                while let Some(earlier) = new.next_if(|new| split_time(new.bare()).0 < Some(time)) {
-                    body.extend([&earlier.text, "\n"]);
-                }
-            }
-            body.extend([line, "\n"]);
-        }
-        for line in new {
-            let has_gap = self.day.is_none() && line.follows_gap && !body.is_empty() && !body.ends_with("\n\n");
-            body.extend([if has_gap { "\n" } else { "" }, &line.text, "\n"]);
-        }
-        body
-    }
-
     /// Returns the page's path.
-    pub(super) fn write(&self, memory: &Memory, lock: &WriteLock, view: &mut View) -> Result<String> {
-        let (page, state, first) = match &self.day {
-            None => (Page::memory(self.class), Page::memory(self.class).usable(view)?, String::new()),
-            Some(day) => {
-                let (page, state) = Page::day_with_room(view, day, None, self.class, self.merged("").len())?;
-                (page, state, format!("# {day}\n\n"))
-            }
-        };
-        let old = state.opened().map_or(first.as_str(), |old| old.concept.body());
-        page.write(lock, view, memory.host(), state.opened(), &self.merged(old))?;
-        view.reread(vec![page.path.as_str().into()])?;
-        Ok(page.path)
+    pub(super) fn write(&self, lock: &WriteLock, view: &mut View) -> Result<String> {
+        match &self.day {
+            Some(day) => add_to_day(lock, view, day, None, self.class, &self.lines),
+            None => change_memory(lock, view, self.class, |old| merged_memory(old, &self.lines)),
+        }
     }
 }
 

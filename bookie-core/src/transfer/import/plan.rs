@@ -16,6 +16,7 @@ use super::turns::edited;
 use super::{Imported, Skipped};
 use crate::cancel::CancelToken;
 use crate::error::Result;
+use crate::format::digest::Digest;
 use crate::format::edit::Edit;
 use crate::format::record::{RecordType, Relation, RelationKind, texts};
 use crate::format::uid::Uid;
@@ -26,6 +27,8 @@ pub(super) struct NewFile<'a> {
     pub path: String,
     pub source: Cow<'a, str>,
     pub attachment: Option<Box<Attachment>>,
+    /// The hash of the file whose place it takes.
+    pub replaces: Option<Digest>,
 }
 
 pub(super) struct Plan<'a> {
@@ -54,7 +57,7 @@ impl<'a> Plan<'a> {
             cancel.check()?;
             let (theirs, notes) = (&record.outline, usize::from(!record.outline.is_erased));
             let mut is_level = place.outline.fingerprint == theirs.fingerprint;
-            if !place.is_new {
+            if !place.is_new && haul.outdated.is_none() {
                 let gain = planner.gain(record, place);
                 let is_updated = gain.as_ref().is_some_and(Gain::is_update);
                 *(if is_updated { &mut report.updated } else { &mut report.already_present }) += notes;
@@ -64,7 +67,11 @@ impl<'a> Plan<'a> {
                 report.added += notes;
                 files.push(file);
             }
-            if is_level && !theirs.kind.is_immutable() && !here.was_level_at(place.uid, theirs.fingerprint) {
+            if is_level
+                && haul.outdated.is_none()
+                && !theirs.kind.is_immutable()
+                && !here.was_level_at(place.uid, theirs.fingerprint)
+            {
                 lines.history.records.insert(place.uid.to_string(), theirs.fingerprint.hex());
             }
         }
@@ -95,7 +102,9 @@ pub(super) struct Planner<'source, 'a> {
 
 impl<'source> Planner<'source, '_> {
     fn new_file(&mut self, record: &Incoming, place: &Place) -> Option<NewFile<'source>> {
-        let file = |source, attachment| NewFile { uid: place.uid, path: place.path.clone(), source, attachment };
+        let replaces = if place.is_new { None } else { Some(*self.haul.outdated.as_ref()?.get(&place.uid)?) };
+        let file =
+            |source, attachment| NewFile { uid: place.uid, path: place.path.clone(), source, attachment, replaces };
         if record.is_ready {
             return Some(file(Cow::from(self.haul.source_of(record)), None));
         }

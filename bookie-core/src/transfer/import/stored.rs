@@ -18,6 +18,7 @@ use crate::memory::dream::state::{self as dream_state, DreamState};
 use crate::memory::home::Place;
 use crate::store::state_file;
 use crate::store::{lock, publish};
+use crate::vault::acts::SYNC_FOLDER;
 use crate::vault::{MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER};
 
 const LEFT_BEHIND: &str = "it is no record and belongs to none; copy it by hand if you need it";
@@ -37,7 +38,8 @@ pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Resul
     if is_final {
         let [dreams, backup, imports] =
             [dream_state::STATE_FILE, dream_state::BACKUP_FILE, history::FILE].map(|file| &file[1..]);
-        let known = [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, dreams, backup, "sessions", "config.toml", imports];
+        let known =
+            [MEMORY_RECORD_FILE, MEMORY_VAULT_FOLDER, dreams, backup, "sessions", "config.toml", imports, SYNC_FOLDER];
         let mut rest = files::children(folder)?;
         // These files are not merged either, so nothing is lost with their conflict copies.
         let is_copy =

@@ -23,7 +23,7 @@ pub(super) enum Write<'a> {
 }
 
 /// Hands `write` items until its time is up or the call is cancelled, and then queues for the lock again.
-pub(super) fn in_turns<'a, T>(
+pub(in crate::transfer) fn in_turns<'a, T>(
     vault: &Vault,
     items: &'a [T],
     mut write: impl FnMut(&WriteLock, &mut dyn Iterator<Item = &'a T>) -> Result<()>,

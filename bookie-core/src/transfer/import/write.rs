@@ -5,6 +5,7 @@ use super::plan::{NewFile, Plan};
 use super::turns::{Write, in_turns, record_at, write_files};
 use super::{pages, stored};
 use crate::error::Result;
+use crate::format::digest::Digest;
 use crate::memory::Memory;
 
 impl Memory {
@@ -23,7 +24,11 @@ impl Memory {
             self.update_dream_state(&lock, |state, now| state.consolidated.name_told(view.catalog(), now))?;
         }
         in_turns(&vault, &plan.logs, |lock, mut turn| (&mut turn).try_for_each(|log| log.write(lock, folder)))?;
-        write_files(&vault, &plan.files, |root, NewFile { uid, path, source, attachment }| {
+        write_files(&vault, &plan.files, |root, NewFile { uid, path, source, attachment, replaces }| {
+            if let Some(hash) = replaces {
+                let is_unchanged = record_at(root, path).is_some_and(|now| Digest::of(now.source()) == *hash);
+                return Ok(is_unchanged.then(|| Write::Changed { path, source: source.to_string() }));
+            }
             attachment.iter().try_for_each(|attachment| attachment.copy(root))?;
             Ok(Some(Write::New { uid: *uid, path, source: (**source).into() }))
         })?;
@@ -37,7 +42,7 @@ impl Memory {
         }
         in_turns(&vault, &plan.lines.pages, |lock, turn| {
             let mut view = vault.view_of_files()?;
-            let written = turn.map(|page| Ok((page, page.write(self, lock, &mut view)?)));
+            let written = turn.map(|page| Ok((page, page.write(lock, &mut view)?)));
             pages::note_dreamed(&written.collect::<Result<Vec<_>>>()?, self, lock, &view)
         })?;
         if !plan.lines.history.is_empty() {

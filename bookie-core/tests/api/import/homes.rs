@@ -64,8 +64,8 @@ fn journals_memory_files_and_session_logs_merge() {
     let day = |test: &TestMemory| test.memory.read("/projects/workspace/daily/2021-04-11.md").unwrap().body_text;
     assert_eq!(day(&a), day(&b));
     assert_eq!(dream_status(&b.memory).pending_entries, 2);
-    assert!(b.memory_text().ends_with("- Sepia\n\n## Paper\n- Linen only\n"), "{}", b.memory_text());
-    assert!(a.memory_text().ends_with("- Linen only\n\n## Ink\n- Sepia\n"), "{}", a.memory_text());
+    let merged = "# Project Memory\n\n## Paper\n- Sheets are A2\n- Linen only\n\n## Ink\n- Sepia\n";
+    assert_eq!([a.memory_text(), b.memory_text()], [merged; 2]);
     assert_eq!(b.memory.sessions().unwrap(), a.memory.sessions().unwrap());
 
     b.memory.rewrite("- All in one line").unwrap();

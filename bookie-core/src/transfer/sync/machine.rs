@@ -1,0 +1,56 @@
+//! The name of this machine's subfolder.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{During, Result};
+use crate::format::path;
+use crate::format::sync_key::Mark;
+use crate::host::Host;
+use crate::store::{publish, state_file};
+use crate::vault::acts::SYNC_FOLDER;
+
+const FILE: &str = "/machine.json";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Machine {
+    pub name: String,
+    /// The inode and the birth of the folder that this is in, which no copy has. A device's number and a host's name can change at a restart.
+    folder: String,
+}
+
+/// The home's own folder for syncing.
+pub(super) fn folder_in(host: &Host) -> PathBuf {
+    host.home.join(SYNC_FOLDER)
+}
+
+impl Machine {
+    pub(super) fn this(host: &Host) -> Result<Self> {
+        let identity = identity_in(host)?;
+        let stored = state_file::read::<Self>(&folder_in(host), FILE)?;
+        let is_ours = |it: &Self| {
+            it.folder == identity && it.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        };
+        stored.filter(is_ours).map_or_else(|| Self::renamed(host), Ok)
+    }
+
+    pub(super) fn renamed(host: &Host) -> Result<Self> {
+        let host_name = gethostname::gethostname().to_string_lossy().replace(|c: char| !c.is_ascii(), " ");
+        let label = path::slug(host_name.split('.').next().unwrap_or_default());
+        let name = format!("{}-{:08x}", if label.is_empty() { "machine" } else { &label }, Mark::random().0 as u32);
+        let machine = Self { name, folder: identity_in(host)? };
+        state_file::replace(&folder_in(host), FILE, &machine).map(|()| machine)
+    }
+}
+
+fn identity_in(host: &Host) -> Result<String> {
+    let folder = folder_in(host);
+    let (_, inode) = publish::create_root(&folder, true).and_then(|root| root.identity()).during("create", &folder)?;
+    let born = folder
+        .metadata()
+        .and_then(|it| it.created())
+        .ok()
+        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+    Ok(format!("{inode}:{}", born.unwrap_or_default().as_nanos()))
+}
