@@ -92,7 +92,7 @@ fn describe_joining(Enrolled { place, memories, .. }: &Enrolled) -> String {
     let mut lines =
         vec![format!("These will leave this machine for {}, now and whenever they change:", one_line(place))];
     lines.extend(memories.iter().map(|memory| {
-        let kept = (memory.kept_back > 0).then(|| format!(" ({} local or private, which stay here)", memory.kept_back));
+        let kept = (memory.kept_back > 0).then(|| format!(" (and {} local or private, which stay here)", memory.kept_back));
         format!("  {}: {}{}", one_line(&memory.name), counted(memory.notes, "note"), kept.unwrap_or_default())
     }));
     lines.push("With each go its journal and MEMORY.md. The notes include earlier versions and forgotten ones.".into());

@@ -111,7 +111,7 @@ fn what_either_machine_learns_the_other_knows() {
 
     let first = sync(&desktop, &["--remote", url]);
     for words in
-        [url, "global: 1 note\n", "app: 1 note (1 local or private, which stay here)", "Keep that place private"]
+        [url, "global: 1 note\n", "app: 1 note (and 1 local or private, which stay here)", "Keep that place private"]
     {
         assert!(first.contains(words), "{first}");
     }
