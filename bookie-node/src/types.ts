@@ -2486,6 +2486,10 @@ export interface SyncStatus {
    */
   command: string | null;
   /**
+   * The name of this machine's subfolder there.
+   */
+  machine: string | null;
+  /**
    * When a sync last finished, in UTC.
    */
   lastSyncAt: string | null;
@@ -3547,7 +3551,11 @@ export interface SyncChanges {
    */
   erased: number;
   /**
-   * Journal entries that came or went.
+   * Notes that became `local` or `private` or got such a correction, and lines that were withheld or left the journal.
+   */
+  withdrawn: number;
+  /**
+   * New journal entries.
    */
   journalEntries: number;
   /**

@@ -65,6 +65,7 @@ fn describe(WithHosts { result: Report { status, teams, meaning }, hosts }: &Wit
                 format!("as {}, with {}", it.name, it.remote.as_ref().or(it.folder.as_ref()).map_or("", String::as_str))
             }),
         ),
+        ("this machine", sync.and_then(|it| it.machine.clone())),
         ("last sync", sync.map(|it| it.last_sync_at.as_deref().map_or("never".into(), minute))),
         (
             "sync problem",

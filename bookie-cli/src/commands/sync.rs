@@ -61,8 +61,13 @@ impl Sync {
         let report = Report { enrolled, synced: syncing::sync(&memory, &request, !self.auto)? };
         output.result(&report, |report| describe(&report.synced))?;
         if report.synced.memories.iter().any(|it| it.failure.is_some()) {
-            output.remark("Nothing is lost: the next sync catches up.");
+            output.remark(
+                "Nothing is lost. Once it can be reached, the next sync catches up; `bookie status` shows the address.",
+            );
             return Err(Failure::Reported);
+        }
+        if self.all && report.synced.memories.len() == 1 {
+            output.remark("No project is synced here yet. `--all` takes the memories that exist: for a fresh clone, leave it out.");
         }
         if !self.auto && report.synced.memories.iter().any(|it| it.received.notes > 0) {
             super::meaning::catch_up(&memory, output);
@@ -92,11 +97,12 @@ fn describe_joining(Enrolled { place, memories, .. }: &Enrolled) -> String {
     let mut lines =
         vec![format!("These will leave this machine for {}, now and whenever they change:", one_line(place))];
     lines.extend(memories.iter().map(|memory| {
-        let kept = (memory.kept_back > 0).then(|| format!(" (and {} local or private, which stay here)", memory.kept_back));
+        let kept =
+            (memory.kept_back > 0).then(|| format!(" (and {} local or private, which stay here)", memory.kept_back));
         format!("  {}: {}{}", one_line(&memory.name), counted(memory.notes, "note"), kept.unwrap_or_default())
     }));
-    lines.push("With each go its journal and MEMORY.md. The notes include earlier versions and forgotten ones.".into());
-    lines.push("Local and private text, keys, consent and conversations never leave.".into());
+    lines.push("With each go its journal and MEMORY.md. The notes include earlier versions and forgotten ones.\nWhat is there under the same name is merged in.".into());
+    lines.push("Local and private notes, keys, consent and conversations never leave.".into());
     lines.push(
         "Keep that place private: nothing in it is encrypted, and whoever can write there can change your memory."
             .into(),
@@ -140,6 +146,7 @@ fn listed(verb: &str, changes: &SyncChanges) -> Option<String> {
         (changes.forgotten, "forget", "forgets"),
         (changes.restored, "restore", "restores"),
         (changes.erased, "erasure", "erasures"),
+        (changes.withdrawn, "withdrawal", "withdrawals"),
         (changes.journal_entries, "journal entry", "journal entries"),
         (changes.memory_lines, "change to MEMORY.md", "changes to MEMORY.md"),
     ];

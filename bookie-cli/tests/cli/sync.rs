@@ -284,6 +284,8 @@ fn a_bad_place_is_refused_and_a_password_is_never_shown() {
     let sandbox = machine("git@example.com:team/app.git");
     for (args, words) in [
         (["--remote", "https://example.com/team/app"], "a project's own repository"),
+        (["--remote", "."], "a project's own repository"),
+        (["--folder", "notes"], "inside the project's repository"),
         (["--remote", " "], "no Git address"),
         (["--folder", "no/such/folder"], "is no folder"),
         (["--name", "global"], "is not `global`"),

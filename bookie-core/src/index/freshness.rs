@@ -55,6 +55,8 @@ pub(crate) struct Index {
     cache: Cache,
     code_folders: [PathBuf; 2],
     is_loaded: bool,
+    /// Saves the sweep of the second look.
+    pub expects_more_looks: bool,
     /// The cache may hold the text of a record that has been deleted or excluded.
     must_purge: bool,
     watcher: Option<Watcher>,
@@ -76,6 +78,7 @@ impl Index {
             manifest,
             pages: HashMap::default(),
             is_loaded: false,
+            expects_more_looks: false,
             must_purge: false,
             watcher: None,
             watched: None,
@@ -131,7 +134,7 @@ impl Index {
 
     fn sweep(&mut self, root: &Root, deadline: Option<Instant>, cancel: &CancelToken) -> Result<()> {
         // Not on the first look: closing a watcher takes longer than a whole search in a short-lived process.
-        if self.is_loaded && self.watcher.is_none() {
+        if (self.is_loaded || self.expects_more_looks) && self.watcher.is_none() {
             self.watcher = Watcher::start(root.path());
         }
         let walk = Walk { root, max_entries: limits::ENTRIES, cancel, prunes: &|path| is_pruned(&self.manifest, path) };

@@ -184,7 +184,10 @@ impl View<'_> {
         let (saved, uid) = (self.write_labels(lock, note, request, edits)?, note.doc.entry.uid);
         let tags = [(&request.add_tags, true), (&request.remove_tags, false)];
         let tags = tags.into_iter().flat_map(|(tags, is_on)| tags.iter().map(move |tag| (Key::tag(uid, tag), is_on)));
-        self.note_acts(lock, tags.chain(request.pinned.map(|is_on| (Key::Pin(uid), is_on)))).map(|()| saved)
+        let narrowed =
+            request.sensitivity.filter(|&class| class != Sensitivity::Internal).map(|_| (Key::Note(uid), false));
+        self.note_acts(lock, tags.chain(request.pinned.map(|is_on| (Key::Pin(uid), is_on))).chain(narrowed))
+            .map(|()| saved)
     }
 
     /// The same for a change that was made on another machine.

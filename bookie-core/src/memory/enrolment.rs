@@ -57,6 +57,7 @@ pub(crate) struct Enrolment {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Outcome {
+    machine: Option<String>,
     last_sync_at: Option<String>,
     last_failure: Option<SyncFailure>,
 }
@@ -84,6 +85,8 @@ pub struct SyncStatus {
     pub remote: Option<String>,
     /// The `bookie` command that enrolled it, for a host to run with `sync --auto`.
     pub command: Option<String>,
+    /// The name of this machine's subfolder there.
+    pub machine: Option<String>,
     /// When a sync last finished, in UTC.
     pub last_sync_at: Option<String>,
     /// Missing if the last sync went well.
@@ -111,9 +114,10 @@ impl Memory {
         Ok(state_file::read(&self.sync_folder(), OUTCOME_FILE)?.unwrap_or_default())
     }
 
-    pub(crate) fn note_sync(&self, has_finished: bool, problem: Option<&str>) -> Result<()> {
+    pub(crate) fn note_sync(&self, machine: &str, has_finished: bool, problem: Option<&str>) -> Result<()> {
         let now = timestamp_text(self.host().now().as_millisecond());
         let outcome = Outcome {
+            machine: Some(machine.to_owned()),
             last_sync_at: if has_finished { Some(now.clone()) } else { self.outcome()?.last_sync_at },
             last_failure: problem.map(|message| SyncFailure { at: now, message: secrets::mask(message).into_owned() }),
         };
@@ -124,11 +128,11 @@ impl Memory {
         let Some(Enrolment { name, place, command, .. }) = self.enrolment()?.filter(|it| it.is_on) else {
             return Ok(None);
         };
-        let (Outcome { last_sync_at, last_failure }, is_folder) =
+        let (Outcome { machine, last_sync_at, last_failure }, is_folder) =
             (self.outcome()?, matches!(place, SyncPlace::Folder(_)));
         let [folder, remote] = [is_folder, !is_folder].map(|is_it| is_it.then(|| place.shown()));
         let command = command.map(|file| file.to_string_lossy().into_owned());
-        Ok(Some(SyncStatus { name, folder, remote, command, last_sync_at, last_failure }))
+        Ok(Some(SyncStatus { name, folder, remote, command, machine, last_sync_at, last_failure }))
     }
 
     /// What an erase here does not reach. It must not fail the erase.

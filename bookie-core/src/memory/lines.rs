@@ -10,6 +10,7 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::page::{bare, lines_and_headings_of, parts_of};
 use crate::format::record::RecordType;
+use crate::format::sync_key::{Day, Key, Mark};
 use crate::format::uid::{Uid, UidStart};
 use crate::index::entry::{Doc, RecordRole};
 use crate::recall::quotes;
@@ -62,6 +63,8 @@ impl Memory {
         view.rewrite_pages(&lock, |Opened { doc, concept, .. }| {
             concept.body().split_inclusive('\n').filter(|other| LineId::of(doc, is_root, bare(other)) != id).collect()
         })?;
+        let key_of = |(page, text): &(Doc, String)| Key::Line(Day::starting(&page.entry.title), Mark::of(text));
+        view.note_acts(&lock, line.iter().map(|line| (key_of(line), false)))?;
         drop((view, lock));
 
         if let Some(own) = self.vault()? {

@@ -68,7 +68,11 @@ impl View<'_> {
 
     /// Numbered, and each from shortly before the texts differ.
     pub(super) fn options_for(&mut self, rivals: &Rivals) -> Result<Vec<String>> {
-        let texts = Vec::from_iter(self.open_each(rivals)?.iter().map(|note| one_line(note.concept.body())));
+        let said = |Opened { concept, .. }: &Opened| match Purpose::of(concept) {
+            Purpose::Answer { question, answer } => format!("{question} {answer}"),
+            _ => one_line(concept.body()),
+        };
+        let texts = Vec::from_iter(self.open_each(rivals)?.iter().map(said));
         let shared = |text: &String| text.chars().zip(texts[0].chars()).take_while(|(own, first)| own == first).count();
         let is_short = texts.iter().all(|text| excerpt::fits(text, OPTION_CHARS));
         let skipped =
@@ -90,14 +94,19 @@ impl View<'_> {
         let old = others.remove(chosen.unwrap_or(others.len() - 1));
         let Opened { doc: Doc { entry, .. }, concept, .. } = &old;
         let tags = concept.tags().map(str::to_owned);
-        let note = match chosen {
-            Some(_) => Note {
+        let purpose = match (chosen, Purpose::of(concept)) {
+            (Some(_), purpose) => Some(purpose),
+            (None, Purpose::Answer { question, .. }) => Some(Purpose::Answer { question, answer: answer.to_owned() }),
+            (None, _) => None,
+        };
+        let note = match purpose {
+            Some(purpose) => Note {
                 summary: Note::summary_of(concept),
                 title: concept.title().to_owned(),
                 tags: tags.collect(),
                 at: Timestamp::from_millisecond(entry.at).ok().filter(|_| !is_undated(entry.at, entry.generated_at)),
                 url: concept.bookie_text("delivered_url").map(str::to_owned),
-                purpose: Purpose::of(concept),
+                purpose,
                 ..Note::default()
             },
             None => Note {

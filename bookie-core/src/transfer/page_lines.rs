@@ -1,6 +1,7 @@
 //! Merges lines into the journal and into `MEMORY.md`.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -11,13 +12,16 @@ use crate::memory::pages::{Page, PageState};
 use crate::store::lock::WriteLock;
 use crate::vault::view::View;
 
+/// Each line carries the headings above it.
+const MAX_HEADING_BYTES: usize = 256;
+
 /// A line as it is written, or a whole block of code.
 #[derive(Clone)]
 pub(super) struct Line {
     pub text: String,
     pub number: usize,
     /// The headings that it is or stands under, without the page's own, a line each.
-    pub section: String,
+    pub section: Arc<str>,
     follows_gap: bool,
     pub is_dreamed: bool,
 }
@@ -43,27 +47,34 @@ fn add_line(body: &mut String, text: &str, follows_gap: bool) {
 
 /// 0 for a line that is no heading.
 pub(super) fn level(line: &str) -> usize {
-    let rest = line.trim_start_matches('#');
-    if rest.starts_with(' ') { line.len() - rest.len() } else { 0 }
+    let marks = line.len() - line.trim_start_matches('#').len();
+    if marks <= 6 && line.len() <= MAX_HEADING_BYTES && line[marks..].starts_with(' ') { marks } else { 0 }
 }
 
 pub(super) fn lines_in(body: &str, first_number: usize) -> Vec<Line> {
     let (mut lines, mut is_in_code, mut follows_gap) = (Vec::<Line>::new(), false, false);
+    let is_fence =
+        |text: &str| text.trim_start().starts_with("```") && !text.trim_start().trim_start_matches('`').contains('`');
+    // One that is never closed opens nothing, or it would swallow every line that is merged in below it.
+    let mut fences = body.lines().filter(|text| is_fence(text)).count() / 2 * 2;
     for (number, text) in (first_number..).zip(body.lines()) {
         match lines.last_mut().filter(|_| is_in_code) {
             Some(block) => block.text.extend(["\n", text]),
             None if text.trim().is_empty() => {}
             None => {
-                let above = lines.last().map_or("", |line| &line.section);
-                let outer = above.lines().filter(|heading| level(heading) < level(text));
+                let above = lines.last().map(|line| Arc::clone(&line.section)).unwrap_or_default();
                 let section = match level(text) {
-                    0 | 1 => above.to_owned(),
-                    _ => outer.chain([text.trim()]).collect::<Vec<_>>().join("\n"),
+                    0 | 1 => above,
+                    own => Vec::from_iter(above.lines().filter(|outer| level(outer) < own).chain([text.trim()]))
+                        .join("\n")
+                        .into(),
                 };
                 lines.push(Line { text: text.to_owned(), number, section, follows_gap, is_dreamed: false });
             }
         }
-        is_in_code ^= text.trim_start().starts_with("```");
+        if fences > 0 && is_fence(text) {
+            (is_in_code, fences) = (!is_in_code, fences - 1);
+        }
         follows_gap = text.trim().is_empty();
     }
     lines
@@ -115,7 +126,7 @@ pub(super) fn merged_memory(old: &str, lines: &[Line]) -> String {
     for line in rest {
         let shared = above.lines().zip(line.section.lines()).take_while(|(above, own)| above == own).count();
         // Back in an outer section, its heading must be said again.
-        let said = shared.min(line.section.lines().count() - usize::from(above != line.section));
+        let said = shared.min(line.section.lines().count() - usize::from(above != &*line.section));
         let headings = line.section.lines().skip(said).filter(|heading| *heading != line.text.trim());
         headings.for_each(|heading| add_line(&mut body, heading, true));
         line.add_to(&mut body);

@@ -1,9 +1,9 @@
-//! When a synced memory's notes were last forgotten, restored, pinned or tagged.
+//! When a synced memory's notes were last forgotten, restored, pinned, tagged or narrowed, and its lines erased.
 //!
 //! A sync finds every change by comparing, but that tells neither its time nor that it was undone and made again.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -31,16 +31,14 @@ struct Acts {
     acts: BTreeMap<String, Act>,
 }
 
+pub(crate) fn in_folder(sync_folder: &Path) -> Result<BTreeMap<Key, Act>> {
+    let acts = state_file::read::<Acts>(sync_folder, FILE)?.unwrap_or_default().acts.into_iter();
+    Ok(acts.filter_map(|(key, act)| Some((Key::parse(&key)?, act))).collect())
+}
+
 impl View<'_> {
     fn sync_folder(&self) -> Option<PathBuf> {
         Some(self.root.path().with_file_name(SYNC_FOLDER)).filter(|folder| self.root.is_private && folder.is_dir())
-    }
-
-    pub(crate) fn acts(&self) -> Result<BTreeMap<Key, Act>> {
-        let stored: Option<Acts> =
-            self.sync_folder().map(|folder| state_file::read(&folder, FILE)).transpose()?.flatten();
-        let acts = stored.unwrap_or_default().acts.into_iter();
-        Ok(acts.filter_map(|(key, act)| Some((Key::parse(&key)?, act))).collect())
     }
 
     /// Call it once they are done.

@@ -33,6 +33,7 @@ pub(super) struct Known {
     manifest: Tracked<Result<Arc<Manifest>, Vec<Diagnostic>>>,
     sidecar: Sidecar,
     index: Option<Index>,
+    expects_more_looks: bool,
 }
 
 pub(crate) struct View<'a> {
@@ -65,6 +66,11 @@ impl Vault {
         self.look(false)
     }
 
+    /// For a caller that will take several views, before its first.
+    pub(crate) fn expect_more_looks(&self) {
+        self.shared.known.lock().expects_more_looks = true;
+    }
+
     fn look(&self, may_sweep: bool) -> Result<View<'_>> {
         let root = self.open_root()?;
         let mut known = self.shared.known.lock();
@@ -81,6 +87,7 @@ impl Vault {
                 self.shared.is_managed,
             )
         });
+        index.expects_more_looks = known.expects_more_looks;
         let must_refresh = may_sweep || index.is_watched() || !index.is_loaded();
         let deadline = reading.and_then(|reading| reading.deadline);
         let refreshed = if must_refresh { index.refresh(&root, deadline, &self.cancel) } else { Ok(()) };

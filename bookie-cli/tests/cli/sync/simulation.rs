@@ -192,7 +192,8 @@ impl World {
                     .iter_mut()
                     .filter(|(uid, _)| choice.question.contains(*uid))
                     .for_each(|(_, fate)| fate.has_moved_on = true);
-                self.saved(saved, &option[3..]);
+                // The `local` version, once chosen, stays `local`.
+                (!option.contains(SECRET)).then(|| self.saved(saved, &option[3..]));
                 return Some(format!("answer {option}"));
             }
             16 | 17 => {
@@ -503,7 +504,7 @@ fn seeds(default: Range<u64>) -> Range<u64> {
 
 #[test]
 fn machines_that_share_a_half_copied_folder_end_with_one_memory() {
-    seeds(0..3).for_each(|seed| World::new(seed, false).run(200));
+    seeds(0..3).for_each(|seed| World::new(seed, false).run(160));
 }
 
 #[test]

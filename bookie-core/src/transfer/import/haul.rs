@@ -47,7 +47,7 @@ impl Fault {
     }
 
     pub(in crate::transfer) fn secret(kind: &str) -> Self {
-        Self::new(format!("it holds what looks like {kind}; remove that, and import again"))
+        Self::new(format!("it holds what looks like {kind}; remove that, and try again"))
     }
 
     pub(super) fn unless_clean(found: Option<Secret>, text: &str) -> Result<(), Self> {

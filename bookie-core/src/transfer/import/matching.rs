@@ -167,7 +167,7 @@ impl<'source, 'a> Matches<'source, 'a> {
         let Incoming { origin, outline, wanted_path, .. } = record;
         let manifest = self.here.vault.as_ref().map(|(_, manifest)| manifest);
         if self.here.broken.contains(&outline.uid) {
-            return Err(origin.because("a broken file here has its UID; mend that, and import again"));
+            return Err(origin.because("a broken file here has its UID; mend that, and try again"));
         }
         if manifest.is_some_and(|manifest| !manifest.allowed_types.contains(&outline.kind)) {
             return Err(origin.because("this memory's bookie.yaml does not allow its type"));
@@ -195,11 +195,11 @@ impl<'source, 'a> Matches<'source, 'a> {
         // A note's name holds the end of its UID, so a file there that cannot be read is this note.
         if may_stay && self.here.paths.contains(&wanted_path.to_lowercase()) && self.here.at_path(wanted_path).is_none()
         {
-            return Err(origin.because(format!("{wanted_path} is here and cannot be read; mend it, and import again")));
+            return Err(origin.because(format!("{wanted_path} is here and cannot be read; mend it, and try again")));
         }
         let spare = format!("{workspace}/imported/{}.md", outline.uid.to_string().to_lowercase());
         let path = may_stay.then(|| wanted_path.clone()).into_iter().chain([spare]).find(|path| is_free(path));
-        let path = path.ok_or_else(|| origin.because("another file here has its path; move that, and import again"))?;
+        let path = path.ok_or_else(|| origin.because("another file here has its path; move that, and try again"))?;
         self.new_paths.insert(path.to_lowercase());
         Ok(Place { uid: outline.uid, path, outline, is_new: true })
     }

@@ -4,16 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::exchange::Exchange;
 use super::fact::{Fact, Value};
-use super::shared_note::nameless_path;
+use super::shared_note::{nameless_path, path_for};
 use super::snapshot::{Seen, Snapshot};
 use crate::error::{During, ErrorCode, Result};
 use crate::format::concept::{Concept, Rules, plain_text};
 use crate::format::digest::Digest;
 use crate::format::edit::{self, Edit};
+use crate::format::limits;
 use crate::format::recall_state::RecordVersion;
 use crate::format::sync_key::{Key, Mark};
 use crate::format::uid::Uid;
-use crate::format::{limits, path};
 use crate::index::entry::{Doc, Target};
 use crate::memory::edit::EditRequest;
 use crate::memory::home::PROJECT_PATH;
@@ -23,6 +23,7 @@ use crate::transfer::import::haul::Fault;
 use crate::transfer::import::settled::Settled;
 use crate::transfer::import::turns::in_turns;
 use crate::vault::Vault;
+use crate::vault::acts::{self, Act};
 use crate::vault::controls::version_of;
 use crate::vault::read::{Opened, Selector};
 use crate::vault::view::View;
@@ -150,13 +151,12 @@ impl Exchange<'_> {
         self.memory.cancel.start_stage(texts.len());
         for (uid, fact) in texts {
             self.memory.cancel.next_file()?;
-            let (key, Some(from)) = (Key::Note(*uid), self.subfolder_of(fact.by)) else { continue };
-            let (name, file) = fact.file(key).map(|name| (name, from.absolute(name))).unwrap_or_default();
+            let (key, Some(from)) = (Key::Note(*uid), self.subfolder_of(fact.holder)) else { continue };
+            let file = from.absolute(fact.file(key).unwrap_or_default());
             let concept = match from.note(key, fact).and_then(|concept| self.labelled(concept, *uid)) {
                 Ok(concept) => concept,
                 Err(fault) => {
-                    let is_named = self.skipped.iter().any(|skipped| file.starts_with(&skipped.file));
-                    self.skipped.extend((!is_named).then(|| fault.of_file(&file)));
+                    self.skipped.extend((!self.damaged.contains(&from.writer)).then(|| fault.of_file(&file)));
                     continue;
                 }
             };
@@ -169,11 +169,7 @@ impl Exchange<'_> {
             if let Some(old) = old.as_ref().filter(|old| self.would_lose(old, &concept)) {
                 self.skipped.push(keep_beside(&view, old)?);
             }
-            let path = format!(
-                "{}/notes/{}",
-                path::split(PROJECT_PATH).0,
-                name.trim_start_matches("/notes/").trim_start_matches('/')
-            );
+            let path = path_for(concept.title(), *uid, concept.dated_millis().unwrap_or_default(), view.host);
             settled.add(&view, &file, path, concept, old.as_ref().map(|old| &old.doc))?;
         }
         drop(view);
@@ -215,9 +211,8 @@ impl Exchange<'_> {
             return Ok(());
         }
         let (lock, view) = vault.view_to_write()?;
-        let acts = view.acts()?;
-        let id_in =
-            |acts: &BTreeMap<Key, crate::vault::acts::Act>, uid| acts.get(&Key::Forgotten(uid)).map(|act| act.id);
+        let acts = acts::in_folder(&self.memory.sync_folder())?;
+        let id_in = |acts: &BTreeMap<Key, Act>, uid| acts.get(&Key::Forgotten(uid)).map(|act| act.id);
         // The owner may have forgotten or erased one again just now.
         let untouched = uids.iter().copied().filter(|&uid| id_in(&acts, uid) == id_in(&snapshot.acts, uid));
         let (stand_ins, notes): (Vec<_>, Vec<_>) =

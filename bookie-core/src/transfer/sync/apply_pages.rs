@@ -46,7 +46,7 @@ impl Exchange<'_> {
     pub(super) fn page_work(&self, snapshot: &Snapshot) -> PageWork {
         let mut work = PageWork::default();
         for (key, fact) in self.ledger.waiting().filter(|(key, _)| !matches!(snapshot.seen(*key), Seen::Unknown)) {
-            let source = |day| fact.detail.clone().map(|file| (day, fact.by, file));
+            let source = |day| fact.detail.clone().map(|file| (day, fact.holder, file));
             match key {
                 Key::Line(day, _) => match source(day) {
                     Some(source) => work.additions.entry(source).or_default().extend([key]),
@@ -67,9 +67,13 @@ impl Exchange<'_> {
     pub(super) fn apply_pages(&mut self, mut work: PageWork, snapshot: &Snapshot) -> Result<()> {
         let vault = self.memory.vault_or_create()?;
         let (mut days, mut facts, mut is_whole) = (Vec::new(), Vec::new(), true);
+        let in_memory = self.ledger.entries.range(Key::Line(None, Mark(0))..=Key::Line(None, Mark(u64::MAX)));
+        let wanted: HashSet<Key> =
+            in_memory.map(|(&key, _)| key).filter(|&key| self.ledger.value(key) == Value::Yes).collect();
         for (source, keys) in &work.additions {
-            let lines =
-                self.lines_from(source, |key| keys.contains(&key), snapshot, |has| keys.iter().all(|&key| has(key)));
+            // A line that is here already may belong under a new heading too.
+            let is_wanted = |key| keys.contains(&key) || wanted.contains(&key);
+            let lines = self.lines_from(source, is_wanted, snapshot, |has| keys.iter().all(|&key| has(key)));
             match (source.0, lines) {
                 (Some(day), Some(lines)) => days.push((day, utc_offset_of(&source.2), lines)),
                 (None, Some(lines)) => facts.extend(lines),
@@ -77,14 +81,6 @@ impl Exchange<'_> {
             }
         }
         self.add_entries(&vault, &days)?;
-        let is_wanted = |key| self.ledger.value(key) == Value::Yes;
-        let wanted: HashSet<Key> = self
-            .ledger
-            .entries
-            .range(Key::Line(None, Mark(0))..=Key::Line(None, Mark(u64::MAX)))
-            .map(|(&key, _)| key)
-            .filter(|&key| is_wanted(key))
-            .collect();
         let layout = work
             .layout
             .as_ref()
@@ -165,13 +161,24 @@ impl Exchange<'_> {
             rest.retain(|line| !dropped.contains(&key_of(line)));
             let mut base = layout.unwrap_or_else(|| std::mem::take(&mut rest));
             // Someone may have taken a line out since the snapshot.
-            base.retain(|line| here.contains(&key_of(line)) || snapshot.value(key_of(line)) != Value::Yes);
+            let stands = |line: &Line| here.contains(&key_of(line)) || snapshot.value(key_of(line)) != Value::Yes;
+            base.retain(stands);
             let mut placed: HashSet<Key> = base.iter().map(key_of).collect();
-            rest.extend(new);
-            rest.retain(|line| placed.insert(key_of(line)));
+            rest.extend(new.into_iter().filter(stands));
+            // A line that the layout has elsewhere was moved there, unless the layout knows nothing of its whole section.
+            let sections: HashSet<_> = base.iter().map(|line| line.section.clone()).collect();
+            let is_new = |section: &str| {
+                let heading = section.lines().last().map(|heading| Key::Line(None, Mark::of(heading)));
+                !sections.contains(section) && heading.is_some_and(|key| self.ledger.value(key) == Value::Yes)
+            };
+            let mut added = HashSet::default();
+            rest.retain(|line| {
+                (placed.insert(key_of(line)) || is_new(&line.section))
+                    && added.insert((key_of(line), line.section.clone()))
+            });
             for line in &mut rest {
                 let is_placed = |heading: &&str| placed.contains(&Key::Line(None, Mark::of(heading)));
-                line.section = Vec::from_iter(line.section.lines().filter(is_placed)).join("\n");
+                line.section = Vec::from_iter(line.section.lines().filter(is_placed)).join("\n").into();
             }
             merged_memory(&text_of(&base), &rest)
         });

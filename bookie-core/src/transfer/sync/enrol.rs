@@ -1,11 +1,12 @@
 //! Which memories are synced. Each takes part only once its owner has said so.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use derive_setters::Setters;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::machine::{self, Machine};
 use super::{SyncRequest, name};
 use crate::error::{During, Error, Result};
 use crate::format::record::RecordType;
@@ -15,6 +16,7 @@ use crate::memory::enrolment::{Enrolment, SyncPlace};
 use crate::memory::list::summaries;
 use crate::memory::note::one_line;
 use crate::memory::owner::Owner;
+use crate::memory::related::is_project_folder;
 use crate::memory::survey::Survey;
 use crate::store::publish;
 use crate::store::worktree::Worktree;
@@ -107,9 +109,12 @@ impl Memory {
         })?;
 
         let mut joining = Vec::new();
-        // Global notes have one place, and follow the memory that brought them there.
+        // Global notes have one place, and leave it only with the last memory there.
         let root = if all { Some(self.home_root()) } else { self.root() };
-        let moves_root = of_root.is_none() || (given.is_some() && (all || of_root == own));
+        let is_last =
+            || self.places_in_use().map(|places| places.iter().filter(|&it| Some(it) == of_root.as_ref()).count() == 1);
+        let moves_root =
+            of_root.is_none() || (given.is_some() && (all || (of_root == own && (own == given || is_last()?))));
         for memory in
             root.filter(|_| moves_root).into_iter().chain(if all { self.all_in_home()? } else { vec![self.clone()] })
         {
@@ -119,18 +124,22 @@ impl Memory {
             }
             let chosen = name.clone().filter(|_| !is_root).or(old.as_ref().map(|old| old.name.clone()));
             let name = chosen.map_or_else(|| memory.name_for_sync(), Ok)?;
-            memory.refuse_own_origin(&place)?;
+            memory.refuse_unfit(&place)?;
             let is_new = old.as_ref().is_none_or(|old| (old.is_on, &old.place, &old.name) != (true, &place, &name));
             let command = command.clone().or(old.and_then(|old| old.command));
             joining.push((memory, Enrolment { name, place: place.clone(), command, is_on: true }, is_new));
         }
         if let (SyncPlace::Folder(folder), false) = (&place, dry_run) {
-            publish::create_root(folder, true).during("create", folder)?;
+            let subfolder = folder.join(Machine::this(self.host())?.name);
+            publish::create_root(&subfolder, true).during("create", subfolder)?;
         }
         let mut memories = Vec::new();
         for (memory, enrolment, is_new) in joining {
             memories.extend(is_new.then(|| memory.what_leaves(&enrolment.name)).transpose()?);
             (!dry_run).then(|| memory.write_enrolment(&enrolment)).transpose()?;
+        }
+        if !dry_run && !memories.is_empty() {
+            self.remove_unused_clones()?;
         }
         Ok(Enrolled { place: place.shown(), memories })
     }
@@ -148,7 +157,22 @@ impl Memory {
         if !all.iter().any(|memory| memory.root().is_some() && memory.sync_status().is_ok_and(|it| it.is_some())) {
             take_out(&self.home_root())?;
         }
-        Ok(Unenrolled { names })
+        self.remove_unused_clones().map(|()| Unenrolled { names })
+    }
+
+    /// One for each memory that is synced, the root memory aside.
+    fn places_in_use(&self) -> Result<Vec<SyncPlace>> {
+        let enrolments = self.all_in_home()?.into_iter().filter_map(|memory| memory.enrolment().ok()?);
+        Ok(enrolments.filter(|it| it.is_on).map(|it| it.place).collect())
+    }
+
+    fn remove_unused_clones(&self) -> Result<()> {
+        let of_root = self.home_root().enrolment()?.filter(|it| it.is_on).map(|it| it.place);
+        let places = self.places_in_use()?.into_iter().chain(of_root);
+        let remotes =
+            places.filter_map(|place| if let SyncPlace::Remote(remote) = place { Some(remote) } else { None });
+        machine::remove_clones_but(&Vec::from_iter(remotes), self.host());
+        Ok(())
     }
 
     pub(super) fn home_root(&self) -> Self {
@@ -172,18 +196,27 @@ impl Memory {
         Ok(name::of(&recorded.filter(|folder| folder.is_dir()).map_or_else(|| self.owner(), Owner::Folder)))
     }
 
-    fn refuse_own_origin(&self, place: &SyncPlace) -> Result<()> {
-        let (SyncPlace::Remote(remote), Some(worktree)) = (place, self.owner().path().and_then(Worktree::around))
-        else {
-            return Ok(());
+    fn refuse_unfit(&self, place: &SyncPlace) -> Result<()> {
+        let worktree = self.owner().path().and_then(Worktree::around);
+        let cause = match (place, &worktree) {
+            (SyncPlace::Remote(remote), Some(worktree)) => {
+                let own = [name::origin_of(worktree), Some(name::normalised(".", &worktree.top))];
+                own.contains(&Some(name::normalised(remote, &worktree.top)))
+                    .then_some("is a project's own repository, which others read")
+            }
+            (SyncPlace::Folder(folder), _) => {
+                let real = |path: &Path| Owner::former_folder(path).ok()?.path().map(Path::to_owned);
+                let is_in =
+                    |outer: &Path| real(folder).zip(real(outer)).is_some_and(|(inner, outer)| inner.starts_with(outer));
+                let top = worktree.map(|it| it.top).filter(|top| is_project_folder(top));
+                (is_in(&self.host().home) || top.is_some_and(|top| is_in(&top)))
+                    .then_some("is inside the project's repository or Bookie's home")
+            }
+            _ => None,
         };
-        if name::origin_of(&worktree) != Some(name::normalised(remote, &worktree.top)) {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "{} is a project's own repository, which others read; make a private one for your notes",
-            place.shown()
-        )))
+        cause.map_or(Ok(()), |cause| {
+            Err(Error::input(format!("{} {cause}; choose a private place that is for your notes alone", place.shown())))
+        })
     }
 
     fn what_leaves(&self, name: &str) -> Result<EnrolledMemory> {

@@ -19,6 +19,11 @@ use crate::store::settle;
 use crate::transfer::import::Skipped;
 use crate::transfer::import::haul::Fault;
 
+const HELD_BACK: &str = "it holds a credential or a merge conflict, and is not synced until you remove that";
+const OVERDUE: &str = "this subfolder still has a text that you have taken back. Sync its machine, or delete it if that machine is retired or its home was moved or restored";
+/// How long another machine may take to do that before the owner is told.
+const PATIENCE_MILLIS: i64 = 3 * 24 * 3_600_000;
+
 pub(super) struct Exchange<'a> {
     pub memory: &'a Memory,
     pub name: &'a str,
@@ -26,6 +31,8 @@ pub(super) struct Exchange<'a> {
     pub ledger: Ledger,
     subfolders: Vec<Subfolder<'a>>,
     pub skipped: Vec<Skipped>,
+    /// The writers whose subfolders were skipped.
+    pub damaged: HashSet<Writer>,
 }
 
 pub(super) struct Exchanged {
@@ -42,23 +49,40 @@ impl<'a> Exchange<'a> {
         vault.open_root()?.stat(LOCK_FILE).ok().map(|_| vault.lock()).transpose()?;
         settle::folder(&memory.sync_folder()).during("sync", memory.sync_folder())?;
         let (ledger, subfolders) = (Ledger::read(&memory.sync_folder())?, Subfolder::all(shared, name)?);
-        let mut exchange = Self { memory, name, shared, ledger, subfolders, skipped: Vec::new() };
+        let mut exchange =
+            Self { memory, name, shared, ledger, subfolders, skipped: Vec::new(), damaged: HashSet::default() };
         let former = exchange.take_a_name()?;
         let news = exchange.read_others()?;
+        if !news.is_empty() {
+            vault.expect_more_looks();
+        }
         let said: HashSet<(Key, i64)> =
-            news.iter().filter(|(_, fact)| Some(fact.by) == former).map(|(key, fact)| (*key, fact.at)).collect();
+            news.iter().filter(|(_, fact)| Some(fact.holder) == former).map(|(key, fact)| (*key, fact.at)).collect();
         let mut snapshot = exchange.look(&news)?;
-        let arrived = exchange.ledger.merge(news, exchange.now());
-        former.inspect(|&former| exchange.ledger.inherit(former, &said));
+        let present = exchange.subfolders.iter().map(|subfolder| subfolder.writer).collect();
+        let arrived = exchange.ledger.merge(news, &present, exchange.now());
+        if let Some(former) = former {
+            exchange.ledger.inherit(former, &said);
+            // Before any file has the new name, or an interrupted sync would leave a subfolder that is nobody's.
+            exchange.ledger.write(&memory.sync_folder())?;
+        }
         let arrived = Vec::from_iter(arrived.into_iter().map(|key| (key, exchange.ledger.value(key))));
         snapshot = exchange.apply(snapshot)?;
         let waiting: HashSet<Key> = exchange.ledger.waiting().map(|(key, _)| key).collect();
         let received = SyncChanges::of(arrived.into_iter().filter(|(key, _)| !waiting.contains(key)), &exchange.ledger);
 
-        let present = exchange.subfolders.iter().map(|subfolder| subfolder.writer).collect();
-        exchange.ledger.share_out(&snapshot, &present);
+        exchange.ledger.share_out(&snapshot, &present, memory.host());
         let (sent, has_written) = exchange.send(&snapshot)?;
+        let held_back =
+            snapshot.held_back.iter().map(|file| Fault::new(HELD_BACK).of_file(&vault.root().join(&file[1..])));
+        exchange.skipped.extend(held_back.chain(exchange.overdue()));
         Ok(Exchanged { received, sent, has_written, skipped: exchange.skipped })
+    }
+
+    fn overdue(&self) -> Vec<Skipped> {
+        let late = self.ledger.owed.iter().filter(|(_, since)| self.now() - **since > PATIENCE_MILLIS);
+        late.filter_map(|(&writer, _)| Some(Fault::new(OVERDUE).of_file(&self.subfolder_of(writer)?.absolute(""))))
+            .collect()
     }
 
     fn now(&self) -> i64 {
@@ -105,46 +129,48 @@ impl<'a> Exchange<'a> {
                         let fault = secret.map(|secret| Fault::secret(secret.kind).of_file(&other.absolute("/facts")));
                         fault.map(|fault| self.skipped.push(fault)).is_none()
                     });
-                    self.ledger.read.insert(other.writer, files);
+                    if self.ledger.read.insert(other.writer, files.clone()).is_some_and(|before| before != files) {
+                        self.ledger.owed.remove(&other.writer);
+                    }
                     all.extend(news);
                 }
-                Err(fault) => self.skipped.push(other.skipped(fault)),
+                Err(fault) => {
+                    self.skipped.push(other.skipped(fault));
+                    self.damaged.insert(other.writer);
+                }
             }
         }
         Ok(all)
     }
 
     fn look(&mut self, news: &News) -> Result<Snapshot> {
-        let (snapshot, now) = (Snapshot::take(self.memory, &mut self.ledger)?, self.now());
-        self.ledger.observe(&snapshot, news, now);
+        let snapshot = Snapshot::take(self.memory, &mut self.ledger)?;
+        self.ledger.observe(&snapshot, news, self.memory.host());
         Ok(snapshot)
     }
 
     /// Notes go before pages, since they decide which lines are withheld. Returns the memory as it is afterwards.
     fn apply(&mut self, mut snapshot: Snapshot) -> Result<Snapshot> {
-        let (folder, nothing) = (self.memory.sync_folder(), News::new());
         let work = self.note_work(&snapshot);
         if !work.is_empty() {
-            self.ledger.write(&folder)?;
-            self.apply_notes(work, &snapshot)?;
-            snapshot = self.look(&nothing)?;
+            snapshot = self.changing(|exchange| exchange.apply_notes(work, &snapshot))?;
         }
         if self.ledger.is_unsettled {
-            let vault = self.memory.vault_or_create()?;
-            let (lock, mut view) = vault.view_to_write()?;
-            let has_changed = twins::settle(&lock, &mut view, &snapshot, &self.ledger)?;
-            drop((view, lock));
+            let has_changed = twins::settle(self.memory, &snapshot, &self.ledger)?;
             self.ledger.is_unsettled = false;
             if has_changed {
-                snapshot = self.look(&nothing)?;
+                snapshot = self.look(&News::new())?;
             }
         }
         let work = self.page_work(&snapshot);
-        if work.is_empty() {
-            return Ok(snapshot);
-        }
-        self.ledger.write(&folder)?;
-        self.apply_pages(work, &snapshot)?;
-        self.look(&nothing)
+        if work.is_empty() { Ok(snapshot) } else { self.changing(|exchange| exchange.apply_pages(work, &snapshot)) }
+    }
+
+    /// The ledger is stored afterwards too, or an owner who then undid an arrival would seem not to have had it yet.
+    fn changing(&mut self, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<Snapshot> {
+        self.ledger.write(&self.memory.sync_folder())?;
+        change(self)?;
+        let snapshot = self.look(&News::new())?;
+        self.ledger.write(&self.memory.sync_folder()).map(|()| snapshot)
     }
 }

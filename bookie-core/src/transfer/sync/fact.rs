@@ -11,9 +11,6 @@ use crate::format::uid::Uid;
 /// One memory on one machine. A second clone of a project, or a copied home, is another writer.
 pub(super) type Writer = Mark;
 
-/// The end of the year 9999, in milliseconds.
-const LATEST: i64 = 253_402_300_799_999;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Value {
     #[default]
@@ -81,6 +78,8 @@ pub(super) struct Fact {
     /// A tag's name, or the file in the writer's subfolder that has the text.
     pub detail: Option<Box<str>>,
     pub by: Writer,
+    /// Whose subfolder has it. That is its writer's, unless that has gone and another passes it on.
+    pub holder: Writer,
     /// In milliseconds. It is later than every fact that it knew of, however wrong the clock.
     pub at: i64,
     /// The time of each other writer's latest fact that it knew of.
@@ -94,9 +93,9 @@ impl Fact {
         for (writer, time) in known.iter().flat_map(|fact| fact.after.clone().into_iter().chain([(fact.by, fact.at)])) {
             after.entry(writer).and_modify(|latest| *latest = time.max(*latest)).or_insert(time);
         }
-        let at = after.values().fold(at.max(0), |at, time| at.max(time + 1));
+        let at = after.values().fold(at.max(0), |at, time| at.max(time.saturating_add(1)));
         after.remove(&by);
-        Self { value, detail, by, at, after }
+        Self { value, detail, by, holder: by, at, after }
     }
 
     /// Whether it is `other`, or has taken its place. Nothing takes the place of an erase.
@@ -131,6 +130,9 @@ pub(super) struct Row {
     is: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     detail: Option<Box<str>>,
+    /// Only in a fact that is passed on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    by: Option<String>,
     at: i64,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     after: BTreeMap<String, i64>,
@@ -139,7 +141,8 @@ pub(super) struct Row {
 impl Row {
     pub(super) fn of(key: Key, fact: &Fact) -> Self {
         let after = fact.after.iter().map(|(writer, &at)| (writer.to_string(), at)).collect();
-        Self { about: key.to_string(), is: fact.value.name(), detail: fact.detail.clone(), at: fact.at, after }
+        let by = (fact.by != fact.holder).then(|| fact.by.to_string());
+        Self { about: key.to_string(), is: fact.value.name(), detail: fact.detail.clone(), by, at: fact.at, after }
     }
 
     /// `None` for a kind of key that only a newer Bookie knows.
@@ -148,7 +151,7 @@ impl Row {
     }
 
     /// `None` if it is malformed.
-    pub(super) fn into_fact(self, key: Key, by: Writer) -> Option<Fact> {
+    pub(super) fn into_fact(self, key: Key, holder: Writer) -> Option<Fact> {
         let value = Value::parse(&self.is, key)?;
         let has_detail = match (key, value, self.detail.as_deref()) {
             (Key::Tag(_, mark), Value::Yes, name) => Mark::of(name?) == mark,
@@ -158,10 +161,9 @@ impl Row {
             }
             (_, _, detail) => detail.is_none(),
         };
-        // The limit leaves room for the facts that follow one from the end of time.
-        let is_timed =
-            (0..2 * LATEST).contains(&self.at) && self.after.values().all(|time| (0..self.at).contains(time));
+        let is_timed = self.at >= 0 && self.after.values().all(|time| (0..=self.at).contains(time));
+        let by = self.by.map_or(Some(holder), |by| Mark::parse(&by))?;
         let after = self.after.iter().map(|(writer, &at)| Some((Mark::parse(writer)?, at))).collect::<Option<_>>()?;
-        (has_detail && is_timed).then_some(Fact { value, detail: self.detail, by, at: self.at, after })
+        (has_detail && is_timed).then_some(Fact { value, detail: self.detail, by, holder, at: self.at, after })
     }
 }

@@ -13,9 +13,10 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::fact::{Fact, Value, Writer};
 use super::snapshot::{Seen, Snapshot};
 use crate::error::{During, Result};
-use crate::format::sync_key::{Key, Mark};
+use crate::format::sync_key::{Day, Key, Mark};
 use crate::format::uid::Uid;
 use crate::format::version;
+use crate::host::Host;
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
 
@@ -75,7 +76,13 @@ pub(super) struct Ledger {
     pub indexes: Vec<Mark>,
     /// The files of facts that were merged from each other writer.
     pub read: BTreeMap<Writer, BTreeSet<Mark>>,
+    /// The writers whose subfolders had a text when it was taken back here, and have not changed since. With that time.
+    pub owed: BTreeMap<Writer, i64>,
     acts: BTreeSet<u64>,
+    /// The files of each page at the last look.
+    pub pages: BTreeMap<Option<Day>, BTreeSet<Uid>>,
+    /// That of the record of what was forgotten, at the last look.
+    pub revision: u64,
     /// Notes have arrived, and have yet to be compared with those that have the same words.
     pub is_unsettled: bool,
     pub entries: BTreeMap<Key, Entry>,
@@ -132,15 +139,15 @@ impl Ledger {
     }
 
     /// Makes a fact of each change since the last look. Those know nothing of `news`, which is merged afterwards.
-    pub(super) fn observe(&mut self, snapshot: &Snapshot, news: &News, now: i64) {
-        let writer = self.writer;
+    pub(super) fn observe(&mut self, snapshot: &Snapshot, news: &News, host: &Host) {
+        let (writer, now) = (self.writer, host.now().as_millisecond());
         let act_on = |key: Key, value: Value| {
             let act = snapshot.acts.get(&key).filter(|act| !self.acts.contains(&act.id));
             act.filter(|act| act.is_on == (value == Value::Yes)).map(|act| act.at)
         };
         for (&key, entry) in &mut self.entries {
-            let (value, detail) = match snapshot.seen(key) {
-                Seen::Is(local) => (local.value, local.detail.as_deref()),
+            let (value, local) = match snapshot.seen(key) {
+                Seen::Is(local) => (local.value, Some(local)),
                 Seen::Absent => (Value::No, None),
                 Seen::Missing => {
                     entry.here = Value::No;
@@ -160,9 +167,14 @@ impl Ledger {
             // To say that a deleted line is withheld would tell that someone has written it again.
             let is_unspoken = wanted == Some(Value::Erased) || (wanted, value) == (Some(Value::No), Value::Withheld);
             if (act.is_some() || !has_arrived) && !is_overruled && !is_unspoken {
+                if value.rank(key) > 0 && !matches!(key, Key::Line(None, _)) {
+                    for fact in entry.facts.iter().filter(|fact| fact.holder != writer && fact.file(key).is_some()) {
+                        self.owed.entry(fact.holder).or_insert(now);
+                    }
+                }
                 // A restore by Bookie 0.1.0 has no time, and so loses to any forget that it did not know of.
                 let untimed = if matches!(key, Key::Forgotten(_)) && value == Value::No { 0 } else { now };
-                entry.say(value, detail.map(Box::from), writer, act.unwrap_or(untimed));
+                entry.say(value, local.and_then(|local| local.detail(host)), writer, act.unwrap_or(untimed));
             }
         }
 
@@ -178,20 +190,31 @@ impl Ledger {
             let untimed = if others.is_some() && !matches!(key, Key::Forgotten(_)) { 0 } else { now };
             let act = act_on(key, local.value);
             if act.is_some() || others.is_none_or(|others| others.iter().any(|&other| other != local.value)) {
-                entry.say(local.value, local.detail.clone(), writer, act.unwrap_or(untimed));
+                entry.say(local.value, local.detail(host), writer, act.unwrap_or(untimed));
             }
             let is_shared = local.may_start || others.is_some();
             self.entries.extend(is_shared.then_some((key, entry)));
         }
+        self.pages.extend(snapshot.page_files.clone());
+        self.revision = snapshot.revision;
         self.acts = snapshot.acts.values().map(|act| act.id).collect();
     }
 
     /// Returns the keys whose value has changed to one that the vault lacks.
-    pub(super) fn merge(&mut self, news: News, now: i64) -> Vec<Key> {
+    pub(super) fn merge(&mut self, news: News, present: &HashSet<Writer>, now: i64) -> Vec<Key> {
         let mut before = BTreeMap::new();
         for (key, fact) in news {
             let entry = self.entries.entry(key).or_default();
-            if !entry.facts.iter().any(|known| known.outdates(&fact)) {
+            // Of those who hold one fact, all but its writer, or else the lowest, let go of it.
+            let order =
+                |it: &Fact| (it.holder != self.writer && !present.contains(&it.holder), it.holder != it.by, it.holder);
+            if let Some(same) =
+                entry.facts.iter_mut().find(|known| (known.by, known.at, known.value) == (fact.by, fact.at, fact.value))
+            {
+                if order(&fact) < order(same) {
+                    *same = fact;
+                }
+            } else if !entry.facts.iter().any(|known| known.outdates(&fact)) {
                 before.entry(key).or_insert_with(|| Fact::winner(key, &entry.facts).map(|winner| winner.value));
                 entry.facts.retain(|known| !fact.outdates(known));
                 entry.facts.push(fact);
@@ -214,32 +237,40 @@ impl Ledger {
         changed
     }
 
-    /// Leaves each text with one writer: takes back its own that have lost, and takes over those whose subfolder has gone.
-    pub(super) fn share_out(&mut self, snapshot: &Snapshot, present: &HashSet<Writer>) {
+    /// Leaves each text with one writer: takes back its own that have lost, and passes on the facts whose subfolder has gone.
+    pub(super) fn share_out(&mut self, snapshot: &Snapshot, present: &HashSet<Writer>, host: &Host) {
         let writer = self.writer;
         self.read.retain(|other, _| present.contains(other));
+        self.owed.retain(|other, _| present.contains(other));
         for (&key, entry) in &mut self.entries {
-            let Some(winner) = Fact::winner(key, &entry.facts).filter(|winner| winner.by != writer) else { continue };
-            if !present.contains(&winner.by) {
-                let detail = snapshot.values.get(&key).and_then(|local| local.detail.clone());
-                if winner.detail.is_none() || entry.here == winner.value {
-                    entry.say(winner.value, winner.detail.as_ref().and(detail), writer, 0);
-                }
-            } else if entry.facts.len() > 1 && entry.is_met_by(key, entry.here) {
-                for own in entry.facts.iter_mut().filter(|fact| fact.by == writer && fact.detail.is_some()) {
-                    *own = Fact::following(std::slice::from_ref(own), Value::Yielded, None, writer, 0);
+            if entry.facts.len() == 1 && (entry.facts[0].holder == writer || present.contains(&entry.facts[0].holder)) {
+                continue;
+            }
+            let winner = Fact::winner(key, &entry.facts).map(|winner| winner.by);
+            let is_met = entry.is_met_by(key, entry.here);
+            for fact in &mut entry.facts {
+                let has_lost_text = fact.detail.is_some() && Some(fact.by) != winner;
+                if fact.holder == writer && has_lost_text && is_met {
+                    match fact.by == writer {
+                        true => *fact = Fact::following(std::slice::from_ref(fact), Value::Yielded, None, writer, 0),
+                        false => fact.holder = fact.by,
+                    }
+                } else if fact.holder != writer && !present.contains(&fact.holder) && !has_lost_text {
+                    let own = snapshot.values.get(&key).filter(|local| local.value == fact.value);
+                    let detail = fact.detail.as_ref().and(own.and_then(|local| local.detail(host)));
+                    if detail.is_some() == fact.detail.is_some() {
+                        (fact.holder, fact.detail) = (writer, detail);
+                    }
                 }
             }
         }
     }
 
-    /// After a change of writer: makes its own what the former one said and never sent.
+    /// After a change of writer: passes on what the former one held and never sent.
     pub(super) fn inherit(&mut self, former: Writer, sent: &HashSet<(Key, i64)>) {
         for (&key, entry) in &mut self.entries {
-            let has_own = entry.facts.iter().any(|fact| fact.by == self.writer);
-            let unsent = |fact: &&mut Fact| !has_own && fact.by == former && !sent.contains(&(key, fact.at));
-            for fact in entry.facts.iter_mut().filter(unsent) {
-                *fact = Fact::following(std::slice::from_ref(fact), fact.value, fact.detail.clone(), self.writer, 0);
+            for fact in entry.facts.iter_mut().filter(|fact| fact.holder == former && !sent.contains(&(key, fact.at))) {
+                fact.holder = self.writer;
             }
         }
     }

@@ -12,6 +12,7 @@ use crate::store::{publish, state_file};
 use crate::vault::acts::SYNC_FOLDER;
 
 const FILE: &str = "/machine.json";
+const CLONE: &str = "clone-";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Machine {
@@ -23,6 +24,25 @@ pub(super) struct Machine {
 /// The home's own folder for syncing.
 pub(super) fn folder_in(host: &Host) -> PathBuf {
     host.home.join(SYNC_FOLDER)
+}
+
+pub(super) fn clone_name(remote: &str) -> String {
+    format!("{CLONE}{}", Mark::of(remote))
+}
+
+/// A clone has the history, and with it what was erased since.
+pub(super) fn remove_clones_but(remotes: &[String], host: &Host) {
+    let kept = Vec::from_iter(remotes.iter().map(|remote| clone_name(remote)));
+    for entry in folder_in(host).read_dir().into_iter().flatten().flatten() {
+        if entry
+            .file_name()
+            .to_str()
+            .is_some_and(|name| name.starts_with(CLONE) && !kept.iter().any(|kept| kept == name))
+        {
+            // The next enrolment tries again.
+            let _ = std::fs::remove_dir_all(entry.path());
+        }
+    }
 }
 
 impl Machine {

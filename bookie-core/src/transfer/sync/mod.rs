@@ -30,7 +30,6 @@ use self::machine::Machine;
 use self::report::{SyncChanges, Synced, SyncedMemory};
 use crate::cancel::CancelToken;
 use crate::error::{During, Error, ErrorCode, Result};
-use crate::format::sync_key::Mark;
 use crate::memory::Memory;
 use crate::memory::enrolment::{SyncPlace, SyncStatus};
 use crate::store::lock::{self, Turnstile};
@@ -128,7 +127,7 @@ impl SyncRun {
     pub fn folder_of(&self, place: &SyncPlace) -> PathBuf {
         match place {
             SyncPlace::Folder(folder) => folder.clone(),
-            SyncPlace::Remote(address) => self.clones.join(format!("clone-{}", Mark::of(address))),
+            SyncPlace::Remote(address) => self.clones.join(machine::clone_name(address)),
         }
     }
 
@@ -136,6 +135,14 @@ impl SyncRun {
     pub fn exchange(&mut self, place: &SyncPlace, cancel: &CancelToken) -> Result<BTreeSet<String>> {
         let (folder, mut changed) = (self.folder_of(place), BTreeSet::new());
         let shared = match Root::open(&folder, true) {
+            // An enrolment makes this machine's subfolder, so this is a disk that is not mounted.
+            Ok(shared)
+                if matches!(place, SyncPlace::Folder(_))
+                    && shared.children(|name| !name.starts_with('.')).is_ok_and(|all| all.is_empty()) =>
+            {
+                self.fail(place, &format!("{} is empty; mount it, or enrol again to fill it", folder.display()));
+                return Ok(changed);
+            }
             Ok(shared) => shared,
             Err(cause) => {
                 self.fail(place, &format!("cannot open {}: {cause}", folder.display()));
@@ -181,7 +188,11 @@ impl SyncRun {
     pub fn finish(self) -> Result<Synced> {
         for Member { memory, report, .. } in &self.members {
             let skipped = report.skipped.first().map(|first| format!("{}: {}", first.file, first.reason));
-            memory.note_sync(report.failure.is_none(), report.failure.clone().or(skipped).as_deref())?;
+            memory.note_sync(
+                &Machine::this(memory.host())?.name,
+                report.failure.is_none(),
+                report.failure.clone().or(skipped).as_deref(),
+            )?;
         }
         Ok(Synced { memories: self.members.into_iter().map(|member| member.report).collect() })
     }

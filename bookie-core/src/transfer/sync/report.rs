@@ -23,7 +23,9 @@ pub struct SyncChanges {
     pub restored: usize,
     /// Notes that were erased.
     pub erased: usize,
-    /// Journal entries that came or went.
+    /// Notes that became `local` or `private` or got such a correction, and lines that were withheld or left the journal.
+    pub withdrawn: usize,
+    /// New journal entries.
     pub journal_entries: usize,
     /// Lines of `MEMORY.md` that came or went.
     pub memory_lines: usize,
@@ -37,9 +39,13 @@ impl SyncChanges {
         facts.sort_by_key(|(key, _)| *key);
         for (key, value) in facts {
             *match (key, value) {
-                (_, Value::Yielded) | (Key::Line(..) | Key::Note(_), Value::Withheld) => continue,
+                (_, Value::Yielded) => continue,
+                (Key::Note(uid), Value::Narrowed(_)) if notes.insert(uid) => &mut changes.withdrawn,
+                (Key::Replaced(uid), _) if ledger.value(Key::Note(uid)) == Value::Withheld => &mut changes.withdrawn,
+                (Key::Line(..), Value::Withheld) | (Key::Line(Some(_), _), Value::No) => &mut changes.withdrawn,
+                (Key::Layout, _) if changes.memory_lines + changes.withdrawn == 0 => &mut changes.memory_lines,
                 (Key::Note(_), Value::Erased) => &mut changes.erased,
-                (Key::Note(uid), Value::Text(_) | Value::Narrowed(_)) if notes.insert(uid) => &mut changes.notes,
+                (Key::Note(uid), Value::Text(_)) if notes.insert(uid) => &mut changes.notes,
                 (Key::Tag(uid, _) | Key::Pin(uid), _) if !notes.contains(&uid) && !is_erased(uid) => {
                     &mut changes.labels
                 }
@@ -59,6 +65,7 @@ impl SyncChanges {
         self.forgotten += other.forgotten;
         self.restored += other.restored;
         self.erased += other.erased;
+        self.withdrawn += other.withdrawn;
         self.journal_entries += other.journal_entries;
         self.memory_lines += other.memory_lines;
     }

@@ -8,7 +8,8 @@ use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::exchange::Exchange;
-use super::fact::{Fact, Row};
+use super::fact::{Fact, Row, Value, Writer};
+use super::ledger::Ledger;
 use super::report::SyncChanges;
 use super::shared_note;
 use super::snapshot::{Snapshot, line_key};
@@ -30,8 +31,10 @@ use crate::vault::view::confirmed_source;
 const FACTS_IN_A_FILE: usize = 256;
 const KEPT_INDEXES: usize = 32;
 
-/// Notes, each with its file in the subfolder.
-type NoteNames = Vec<(Uid, String)>;
+/// Notes, each with its file in the subfolder and the time of its fact.
+type NoteNames = Vec<(Uid, String, i64)>;
+/// The facts whose text cannot be had.
+type Lacking = HashSet<(Key, Writer)>;
 
 /// The subfolder while it is written.
 struct Draft<'a> {
@@ -50,18 +53,19 @@ impl Draft<'_> {
     }
 }
 
-fn sent_mark(stat: Stat, fact: &Fact) -> Mark {
-    Mark(xxh3_64_with_seed(&fact.at.to_le_bytes(), stat.stamp))
+fn sent_mark(stat: Stat, at: i64) -> Mark {
+    Mark(xxh3_64_with_seed(&at.to_le_bytes(), stat.stamp))
 }
 
 impl Exchange<'_> {
     /// Returns what the subfolder did not have, and whether any of its files has changed.
     pub(super) fn send(&mut self, snapshot: &Snapshot) -> Result<(SyncChanges, bool)> {
         let own = self.own_subfolder();
-        let is_own = |fact: &&Fact| fact.by == own.writer;
+        let is_own = |fact: &&Fact| fact.holder == own.writer;
         let entries = self.ledger.entries.iter();
-        let mut facts =
-            Vec::from_iter(entries.filter_map(|(&key, entry)| Some((key, entry.facts.iter().find(is_own)?))));
+        let mut facts = Vec::from_iter(
+            entries.flat_map(|(&key, entry)| entry.facts.iter().filter(is_own).map(move |fact| (key, fact))),
+        );
         let root = self.shared.folder(&own.path).and_then(|_| Root::open(&own.absolute(""), true));
         if facts.is_empty() && root.is_err() {
             return self.ledger.write(&self.memory.sync_folder()).map(|()| Default::default());
@@ -72,8 +76,8 @@ impl Exchange<'_> {
             new: Vec::new(),
         };
         let (mut lacking, stamped) = self.put_notes(&mut draft, &facts, snapshot)?;
-        lacking.extend(put_pages(&mut draft, &facts, snapshot));
-        facts.retain(|(key, _)| !lacking.contains(key));
+        lacking.extend(put_pages(&mut draft, &facts, snapshot, &self.ledger));
+        facts.retain(|(key, fact)| !lacking.contains(&(*key, fact.by)));
 
         let (old_mark, old_files) = own.index().unwrap_or_default();
         let (mut files, mut unsent) = (BTreeSet::new(), Vec::new());
@@ -97,10 +101,9 @@ impl Exchange<'_> {
         draft.put(INDEX_FILE, format!("{:#}\n", serde_json::json!(index)));
 
         self.write_files(&own, &texts)?;
-        for (uid, file) in stamped {
+        for (uid, file, at) in stamped {
             let stat = self.shared.stat(&format!("{}{file}", own.path)).during("look at", own.absolute(&file))?;
-            let mark = self.ledger.entries[&Key::Note(uid)].facts.iter().find(is_own).map(|fact| sent_mark(stat, fact));
-            self.ledger.notes.entry(uid).or_default().sent = mark.unwrap_or_default();
+            self.ledger.notes.entry(uid).or_default().sent = sent_mark(stat, at);
         }
         // Before the index, so that this writer always knows its own.
         let indexes = &mut self.ledger.indexes;
@@ -137,18 +140,18 @@ impl Exchange<'_> {
         batch.publish().map(drop)
     }
 
-    /// Returns the keys whose text cannot be had, and the notes whose files were looked into.
+    /// Also returns the notes whose files were looked into.
     fn put_notes(
         &self,
         draft: &mut Draft,
         facts: &[(Key, &Fact)],
         snapshot: &Snapshot,
-    ) -> Result<(HashSet<Key>, NoteNames)> {
+    ) -> Result<(Lacking, NoteNames)> {
         let mut doubtful = Vec::new();
         for &(key, fact) in facts {
             let (Key::Note(uid), Some(file)) = (key, fact.file(key)) else { continue };
             let sent = self.ledger.notes.get(&uid).map(|files| files.sent);
-            match draft.unwanted.get(file).is_some_and(|&stat| Some(sent_mark(stat, fact)) == sent) {
+            match draft.unwanted.get(file).is_some_and(|&stat| Some(sent_mark(stat, fact.at)) == sent) {
                 true => drop(draft.unwanted.remove(file)),
                 false => doubtful.push((file, uid, fact)),
             }
@@ -169,23 +172,23 @@ impl Exchange<'_> {
                     Concept::parse(confirmed_source(&mut reader, doc)?.into_bytes(), "", Rules::LENIENT).ok()?;
                 shared_note::text_to_send(&concept, catalog)
             };
-            let is_taken = stamped.last().is_some_and(|(_, last)| last == file);
+            let is_taken = stamped.last().is_some_and(|(_, last, _)| last == file);
             if !is_taken && draft.unwanted.contains_key(file) && draft.own.note(key, fact).is_ok() {
                 draft.unwanted.remove(file);
             } else if let Some(text) = from_vault().filter(|_| !is_taken) {
                 draft.put(file, text);
             } else {
-                lacking.insert(key);
+                lacking.insert((key, fact.by));
                 continue;
             }
-            stamped.push((uid, file.to_owned()));
+            stamped.push((uid, file.to_owned(), fact.at));
         }
         Ok((lacking, stamped))
     }
 }
 
-/// A day's file has this writer's own entries, and `MEMORY.md` is whole. Returns the keys whose text cannot be had.
-fn put_pages(draft: &mut Draft, facts: &[(Key, &Fact)], snapshot: &Snapshot) -> Vec<Key> {
+/// A day's file has this writer's own entries, and `MEMORY.md` is whole.
+fn put_pages(draft: &mut Draft, facts: &[(Key, &Fact)], snapshot: &Snapshot, ledger: &Ledger) -> Lacking {
     let mut pages = BTreeMap::<(&str, Option<Day>), BTreeMap<Key, &Fact>>::new();
     for &(key, fact) in facts {
         let (day, file) = match (key, fact.file(key)) {
@@ -195,14 +198,23 @@ fn put_pages(draft: &mut Draft, facts: &[(Key, &Fact)], snapshot: &Snapshot) -> 
         };
         pages.entry((file, day)).or_default().insert(key, fact);
     }
-    let mut lacking = Vec::new();
+    let mut lacking = Lacking::default();
     for ((file, day), facts) in pages {
         // While the page here is missing or broken, what was sent stays.
         let mut lines =
             snapshot.pages.get(&day).cloned().or_else(|| Some(draft.own.page(file).ok()?.lines)).unwrap_or_default();
-        lines.retain(|line| day.is_none() || facts.contains_key(&line_key(day, line)));
+        lines.retain(|line| {
+            let key = line_key(day, line);
+            if day.is_some() {
+                facts.contains_key(&key)
+            } else {
+                snapshot.pages.contains_key(&day) || ledger.value(key) == Value::Yes
+            }
+        });
         let page = SharedPage::of(lines);
-        lacking.extend(facts.into_iter().filter(|(key, fact)| !page.has(*key, fact.value)).map(|(key, _)| key));
+        lacking.extend(
+            facts.into_iter().filter(|(key, fact)| !page.has(*key, fact.value)).map(|(key, fact)| (key, fact.by)),
+        );
         draft.put(file, day.map(|day| format!("# {day}\n\n")).unwrap_or_default() + &text_of(&page.lines));
     }
     lacking

@@ -42,11 +42,17 @@ pub(super) fn value_of(concept: &Concept) -> Value {
     }
 }
 
-/// Its name in the vault is not used, since that may have words which the note no longer has.
-pub(super) fn file_of(doc: &Doc, host: &Host) -> Box<str> {
-    let at = jiff::Timestamp::from_millisecond(doc.entry.at).unwrap_or_default();
-    let in_vault = note_path(&doc.entry.title, doc.entry.uid, host.local(at).date());
-    in_vault[path::split(PROJECT_PATH).0.len()..].into()
+/// Where a note that arrives goes in the vault.
+pub(super) fn path_for(title: &str, uid: Uid, at: i64, host: &Host) -> String {
+    note_path(title, uid, host.local(jiff::Timestamp::from_millisecond(at).unwrap_or_default()).date())
+}
+
+/// Its name in the vault is not used, since that may have words which the note no longer has. A month is split by the
+/// UID's last character, because Git sends and checks all of a folder's list when one name in it changes.
+pub(super) fn file_of(Doc { entry, .. }: &Doc, host: &Host) -> Box<str> {
+    let in_vault = path_for(&entry.title, entry.uid, entry.at, host);
+    let (month, name) = path::split(&in_vault[path::split(PROJECT_PATH).0.len()..]);
+    format!("{month}/{}/{name}", name.trim_end_matches(".md").chars().next_back().unwrap_or('0')).into()
 }
 
 /// The note's file with each relation by UID alone: a path has words of its target's title, and that may be `local`.

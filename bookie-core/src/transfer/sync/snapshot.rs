@@ -1,6 +1,7 @@
 //! A memory as it is now, as the value of each key.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -15,6 +16,7 @@ use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::sync_key::{Day, Key, Mark};
 use crate::format::uid::Uid;
+use crate::host::Host;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, RecordRole};
 use crate::memory::Memory;
@@ -25,7 +27,7 @@ use crate::memory::pages::Page;
 use crate::recall::quotes::Quotes;
 use crate::store::parallel;
 use crate::transfer::page_lines::{Line, lines_in, text_of};
-use crate::vault::acts::Act;
+use crate::vault::acts::{self, Act};
 use crate::vault::view::{View, confirmed_source};
 
 pub(super) const MEMORY_FILE: &str = "/MEMORY.md";
@@ -34,9 +36,31 @@ pub(super) const OFFSET_SIGN: &str = ".utc";
 
 pub(super) struct Local {
     pub value: Value,
-    pub detail: Option<Box<str>>,
+    detail: Detail,
     /// False for what stays on the machine. It then gets a fact only if it has travelled before.
     pub may_start: bool,
+}
+
+enum Detail {
+    None,
+    Text(Box<str>),
+    /// Few of these are ever asked for.
+    FileOf(Doc),
+}
+
+impl Local {
+    fn plain(value: Value, may_start: bool) -> Self {
+        Self { value, detail: Detail::None, may_start }
+    }
+
+    /// As a [`Fact`](super::fact::Fact) has it.
+    pub(super) fn detail(&self, host: &Host) -> Option<Box<str>> {
+        match &self.detail {
+            Detail::None => None,
+            Detail::Text(text) => Some(text.clone()),
+            Detail::FileOf(doc) => Some(shared_note::file_of(doc, host)),
+        }
+    }
 }
 
 pub(super) enum Seen<'a> {
@@ -55,6 +79,14 @@ pub(super) struct Snapshot {
     pub acts: BTreeMap<Key, Act>,
     /// The lines that may travel, for each day that has a page and for `MEMORY.md`.
     pub pages: HashMap<Option<Day>, Vec<Line>>,
+    pub page_files: BTreeMap<Option<Day>, BTreeSet<Uid>>,
+    pub revision: u64,
+    /// Notes and pages that stay here until they are mended.
+    pub held_back: Vec<Arc<str>>,
+    /// The pages that have all the files that they had at the last look. Only from those can a line have been deleted.
+    whole_pages: HashSet<Option<Day>>,
+    /// Otherwise an older record of what was forgotten has been put back, and what that lacks was not restored.
+    has_newer_controls: bool,
     unknown_notes: HashSet<Uid>,
     unknown_pages: HashSet<Option<Day>>,
 }
@@ -68,8 +100,9 @@ impl Snapshot {
         // Before the pages, which a dream writes first: no line may count as dreamed while its memory is not sent.
         let progress = memory.dream_state()?.consolidated;
         let vault = memory.vault_or_create()?;
+        // Likewise before the view, which then has what each act did.
+        let mut snapshot = Self { acts: acts::in_folder(&memory.sync_folder())?, ..Self::default() };
         let mut view = vault.view()?;
-        let mut snapshot = Self { acts: view.acts()?, ..Self::default() };
         for (file, stray) in &view.index.strays {
             snapshot.unknown_notes.extend(stray.uid);
             snapshot.unknown_pages.extend(page_at(file));
@@ -77,6 +110,12 @@ impl Snapshot {
         snapshot.add_notes(&view, ledger, &progress)?;
         let [withheld, _] = memory.withheld_by_class(Some(&mut view))?;
         snapshot.add_pages(&mut view, &withheld, &progress)?;
+        let is_whole = |(day, files): &(&Option<Day>, &BTreeSet<Uid>)| {
+            ledger.pages.get(day).is_none_or(|had| had.is_subset(files))
+        };
+        snapshot.whole_pages = snapshot.page_files.iter().filter(is_whole).map(|(day, _)| *day).collect();
+        snapshot.revision = view.controls()?.state.sequence;
+        snapshot.has_newer_controls = snapshot.revision > ledger.revision;
         Ok(snapshot)
     }
 
@@ -84,10 +123,12 @@ impl Snapshot {
         let (is_unknown, is_here) = match (key, self.values.get(&key)) {
             (Key::Line(day, _), _) if self.unknown_pages.contains(&day) => (true, false),
             (_, Some(local)) => return Seen::Is(local),
-            (Key::Line(day, _), None) => (false, self.pages.contains_key(&day)),
+            (Key::Line(day, _), None) => (false, self.whole_pages.contains(&day)),
             (Key::Layout, None) => (self.unknown_pages.contains(&None), false),
             (Key::Dreamed(day, _), None) => (self.unknown_pages.contains(&Some(day)), false),
-            (Key::Forgotten(_), None) => (false, true),
+            (Key::Forgotten(_), None) => {
+                (false, self.has_newer_controls || self.acts.get(&key).is_some_and(|act| !act.is_on))
+            }
             (Key::Tag(uid, _) | Key::Pin(uid), None) => {
                 (self.unknown_notes.contains(&uid), self.values.contains_key(&Key::Note(uid)))
             }
@@ -110,7 +151,7 @@ impl Snapshot {
     }
 
     fn set(&mut self, key: Key, value: Value, detail: Option<Box<str>>) {
-        self.values.insert(key, Local { value, detail, may_start: true });
+        self.values.insert(key, Local { value, detail: detail.map_or(Detail::None, Detail::Text), may_start: true });
     }
 
     fn add_notes(&mut self, view: &View, ledger: &mut Ledger, progress: &Progress) -> Result<()> {
@@ -128,13 +169,12 @@ impl Snapshot {
                 value => value.unwrap_or_default(),
             };
             if value == Value::No {
+                self.held_back.extend((doc.facets.has_secret || doc.facets.has_conflict).then(|| doc.path.clone()));
                 self.unknown_notes.insert(uid);
                 continue;
             }
             let may_start = is_internal && value != Value::Withheld;
-            let sent =
-                ledger.winner(Key::Note(uid)).filter(|fact| fact.value == value).and_then(|it| it.detail.clone());
-            let detail = may_start.then(|| sent.unwrap_or_else(|| shared_note::file_of(doc, view.host)));
+            let detail = if may_start { Detail::FileOf(doc.clone()) } else { Detail::None };
             self.values.insert(Key::Note(uid), Local { value, detail, may_start });
             let corrected = || catalog.corrections_of(doc).map(|newer| newer.entry.uid).min();
             let successor =
@@ -153,7 +193,7 @@ impl Snapshot {
                     .map(|entry| entry.here)
                     .filter(|&it| it != Value::No)
                     .unwrap_or(value);
-                self.values.insert(Key::Replaced(uid), Local { value, detail: None, may_start });
+                self.values.insert(Key::Replaced(uid), Local::plain(value, may_start));
             }
             if matches!(value, Value::Text(_)) {
                 doc.entry.tags.iter().for_each(|tag| self.set(Key::tag(uid, tag), Value::Yes, Some(tag.clone())));
@@ -165,7 +205,7 @@ impl Snapshot {
         for &uid in controls.controlled_uids.keys().filter(|&&uid| controls.forgets(uid)) {
             let is_shared = self.values.get(&Key::Note(uid)).is_some_and(|note| note.may_start);
             let may_start = is_shared || ledger.entries.contains_key(&Key::Note(uid));
-            self.values.insert(Key::Forgotten(uid), Local { value: Value::Yes, detail: None, may_start });
+            self.values.insert(Key::Forgotten(uid), Local::plain(Value::Yes, may_start));
         }
         // While arrivals are unsettled, a twin may be one that this machine's owner has never seen.
         let is_chosen = |uid| !ledger.is_unsettled || !ledger.entries.contains_key(&Key::Note(uid));
@@ -196,6 +236,7 @@ impl Snapshot {
             };
             let is_sound = !page.facets.has_secret && !page.facets.has_conflict;
             let Some(whole) = view.page_text(&page, &Quotes::default())?.filter(|_| is_sound || !is_shown) else {
+                self.held_back.extend((!is_sound).then(|| page.path.clone()));
                 self.unknown_pages.insert(day);
                 continue;
             };
@@ -214,20 +255,22 @@ impl Snapshot {
                 if let Some(day) = day.filter(|_| is_shown) {
                     let is_dreamed = lines_of(&line.text).all(|part| progress.waiting_from(&page, part).is_none());
                     let value = if is_dreamed { Value::Yes } else { Value::No };
-                    let dreamed = Local { value, detail: None, may_start: may_start && is_dreamed };
+                    let dreamed = Local::plain(value, may_start && is_dreamed);
                     self.values.insert(Key::Dreamed(day, Mark::of(line.bare())), dreamed);
                 }
                 if may_start {
                     self.set(key, Value::Yes, Some(file.clone()));
                     shown.push(line);
                 } else {
-                    self.values.entry(key).or_insert(Local { value: Value::Withheld, detail: None, may_start });
+                    self.values.entry(key).or_insert(Local::plain(Value::Withheld, may_start));
                 }
             }
             self.pages.entry(day).or_default().extend(shown);
+            self.page_files.entry(day).or_default().insert(page.entry.uid);
         }
         for day in &self.unknown_pages {
             self.pages.remove(day);
+            self.page_files.remove(day);
         }
         let is_known = |key: &Key| match key {
             Key::Line(day, _) => !self.unknown_pages.contains(day),
@@ -240,7 +283,7 @@ impl Snapshot {
         if let Some(lines) = self.pages.get(&None) {
             let layout = Local {
                 value: Value::Text(Mark::of(text_of(lines))),
-                detail: Some(MEMORY_FILE.into()),
+                detail: Detail::Text(MEMORY_FILE.into()),
                 may_start: !lines.is_empty(),
             };
             self.values.insert(Key::Layout, layout);

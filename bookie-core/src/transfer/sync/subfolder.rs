@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::fact::{Fact, Row, Value, Writer};
@@ -79,6 +79,9 @@ impl<'a> Subfolder<'a> {
                 ));
             }
         }
+        // A sync tool's copy of a machine's folder has something added to its name.
+        all.sort_by_key(|subfolder| (subfolder.writer, subfolder.path.len()));
+        all.dedup_by_key(|subfolder| subfolder.writer);
         Ok(all)
     }
 
@@ -135,17 +138,15 @@ impl<'a> Subfolder<'a> {
     /// Fails unless each fact that the ledger lacks has its text.
     pub(super) fn check_texts(&self, news: &News, ledger: &Ledger, cancel: &CancelToken) -> Result<(), Fault> {
         let new = news.iter().filter(|(key, fact)| fact.file(*key).is_some() && !ledger.knows(*key, fact));
-        let (notes, lines): (Vec<_>, Vec<_>) = new.partition(|(key, _)| matches!(key, Key::Note(_)));
+        let (notes, mut lines): (Vec<_>, Vec<_>) = new.partition(|(key, _)| matches!(key, Key::Note(_)));
         if notes.len() > MAX_RECORDS {
             return Err(Fault::new(format!("it has over {MAX_RECORDS} new notes")));
         }
-        let mut pages = HashMap::<&str, SharedPage>::default();
-        for (key, fact) in lines {
-            let file = fact.file(*key).unwrap_or_default();
-            if !pages.contains_key(file) {
-                pages.insert(file, self.page(file)?);
-            }
-            pages[file].has(*key, fact.value).then_some(()).ok_or_else(|| damaged(file))?;
+        lines.sort_by_key(|(_, fact)| &fact.detail);
+        for same in lines.chunk_by(|a, b| a.1.detail == b.1.detail) {
+            let file = same[0].1.detail.as_deref().unwrap_or_default();
+            let page = self.page(file)?;
+            same.iter().all(|(key, fact)| page.has(*key, fact.value)).then_some(()).ok_or_else(|| damaged(file))?;
         }
         cancel.start_stage(notes.len());
         let check = |notes: &[&(Key, Fact)]| {

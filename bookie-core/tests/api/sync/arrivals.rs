@@ -127,7 +127,7 @@ fn a_note_in_which_someone_typed_a_secret_does_not_leave() {
     for file in [a.save("The kiln cools overnight"), day] {
         rewrite(&file, |text| format!("{text}Use {}\n", token()));
     }
-    a.sync();
+    assert_eq!(a.try_sync().skipped.iter().filter(|it| it.reason.contains("holds a credential")).count(), 2);
     assert!(!holds(shared.path(), &token()));
 }
 
@@ -146,7 +146,7 @@ fn what_is_malformed_too_large_newer_or_outside_is_refused() {
         (from("/../../../outside.md"), "is damaged"),
         (from("/link.md"), "is a link"),
         (from("/large.md"), "over the limit"),
-        (json!({ "about": format!("forgotten {uid}"), "is": "yes", "at": i64::MAX }), "is damaged"),
+        (json!({ "about": format!("forgotten {uid}"), "is": "yes", "at": -1 }), "is damaged"),
         (json!({ "about": format!("pin {uid}"), "is": "erased", "at": 5 }), "is damaged"),
         (json!([1]), "is damaged"),
     ];

@@ -242,3 +242,77 @@ fn a_synced_memory_is_not_linked_away_unasked() {
     a.memory.unenrol(SyncRequest::default()).unwrap();
     assert_eq!(a.memory.link(LinkRequest::new(&other)).unwrap().added, 1);
 }
+
+#[test]
+fn what_is_done_to_a_twin_that_was_joined_elsewhere_is_done_to_the_one_that_stayed() {
+    // Which of two twins stays depends on their UIDs.
+    for round in 0..12 {
+        let shared = Shared::new();
+        let [a, b] = shared.machines();
+        let uid = a.note(KILN);
+        b.note(KILN);
+        a.sync();
+        b.sync();
+        match round % 3 {
+            0 => drop(a.note(RememberRequest::new("The kiln cools in a day").replaces(uid))),
+            erases => drop(a.memory.forget(ForgetRequest::new(uid).erase(erases == 1)).unwrap()),
+        }
+        agree(&shared, &[&a, &b]);
+        let expected = Vec::from_iter((round % 3 == 0).then_some("The kiln cools in a day"));
+        assert_eq!([a.notes(), b.notes()], [expected.clone(), expected]);
+        assert_eq!([a.home(), b.home(), shared.path().into()].map(|it| holds(&it, "overnight")), [round % 3 != 1; 3]);
+    }
+}
+
+#[test]
+fn a_third_answer_to_a_choice_that_was_answered_twice_keeps_its_question() {
+    let shared = Shared::new();
+    let [a, b] = shared.machines();
+    let uid = a.note(RememberRequest::new("Two glazes were tested").open_choice("Which glaze?"));
+    agree(&shared, &[&a, &b]);
+    a.memory.answer(AnswerRequest::new(&uid, "Celadon")).unwrap();
+    b.memory.answer(AnswerRequest::new(&uid, "Tenmoku")).unwrap();
+    agree(&shared, &[&a, &b]);
+    let choice = a.memory.choices().unwrap().choices.pop().unwrap();
+    assert_eq!(choice.options, ["1: Which glaze? Celadon", "2: Which glaze? Tenmoku"]);
+    a.memory.answer(AnswerRequest::new(choice.id, "Shino")).unwrap();
+    agree(&shared, &[&a, &b]);
+    assert!(matches!(&b.notes()[..], [only] if only.ends_with("Question: Which glaze?\nAnswer: Shino")));
+}
+
+#[test]
+fn an_older_record_of_what_was_forgotten_restores_nothing() {
+    let shared = Shared::new();
+    let [a, b] = shared.machines();
+    let uid = a.note(KILN);
+    let backup = std::fs::read(a.file("/bookie-recall.json")).unwrap();
+    a.memory.forget(uid).unwrap();
+    agree(&shared, &[&a, &b]);
+    std::fs::write(a.file("/bookie-recall.json"), backup).unwrap();
+    agree(&shared, &[&a, &b]);
+    assert_eq!([a.notes().len(), b.notes().len()], [0, 0]);
+}
+
+#[test]
+fn what_is_taken_back_just_after_it_came_stays_so_although_that_sync_was_never_recorded() {
+    let shared = Shared::new();
+    let [a, b] = shared.machines();
+    let uid = a.note(KILN);
+    let class = |machine: &Machine, class| machine.memory.edit(EditRequest::new(&uid).sensitivity(class)).unwrap();
+    agree(&shared, &[&a, &b]);
+    class(&a, Sensitivity::Local);
+    agree(&shared, &[&a, &b]);
+    class(&a, Sensitivity::Internal);
+    a.memory.journal(JournalRequest::new("Quillfeather pays late")).unwrap();
+    a.sync();
+    let ledger = b.memory.vault_path().unwrap().with_file_name("sync/ledger");
+    let before = std::fs::read(&ledger).unwrap();
+    b.sync();
+    std::fs::write(ledger, before).unwrap();
+
+    class(&b, Sensitivity::Local);
+    b.memory.forget(ForgetRequest::new(&b.memory.lines().unwrap().passages[0].id).erase(true)).unwrap();
+    assert_eq!(b.sync().sent.withdrawn, 2);
+    agree(&shared, &[&b, &a]);
+    assert!(!holds(shared.path(), "kiln") && !standing(&a.memory).contains("Quillfeather"));
+}

@@ -142,3 +142,34 @@ fn global_notes_and_the_root_memory_travel_and_nothing_else_of_the_home_does() {
         assert!(holds(&a.home(), word) && !holds(shared.path(), word), "{word}");
     }
 }
+
+#[test]
+fn a_page_that_is_deleted_and_begun_again_takes_no_line_from_anyone() {
+    let shared = Shared::new();
+    let [a, b] = shared.machines();
+    let day = log(&a.memory, "Swept the floor").path;
+    a.memory.rewrite("- Ink is black").unwrap();
+    agree(&shared, &[&a, &b]);
+    for page in [&day, MEMORY_FILE] {
+        std::fs::remove_file(a.file(page)).unwrap();
+    }
+    log(&a.memory, "Oiled the wheel");
+    a.memory.rewrite("- Nibs are steel").unwrap();
+    agree(&shared, &[&a, &b]);
+    for machine in [&a, &b] {
+        assert!(["Swept", "Oiled", "Ink", "Nibs"].iter().all(|word| standing(&machine.memory).contains(word)));
+    }
+}
+
+#[test]
+fn a_line_under_two_new_headings_and_a_fence_that_is_never_closed_are_merged_once() {
+    let shared = Shared::new();
+    let [a, b] = shared.machines();
+    a.memory.rewrite("- Base").unwrap();
+    agree(&shared, &[&a, &b]);
+    a.memory.rewrite("- Base\n\n## Build\n```make test``` runs it\n- Owner: none").unwrap();
+    b.memory.rewrite("- Base\n\n## Deploy\n- Owner: none\n```sh").unwrap();
+    agree(&shared, &[&a, &b]);
+    let merged = "- Base\n\n## Deploy\n- Owner: none\n```sh\n\n## Build\n```make test``` runs it\n- Owner: none\n";
+    assert_eq!([a.memory_text(), b.memory_text()], [merged; 2]);
+}

@@ -106,7 +106,7 @@ fn when_a_retired_machines_subfolder_is_deleted_the_others_take_over_what_it_had
     agree(&shared, &[&b, &c, &late]);
     assert_eq!([standing(&late.memory), standing(&c.memory)], [0; 2].map(|_| standing(&retired.memory)));
     assert!(
-        !holds(&shared.path().join(b.name()), "kiln") || !shared.path().join(c.name()).exists(),
+        holds(&shared.path().join(b.name()), "kiln") != holds(&shared.path().join(c.name()), "kiln"),
         "one copy is enough"
     );
 }
@@ -122,4 +122,51 @@ fn a_folder_that_is_not_there_is_a_failure_and_not_an_empty_one() {
     let status = a.memory.status().unwrap().sync.unwrap();
     assert_eq!((status.last_sync_at, status.last_failure.map(|it| it.message)), (None, Some(failure.unwrap())));
     assert!(!gone.exists());
+
+    fs::create_dir(&gone).unwrap();
+    assert!(a.memory.sync(SyncRequest::default()).unwrap().memories[1].failure.as_ref().unwrap().contains("is empty"));
+    fs::remove_dir(gone).unwrap();
+}
+
+#[test]
+fn what_is_passed_on_for_a_missing_subfolder_does_not_outdate_its_writers_later_change() {
+    let shared = Shared::new();
+    let [a, b] = shared.machines();
+    for text in ["- Ink is black\n- Nibs are steel", "- Ink is black"] {
+        a.memory.rewrite(text).unwrap();
+        agree(&shared, &[&a, &b]);
+    }
+    a.memory.rewrite("- Ink is black\n- Nibs are steel").unwrap();
+    a.sync();
+    let (subfolder, away) = (shared.path().join(a.name()), a.scratch.path().join("away"));
+    fs::rename(&subfolder, &away).unwrap();
+    b.sync();
+    fs::rename(away, subfolder).unwrap();
+    agree(&shared, &[&a, &b]);
+    assert!([&a, &b].iter().all(|machine| machine.memory_text().contains("Nibs")));
+}
+
+#[test]
+fn a_subfolder_that_keeps_an_erased_text_for_days_is_named() {
+    let shared = Shared::new();
+    let [away, b] = shared.machines();
+    let uid = away.note("The customer is called Quillfeather");
+    agree(&shared, &[&away, &b]);
+    b.memory.forget(ForgetRequest::new(uid).erase(true)).unwrap();
+    b.sync();
+    let later = || b.at("2190-01-01T00:00:00Z").sync(SyncRequest::default()).unwrap().memories.pop().unwrap().skipped;
+    assert!(later()[0].file.contains(&away.name()) && later()[0].reason.contains("still has a text"));
+    away.sync();
+    assert_eq!(later(), []);
+}
+
+#[test]
+fn global_notes_move_only_with_the_last_memory_of_their_place() {
+    let (first, second) = (Shared::new(), Shared::new());
+    let [a] = first.machines();
+    fs::create_dir(a.scratch.path().join("work")).unwrap();
+    let work = Memory::open(MemoryOptions::folder(a.scratch.path().join("work")).home(a.home())).unwrap();
+    work.enrol(EnrolRequest::default()).unwrap();
+    let moved = |memory: &Memory| memory.enrol(EnrolRequest::default().folder(second.path())).unwrap().memories.len();
+    assert_eq!([moved(&work), moved(&a.memory)], [1, 2]);
 }
