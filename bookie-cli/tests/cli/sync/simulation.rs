@@ -192,8 +192,9 @@ impl World {
                     .iter_mut()
                     .filter(|(uid, _)| choice.question.contains(*uid))
                     .for_each(|(_, fate)| fate.has_moved_on = true);
-                // The `local` version, once chosen, stays `local`.
-                (!option.contains(SECRET)).then(|| self.saved(saved, &option[3..]));
+                // A `local` version, once chosen, stays `local`.
+                let class = memory.read(&saved.uid).unwrap().info.sensitivity.value;
+                (class.as_deref() == Some("internal")).then(|| self.saved(saved, &option[3..]));
                 return Some(format!("answer {option}"));
             }
             16 | 17 => {
@@ -471,11 +472,9 @@ impl Recall {
         let options = SessionOptions::new(&model()).host(HostAbilities::default().max_text_bytes(60_000usize));
         let brief = memory.session(options).unwrap().brief("", &model()).unwrap();
         let waiting = brief.standing().split("Entry ").skip(1).map(|rest| rest.split(' ').next().unwrap().to_owned());
-        let asked = memory.choices().unwrap().choices.into_iter().map(|choice| choice.question);
-        let is_shared = |question: &String| {
-            question.split([' ', '.']).filter(|it| it.starts_with("ACT-")).all(|uid| notes.contains_key(uid))
-        };
-        let mut choices = Vec::from_iter(asked.filter(is_shared));
+        // The owner's own list has their `local` versions too.
+        let asked = brief.standing().split("different ways, as ").skip(1);
+        let mut choices = Vec::from_iter(asked.map(|rest| rest.split('.').next().unwrap().to_owned()));
         choices.sort();
         let vault = Vault::open(VaultOptions::new(memory.vault_path().unwrap()).home(home_of(memory))).unwrap();
         let verdict = vault.validate(ValidateRequest::default()).unwrap();
