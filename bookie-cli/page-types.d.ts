@@ -8,6 +8,7 @@ export interface Entry {
   kind: "folder" | "key" | "vault" | "orphan";
   name: string;
   place: string;
+  summary: core.MemorySummary | null;
 }
 
 export type MarkdownNode =
@@ -18,6 +19,7 @@ export type MarkdownNode =
       href?: string;
       title?: string;
       start?: number;
+      record?: string;
       children: MarkdownNode[];
     };
 
@@ -25,7 +27,10 @@ export type RecordInfo = Pick<core.WholeRecord, keyof core.WholeRecord & keyof c
 
 export interface NoteView {
   record: core.WholeRecord;
-  request: core.RememberRequest;
+  text: string;
+  ownTitle: string;
+  question: string | null;
+  relations: { kind: string; id: string; title: string; state: string | null }[];
   file: string;
   isErased: boolean;
   body: MarkdownNode[];
@@ -37,7 +42,40 @@ export interface FileDiff {
   hunks: { change: "same" | "added" | "removed"; text: string }[][];
 }
 
+export interface DreamView {
+  status: core.DreamStatus;
+  files: FileDiff[];
+  configProblems: string[];
+  obstacle: { kind: string; message?: string } | null;
+}
+
+export type ChoiceView = core.Choice & { canReopen: boolean };
+
+export interface HostState {
+  name: string;
+  host: string;
+  installed: boolean;
+  setUp: boolean;
+  lastHook: { at: string; failure: string | null } | null;
+  problem: string | null;
+  warning: string | null;
+}
+
+export interface Overview {
+  teams: core.Teams;
+  hosts: HostState[];
+  meaning: core.MeaningStatus;
+  sync: core.SyncStatus | null;
+}
+
+export interface ScopedSettings {
+  home: core.Settings;
+  own: core.Settings;
+  overridden: string[];
+}
+
 export interface Preview {
+  isOff: boolean;
   consent: core.ConsentAnswer;
   brief: core.Brief;
   search: core.ToolOutput | null;
@@ -49,6 +87,7 @@ export interface ProviderForm {
   baseUrl?: string;
   apiKey?: string;
   apiKeyEnv?: string;
+  keySource?: string;
 }
 
 type None = Record<string, never>;
@@ -56,22 +95,35 @@ type None = Record<string, never>;
 /** Each operation's request and reply. */
 export interface Operations {
   memories: [None, Entry[]];
-  search: [core.SearchRequest, core.SearchResult];
+  search: [{ search: core.SearchRequest; scope?: string; everywhere?: boolean }, core.SearchResult];
+  review: [None, core.SearchResult];
+  privateNotes: [None, core.Passages];
+  lines: [None, core.Passages];
+  about: [core.AboutRequest, core.Passages];
+  read: [core.RecordId, core.WholeRecord];
+  question: [{ text: string }, string | null];
+  edit: [core.EditRequest, core.Saved];
+  confirm: [core.ConfirmRequest, core.Saved];
+  share: [core.ShareRequest, core.SharedNote];
+  erasure: [core.RecordId, core.Erasure];
+  teams: [None, core.Teams];
+  activity: [core.ActivityRequest, core.Activity];
+  overview: [None, Overview];
   note: [core.RecordId, NoteView];
   forget: [core.ForgetRequest, core.Controlled];
   restore: [core.RecordId, core.Controlled];
   handoffs: [None, (core.Handoff & { taskTitle: string | null; mapTitle: string | null })[]];
   remember: [core.RememberRequest, core.Saved];
   sessions: [None, core.Sessions];
-  choices: [None, core.Choices];
+  choices: [None, ChoiceView[]];
   answer: [core.AnswerRequest, core.Saved];
-  dream: [
-    None,
-    { status: core.DreamStatus; files: FileDiff[]; configProblems: string[]; noDreamReason: string | null },
-  ];
+  dream: [None, DreamView];
+  dreamNow: [None, { status: string; reason: string | null }];
   undoDream: [None, core.Undone];
   preview: [{ destination: core.Destination; prompt: string }, Preview];
-  status: [None, core.MemoryStatus];
+  settings: [None, ScopedSettings];
+  editSettings: [core.EditConfigRequest, ScopedSettings];
+  setConfigAside: [None, string];
   config: [None, core.Config];
   editConfig: [core.EditConfigRequest, core.Config];
   consent: [core.ConsentRequest, core.ConsentAnswer];

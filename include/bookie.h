@@ -201,7 +201,7 @@ BookieStatus bookie_memory_remember(const BookieMemory *memory,
                                     const BookieCancelToken *cancel,
                                     char **out);
 
-// Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`.
+// Changes a note's text, title, question, pin, tags or class, or the text of a `MEMORY.md` or of one line.
 // `EditRequest` in, `Saved` out.
 BookieStatus bookie_memory_edit(const BookieMemory *memory,
                                 const char *request,
@@ -247,6 +247,13 @@ BookieStatus bookie_memory_forget(const BookieMemory *memory,
                                   const BookieCancelToken *cancel,
                                   char **out);
 
+// Which notes an erase of this one would take, and which would keep their text.
+// `RecordId` in, `Erasure` out.
+BookieStatus bookie_memory_erasure(const BookieMemory *memory,
+                                   const char *request,
+                                   const BookieCancelToken *cancel,
+                                   char **out);
+
 // Brings a forgotten note or line back.
 // `RecordId` in, `Controlled` out.
 BookieStatus bookie_memory_restore(const BookieMemory *memory,
@@ -264,6 +271,10 @@ BookieStatus bookie_memory_about(const BookieMemory *memory,
                                  const char *request,
                                  const BookieCancelToken *cancel,
                                  char **out);
+
+// The current `private` notes, which no search finds. Never for a model.
+// `Passages` out.
+BookieStatus bookie_memory_private_notes(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
 
 // The questions that wait for the owner.
 // `Choices` out.
@@ -312,6 +323,13 @@ BookieStatus bookie_memory_rename_session(const BookieMemory *memory,
 // The sessions that have a title or another event.
 // `Sessions` out.
 BookieStatus bookie_memory_sessions(const BookieMemory *memory, const BookieCancelToken *cancel, char **out);
+
+// Which host was shown which notes and why, and what it saved. Never for a model.
+// `ActivityRequest` in, `Activity` out.
+BookieStatus bookie_memory_activity(const BookieMemory *memory,
+                                    const char *request,
+                                    const BookieCancelToken *cancel,
+                                    char **out);
 
 // Reads the configuration.
 // `Config` out.

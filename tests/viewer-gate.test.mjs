@@ -20,7 +20,8 @@ async function started(t) {
     );
     return { status: response.statusCode, headers: response.headers, body: await text(response) };
   };
-  const search = (memory = join(place.scratch, "harbour")) => JSON.stringify({ memory, request: { query: "ferry" } });
+  const search = (memory = join(place.scratch, "harbour")) =>
+    JSON.stringify({ memory, request: { search: { query: "ferry" } } });
   return { ...place, origin, port, pid, send, search, token: searchParams.get("token") };
 }
 

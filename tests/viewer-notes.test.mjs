@@ -7,6 +7,7 @@ import { snapshot } from "./support/files.mjs";
 import { newVault, token } from "./support/vault.mjs";
 import {
   addHandoff,
+  agree,
   button,
   dream,
   eventually,
@@ -40,7 +41,7 @@ test("a new note is stored only when it is saved", async (t) => {
 
   await page.getByLabel("Tags").fill("boats, times");
   await page.getByLabel("Who may see it").selectOption("local");
-  await page.getByLabel("Pin").check();
+  await page.getByLabel("Pin", { exact: true }).check();
   await button(page, "Save").click();
   await page.getByRole("heading", { name: FERRY }).waitFor();
   const [{ tags, pinned, sensitivity, source }] = (await memory.search({ query: "ferry" })).results;
@@ -132,7 +133,7 @@ test("a note is corrected, forgotten, restored and erased", async (t) => {
 
   await button(page, "Forget").waitFor();
   await button(page, "Erase").click();
-  await button(page, "Cancel").click();
+  await agree(page, "Cancel");
   assert.equal((await current()).length, 1);
   await button(page, "Erase").click();
   await button(page.getByRole("dialog"), "Erase").click();
@@ -217,7 +218,7 @@ test("a choice is picked, answered in words, or left for later", async (t) => {
   await button(card("Which paint?"), "Later").click();
   await button(card("Which paint?"), "Answer now").waitFor();
   await page.getByRole("button", { name: "Linen Recommended It is the most durable" }).click();
-  await card("Which sail cloth?").waitFor({ state: "detached" });
+  await sees(card("Which sail cloth?"), "You answered: Linen");
   await card("What is it called?").getByRole("textbox").fill("Marigold");
   await page.keyboard.press("Enter");
   await link(page, "Choices 1").waitFor();
@@ -240,6 +241,7 @@ test("the last dream shows as a diff, and can be undone", async (t) => {
   assert.equal(await page.locator(".diff del").textContent(), "- Boats moor north");
   assert.equal(await page.locator(".diff ins").textContent(), "- Boats moor south");
   await button(page, "Undo this dream").click();
+  await agree(page, "Undo");
   await sees(page, "1 journal entry waits");
   assert.match(readFileSync(file, "utf8"), /moor north\n$/);
 });

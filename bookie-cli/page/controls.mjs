@@ -75,10 +75,11 @@ export function notice(tone, ...content) {
 /**
  * @param {string} heading
  * @param {string} text
+ * @param {"h1" | "h2"} [level]
  * @returns {HTMLElement}
  */
-export function empty(heading, text) {
-  return h("div", { class: "empty" }, h("h2", {}, heading), h("p", {}, text));
+export function empty(heading, text, level = "h2") {
+  return h("div", { class: "empty" }, h(level, {}, heading), h("p", {}, text));
 }
 
 /**
@@ -136,7 +137,7 @@ export function form(attributes, send, ...content) {
   const keydown = (/** @type {KeyboardEvent} */ event) => {
     if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) element.requestSubmit();
   };
-  const element = h("form", { ...attributes, submit, keydown }, ...content, problem);
+  const element = h("form", { ...attributes, submit, keydown, input: () => fill(problem) }, ...content, problem);
   return element;
 }
 
@@ -148,7 +149,12 @@ export function form(attributes, send, ...content) {
  * @returns {HTMLDialogElement}
  */
 export function modal(title, attributes, ...content) {
-  const close = iconButton("close", t.close, () => dialog.close());
+  /** @type {HTMLElement} Like Escape, so that a dialog can ask first. */
+  const close = iconButton(
+    "close",
+    t.close,
+    () => dialog.dispatchEvent(new Event("cancel", { cancelable: true })) && dialog.close(),
+  );
   const dialog = h(
     "dialog",
     { "aria-label": title, ...attributes },
@@ -164,14 +170,15 @@ export function modal(title, attributes, ...content) {
 /**
  * Asks before something that cannot be undone. The safe answer has the focus.
  * @param {string} title
- * @param {string} text
+ * @param {string | HTMLElement} text
  * @param {string} action
  * @returns {Promise<boolean>}
  */
 export function confirm(title, text, action) {
   const cancel = button(t.cancel, () => dialog.close(), { autofocus: true });
   const agree = button(action, () => dialog.close("yes"), { class: "danger solid" });
-  const dialog = modal(title, { class: "small" }, h("p", {}, text), h("div", { class: "actions end" }, cancel, agree));
+  const body = typeof text === "string" ? h("p", {}, text) : text;
+  const dialog = modal(title, { class: "small" }, body, h("div", { class: "actions end" }, cancel, agree));
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }
 

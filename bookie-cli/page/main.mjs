@@ -1,62 +1,72 @@
 // Puts the page together, and shows the screen that the address names.
 /** @import { Entry } from "../page-types.d.ts" */
 /** @import { Route, Screen } from "./route.mjs" */
-import { ask } from "./api.mjs";
-import { attempt, button } from "./controls.mjs";
+import { outcome } from "./actions.mjs";
+import { button, empty } from "./controls.mjs";
 import { fill, h } from "./dom.mjs";
 import { language, t } from "./labels/index.mjs";
 import { current } from "./route.mjs";
+import { activity } from "./screens/activity.mjs";
 import { choices } from "./screens/choices.mjs";
 import { compose } from "./screens/compose.mjs";
 import { dream } from "./screens/dream.mjs";
 import { handoffs } from "./screens/handoffs.mjs";
 import { note } from "./screens/note.mjs";
+import { overview } from "./screens/overview.mjs";
+import { journal, memory } from "./screens/pages.mjs";
 import { preview } from "./screens/preview.mjs";
+import { review } from "./screens/review.mjs";
+import { subject } from "./screens/subject.mjs";
 import { timeline } from "./screens/timeline.mjs";
 import { openSettings } from "./settings/index.mjs";
+import { entries, listEntries } from "./shelf.mjs";
 import { Sidebar } from "./sidebar.mjs";
+import { connection, follow, main, show } from "./stage.mjs";
 import { TopBar } from "./top-bar.mjs";
 
-/** @type {Record<Screen, (route: Route, entry: Entry) => Promise<HTMLElement>>} */
-const SCREENS = { timeline, note, compose, choices, dream, handoffs, preview };
+/** @type {Record<Screen, (route: Route, entry: Entry, visit: any) => Promise<HTMLElement>>} `visit` is for a screen to keep things in until it is left. */
+const SCREENS = {
+  timeline,
+  note,
+  compose,
+  subject,
+  choices,
+  review,
+  memory,
+  journal,
+  activity,
+  dream,
+  handoffs,
+  preview,
+  overview,
+};
 
-/** @type {Entry[]} */
-let entries = [];
-let latest = 0;
-
-/** @returns {Entry} */
+/** @returns {Entry | undefined} */
 function shown() {
-  return entries.find((entry) => entry.id === current().memory) ?? entries[0];
+  const { memory } = current();
+  return memory ? entries.find((entry) => entry.id === memory) : entries[0];
 }
 
-const settings = () => openSettings(shown());
+const settings = () => openSettings(shown() ?? entries[0]);
 const sidebar = new Sidebar(settings);
 const topBar = new TopBar(sidebar.expander);
-const main = h("main", { tabindex: -1 });
 
 /** @returns {Promise<void>} */
-async function show() {
-  const turn = ++latest;
-  const [content, problem] = [h("div", { class: "screen" }), h("div")];
-  main.setAttribute("aria-busy", "true");
-  await attempt(problem, async () => {
-    if (!entries.some((entry) => entry.id === current().memory)) entries = await ask("", "memories", {});
-    if (turn !== latest) return;
+function navigate() {
+  const [visit, address] = [{}, location.hash];
+  let isFirst = true;
+  return show(async () => {
+    if (!isFirst || !shown()) await listEntries();
+    if (address !== location.hash) return h("div");
     const entry = shown();
-    const route = { ...current(), memory: entry.id };
-    document.title = `${entry.name} · Bookie`;
+    const route = { memory: entry?.id ?? "", ...current() };
+    document.title = entry ? `${entry.name} · Bookie` : "Bookie";
     sidebar.show(entries, route);
-    topBar.show(entry, route);
-    content.append(await (SCREENS[route.screen ?? "timeline"] ?? timeline)(route, entry));
+    topBar.show(entry, route, isFirst);
+    isFirst = false;
+    if (!entry) return empty(t.memoryGone, t.memoryGoneHint(route.memory), "h1");
+    return (SCREENS[route.screen ?? "timeline"] ?? timeline)(route, entry, visit);
   });
-  // A slow answer must not cover a later one.
-  if (turn !== latest) return;
-  content.append(problem);
-  fill(main, content);
-  main.removeAttribute("aria-busy");
-  main.scrollTop = 0;
-  const wanted = /** @type {HTMLElement | null} */ (content.querySelector("[data-focus]"));
-  if (wanted || (document.activeElement === document.body && turn > 1)) (wanted ?? main).focus();
 }
 
 /**
@@ -79,7 +89,13 @@ function shortcut(event) {
 
 document.documentElement.lang = language;
 const skip = button(t.skip, () => main.focus(), { class: "skip" });
-fill(document.body, skip, ...sidebar.elements, h("div", { class: "pane" }, topBar.element, main));
-addEventListener("hashchange", show);
+fill(
+  document.body,
+  skip,
+  ...sidebar.elements,
+  h("div", { class: "pane" }, topBar.element, main, h("footer", {}, connection, outcome)),
+);
+addEventListener("hashchange", navigate);
 addEventListener("keydown", shortcut);
-await show();
+await navigate();
+follow();

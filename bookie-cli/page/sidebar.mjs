@@ -2,28 +2,21 @@
 /** @import { Entry } from "../page-types.d.ts" */
 /** @import { Route } from "./route.mjs" */
 import { ask } from "./api.mjs";
-import { attempt, button, iconButton } from "./controls.mjs";
+import { button, iconButton } from "./controls.mjs";
 import { fill, h, icon } from "./dom.mjs";
 import { t } from "./labels/index.mjs";
 import { resizer } from "./resizer.mjs";
 import { go, href } from "./route.mjs";
+import { isMemory } from "./shelf.mjs";
 
 /** At this width the sidebar lies over the page. */
 const NARROW = matchMedia("(max-width: 760px)");
 const SESSIONS_AT_ONCE = 12;
 
-/**
- * @param {Entry} entry
- * @returns {boolean} Whether it is a memory, and so has more than records.
- */
-export function isMemory({ kind }) {
-  return kind === "folder" || kind === "key";
-}
-
 export class Sidebar {
   #list = h("ul");
-  /** @type {Map<string, () => void>} Opens a folder's list of sessions. */
-  #openers = new Map();
+  /** @type {Map<string, { element: HTMLElement, update: (opens: boolean) => unknown }>} By all that a folder's line shows. */
+  #folders = new Map();
   /** @type {Route} */
   #route = { memory: "" };
   #newNote = button([icon("plus"), t.newNote], () =>
@@ -44,7 +37,8 @@ export class Sidebar {
       h("nav", { "aria-label": t.folders }, h("h2", {}, t.folders), this.#list),
       button([icon("settings"), t.settings, shortcut], () => this.#leave(openSettings), { class: "quiet" }),
     );
-    this.elements = [aside, resizer(aside), h("div", { class: "scrim", click: () => this.#collapse(true, false) })];
+    aside.append(resizer(aside));
+    this.elements = [aside, h("div", { class: "scrim", click: () => this.#collapse(true, false) })];
     this.#collapse(NARROW.matches, false);
     NARROW.addEventListener("change", () => this.#collapse(NARROW.matches, false));
   }
@@ -57,9 +51,19 @@ export class Sidebar {
   show(entries, route) {
     const hasMoved = route.memory !== this.#route.memory;
     this.#route = route;
-    for (const entry of entries) if (!this.#openers.has(entry.id)) this.#list.append(this.#folder(entry));
-    if (hasMoved) this.#openers.get(route.memory)?.();
-    this.#newNote.disabled = !entries.some((entry) => entry.id === route.memory && isMemory(entry));
+    const folders = new Map();
+    for (const entry of entries) {
+      const key = JSON.stringify([entry.id, entry.kind, entry.name]);
+      folders.set(key, this.#folders.get(key) ?? this.#folder(entry));
+      folders.get(key).update(hasMoved && entry.id === route.memory);
+    }
+    for (const [key, { element }] of this.#folders) if (!folders.has(key)) element.remove();
+    this.#folders = folders;
+    // The others are not moved, which would take the focus from them.
+    for (const [at, { element }] of [...folders.values()].entries())
+      if (this.#list.children[at] !== element) this.#list.insertBefore(element, this.#list.children[at] ?? null);
+    const takesNotes = (/** @type {Entry} */ { id, kind }) => id === route.memory && ["folder", "key"].includes(kind);
+    this.#newNote.disabled = !entries.some(takesNotes);
     this.#markCurrent();
   }
 
@@ -72,43 +76,41 @@ export class Sidebar {
 
   /**
    * @param {Entry} entry
-   * @returns {HTMLElement}
+   * @returns {{ element: HTMLElement, update: (opens: boolean) => unknown }}
    */
   #folder(entry) {
-    const sessions = h("ul", { class: "sessions", hidden: true });
-    const open = (/** @type {boolean} */ isOpen) => {
-      sessions.hidden = !isOpen;
-      disclosure.ariaExpanded = String(isOpen);
-      const problem = h("li");
-      if (isOpen)
-        attempt(problem, () => this.#listSessions(entry.id, sessions)).then((ok) => ok || fill(sessions, problem));
+    const list = h("ul", { class: "sessions", hidden: true });
+    let [listed, most] = ["", SESSIONS_AT_ONCE];
+    const showAll = async () => {
+      most = Infinity;
+      await listSessions();
+      list.querySelectorAll("a")[SESSIONS_AT_ONCE]?.focus();
     };
-    const disclosure = iconButton("chevron", t.sessionsOf(entry.name), () => open(Boolean(sessions.hidden)));
-    disclosure.ariaExpanded = "false";
-    this.#openers.set(entry.id, () => isMemory(entry) && open(true));
+    const listSessions = async () => {
+      // The screen says what went wrong, if something did.
+      const { sessions } = await ask(entry.id, "sessions", {}).catch(() => ({ sessions: undefined }));
+      if (!sessions || listed === JSON.stringify([sessions, most])) return;
+      listed = JSON.stringify([sessions, most]);
+      const items = sessions
+        .slice(0, most)
+        .map(({ sessionId, title }) => h("li", {}, this.#link({ memory: entry.id, session: sessionId }, title, title)));
+      const more = sessions.length > most && h("li", {}, button(t.showMore, showAll, { class: "quiet" }));
+      fill(list, items, more, items.length === 0 && h("li", { class: "none" }, t.noSessions));
+      this.#markCurrent();
+    };
+    const open = (/** @type {boolean} */ isOpen) => {
+      list.hidden = !isOpen;
+      disclosure.ariaExpanded = String(isOpen);
+      if (isOpen) listSessions();
+    };
+    const disclosure = iconButton("chevron", t.sessionsOf(entry.name), () => open(Boolean(list.hidden)));
     const tooltip = entry.kind === "orphan" ? t.folderGone(entry.place) : entry.place;
     const link = this.#link({ memory: entry.id }, entry.name, tooltip);
     link.prepend(icon(entry.kind));
-    return h("li", {}, h("div", { class: "folder" }, link, isMemory(entry) && disclosure), sessions);
-  }
-
-  /**
-   * @param {string} memory
-   * @param {HTMLElement} list
-   * @returns {Promise<void>}
-   */
-  async #listSessions(memory, list) {
-    const { sessions } = await ask(memory, "sessions", {});
-    const items = sessions.map(({ sessionId, title }) =>
-      h("li", {}, this.#link({ memory, session: sessionId }, title, title)),
-    );
-    const showAll = () => {
-      fill(list, items);
-      items[SESSIONS_AT_ONCE].querySelector("a")?.focus();
+    return {
+      element: h("li", {}, h("div", { class: "folder" }, link, isMemory(entry) && disclosure), list),
+      update: (opens) => open(isMemory(entry) && (opens || !list.hidden)),
     };
-    const more = items.length > SESSIONS_AT_ONCE && h("li", {}, button(t.showMore, showAll, { class: "quiet" }));
-    fill(list, items.slice(0, SESSIONS_AT_ONCE), more, items.length === 0 && h("li", { class: "none" }, t.noSessions));
-    this.#markCurrent();
   }
 
   /**

@@ -6,11 +6,22 @@ import { badge } from "./controls.mjs";
 import { fill, h, icon } from "./dom.mjs";
 import { t } from "./labels/index.mjs";
 import { go, href } from "./route.mjs";
-import { isMemory } from "./sidebar.mjs";
+import { isMemory } from "./shelf.mjs";
 
 const TYPING_PAUSE_MS = 80;
 /** @type {Screen[]} */
-const TABS = ["timeline", "choices", "dream", "handoffs", "preview"];
+const TABS = [
+  "timeline",
+  "choices",
+  "review",
+  "memory",
+  "journal",
+  "activity",
+  "dream",
+  "handoffs",
+  "preview",
+  "overview",
+];
 
 export class TopBar {
   #name = h("div", { class: "name" });
@@ -35,26 +46,26 @@ export class TopBar {
   }
 
   /**
-   * @param {Entry} entry
+   * @param {Entry | undefined} entry
    * @param {Route} route
+   * @param {boolean} hasMoved
    * @returns {void}
    */
-  show(entry, route) {
+  show(entry, route, hasMoved) {
     this.#route = route;
-    fill(
-      this.#name,
-      h("strong", { class: "line" }, entry.name),
-      h("span", { class: "line", title: entry.place }, entry.place),
-    );
+    if (entry && isMemory(entry) && !(hasMoved && route.query)) this.#countChoices(entry.id);
+    if (!hasMoved && entry && this.#name.firstChild?.textContent === entry.name) return;
+    const place = h("span", { class: "line", title: entry?.place }, entry?.place);
+    fill(this.#name, h("strong", { class: "line" }, entry?.name), place);
+    this.search.disabled = !entry;
     if (!this.#timer) this.search.value = route.query ?? "";
     const active = TABS.find((screen) => screen === route.screen) ?? "timeline";
     for (const [index, screen] of TABS.entries()) {
       const tab = this.#tabs[index];
-      tab.href = href({ memory: entry.id, screen });
+      tab.href = href({ memory: route.memory, screen });
       tab.ariaCurrent = screen === active ? "page" : null;
-      tab.hidden = !isMemory(entry) && screen !== "timeline" && screen !== "handoffs";
+      tab.hidden = !entry || (!isMemory(entry) && screen !== "timeline" && screen !== "handoffs");
     }
-    if (isMemory(entry) && !route.query) this.#countChoices(entry.id);
   }
 
   /**
@@ -63,8 +74,9 @@ export class TopBar {
    */
   async #countChoices(memory) {
     // The screen says what went wrong, if something did.
-    const { choices } = await ask(memory, "choices", {}).catch(() => ({ choices: [] }));
-    if (memory === this.#route.memory) fill(this.#count, choices.length > 0 && badge(String(choices.length), "accent"));
+    const count = String((await ask(memory, "choices", {}).catch(() => [])).length || "");
+    if (memory === this.#route.memory && count !== this.#count.textContent)
+      fill(this.#count, count && badge(count, "accent"));
   }
 
   /** @returns {void} */
@@ -72,8 +84,11 @@ export class TopBar {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       this.#timer = 0;
-      const { memory, session, standing, query } = this.#route;
-      go({ memory, session, standing, query: this.search.value }, query ? "replace" : "push");
+      const { memory, screen, session, standing, scope, query } = this.#route;
+      go(
+        { memory, session, standing, scope, query: this.search.value },
+        query && screen !== "subject" ? "replace" : "push",
+      );
     }, TYPING_PAUSE_MS);
   }
 }

@@ -12,6 +12,8 @@ use crate::failure::{Failure, Outcome};
 use crate::output::Output;
 use crate::terminal::one_line;
 
+const MANIFEST: &str = "bookie.yaml";
+
 #[derive(Args)]
 #[command(next_help_heading = "Global options")]
 pub(crate) struct Target {
@@ -91,6 +93,16 @@ impl Target {
         Ok(Opened::Vault(vault))
     }
 
+    /// As `vault_first`, from any folder inside the vault too.
+    pub(crate) fn vault_around(&self, output: &Output) -> Outcome<Opened> {
+        let folder = self.folder().canonicalize().ok().filter(|_| self.vault.is_none());
+        let root = folder.iter().flat_map(|folder| folder.ancestors()).find(|above| above.join(MANIFEST).is_file());
+        match root {
+            Some(root) => Self { folder: Some(root.to_owned()), vault: None }.vault_first(output),
+            None => self.open(),
+        }
+    }
+
     /// Falls back on the vault of the folder's memory, and says which it took.
     pub(crate) fn vault_or_memory(&self, output: &Output) -> Outcome<Vault> {
         let memory = match self.vault_first(output)? {
@@ -119,7 +131,7 @@ impl Target {
             return Ok(Some(vault));
         }
         // A manifest that is a broken link still marks a vault, and validation will name it.
-        let has_manifest = self.folder().join("bookie.yaml").symlink_metadata().is_ok();
+        let has_manifest = self.folder().join(MANIFEST).symlink_metadata().is_ok();
         Ok(has_manifest.then(|| Vault::open(VaultOptions::new(self.folder()))).transpose()?)
     }
 

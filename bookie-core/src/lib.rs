@@ -56,7 +56,7 @@ pub use code::state::{AnchoredFile, FileState};
 pub use config::consent::{AllowRequest, Consent, ConsentAnswer, ConsentRequest, ConsentStatus};
 pub use config::destination::Destination;
 pub use config::models::{
-    Api, AvailableModel, CredentialSource, CredentialStatus, Provider, ProviderKind, ProviderModel,
+    Api, AvailableModel, CredentialSource, CredentialStatus, KeyFrom, Provider, ProviderKind, ProviderModel,
     ResolveModelRequest, ResolvedModel, Role,
 };
 pub use config::{Config, EditConfigRequest, MemoryScope, Settings};
@@ -73,11 +73,13 @@ pub use guard::audience::ProducerAuthority;
 pub use guard::output::{Pending, PendingRead, PendingWrite, ToolOutput};
 pub use guard::prose::{Brief, BriefPart, Briefing, Cut, ModelRequest, TextsToEmbed};
 pub use index::catalog::Standing;
+pub use memory::activity::{Activity, ActivityEvent, ActivityKind, ActivityRequest, ConversationActivity};
 pub use memory::choices::{AnswerRequest, Choice, Choices};
 pub use memory::dream::apply::{DreamChange, LastDream, Undone};
 pub use memory::dream::status::{DreamFailure, DreamPhase, DreamStatus, MemoryStatus};
 pub use memory::edit::EditRequest;
 pub use memory::enrolment::{SyncFailure, SyncStatus};
+pub use memory::erase::Erasure;
 pub use memory::journal::{JournalRequest, Journaled};
 pub use memory::list::{ListRequest, Memories, MemorySummary};
 pub use memory::meaning::{EmbedRequest, MeaningRequest, MeaningState, MeaningStatus};

@@ -18,7 +18,7 @@ pub unsafe extern "C" fn bookie_memory_remember(
     unsafe { operate(memory, "remember", Some(request), None, cancel, out) }
 }
 
-/// Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`.
+/// Changes a note's text, title, question, pin, tags or class, or the text of a `MEMORY.md` or of one line.
 /// `EditRequest` in, `Saved` out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn bookie_memory_edit(
@@ -108,6 +108,19 @@ pub unsafe extern "C" fn bookie_memory_forget(
     unsafe { operate(memory, "forget", Some(request), None, cancel, out) }
 }
 
+/// Which notes an erase of this one would take, and which would keep their text.
+/// `RecordId` in, `Erasure` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_erasure(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "erasure", Some(request), None, cancel, out) }
+}
+
 /// Brings a forgotten note or line back.
 /// `RecordId` in, `Controlled` out.
 #[unsafe(no_mangle)]
@@ -144,6 +157,18 @@ pub unsafe extern "C" fn bookie_memory_about(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { operate(memory, "about", Some(request), None, cancel, out) }
+}
+
+/// The current `private` notes, which no search finds. Never for a model.
+/// `Passages` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_private_notes(
+    memory: *const BookieMemory,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "privateNotes", None, None, cancel, out) }
 }
 
 /// The questions that wait for the owner.
@@ -256,6 +281,19 @@ pub unsafe extern "C" fn bookie_memory_sessions(
 ) -> BookieStatus {
     // SAFETY: the header's contract.
     unsafe { operate(memory, "sessions", None, None, cancel, out) }
+}
+
+/// Which host was shown which notes and why, and what it saved. Never for a model.
+/// `ActivityRequest` in, `Activity` out.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn bookie_memory_activity(
+    memory: *const BookieMemory,
+    request: *const c_char,
+    cancel: *const BookieCancelToken,
+    out: *mut *mut c_char,
+) -> BookieStatus {
+    // SAFETY: the header's contract.
+    unsafe { operate(memory, "activity", Some(request), None, cancel, out) }
 }
 
 /// Reads the configuration.

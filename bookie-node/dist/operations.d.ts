@@ -6,7 +6,7 @@ export declare abstract class MemoryOperations {
     constructor(native: NativeMemory);
     /** Saves a note. Saving the same note again changes nothing. */
     remember(request: types.RememberRequest, options?: CallOptions): Promise<types.Saved>;
-    /** Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`. */
+    /** Changes a note's text, title, question, pin, tags or class, or the text of a `MEMORY.md` or of one line. */
     edit(request: types.EditRequest, options?: CallOptions): Promise<types.Saved>;
     /** Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent. */
     search(request: types.SearchRequest, options?: CallOptions): Promise<types.SearchResult>;
@@ -20,12 +20,16 @@ export declare abstract class MemoryOperations {
     confirm(request: types.ConfirmRequest, options?: CallOptions): Promise<types.Saved>;
     /** Takes a note or a line out of recall. With `erase`, removes its text for good. */
     forget(request: types.ForgetRequest, options?: CallOptions): Promise<types.Controlled>;
+    /** Which notes an erase of this one would take, and which would keep their text. */
+    erasure(request: types.RecordId, options?: CallOptions): Promise<types.Erasure>;
     /** Brings a forgotten note or line back. */
     restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled>;
     /** Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten. */
     lines(options?: CallOptions): Promise<types.Passages>;
     /** Every note, version, entry and memory line that has all the words of a query. Never for a model. */
     about(request: types.AboutRequest, options?: CallOptions): Promise<types.Passages>;
+    /** The current `private` notes, which no search finds. Never for a model. */
+    privateNotes(options?: CallOptions): Promise<types.Passages>;
     /** The questions that wait for the owner. */
     choices(options?: CallOptions): Promise<types.Choices>;
     /** Records the owner's answer. Call it only for what a person chose. */
@@ -44,6 +48,8 @@ export declare abstract class MemoryOperations {
     renameSession(request: types.RenameSessionRequest, options?: CallOptions): Promise<types.TitleEvent>;
     /** The sessions that have a title or another event. */
     sessions(options?: CallOptions): Promise<types.Sessions>;
+    /** Which host was shown which notes and why, and what it saved. Never for a model. */
+    activity(request?: types.ActivityRequest, options?: CallOptions): Promise<types.Activity>;
     /** Reads the configuration. */
     config(options?: CallOptions): Promise<types.Config>;
     /** This memory's settings, even when a provider or a model is configured wrongly. */

@@ -13,7 +13,7 @@ class MemoryOperations {
     remember(request, options) {
         return (0, call_js_1.call)(this.#native, "remember", request, options);
     }
-    /** Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`. */
+    /** Changes a note's text, title, question, pin, tags or class, or the text of a `MEMORY.md` or of one line. */
     edit(request, options) {
         return (0, call_js_1.call)(this.#native, "edit", request, options);
     }
@@ -41,6 +41,10 @@ class MemoryOperations {
     forget(request, options) {
         return (0, call_js_1.call)(this.#native, "forget", request, options);
     }
+    /** Which notes an erase of this one would take, and which would keep their text. */
+    erasure(request, options) {
+        return (0, call_js_1.call)(this.#native, "erasure", request, options);
+    }
     /** Brings a forgotten note or line back. */
     restore(request, options) {
         return (0, call_js_1.call)(this.#native, "restore", request, options);
@@ -52,6 +56,10 @@ class MemoryOperations {
     /** Every note, version, entry and memory line that has all the words of a query. Never for a model. */
     about(request, options) {
         return (0, call_js_1.call)(this.#native, "about", request, options);
+    }
+    /** The current `private` notes, which no search finds. Never for a model. */
+    privateNotes(options) {
+        return (0, call_js_1.call)(this.#native, "privateNotes", {}, options);
     }
     /** The questions that wait for the owner. */
     choices(options) {
@@ -88,6 +96,10 @@ class MemoryOperations {
     /** The sessions that have a title or another event. */
     sessions(options) {
         return (0, call_js_1.call)(this.#native, "sessions", {}, options);
+    }
+    /** Which host was shown which notes and why, and what it saved. Never for a model. */
+    activity(request = {}, options) {
+        return (0, call_js_1.call)(this.#native, "activity", request, options);
     }
     /** Reads the configuration. */
     config(options) {

@@ -1,4 +1,8 @@
 /**
+ * What a conversation had to do with some notes.
+ */
+export type ActivityKind = "standing" | "titles" | "prompt" | "file" | "change" | "tool" | "saved" | "journaled" | "forgot";
+/**
  * The type of a record.
  */
 export type RecordType = "Project" | "Task" | "Document" | "Research" | "Decision" | "Activity" | "Evidence" | "Person";
@@ -88,6 +92,10 @@ export type Classification = "missing" | "declared" | "undeclared" | "excluded";
  * Who says how a provider is reached.
  */
 export type ProviderKind = "custom" | "builtin";
+/**
+ * Where to take a provider's key from, even if the file has an `apiKey`.
+ */
+export type KeyFrom = "env" | "none";
 /**
  * Where a provider's key is.
  */
@@ -242,6 +250,95 @@ export interface AboutRequest {
      * A passage must have every word of it, in any order, case or inflection.
      */
     query: string;
+}
+/**
+ * What agents have done with a memory in the last 30 days.
+ */
+export interface Activity {
+    /**
+     * The latest first.
+     */
+    conversations: ConversationActivity[];
+}
+/**
+ * One conversation's use of a memory.
+ */
+export interface ConversationActivity {
+    /**
+     * Its id.
+     */
+    sessionId: string;
+    /**
+     * Its title, if it has one.
+     */
+    title: string | null;
+    /**
+     * The name that its host gave itself.
+     */
+    host: string;
+    /**
+     * Its last event, in UTC.
+     */
+    at: string;
+    /**
+     * How many notes and pages it was shown.
+     */
+    shown: number;
+    /**
+     * How many notes and journal entries it saved.
+     */
+    saved: number;
+    /**
+     * Oldest first. Empty unless it was asked for by its id.
+     */
+    events: ActivityEvent[];
+}
+/**
+ * One thing that happened in a conversation.
+ */
+export interface ActivityEvent {
+    /**
+     * When, in UTC.
+     */
+    at: string;
+    /**
+     * What it was.
+     */
+    kind: ActivityKind;
+    /**
+     * Under their present titles. A `private` one has none, and one whose file is gone is left out.
+     */
+    notes: NoteLink[];
+    /**
+     * The UIDs of those that are no longer recalled.
+     */
+    retired: string[];
+}
+/**
+ * Another note.
+ */
+export interface NoteLink {
+    /**
+     * Its UID.
+     */
+    uid: string;
+    /**
+     * Its title.
+     */
+    title: string;
+    /**
+     * Its time, in UTC.
+     */
+    at: string;
+}
+/**
+ * Says whose activity to give.
+ */
+export interface ActivityRequest {
+    /**
+     * One conversation, with its events. Default: the latest 100, without.
+     */
+    sessionId?: string | null;
 }
 /**
  * What a new record says.
@@ -950,6 +1047,10 @@ export interface Provider {
      */
     apiKeyEnv: string | null;
     /**
+     * Missing unless the file sets it.
+     */
+    keyFrom?: KeyFrom | null;
+    /**
      * Where its key is.
      */
     credentialSource: CredentialSource;
@@ -1154,6 +1255,10 @@ export interface ConversationEvent {
      * For `read` and `edit`: the files, absolute or from the session's `cwd`. The first 16 count.
      */
     files?: string[];
+    /**
+     * For `save`: what the tool answered. The [activity](crate::Memory::activity) takes the note's UID from it.
+     */
+    result?: string;
 }
 /**
  * A new record, complete. [`Vault::draft`] makes one with a UID and times.
@@ -1425,7 +1530,7 @@ export interface EditConfigRequest {
  */
 export interface EditRequest {
     /**
-     * The id of a current note, or `MEMORY.md`, or `global/MEMORY.md`.
+     * The id of a current note or of a line, or `MEMORY.md`, or `global/MEMORY.md`.
      */
     id: string;
     /**
@@ -1436,6 +1541,10 @@ export interface EditRequest {
      * A new title.
      */
     title?: string | null;
+    /**
+     * A question for the owner, in place of the note's question or its answer. An empty one takes the question off.
+     */
+    openChoice?: string | null;
     /**
      * Whether it is in every brief.
      */
@@ -1521,6 +1630,19 @@ export interface EnrolledMemory {
      * How many `local` and `private` notes stay.
      */
     keptBack: number;
+}
+/**
+ * What erasing one note would do.
+ */
+export interface Erasure {
+    /**
+     * The note, and those that repeat it and so go with it, such as the question of an answer.
+     */
+    erased: NoteLink[];
+    /**
+     * Its other versions and copies. They keep their text, unless it is erased `everywhere`.
+     */
+    remaining: NoteLink[];
 }
 /**
  * A failed call.
@@ -2033,7 +2155,7 @@ export interface HostAbilities {
      */
     maxTextBytes?: number;
     /**
-     * Its name, such as `my-agent`, which the notes that it saves record.
+     * Its name, such as `my-agent`, which the notes that it saves record. With a `sessionId`, its activity is logged too.
      */
     name?: string | null;
 }
@@ -2450,23 +2572,6 @@ export interface ModelRequest {
      * The JSON Schema of the reply, for an API that can hold a model to one. A title has none.
      */
     schema?: unknown;
-}
-/**
- * Another note.
- */
-export interface NoteLink {
-    /**
-     * Its UID.
-     */
-    uid: string;
-    /**
-     * Its title.
-     */
-    title: string;
-    /**
-     * Its time, in UTC.
-     */
-    at: string;
 }
 /**
  * The page to ask the producer for.
@@ -2901,7 +3006,7 @@ export interface RememberRequest {
     sensitivity?: Sensitivity | null;
     /**
      * A question for the owner, on one line of up to 240 characters. Default: a sentence of the summary that starts
-     * with `Open choice:`.
+     * with `Open choice:`. An empty one asks nothing, whatever the summary says.
      */
     openChoice?: string | null;
     /**
@@ -3007,7 +3112,7 @@ export interface ResolvedModel {
      */
     baseUrl: string | null;
     /**
-     * The key. Empty for a command.
+     * The key. Empty for a command, and for a server that needs none.
      */
     apiKey: string;
     /**

@@ -17,7 +17,7 @@ export abstract class MemoryOperations {
     return call(this.#native, "remember", request, options);
   }
 
-  /** Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`. */
+  /** Changes a note's text, title, question, pin, tags or class, or the text of a `MEMORY.md` or of one line. */
   edit(request: types.EditRequest, options?: CallOptions): Promise<types.Saved> {
     return call(this.#native, "edit", request, options);
   }
@@ -52,6 +52,11 @@ export abstract class MemoryOperations {
     return call(this.#native, "forget", request, options);
   }
 
+  /** Which notes an erase of this one would take, and which would keep their text. */
+  erasure(request: types.RecordId, options?: CallOptions): Promise<types.Erasure> {
+    return call(this.#native, "erasure", request, options);
+  }
+
   /** Brings a forgotten note or line back. */
   restore(request: types.RecordId, options?: CallOptions): Promise<types.Controlled> {
     return call(this.#native, "restore", request, options);
@@ -65,6 +70,11 @@ export abstract class MemoryOperations {
   /** Every note, version, entry and memory line that has all the words of a query. Never for a model. */
   about(request: types.AboutRequest, options?: CallOptions): Promise<types.Passages> {
     return call(this.#native, "about", request, options);
+  }
+
+  /** The current `private` notes, which no search finds. Never for a model. */
+  privateNotes(options?: CallOptions): Promise<types.Passages> {
+    return call(this.#native, "privateNotes", {}, options);
   }
 
   /** The questions that wait for the owner. */
@@ -110,6 +120,11 @@ export abstract class MemoryOperations {
   /** The sessions that have a title or another event. */
   sessions(options?: CallOptions): Promise<types.Sessions> {
     return call(this.#native, "sessions", {}, options);
+  }
+
+  /** Which host was shown which notes and why, and what it saved. Never for a model. */
+  activity(request: types.ActivityRequest = {}, options?: CallOptions): Promise<types.Activity> {
+    return call(this.#native, "activity", request, options);
   }
 
   /** Reads the configuration. */

@@ -20,9 +20,14 @@ export function browser() {
   return launched;
 }
 
-export async function workspace(t, name = "harbour") {
-  const scratch = temporaryFolder(t);
-  const home = join(scratch, "home");
+/** `given` is for a folder and a home that another program uses too. */
+export async function workspace(t, name = "harbour", given = {}) {
+  const scratch = given.scratch ?? temporaryFolder(t);
+  const home = given.home ?? join(scratch, "home");
+  const options = {
+    cwd: join(scratch, name),
+    env: { BOOKIE_HOME: home, HOME: join(scratch, "user"), VIEWER_KEY: "from-the-environment" },
+  };
   const memoryOf = async (folderName, options) => {
     mkdirSync(join(scratch, folderName), { recursive: true });
     const memory = await Memory.open({ folder: join(scratch, folderName), home, ...options });
@@ -40,8 +45,9 @@ export async function workspace(t, name = "harbour") {
       mkdirSync(home, { recursive: true });
       writeFileSync(configFile, toml);
     },
+    bookie: (args, input) =>
+      execFileSync(join(built, "bookie"), args, { ...options, input, encoding: "utf8", stdio: "pipe" }),
     async serve(...args) {
-      const options = { cwd: join(scratch, name), env: { BOOKIE_HOME: home, VIEWER_KEY: "from-the-environment" } };
       const server = spawn(join(built, "bookie"), [...args, "ui", "--no-open"], options);
       t.after(() => server.kill());
       const [url] = await once(createInterface(server.stdout), "line");
@@ -74,6 +80,31 @@ export async function workspace(t, name = "harbour") {
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const link = (scope, name) => scope.getByRole("link", { name });
 export const sees = (scope, text) => scope.getByText(text).first().waitFor();
+
+export const agree = (page, name) => button(page.getByRole("dialog").last(), name).click();
+export const undo = (page) => button(page.locator(".outcome"), "Undo").click();
+
+/** Opens a tab, and waits for its screen. */
+export async function tab(page, name) {
+  await link(page.locator(".tabs"), name).click();
+  await page.locator(".tabs [aria-current]", { hasText: name }).waitFor();
+  await page.locator("main:not([aria-busy])").waitFor();
+}
+
+export async function openSettings(place, name) {
+  const page = await place.open();
+  const replies = [];
+  page.on("response", (response) => replies.push(response.text().catch(() => "")));
+  await page.keyboard.press("Control+,");
+  const dialog = page.getByRole("dialog", { name: "Settings" });
+  if (name) await button(dialog, name).click();
+  const card = (name) => dialog.getByRole("listitem", { name });
+  const enter = async (label, value) => {
+    await dialog.getByLabel(label, { exact: true }).fill(value);
+    await page.keyboard.press("Tab");
+  };
+  return { page, dialog, card, enter, replies: async () => (await Promise.all(replies)).join() };
+}
 
 /** Waits until `look` gives `expected`. */
 export async function eventually(look, expected) {

@@ -1,11 +1,11 @@
 // What the last dream changed.
-/** @import { DreamStatus, FileDiff } from "../../page-types.d.ts" */
+/** @import { DreamView, FileDiff } from "../../page-types.d.ts" */
 /** @import { Route } from "../route.mjs" */
+import { act, say } from "../actions.mjs";
 import { ask } from "../api.mjs";
-import { attempt, badge, button, empty, fact, intro, notice, when } from "../controls.mjs";
+import { badge, button, confirm, empty, fact, intro, notice, when } from "../controls.mjs";
 import { h } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
-import { refresh } from "../route.mjs";
 
 const TONES = /** @type {const} */ ({
   dreaming: "accent",
@@ -17,12 +17,11 @@ const TONES = /** @type {const} */ ({
 const TAGS = /** @type {const} */ ({ same: "div", added: "ins", removed: "del" });
 
 /**
- * @param {DreamStatus} status
- * @param {string | null | undefined} obstacle Why no dream will run by itself.
+ * @param {DreamView} view
  * @returns {HTMLElement}
  */
-export function dreamStatus({ phase: planned, lastAppendAt, dueAt, lastSuccessAt, lastFailure }, obstacle) {
-  const phase = obstacle && planned === "scheduled" ? "idle" : planned;
+export function dreamStatus({ status: { phase, lastAppendAt, dueAt, lastSuccessAt, lastFailure }, obstacle }) {
+  const state = obstacle && phase !== "dreaming" ? badge(t.willNotRun, "warn") : badge(t.phases[phase], TONES[phase]);
   const time = (/** @type {string | null | undefined} */ at) => (at ? when(at) : "–");
   return h(
     "div",
@@ -30,22 +29,16 @@ export function dreamStatus({ phase: planned, lastAppendAt, dueAt, lastSuccessAt
     h(
       "dl",
       { class: "facts" },
-      fact(t.status, badge(t.phases[phase], TONES[phase])),
+      fact(t.status, state),
       fact(t.lastAppend, time(lastAppendAt)),
       fact(t.nextDream, time(obstacle ? null : dueAt)),
       fact(t.lastUpdate, time(lastSuccessAt)),
     ),
+    obstacle &&
+      notice("warn", h("strong", {}, t.cannotDream), h("p", {}, obstacle.message ?? t.obstacles[obstacle.kind])),
     lastFailure &&
       notice("danger", h("strong", {}, `${t.lastError} · ${when(lastFailure.at)}`), h("p", {}, lastFailure.message)),
   );
-}
-
-/**
- * @param {string} reason
- * @returns {HTMLElement}
- */
-export function cannotDream(reason) {
-  return notice("warn", h("strong", {}, t.cannotDream), h("p", {}, reason));
 }
 
 /**
@@ -75,25 +68,41 @@ function diff({ root, hunks }) {
  * @returns {Promise<HTMLElement>}
  */
 export async function dream({ memory }) {
-  const { status, files, configProblems, noDreamReason } = await ask(memory, "dream", {});
-  const problem = h("div");
-  const undoShown = async () => {
-    if ((await ask(memory, "dream", {})).status.lastSuccessAt !== status.lastSuccessAt) throw new Error(t.newerDream);
-    await ask(memory, "undoDream", {});
-    refresh();
+  const view = await ask(memory, "dream", {});
+  const { status, files, configProblems, obstacle } = view;
+  const undo = () =>
+    act(async () => {
+      if (!(await confirm(t.undoDream, t.undoHint, t.undo))) return;
+      if ((await ask(memory, "dream", {})).status.lastSuccessAt !== status.lastSuccessAt) throw new Error(t.newerDream);
+      await ask(memory, "undoDream", {});
+    });
+  // It may take minutes, so other actions do not wait for it.
+  const dreamNow = async () => {
+    if (!(await confirm(t.dreamNow, t.dreamNowText, t.dreamNow))) return;
+    say({ text: t.phases.dreaming });
+    const dreaming = ask(memory, "dreamNow", {});
+    await Promise.allSettled([dreaming]);
+    act(async () => {
+      const { status, reason } = await dreaming;
+      if (status !== "applied") throw new Error(reason ?? t.phases.failed);
+      return { text: t.dreamed };
+    });
   };
-  const undo = button(t.undoDream, () => attempt(problem, undoShown));
+  const mayDream = status.dirty && status.phase !== "dreaming" && (!obstacle || obstacle.kind === "dreamsOff");
   return h(
     "div",
-    { class: "stack" },
+    { class: "stack", "data-revision": status.lastSuccessAt },
     intro(t.lastDream, t.dreamHint),
-    dreamStatus(status, noDreamReason),
-    noDreamReason && cannotDream(noDreamReason),
+    dreamStatus(view),
     configProblems.map((text) => notice("warn", text)),
+    h(
+      "div",
+      { class: "actions" },
+      mayDream && button(t.dreamNow, dreamNow),
+      status.canUndo && button(t.undoDream, undo),
+    ),
     files.map(diff),
     files.length === 0 &&
       empty(status.canUndo ? t.dreamChangedNothing : t.noDream, t.entriesWaiting(status.pendingEntries)),
-    status.canUndo && h("div", { class: "actions" }, undo, h("span", { class: "muted" }, t.undoHint)),
-    problem,
   );
 }

@@ -12,7 +12,7 @@ import { href } from "../route.mjs";
  */
 export async function handoffs({ memory }) {
   const ready = await ask(memory, "handoffs", {});
-  if (ready.length === 0) return empty(t.noHandoffs, t.noHandoffsHint);
+  if (ready.length === 0) return empty(t.noHandoffs, t.noHandoffsHint, "h1");
   const link = (/** @type {string} */ id, /** @type {string | null} */ title) =>
     title ? h("a", { href: href({ memory, screen: "note", id }) }, title) : id;
   const cards = ready.map(({ task, taskTitle, map, mapTitle, outputId, producer, result }) =>

@@ -1,69 +1,19 @@
 // The notes by day, or by rank while there is a query.
-/** @import { Hit, RecordInfo, SearchRequest, SearchResult, Standing } from "../../page-types.d.ts" */
+/** @import { Entry, SearchRequest, SearchResult, Standing } from "../../page-types.d.ts" */
 /** @import { Route } from "../route.mjs" */
 import { ask } from "../api.mjs";
-import { attempt, badge, button, empty, notice, when } from "../controls.mjs";
-import { fill, h } from "../dom.mjs";
+import { badge, empty, notice, select, when } from "../controls.mjs";
+import { h } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
-import { href } from "../route.mjs";
+import { go, href, place } from "../route.mjs";
+import { isMemory } from "../shelf.mjs";
+import { classBadge, hitRow, moreButton, row } from "./rows.mjs";
 
 const PAGE = 40;
 /** @type {Record<string, Standing[]>} */
 const STANDINGS = { current: ["current"], corrected: ["corrected", "superseded"], forgotten: ["forgotten"] };
 
-/**
- * @param {RecordInfo} info
- * @returns {(HTMLElement | false)[]}
- */
-export function labelsOf({ type, status, expired, doubt, pinned, sensitivity, tags }) {
-  const level = sensitivity.value ?? "internal";
-  return [
-    type !== "Activity" && badge(t.types[type]),
-    status === "deprecated" && badge(t.deprecated, "warn"),
-    expired === true && badge(t.expired, "warn"),
-    typeof doubt === "string" && badge(doubt, "warn"),
-    pinned && badge(t.pinned, "accent"),
-    level !== "internal" && badge(t.classes[level] ?? level, "warn"),
-    ...tags.map((tag) => h("span", { class: "tag" }, `#${tag}`)),
-  ];
-}
-
-/**
- * The excerpt as one line, without what the title says already or the marks that only a renderer needs.
- * @param {Hit} hit
- * @returns {string}
- */
-function glimpse({ title, excerpt }) {
-  const text = excerpt
-    .replace(/^ *(```|~~~).*$|^#+ |^[-|: ]+$|\*\*|`/gm, "")
-    .replace(/^\s*[-*] /gm, " · ")
-    .replace(/\s+/g, " ")
-    .trim();
-  return (text.startsWith(title) ? text.slice(title.length) : text).replace(/^[ ·]+/, "");
-}
-
-/**
- * @param {Route} route
- * @param {Hit} hit
- * @param {boolean} isRanked
- * @returns {HTMLElement}
- */
-function row({ memory }, hit, isRanked) {
-  const time = when(hit.at, isRanked ? { dateStyle: "medium" } : { timeStyle: "short" });
-  const labels = labelsOf(hit).filter(Boolean);
-  return h(
-    "a",
-    { class: "row", href: href({ memory, screen: "note", id: hit.source.path }) },
-    h(
-      "div",
-      { class: "heading" },
-      h("strong", { class: "line", title: hit.title }, hit.title),
-      h("time", { datetime: hit.at }, time),
-    ),
-    glimpse(hit) && h("p", {}, glimpse(hit)),
-    labels.length > 0 && h("div", { class: "labels" }, labels),
-  );
-}
+/** @typedef {{ count: number, rows: HTMLElement[], hasMore: boolean, notices: (HTMLElement | false)[] }} Listing */
 
 /**
  * @param {SearchResult} found
@@ -78,67 +28,93 @@ function brokenFiles({ rejectedConcepts, diagnostics }) {
 
 /**
  * @param {Route} route
- * @returns {Promise<HTMLElement>}
+ * @param {string} query
+ * @returns {Promise<Listing>}
  */
-export async function timeline(route) {
-  const { memory, session, standing = "current" } = route;
-  const query = route.query?.trim() ? route.query : "";
+async function searched({ memory, session, scope, standing = "current" }, query) {
   /** @type {SearchRequest} */
-  const request = {
+  const search = {
     ...(query ? { query, partial: true } : { mode: "recent" }),
     limit: PAGE,
     maxExcerptBytes: 400,
     standings: STANDINGS[standing],
     filters: { sessionId: session },
   };
-  const [list, footer, problem] = [h("div", { class: "rows" }), h("div", { class: "actions centre" }), h("div")];
-  const seen = new Set();
-  let [offset, day] = [0, ""];
+  const where = scope === "everywhere" ? { everywhere: true } : { scope };
+  const offsets = Array.from({ length: place().pages }, (_, page) => page * PAGE);
+  const pages = await Promise.all(
+    offsets.map((offset) => ask(memory, "search", { search: { ...search, offset }, ...where })),
+  );
+  // A note saved between two pages moves the others down a place.
+  const hits = new Map(
+    pages.flatMap((page) => page.results).map((hit) => [`${hit.folder}${hit.scope}${hit.source.path}`, hit]),
+  );
+  let day = "";
+  const rows = [...hits.values()].flatMap((hit) => {
+    const [before, element] = [day, hitRow(memory, hit, Boolean(query))];
+    day = when(hit.at, { dateStyle: "full" });
+    return query || day === before ? [element] : [h("h2", {}, day), element];
+  });
+  const last = pages[pages.length - 1];
+  const notices = [brokenFiles(last), ...(last.warnings ?? []).map((text) => notice("warn", text))];
+  return { count: last.matchedCount, rows, hasMore: last.resultsTruncated, notices };
+}
 
-  const addPage = async () => {
-    const found = await ask(memory, "search", { ...request, offset });
-    offset += found.results.length;
-    // A note saved meanwhile moves the others down a place.
-    const rows = found.results
-      .filter((hit) => !seen.has(hit.source.path))
-      .map((hit) => {
-        seen.add(hit.source.path);
-        const heading = when(hit.at, { dateStyle: "full" });
-        if (!query && heading !== day) list.append(h("h2", {}, heading));
-        day = heading;
-        return list.appendChild(row(route, hit, Boolean(query)));
-      });
-    const more = () => attempt(problem, async () => (await addPage()).rows[0]?.focus());
-    fill(footer, found.resultsTruncated && button(t.showMore, more));
-    return { found, rows };
-  };
-  const { found } = await addPage();
+/**
+ * @param {Route} route
+ * @param {string} query
+ * @returns {Promise<Listing>}
+ */
+async function privateNotes({ memory }, query) {
+  const { passages } = await ask(memory, "privateNotes", {});
+  const found = passages.filter(({ text }) => text.toLowerCase().includes(query.trim().toLowerCase()));
+  const rows = found.slice(0, PAGE * place().pages).map(({ id, kind, text, date }) => {
+    const [title, ...rest] = text.split("\n");
+    const labels = [kind === "global-note" && badge(t.scopes.global), classBadge("private")];
+    return row(href({ memory, screen: "note", id }), title, h("time", {}, date), rest.join(" "), labels);
+  });
+  return { count: found.length, rows, hasMore: found.length > rows.length, notices: [] };
+}
 
+/**
+ * @param {Route} route
+ * @param {Entry} entry
+ * @returns {Promise<HTMLElement>}
+ */
+export async function timeline(route, entry) {
+  const { memory, session, scope, standing = "current" } = route;
+  const query = route.query?.trim() ? route.query : "";
+  const { count, rows, hasMore, notices } = await (standing === "private" ? privateNotes : searched)(route, query);
   const sessions = session ? (await ask(memory, "sessions", {})).sessions : [];
   const title = sessions.find(({ sessionId }) => sessionId === session)?.title;
-  const filters = Object.keys(STANDINGS).map((name) => {
-    return h(
+  const filters = [...Object.keys(STANDINGS), ...(isMemory(entry) ? ["private"] : [])].map((name) =>
+    h(
       "a",
       { href: href({ ...route, standing: name }), "aria-current": name === standing && "true" },
       t.standings[name],
-    );
+    ),
+  );
+  /** @type {HTMLSelectElement} */
+  const sources = select(Object.entries(t.sources), scope ?? "", {
+    "aria-label": t.whoseNotes,
+    change: () => go({ ...route, scope: sources.value }),
   });
-  const isFiltered = query || session || standing !== "current";
+  const isFiltered = query || session || scope || standing !== "current";
   return h(
     "div",
     {},
-    title && h("h1", { class: "line", title }, title),
+    h("h1", { class: title ? "line" : "unseen", title }, title ?? t.tabs.timeline),
     h(
       "div",
       { class: "toolbar" },
-      h("span", { role: "status" }, query ? t.matches(found.matchedCount) : t.notes(found.matchedCount)),
+      h("span", { role: "status" }, query ? t.matches(count) : t.notes(count)),
+      isMemory(entry) && h("a", { href: href({ memory, screen: "subject", query }) }, t.forgetSubject),
+      isMemory(entry) && entry.kind !== "key" && standing !== "private" && sources,
       h("nav", { class: "segments", "aria-label": t.show }, filters),
     ),
-    brokenFiles(found),
-    found.matchedCount === 0 &&
-      (isFiltered ? empty(t.noMatches, query ? t.noMatchesHint : "") : empty(t.noNotes, t.noNotesHint)),
-    list,
-    footer,
-    problem,
+    h("div", { class: "stack tight" }, entry.kind === "orphan" && notice("warn", t.folderGone(entry.place)), notices),
+    count === 0 && (isFiltered ? empty(t.noMatches, query ? t.noMatchesHint : "") : empty(t.noNotes, t.noNotesHint)),
+    h("div", { class: "rows" }, rows),
+    moreButton(hasMore),
   );
 }

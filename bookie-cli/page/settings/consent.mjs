@@ -12,6 +12,24 @@ const LEVELS = { none: [{ revoke: true }], internal: [{}, { local: false }], loc
 
 /**
  * @param {Settings} settings
+ * @param {() => unknown} [done]
+ * @returns {HTMLElement}
+ */
+export function withdrawal(settings, done) {
+  const withdraw = async () => {
+    const text = h("div", { class: "stack tight" }, h("p", {}, t.withdrawText), h("p", {}, t.withdrawLimits));
+    if (!(await confirm(t.withdrawAll, text, t.withdraw))) return;
+    await settings.save(async () => {
+      const consent = await ask(settings.memory, "allow", { revoke: true });
+      settings.config = { ...settings.config, consent };
+    });
+    done?.();
+  };
+  return button(t.withdrawAll, withdraw, { class: "danger" });
+}
+
+/**
+ * @param {Settings} settings
  * @returns {Promise<HTMLElement>}
  */
 export async function consent(settings) {
@@ -21,8 +39,9 @@ export async function consent(settings) {
   const allow = async (/** @type {AllowRequest[]} */ requests) => {
     await settings.save(async () => {
       for (const request of requests) settings.config.consent = await ask(memory, "allow", request);
+      await readLevels();
     });
-    await update();
+    update();
   };
   const switches = /** @type {const} */ (["anyModel", "headless"]).map((name) => {
     const change = (/** @type {{ target: HTMLInputElement }} */ { target }) => allow([{ [name]: target.checked }]);
@@ -37,21 +56,25 @@ export async function consent(settings) {
       undefined,
       { change },
     );
-    return { destination, menu, label: field(modelName(settings.config, id), menu) };
+    return { destination, menu, level: "none", label: field(modelName(settings.config, id), menu) };
   });
-  const update = async () => {
+  const readLevels = async () => {
+    for (const it of menus)
+      it.level = (await ask(memory, "consent", { destination: it.destination })).classes.at(-1) ?? "none";
+  };
+  const update = () => {
     const stored = settings.config.consent;
     for (const { name, label } of switches) Object.assign(label.control ?? {}, { checked: Boolean(stored[name]) });
-    for (const { destination, menu } of menus) {
-      menu.value = (await ask(memory, "consent", { destination })).classes.at(-1) ?? "none";
+    for (const { level, menu } of menus) {
+      menu.value = level;
       // Every model is allowed then, so this choice would have no effect.
       menu.options[0].disabled = Boolean(stored.anyModel);
     }
     const named = h("p", { class: "muted" }, t.namedModels(stored.destinations?.length ?? 0));
     fill(summary, stored.declined ? notice("info", t.declined) : named);
   };
-  const withdraw = async () => (await confirm(t.withdrawAll, t.withdrawText, t.withdraw)) && allow([{ revoke: true }]);
-  await update();
+  await readLevels();
+  update();
   return h(
     "div",
     { class: "stack" },
@@ -59,6 +82,10 @@ export async function consent(settings) {
     switches.map(({ label }) => label),
     menus.map(({ label }) => label),
     summary,
-    h("div", { class: "actions" }, button(t.withdrawAll, withdraw, { class: "danger" })),
+    h(
+      "div",
+      { class: "actions" },
+      withdrawal(settings, () => allow([])),
+    ),
   );
 }

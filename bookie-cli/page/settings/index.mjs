@@ -1,12 +1,12 @@
 // The settings dialog. Every change is saved as it is made.
 /** @import { Config, Edit, Entry } from "../../page-types.d.ts" */
-import { ask } from "../api.mjs";
-import { attempt, button, modal } from "../controls.mjs";
+import { ask, Failure } from "../api.mjs";
+import { attempt, button, confirm, modal, notice } from "../controls.mjs";
 import { fill, h } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
-import { current, refresh } from "../route.mjs";
-import { isMemory } from "../sidebar.mjs";
-import { consent } from "./consent.mjs";
+import { isMemory } from "../shelf.mjs";
+import { redraw } from "../stage.mjs";
+import { consent, withdrawal } from "./consent.mjs";
 import { memory } from "./memory.mjs";
 import { providers } from "./providers.mjs";
 import { roles } from "./roles.mjs";
@@ -23,14 +23,19 @@ export class Settings {
   #problem = h("div");
   footer = h("footer", {}, this.#problem, this.#status);
 
-  /**
-   * @param {Entry} entry
-   * @param {Config} config
-   */
-  constructor(entry, config) {
+  /** @type {Config} Read again for each page that needs it. */
+  config = /** @type {any} */ (undefined);
+
+  /** @param {Entry} entry */
+  constructor(entry) {
     this.memory = entry.id;
     this.isOfMemory = isMemory(entry);
-    this.config = config;
+  }
+
+  /** @returns {void} What was said of the last save is not true of new typing. */
+  clear() {
+    fill(this.#status);
+    fill(this.#problem);
   }
 
   /**
@@ -76,45 +81,68 @@ export class Settings {
 
   /**
    * @param {Edit[]} edits
-   * @param {boolean} [thisMemory]
    * @returns {Promise<void>}
    */
-  async edit(edits, thisMemory = false) {
-    this.config = await ask(this.memory, "editConfig", { edits, thisMemory });
+  async edit(edits) {
+    this.config = await ask(this.memory, "editConfig", { edits });
+  }
+}
+
+/**
+ * With a mistake in `config.toml`, a page says where that is, and offers what still works.
+ * @param {Settings} settings
+ * @param {keyof typeof PAGES} name
+ * @param {() => unknown} showAgain
+ * @returns {Promise<HTMLElement>}
+ */
+async function pageOf(settings, name, showAgain) {
+  try {
+    if (name !== "memory") settings.config = await ask(settings.memory, "config", {});
+    return await PAGES[name](settings);
+  } catch (error) {
+    if (!(error instanceof Failure && error.code === "invalid-state")) throw error;
+    const startAnew = async () => {
+      if (!(await confirm(t.startAnew, t.startAnewText, t.startAnew))) return;
+      await settings.save(() => ask(settings.memory, "setConfigAside", {}));
+      showAgain();
+    };
+    const actions = [button(t.checkAgain, showAgain), button(t.startAnew, startAnew, { class: "danger" })];
+    return h(
+      "div",
+      { class: "stack" },
+      notice("warn", h("strong", {}, t.brokenConfig), h("p", {}, error.message)),
+      h("div", { class: "actions" }, actions, name === "consent" && withdrawal(settings)),
+    );
   }
 }
 
 /**
  * @param {Entry} entry
- * @returns {Promise<void>}
+ * @returns {void}
  */
-export async function openSettings(entry) {
-  const memory = entry.id;
-  const [tabs, page] = [h("nav", { "aria-label": t.settings }), h("div", { class: "page" })];
-  const content = h("div", { class: "content" }, page);
-  const dialog = modal(t.settings, { class: "settings" }, h("div", { class: "columns" }, tabs, content));
-  // These two screens show what the settings decide.
-  dialog.addEventListener("close", () => ["preview", "dream"].includes(current().screen ?? "") && refresh());
-  await attempt(content.appendChild(h("footer")), async () => {
-    const settings = new Settings(entry, await ask(memory, "config", {}));
-    dialog.addEventListener(
-      "close",
-      async () => (await settings.mayLeave()) || document.body.appendChild(dialog).showModal(),
-    );
-    const buttons = Object.entries(PAGES).map(([name, build]) => {
-      const show = async () =>
-        (await settings.mayLeave()) &&
-        settings.inTurn(async () => {
-          settings.config = await ask(memory, "config", {});
-          fill(page, await build(settings));
-          for (const other of buttons) other.ariaCurrent = other === tab ? "page" : null;
-        });
-      const tab = button(t.settingsPages[name], show, { class: "quiet" });
-      return tab;
-    });
-    fill(tabs, buttons);
-    fill(content, page, settings.footer);
-    buttons[0].focus();
-    buttons[0].click();
+export function openSettings(entry) {
+  const settings = new Settings(entry);
+  const page = h("div", { class: "page", input: () => settings.clear() });
+  const buttons = /** @type {(keyof typeof PAGES)[]} */ (Object.keys(PAGES)).map((name) => {
+    /** @type {() => Promise<boolean>} */
+    const show = async () =>
+      (await settings.mayLeave()) &&
+      settings.inTurn(async () => {
+        fill(page, await pageOf(settings, name, show));
+        for (const other of buttons) other.ariaCurrent = other === tab ? "page" : null;
+      });
+    const tab = button(t.settingsPages[name], show, { class: "quiet" });
+    return tab;
   });
+  const [tabs, content] = [
+    h("nav", { "aria-label": t.settings }, buttons),
+    h("div", { class: "content" }, page, settings.footer),
+  ];
+  const dialog = modal(t.settings, { class: "settings" }, h("div", { class: "columns" }, tabs, content));
+  dialog.addEventListener("close", async () => {
+    if (await settings.mayLeave()) redraw(false);
+    else document.body.appendChild(dialog).showModal();
+  });
+  buttons[0].focus();
+  buttons[0].click();
 }

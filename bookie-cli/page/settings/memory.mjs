@@ -1,10 +1,11 @@
-// How a memory keeps itself.
+// How a memory keeps itself: in all folders, or otherwise in this one.
+/** @import { Edit } from "../../page-types.d.ts" */
 /** @import { Settings } from "./index.mjs" */
 import { ask } from "../api.mjs";
-import { field, select, toggle } from "../controls.mjs";
+import { badge, button, field, select, toggle } from "../controls.mjs";
 import { fill, h } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
-import { cannotDream, dreamStatus } from "../screens/dream.mjs";
+import { dreamStatus } from "../screens/dream.mjs";
 
 const DELAYS = [0, 15, 60, 360];
 const SWITCHES = /** @type {const} */ (["enabled", "daily", "autoDream", "promoteRoot"]);
@@ -14,31 +15,36 @@ const SWITCHES = /** @type {const} */ (["enabled", "daily", "autoDream", "promot
  * @returns {Promise<HTMLElement>}
  */
 export async function memory(settings) {
-  /** @type {[string, string][]} */
-  const scopes = [
-    ["all", t.allFolders],
-    ["own", t.thisFolder],
-  ];
-  const scope = select(scopes, "all");
-  const status = h("div", { class: "stack tight" });
-  const set = async (
-    /** @type {typeof SWITCHES[number] | "dreamIdleMinutes"} */ name,
-    /** @type {boolean | number} */ value,
-  ) => {
-    const path = ["memory", name];
+  let stored = await ask(settings.memory, "settings", {});
+  const scope = select(
+    [
+      ["home", t.allFolders],
+      ["own", t.thisFolder],
+    ],
+    "home",
+    { change: () => update() },
+  );
+  const status = h("div");
+  const showStatus = async () =>
+    fill(status, settings.isOfMemory && dreamStatus(await ask(settings.memory, "dream", {})));
+  /** @type {(edit: Edit, thisMemory: boolean) => Promise<void>} */
+  const save = async (edit, thisMemory) => {
     await settings.save(async () => {
-      await settings.edit([{ op: "set", path, value }], scope.value === "own");
-      // This folder has a value of its own, which would hide the change.
-      if (settings.isOfMemory && settings.config.memory[name] !== value)
-        await settings.edit([{ op: "remove", path }], true);
+      stored = await ask(settings.memory, "editSettings", { edits: [edit], thisMemory });
+      await showStatus();
     });
-    await update();
+    update();
   };
+  /** @type {(name: string, value: boolean | number) => Promise<void>} */
+  const set = (name, value) => save({ op: "set", path: ["memory", name], value }, scope.value === "own");
   const switches = SWITCHES.map((name) => {
     const change = (/** @type {{ target: HTMLInputElement }} */ { target }) => set(name, target.checked);
     return toggle(t.switches[name], { change }, t.switchHints[name]);
   });
-  const minutes = [...new Set([...DELAYS, settings.config.memory.dreamIdleMinutes])].sort((a, b) => a - b);
+  const minutes = [...new Set([...DELAYS, stored.home.dreamIdleMinutes, stored.own.dreamIdleMinutes])].sort(
+    (a, b) => a - b,
+  );
+  /** @type {HTMLSelectElement} */
   const delay = select(
     minutes.map((count) => [String(count), t.delay(count)]),
     undefined,
@@ -46,24 +52,32 @@ export async function memory(settings) {
       change: () => set("dreamIdleMinutes", Number(delay.value)),
     },
   );
-  const update = async () => {
-    const now = settings.config.memory;
+  const rows = [...SWITCHES, "dreamIdleMinutes"].map((name, index) => {
+    const clear = button(t.clearOverride, () => save({ op: "remove", path: ["memory", name] }, true), {
+      class: "quiet",
+    });
+    const override = h("div", { class: "actions" }, badge(t.overridden, "warn"), clear);
+    const label = t.switches[name] ?? t.dreamDelay;
+    const attributes = { class: "setting", role: "group", "aria-label": t.settingOf(label) };
+    return { name, override, element: h("div", attributes, switches[index] ?? field(label, delay), override) };
+  });
+  const update = () => {
+    const now = scope.value === "own" ? stored.own : stored.home;
     const dreams = now.enabled && now.autoDream;
-    const isUsable = { enabled: true, daily: now.enabled, autoDream: now.enabled, promoteRoot: dreams };
+    const isUsable = { enabled: true, daily: now.enabled, autoDream: now.enabled, promoteRoot: now.enabled };
     for (const [index, name] of SWITCHES.entries()) {
-      Object.assign(switches[index].control ?? {}, { checked: now[name], disabled: !isUsable[name] });
+      Object.assign(switches[index].firstChild ?? {}, { checked: now[name], disabled: !isUsable[name] });
     }
     Object.assign(delay, { value: String(now.dreamIdleMinutes), disabled: !dreams });
-    const { dream, noDreamReason } = await ask(settings.memory, "status", {});
-    const problem = dreams && noDreamReason && cannotDream(noDreamReason);
-    fill(status, settings.isOfMemory && dreamStatus(dream, noDreamReason), problem);
+    for (const { name, override } of rows) override.hidden = !settings.isOfMemory || !stored.overridden.includes(name);
   };
-  await update();
+  update();
+  await showStatus();
   return h(
     "div",
     { class: "stack" },
-    switches,
-    h("div", { class: "pair" }, field(t.dreamDelay, delay), settings.isOfMemory && field(t.applyTo, scope)),
+    settings.isOfMemory && field(t.applyTo, scope),
+    rows.map((row) => row.element),
     status,
   );
 }

@@ -1,49 +1,11 @@
 // A provider's model cards.
-/** @import { Config, Edit } from "../../page-types.d.ts" */
 /** @import { Settings } from "./index.mjs" */
 import { ask } from "../api.mjs";
-import { attempt, button, form, toggle } from "../controls.mjs";
+import { attempt, button, confirm, form, toggle } from "../controls.mjs";
 import { fill, h, icon } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
 import { configureModel } from "./model-dialog.mjs";
-
-/**
- * @param {Config} config
- * @param {string} provider
- * @returns {string[]}
- */
-export function modelsOf({ providerModels }, provider) {
-  return Object.keys(providerModels).filter((id) => providerModels[id].provider === provider);
-}
-
-/**
- * @param {Config} config
- * @param {string} model
- * @returns {Edit[]}
- */
-function unselection({ availableModels }, model) {
-  const ids = Object.keys(availableModels).filter((id) => availableModels[id].model === model);
-  return ids.map((id) => ({ op: "remove", path: ["available_models", id] }));
-}
-
-/**
- * @param {Config} config
- * @param {string} model
- * @returns {Edit[]}
- */
-export function removalOf(config, model) {
-  return [...unselection(config, model), { op: "remove", path: ["provider_models", model] }];
-}
-
-/**
- * @param {string} wanted
- * @param {object} taken
- * @returns {string}
- */
-function freeId(wanted, taken) {
-  const id = wanted.replace(/[^A-Za-z0-9_-]+/g, "_");
-  return id in taken ? freeId(`${id}_2`, taken) : id;
-}
+import { freeId, modelsOf, refuseTwin, rolesMoved, selection, unselection } from "./selection.mjs";
 
 /**
  * @param {Settings} settings
@@ -65,23 +27,32 @@ function card(settings, id, problem) {
     );
     element.ariaLabel = displayName ?? name;
     fill(verdict);
+    fill(problem);
   };
   const change = async (/** @type {{ target: HTMLInputElement }} */ { target }) => {
     const isWanted = target.checked;
-    await settings.save(() => {
-      const path = ["available_models", freeId(id, settings.config.availableModels)];
-      return settings.edit(isWanted ? [{ op: "set", path, value: { model: id } }] : unselection(settings.config, id));
-    });
+    const moved = !isWanted && rolesMoved(settings.config, [id]);
+    if (!moved || (await confirm(t.unselectTitle, moved, t.unselect))) {
+      await settings.save(() =>
+        settings.edit(isWanted ? [selection(settings.config, id)] : unselection(settings.config, id)),
+      );
+    }
     target.checked = isSelected();
   };
   const test = async () => {
-    fill(verdict, "…");
+    const waiting = h("span", {}, "…");
+    fill(verdict, waiting);
     // A key that was typed just now is being saved.
     await settings.idle();
-    const hasPassed = await attempt(problem, async () => {
+    const failure = h("div");
+    const hasPassed = await attempt(failure, async () => {
+      if (settings.config.providers[model().provider].credentialStatus === "missing") throw new Error(t.keyIsMissing);
       const result = await ask(settings.memory, "testModel", { model: id });
       if (result.problem) throw new Error(result.problem);
     });
+    // Its inputs have changed meanwhile.
+    if (!waiting.isConnected) return;
+    fill(problem, [...failure.childNodes]);
     const label = hasPassed ? t.testPassed : t.testFailed;
     const mark = { class: hasPassed ? "passed" : "failed", role: "img", "aria-label": label, title: label };
     fill(verdict, h("span", mark, icon(hasPassed ? "check" : "close")));
@@ -90,11 +61,11 @@ function card(settings, id, problem) {
   const element = h(
     "li",
     { class: "model" },
-    toggle(t.selected, { checked: isSelected(), change }),
     names,
     verdict,
+    toggle(t.selected, { checked: isSelected(), change }),
     button(t.test, test),
-    button(t.configure, () => configureModel(settings, id, removalOf, changed)),
+    button(t.configure, () => configureModel(settings, id, changed)),
   );
   update();
   return element;
@@ -106,20 +77,24 @@ function card(settings, id, problem) {
  * @returns {HTMLElement}
  */
 export function modelCards(settings, provider) {
-  const problem = h("div");
+  const problem = h("div", { class: "test-problem" });
   const list = h(
     "ul",
     { class: "models" },
     modelsOf(settings.config, provider).map((id) => card(settings, id, problem)),
   );
   const name = h("input", { required: true, placeholder: t.modelId, "aria-label": t.modelId, spellcheck: "false" });
-  const add = () =>
-    settings.save(async () => {
+  const add = async () => {
+    await settings.idle();
+    refuseTwin(settings.config, provider, name.value.trim());
+    await settings.save(async () => {
       const id = freeId(name.value.trim(), settings.config.providerModels);
-      await settings.edit([{ op: "set", path: ["provider_models", id], value: { provider, id: name.value.trim() } }]);
+      const value = { provider, id: name.value.trim() };
+      await settings.edit([{ op: "set", path: ["provider_models", id], value }, selection(settings.config, id)]);
       list.append(card(settings, id, problem));
       name.value = "";
     });
+  };
   const adder = form({}, add, h("div", { class: "actions" }, name, h("button", {}, t.addModel)));
   return h("div", { class: "stack tight" }, h("h4", {}, t.models), problem, list, adder);
 }

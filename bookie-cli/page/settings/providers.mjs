@@ -6,7 +6,8 @@ import { ask } from "../api.mjs";
 import { button, confirm, field, select } from "../controls.mjs";
 import { fill, h, icon } from "../dom.mjs";
 import { t } from "../labels/index.mjs";
-import { modelCards, modelsOf, removalOf } from "./models.mjs";
+import { modelCards } from "./models.mjs";
+import { modelsOf, removalOf, rolesMoved } from "./selection.mjs";
 
 /**
  * @param {Settings} settings
@@ -16,19 +17,32 @@ import { modelCards, modelsOf, removalOf } from "./models.mjs";
 function providerForm(settings, id) {
   const stored = () => (id ? settings.config.providers[id] : undefined);
   const problem = h("div");
-  /** @type {(changed: ProviderForm) => void} */
-  const save = (changed) => {
-    if (!id && !(name.value.trim() && url.value.trim())) return;
-    settings.save(async () => {
+  const storedSource = () =>
+    stored()?.keyFrom ?? (stored()?.credentialSource === "env" && stored()?.apiKeyEnv ? "env" : "typed");
+  /** @type {(changed: ProviderForm) => Promise<void>} */
+  const save = async (changed) => {
+    if (!id && !(name.value.trim() && url.value.trim())) return update();
+    if (
+      changed.apiKey &&
+      stored()?.credentialSource === "direct" &&
+      !(await confirm(t.replaceKey, t.replaceKeyText, t.replace))
+    ) {
+      key.value = "";
+      return;
+    }
+    const isSaved = await settings.save(async () => {
       const credential = source.value === "env" ? { apiKeyEnv: variable.value } : { apiKey: key.value };
       const isNew = !id;
-      const request = isNew ? { name: name.value, baseUrl: url.value, ...credential } : { id, ...changed };
+      const fields = isNew ? { name: name.value, baseUrl: url.value, ...credential } : { id, ...changed };
+      const isAboutKey = ["apiKey", "apiKeyEnv"].some((field) => field in fields);
+      const request = isAboutKey ? { ...fields, keySource: source.value } : fields;
       const saved = await ask(settings.memory, "saveProvider", request);
       [id, settings.config] = [saved.id, saved.config];
       if (key.value === request.apiKey) key.value = "";
-      update();
       if (isNew) fill(models, modelCards(settings, id));
     }, problem);
+    if (!isSaved && changed.keySource) source.value = storedSource();
+    update();
   };
   /** @type {(name: keyof ProviderForm, attributes: Attributes) => HTMLInputElement} */
   const input = (name, attributes) =>
@@ -38,31 +52,30 @@ function providerForm(settings, id) {
   const url = input("baseUrl", { value: stored()?.baseUrl, inputmode: "url", spellcheck: "false" });
   const key = input("apiKey", { type: "password", autocomplete: "off" });
   const variable = input("apiKeyEnv", { value: stored()?.apiKeyEnv, spellcheck: "false" });
-  const usesVariable = stored()?.credentialSource === "env" && stored()?.apiKeyEnv;
   /** @type {[string, string][]} */
   const sources = [
     ["typed", t.typedKey],
     ["env", t.environmentVariable],
+    ["none", t.noKey],
   ];
   /** @type {HTMLSelectElement} */
-  const source = select(sources, usesVariable ? "env" : "typed", {
-    change: () => (source.value === "env" && variable.value ? save({ apiKeyEnv: variable.value }) : update()),
-  });
+  const source = select(sources, storedSource(), { change: () => save({ keySource: source.value }) });
   const [keyField, variableField] = [field(t.apiKey, key), field(t.variableName, variable)];
   const [heading, keyState] = [h("h3", { class: "line" }), h("small", { class: "muted" })];
   const models = h("div", {}, id && modelCards(settings, id));
 
   const update = () => {
     const provider = stored();
-    keyField.hidden = source.value === "env";
-    variableField.hidden = !keyField.hidden;
-    key.placeholder = provider?.credentialSource === "direct" ? t.keyIsStored : "";
+    keyField.hidden = source.value !== "typed";
+    variableField.hidden = source.value !== "env";
+    key.placeholder = provider?.credentialSource === "direct" ? t.keyIsStored : t.keyMayBeBlank;
     fill(heading, provider?.provider ?? t.newProvider);
     fill(keyState, provider?.credentialStatus === "missing" && t.keyIsMissing);
     for (const label of models.querySelectorAll(".provider-name")) fill(label, provider?.provider);
   };
   const remove = async () => {
-    if (id && !(await confirm(t.removeProvider, t.removeProviderText, t.remove))) return;
+    const text = `${t.removeProviderText} ${rolesMoved(settings.config, modelsOf(settings.config, id ?? ""))}`;
+    if (id && !(await confirm(t.removeProvider, text, t.remove))) return;
     const isRemoved = await settings.save(async () => {
       if (!id) return;
       /** @type {Edit[]} */
@@ -73,13 +86,17 @@ function providerForm(settings, id) {
     /** @type {HTMLElement | null | undefined} */ (section.closest(".page")?.querySelector(".add"))?.focus();
     section.remove();
   };
+  // A test and an error were about the old values.
+  const clearResults = () => {
+    for (const result of [problem, ...models.querySelectorAll(".verdict, .test-problem")]) fill(result);
+  };
   const section = h(
     "section",
     { class: "card stack provider" },
     h("div", { class: "heading" }, heading, button(t.removeProvider, remove, { class: "quiet danger" })),
     h(
       "div",
-      { class: "pair" },
+      { class: "pair", input: clearResults },
       field(t.name, name),
       field(t.baseUrl, url),
       field(t.keySource, source),

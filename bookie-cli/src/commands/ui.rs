@@ -20,7 +20,7 @@ pub(crate) struct Ui {
 
 impl Ui {
     pub(super) fn run(self, target: &Target, output: &Output) -> Outcome {
-        let server = Server::bind(target.open()?, target.folder(), self.port.unwrap_or(0))?;
+        let server = Server::bind(target.vault_around(output)?, target.folder(), self.port.unwrap_or(0))?;
         let url = server.url();
         output.result(&json!({ "url": url }), |_| url.clone())?;
         output.remark("Whoever has this address can read and change your memories. Ctrl+C stops the viewer.");

@@ -96,10 +96,12 @@ export const Bookie = async ({ client, directory }) => {
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", synthetic: true, text: `\n${text}` });
     },
 
-    /** @type {(input: { tool: string, sessionID: string, args: object }, output?: { output?: string, isError?: boolean }) => Promise<void>} */
+    /** @type {(input: { tool: string, sessionID: string, args: object }, output?: { output?: string, content?: unknown, isError?: boolean }) => Promise<void>} */
     "tool.execute.after": async ({ tool, sessionID, args }, output) => {
       if (!output || !TOOLS.test(tool)) return;
-      const call = { tool_name: tool, tool_input: args, tool_response: { isError: output.isError } };
+      // Only a save's result is needed, and a file's may be large.
+      const content = tool.includes("bookie_") ? (output.content ?? output.output) : undefined;
+      const call = { tool_name: tool, tool_input: args, tool_response: { isError: output.isError, content } };
       const text = await report(sessionID, "PostToolUse", call);
       if (text) output.output += `\n\n${text}`;
     },

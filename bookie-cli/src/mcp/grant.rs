@@ -76,6 +76,8 @@ impl Grant {
         let named = self.named.get_or_init(|| {
             let mut options = memory_options(self.is_read_only);
             options.host.name = client;
+            // MCP does not say which conversation a call is from, so the activity log takes one run of the server as one.
+            options.session_id = Some(format!("mcp-{}", uuid::Uuid::new_v4().simple()));
             self.memory()?.session(options).ok()
         });
         let session = named.as_ref().unwrap_or(&self.session).with_cancel(cancel);

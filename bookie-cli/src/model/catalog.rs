@@ -27,6 +27,7 @@ pub(crate) fn lists(model: &ResolvedModel) -> Result<bool, String> {
             .header("x-api-key", key)
             .header("anthropic-version", "2023-06-01"),
         Api::GoogleGenerativeAi => client.get(format!("{endpoint}models?pageSize=1000")).header("x-goog-api-key", key),
+        _ if key.is_empty() => client.get(format!("{endpoint}models")),
         _ => client.get(format!("{endpoint}models")).bearer_auth(key),
     };
     let body = http::block_on(async {

@@ -1,12 +1,17 @@
 //! Markdown as a tree of harmless elements. The page builds each one itself, so stored text is never parsed as HTML.
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag};
+use bookie_core::wire::viewer;
+use pulldown_cmark::{CodeBlockKind, Event, Tag};
 use serde::Serialize;
 
 use super::highlight;
 
 /// Deeper nesting is flattened, so that neither side's recursion has to follow it.
 const MAX_DEPTH: usize = 32;
+const WORK_MAP: &str = "bookie-work-map-v1";
+
+/// Gives the id of the record that a link's destination names, if there is one.
+type RecordAt<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(untagged)]
@@ -26,6 +31,9 @@ pub(super) struct Element {
     title: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     start: Option<u64>,
+    /// The id of the record that a link leads to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    record: Option<String>,
     children: Vec<Node>,
     #[serde(skip)]
     language: Option<String>,
@@ -46,7 +54,7 @@ impl Element {
         Self { children: vec![Node::Text(text.to_owned())], ..Self::new(tag) }
     }
 
-    fn opened_by(tag: Tag, is_in_head: bool) -> Self {
+    fn opened_by(tag: Tag, is_in_head: bool, record_at: RecordAt) -> Self {
         match tag {
             Tag::Paragraph => Self::new("p"),
             // The note's title is the page's one top heading.
@@ -71,7 +79,8 @@ impl Element {
                 Self { href: Some(dest_url.to_string()), title: Some(dest_url.to_string()), ..Self::new("a") }
             }
             Tag::Link { dest_url, .. } => {
-                Self { class: Some("link"), title: Some(dest_url.to_string()), ..Self::new("span") }
+                let (record, title) = (record_at(&dest_url), Some(dest_url.to_string()));
+                Self { class: Some("link"), record, title, ..Self::new("span") }
             }
             // Loading one would tell its host that the note was read, and whatever a model put in its address.
             Tag::Image { dest_url, .. } => {
@@ -93,20 +102,24 @@ fn is_on_the_web(url: &str) -> bool {
     reqwest::Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
 }
 
-pub(super) fn render(markdown: &str) -> Vec<Node> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+pub(super) fn render(markdown: &str, record_at: RecordAt) -> Vec<Node> {
     let (mut current, mut parents, mut flattened) = (Element::default(), Vec::new(), 0);
     let mut highlighter = highlight::Highlighter::default();
-    for event in Parser::new_ext(markdown, options) {
+    for event in viewer::events(markdown) {
         match event {
             Event::Start(_) if parents.len() == MAX_DEPTH => flattened += 1,
             Event::Start(tag) => {
-                let child = Element::opened_by(tag, current.class == Some("head"));
+                let child = Element::opened_by(tag, current.class == Some("head"), record_at);
                 parents.push(std::mem::replace(&mut current, child));
             }
             Event::End(_) if flattened > 0 => flattened -= 1,
             Event::End(_) => {
                 let mut child = std::mem::replace(&mut current, parents.pop().unwrap_or_default());
+                if let (Some(WORK_MAP), [Node::Text(code)]) = (child.language.as_deref(), &child.children[..])
+                    && let Ok(map) = serde_json::from_str::<serde_json::Value>(code)
+                {
+                    child = Element { language: Some("json".into()), ..Element::with_text("pre", &format!("{map:#}")) };
+                }
                 if let (Some(language), [Node::Text(code)]) = (&child.language, &child.children[..])
                     && let Some(nodes) = highlighter.highlight(code, language)
                 {
@@ -134,7 +147,10 @@ mod tests {
 
     #[test]
     fn only_a_web_address_becomes_a_link() {
-        let tree = json!(render("[a](https://example.com) [b](JavaScript:x) [c](data:text/html,x) [d](//example.com)"));
+        let tree = json!(render(
+            "[a](https://example.com) [b](JavaScript:x) [c](data:text/html,x) [d](//example.com)",
+            &|_| None
+        ));
         let tags: Vec<_> =
             tree[0]["children"].as_array().unwrap().iter().filter_map(|node| node["tag"].as_str()).collect();
         assert_eq!(tags, ["a", "span", "span", "span"]);
@@ -142,7 +158,7 @@ mod tests {
 
     #[test]
     fn deep_nesting_is_flattened_and_keeps_its_text() {
-        let json = serde_json::to_string(&render(&format!("{}deep\n\nafter", "> ".repeat(5_000)))).unwrap();
+        let json = serde_json::to_string(&render(&format!("{}deep\n\nafter", "> ".repeat(5_000)), &|_| None)).unwrap();
         assert_eq!(json.matches("blockquote").count(), MAX_DEPTH);
         assert!(json.contains("deep") && json.ends_with(r#"{"tag":"p","children":["after"]}]"#), "{json}");
     }

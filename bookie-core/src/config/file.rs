@@ -14,7 +14,7 @@ use crate::format::{secrets, unseen, version};
 use crate::store::root::{self, ReadFailure};
 use crate::store::{dangling, publish};
 
-const NAME: &str = "config.toml";
+pub(super) const NAME: &str = "config.toml";
 const MAX_BYTES: usize = 1 << 20;
 const VERSION: u64 = 1;
 const MAX_KEYS_IN_PATH: usize = 8;

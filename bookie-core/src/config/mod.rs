@@ -6,6 +6,7 @@ pub(crate) mod consent;
 pub(crate) mod destination;
 mod file;
 pub(crate) mod models;
+pub(crate) mod scoped;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -245,6 +246,13 @@ fn reassign_roles(file: &mut ConfigFile, before: Option<Models>) -> Result<()> {
     if !before.available.keys().eq(after.available.keys()) {
         let had_role = before.id_for(Role::Auxiliary).filter(|&id| after.available.contains_key(id));
         store_auxiliary(file, &after, had_role)?;
+        // The other roles are stored only when they would move.
+        for role in [Role::Primary, Role::Standard] {
+            let holder = before.id_for(role).filter(|&id| after.available.contains_key(id) && !after.is_command(id));
+            if let Some(id) = holder.filter(|&id| after.assigned(role).is_none() && after.id_for(role) != Some(id)) {
+                file.apply(&Edit::set(["model_profile", "roles", role.as_str()], id.as_str()))?;
+            }
+        }
     }
     let was_removed = |id: &String| before.available.contains_key(id) && !after.available.contains_key(id);
     Role::ALL.into_iter().filter(|&role| after.assigned(role).is_some_and(was_removed)).try_for_each(|role| {

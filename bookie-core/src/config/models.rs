@@ -72,6 +72,16 @@ named_enum! {
     }
 }
 
+named_enum! {
+    /// Where to take a provider's key from, even if the file has an `apiKey`.
+    pub enum KeyFrom {
+        /// The variable that `apiKeyEnv` names.
+        Env = "env",
+        /// Nowhere: the server needs none.
+        None = "none",
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct StoredProvider {
@@ -84,17 +94,22 @@ struct StoredProvider {
     base_url: Option<String>,
     api_key_env: Option<String>,
     api_key: Option<String>,
+    key_from: Option<KeyFrom>,
     /// A key of a built-in provider and not a further `type`, which Bookie 0.1.0 would refuse the whole file for.
     command: Option<Vec<String>>,
 }
 
 impl StoredProvider {
     fn key(&self) -> Option<String> {
-        if self.command.is_some() {
+        if self.command.is_some() || self.key_from == Some(KeyFrom::None) {
             return Some(String::new());
         }
         let filled = |key: &String| !key.trim().is_empty();
-        self.api_key.clone().filter(filled).or_else(|| std::env::var(self.api_key_env.as_ref()?).ok().filter(filled))
+        self.own_key().cloned().filter(filled).or_else(|| std::env::var(self.api_key_env.as_ref()?).ok().filter(filled))
+    }
+
+    fn own_key(&self) -> Option<&String> {
+        self.api_key.as_ref().filter(|_| self.key_from.is_none())
     }
 
     fn base_url(&self) -> Option<&str> {
@@ -142,6 +157,9 @@ pub struct Provider {
     pub base_url: Option<String>,
     /// The variable that holds its key.
     pub api_key_env: Option<String>,
+    /// Missing unless the file sets it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key_from: Option<KeyFrom>,
     /// Where its key is.
     pub credential_source: CredentialSource,
     /// Whether the key can be had now.
@@ -232,7 +250,7 @@ pub struct ResolvedModel {
     pub api: Option<Api>,
     /// Missing for a built-in provider that only the host knows.
     pub base_url: Option<String>,
-    /// The key. Empty for a command.
+    /// The key. Empty for a command, and for a server that needs none.
     pub api_key: String,
     /// A program and its arguments, to run in place of an API. It reads the request on standard input and prints the reply.
     pub command: Option<Vec<String>>,
@@ -356,11 +374,13 @@ impl Models {
 
     /// A role that is not set takes the first model. A command comes last, since it was added for one role.
     pub(super) fn id_for(&self, role: Role) -> Option<&String> {
-        let is_command = |available: &AvailableModel| {
-            let provider = self.provider_models.get(&available.model).and_then(|it| self.providers.get(&it.provider));
-            provider.is_some_and(|provider| provider.command.is_some())
-        };
-        self.assigned(role).or_else(|| Some(self.available.iter().min_by_key(|(_, model)| is_command(model))?.0))
+        self.assigned(role).or_else(|| self.available.keys().min_by_key(|id| self.is_command(id)))
+    }
+
+    /// For an id of `available`.
+    pub(super) fn is_command(&self, id: &str) -> bool {
+        let model = self.available.get(id).and_then(|available| self.provider_models.get(&available.model));
+        model.and_then(|it| self.providers.get(&it.provider)).is_some_and(|provider| provider.command.is_some())
     }
 
     /// The model that `destination` names.
@@ -384,7 +404,12 @@ impl Models {
             api: stored.api,
             base_url: stored.base_url().map(str::to_owned),
             api_key_env: stored.api_key_env.clone(),
-            credential_source: if stored.api_key.is_some() { CredentialSource::Direct } else { CredentialSource::Env },
+            key_from: stored.key_from,
+            credential_source: if stored.own_key().is_some() {
+                CredentialSource::Direct
+            } else {
+                CredentialSource::Env
+            },
             credential_status: if stored.key().is_some() {
                 CredentialStatus::Available
             } else {

@@ -18,6 +18,7 @@ pub(crate) mod jsonl;
 pub(crate) mod limits;
 pub(crate) mod links;
 pub(crate) mod manifest;
+pub(crate) mod markup;
 pub(crate) mod mentions;
 pub(crate) mod model_reply;
 pub(crate) mod note_uid;

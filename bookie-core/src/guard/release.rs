@@ -89,6 +89,10 @@ impl Provenance {
         self.is_restricted |= other.is_restricted;
     }
 
+    pub(crate) fn uids(&self) -> impl Iterator<Item = Uid> {
+        self.records.iter().map(|shown| shown.uid)
+    }
+
     fn records_of(&self, source: SourceId) -> impl Iterator<Item = &Shown> {
         self.records.iter().filter(move |shown| shown.source == source)
     }

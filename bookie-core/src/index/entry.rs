@@ -13,6 +13,7 @@ use crate::format::concept::Concept;
 use crate::format::digest::Digest;
 use crate::format::expiry::Expiry;
 use crate::format::manifest::{Classification, Manifest};
+use crate::format::markup;
 use crate::format::record::{RecordType, RelationKind};
 use crate::format::secrets;
 use crate::format::sensitivity::Sensitivity;
@@ -161,10 +162,7 @@ impl Entry {
     /// Less what was cut from the start of the body, which would only say those words again. That may be all of the
     /// title, or what follows a dash, as in "Staging — The database is…".
     pub(crate) fn own_title(&self, body: &str) -> Option<&str> {
-        let starts_body = |end: &str| {
-            let rest = body.trim_start().strip_prefix(end.trim_end_matches('…'));
-            rest.is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_alphanumeric()))
-        };
+        let starts_body = |end: &str| markup::starts_with(body, end.trim_end_matches('…'));
         let title = &*self.title;
         let dash =
             title.match_indices(TITLE_DASH).map(|(at, _)| at).find(|at| starts_body(&title[at + TITLE_DASH.len()..]));

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::Memory;
-use super::note::{MAX_TAGS, Note, Purpose, RememberRequest, checked_tags, derived_title, is_undated};
+use super::choices::question_of;
+use super::note::{MAX_TAGS, Note, Purpose, RememberRequest, checked_tags, is_derived, is_undated, verbatim_title};
 use super::pages::{Page, checked_page_text};
 use super::remember::{SaveStatus, Saved, Writer, check_current};
 use crate::error::{During, Error, ErrorCode, Result};
@@ -30,13 +31,15 @@ use crate::vault::view::View;
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct EditRequest {
-    /// The id of a current note, or `MEMORY.md`, or `global/MEMORY.md`.
+    /// The id of a current note or of a line, or `MEMORY.md`, or `global/MEMORY.md`.
     #[setters(skip)]
     pub id: String,
     /// The whole new text.
     pub text: Option<String>,
     /// A new title.
     pub title: Option<String>,
+    /// A question for the owner, in place of the note's question or its answer. An empty one takes the question off.
+    pub open_choice: Option<String>,
     /// Whether it is in every brief.
     pub pinned: Option<bool>,
     /// Labels to add.
@@ -60,7 +63,7 @@ impl EditRequest {
     }
 
     fn changes_only_text(&self) -> bool {
-        (&self.title, self.pinned, self.sensitivity) == (&None, None, None)
+        (&self.title, &self.open_choice, self.pinned, self.sensitivity) == (&None, &None, None, None)
             && self.add_tags.is_empty()
             && self.remove_tags.is_empty()
     }
@@ -79,15 +82,16 @@ impl EditRequest {
 }
 
 impl Memory {
-    /// Changes a folder's or a global note, or a `MEMORY.md`. A new text or title saves a correction, which has a new UID and
+    /// Changes a folder's or a global note, a `MEMORY.md` or one line. A note's new text, title or question saves a correction, which has a new UID and
     /// keeps all else. Any other change is made in the note's own file. The status is `already saved` if nothing changed.
     ///
     /// # Errors
     /// As [`remember`](Self::remember), `conflict` when the file has changed since `revision`, and `invalid-input` for a
     /// team's record.
     pub fn edit(&self, request: EditRequest) -> Result<Saved> {
-        if self.line_named(&request.id)?.is_some() {
-            return Err(Error::input("that is one line; edit the page that it is on, such as MEMORY.md"));
+        if let Some(line) = self.line_named(&request.id)? {
+            let text = request.text.as_ref().filter(|_| request.changes_only_text());
+            return self.edit_line(line, text.ok_or_else(|| Error::input("a line has only a text; give its new one"))?);
         }
         let located = self.locate(&request.id)?;
         let memory = located.own("change its file in their vault, or forget it and save a note of your own")?;
@@ -109,7 +113,7 @@ impl Memory {
             let text = checked_page_text(request.text.as_deref().unwrap_or(old.concept.body()))?;
             return Page::of(&old.doc).save(&lock, &mut view, Some(&old), &text);
         }
-        match self.new_version(&request, &old)? {
+        match self.new_version(&mut view, &request, &old)? {
             Some(note) => {
                 let mut writer = Writer { lock: &lock, view: &mut view, host: self.host(), is_visible: &|_, _| true };
                 Ok(writer.save(&note, Some(&old))?.0)
@@ -119,8 +123,8 @@ impl Memory {
     }
 
     /// `None` when its words stay.
-    fn new_version(&self, request: &EditRequest, old: &Opened) -> Result<Option<Note>> {
-        if request.text.is_none() && request.title.is_none() {
+    fn new_version(&self, view: &mut View, request: &EditRequest, old: &Opened) -> Result<Option<Note>> {
+        if request.text.is_none() && request.title.is_none() && request.open_choice.is_none() {
             return Ok(None);
         }
         let Opened { doc: Doc { entry, facets, .. }, concept, .. } = old;
@@ -128,26 +132,35 @@ impl Memory {
         let own_title = next_title(concept, &summary, request.text.as_deref().unwrap_or(&summary));
         let draft = RememberRequest {
             title: request.title.clone().or(own_title),
+            open_choice: request.open_choice.clone(),
             pinned: request.pinned,
             sensitivity: request.sensitivity,
             host: request.host.clone(),
             ..RememberRequest::new(request.text.as_ref().unwrap_or(&summary))
         };
         let mut note = Note::checked(draft, concept.bookie_text("delivered_url").map(str::to_owned), self.host())?;
-        if note.summary == summary && note.title == concept.title() {
+        let (purpose, marked) = (Purpose::of(concept), Question::marked_in(&summary));
+        note.purpose = match (request.open_choice.is_some(), note.purpose, purpose.clone()) {
+            (true, Purpose::Choice(asked), _) => Purpose::Choice(view.asked_before(old, asked)),
+            (true, _, Purpose::Choice(_)) => Purpose::Plain,
+            // A question that was a sentence of the old text goes with that sentence.
+            (_, new, Purpose::Choice(question)) if marked.as_ref() == Some(&question) => new,
+            // One that was taken off stays off.
+            (_, Purpose::Choice(question), Purpose::Plain) if marked.as_ref() == Some(&question) => Purpose::Plain,
+            (_, new, Purpose::Plain) => new,
+            (_, _, kept) => kept,
+        };
+        if (&note.summary, &*note.title, &note.purpose) == (&summary, concept.title(), &purpose) {
             return Ok(None);
         }
         // No model may see a note whose class is unknown, nor its correction.
         note.class = note.class.or(Some(Sensitivity::named(facets.class.as_deref())));
         note.tags = request.tags_of(old)?;
         note.at = Timestamp::from_millisecond(entry.at).ok().filter(|_| !is_undated(entry.at, entry.generated_at));
-        // A question that was a sentence of the old text goes with that sentence.
-        match Purpose::of(concept) {
-            Purpose::Choice(question) if Question::marked_in(&summary).as_ref() == Some(&question) => {
-                note.tags.retain(|tag| tag != Purpose::CHOICE_TAG);
-            }
+        match purpose {
+            Purpose::Choice(_) => note.tags.retain(|tag| tag != Purpose::CHOICE_TAG),
+            Purpose::Answer { .. } => note.tags.retain(|tag| tag != Purpose::ANSWER_TAG),
             Purpose::Plain => {}
-            kept => note.purpose = kept,
         }
         Ok(Some(note))
     }
@@ -155,11 +168,12 @@ impl Memory {
 
 /// `None` for one that was made from the text. An imported note's may end in words of its text, which go with those.
 fn next_title(note: &Concept, old: &str, new: &str) -> Option<String> {
-    let (title, start) = (note.title(), derived_title(old));
+    let (title, start) = (note.title(), verbatim_title(old));
     match title.strip_suffix(&start).filter(|_| !old.starts_with('#')) {
-        _ if title == start => None,
-        Some(context) if context.ends_with(TITLE_DASH) => Some([context, &derived_title(&plain_text(new))].concat()),
-        _ if old != new && ImportedFrom::of(note).is_some() => title.split(TITLE_QUOTE).next().map(str::to_owned),
+        _ if old == plain_text(new) => Some(title.to_owned()),
+        _ if is_derived(title, old) => None,
+        Some(context) if context.ends_with(TITLE_DASH) => Some([context, &verbatim_title(&plain_text(new))].concat()),
+        _ if ImportedFrom::of(note).is_some() => title.split(TITLE_QUOTE).next().map(str::to_owned),
         _ => Some(title.to_owned()),
     }
 }
@@ -172,6 +186,15 @@ pub(super) fn check_revision(revision: Option<&str>, now: Option<&Opened>) -> Re
 }
 
 impl View<'_> {
+    /// With the options that it had, if this note or the one that it answers asked it.
+    fn asked_before(&mut self, note: &Opened, question: Question) -> Question {
+        let earlier = note.doc.entry.corrects.iter().flat_map(|target| self.catalog().find(**target));
+        let earlier = earlier.map(|(doc, _)| Selector::Path(doc.path.to_string())).next();
+        let earlier = earlier.and_then(|selector| self.open_as_owner(&selector).ok());
+        let mut asked = [note].into_iter().chain(&earlier).filter_map(|version| question_of(&version.concept));
+        asked.find(|asked| asked.text == question.text).unwrap_or(question)
+    }
+
     /// Changes the pin, the tags and the class in the note's own file, and so keeps its UID, date, conversation and answer.
     /// `edits` are made with them.
     pub(super) fn relabel(

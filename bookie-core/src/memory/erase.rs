@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::json;
 
 use super::Memory;
@@ -11,6 +13,7 @@ use super::list::summaries;
 use super::note::Note;
 use super::owner::Owner;
 use super::quoting::{mentions, quotes_of};
+use super::remember::NoteLink;
 use super::survey::Survey;
 use crate::error::{During, Error, Result};
 use crate::format::concept::Concept;
@@ -26,7 +29,7 @@ use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::vault::Vault;
 use crate::vault::forget::{ControlStatus, Controlled, uids};
-use crate::vault::read::{Opened, Selector};
+use crate::vault::read::{Opened, RecordId, Selector};
 use crate::vault::scaffold::{ACTOR, NewRecord};
 use crate::vault::sources::Scope;
 use crate::vault::view::View;
@@ -34,16 +37,40 @@ use crate::vault::withdrawn::{QUOTES_FIELD, hashes_of};
 
 pub(super) const TOMBSTONE_TITLE: &str = "Erased note";
 
+/// What erasing one note would do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Erasure {
+    /// The note, and those that repeat it and so go with it, such as the question of an answer.
+    pub erased: Vec<NoteLink>,
+    /// Its other versions and copies. They keep their text, unless it is erased `everywhere`.
+    pub remaining: Vec<NoteLink>,
+}
+
 impl Memory {
+    /// Says which notes an erase of this one would take, to be shown to the owner first. It changes nothing.
+    ///
+    /// # Errors
+    /// As [`read`](Self::read), and `invalid-input` for anything but a note of the owner's.
+    pub fn erasure(&self, id: impl Into<RecordId>) -> Result<Erasure> {
+        let located = self.locate(&id.into().id)?;
+        let vault = located.own_vault("it can be forgotten, but not erased")?;
+        let mut view = vault.view()?;
+        let note = view.open_to_erase(&located.selector)?;
+        let (doomed, remaining) = view.family_of(&note)?;
+        let links = |notes: Vec<Opened>| {
+            let with_text = notes.iter().filter(|note| note.concept.erased_key().is_none());
+            with_text.map(|note| NoteLink::of(&note.doc)).collect()
+        };
+        Ok(Erasure { erased: links([note].into_iter().chain(doomed).collect()), remaining: links(remaining) })
+    }
+
     /// Each step can be repeated, and the named note is last, so running it again finishes it.
     /// `holder` is this memory or the root memory.
     pub(crate) fn erase(&self, holder: &Self, selector: &Selector, is_everywhere: bool) -> Result<Controlled> {
         let vault = holder.vault()?.ok_or_else(|| selector.not_found())?;
         let (lock, mut view) = vault.view_to_write()?;
-        let note = view.open_as_owner(selector)?;
-        if note.doc.facets.kind != RecordType::Activity {
-            return Err(Error::input("only a note or a line can be erased; edit or delete this record's file instead"));
-        }
+        let note = view.open_to_erase(selector)?;
         let (mut doomed, mut remaining) = view.family_of(&note)?;
         if is_everywhere {
             doomed.append(&mut remaining);
@@ -150,6 +177,8 @@ impl Memory {
             return Err(Error::input("only a memory opened by key can be destroyed"));
         }
         let Some(vault) = self.vault()? else { return Ok(()) };
+        // It has no text, and mostly there is none.
+        let _ = std::fs::remove_dir_all(self.activity_folder());
         let _lock = vault.lock()?;
         vault.purging_cache(|| discard(&self.folder(), &self.host().memories()))
     }
@@ -199,6 +228,14 @@ fn hex(hash: &u64) -> String {
 }
 
 impl View<'_> {
+    fn open_to_erase(&mut self, selector: &Selector) -> Result<Opened> {
+        let note = self.open_as_owner(selector)?;
+        if note.doc.facets.kind != RecordType::Activity {
+            return Err(Error::input("only a note or a line can be erased; edit or delete this record's file instead"));
+        }
+        Ok(note)
+    }
+
     /// A sync tool's copy of a note may say something else.
     fn files_of(&mut self, uid: Uid) -> Result<Vec<Opened>> {
         let paths: Vec<String> = self.catalog().find(Target::Uid(uid)).map(|(file, _)| file.path.to_string()).collect();

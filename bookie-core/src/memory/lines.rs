@@ -1,15 +1,19 @@
-//! Forgets, restores and erases one line of the journal or of `MEMORY.md`.
+//! Edits, forgets, restores and erases one line of the journal or of `MEMORY.md`.
 //!
 //! A forgotten line stays in its file, and is withheld by a [stand-in](super::stand_in).
 
 use serde_json::json;
 
 use super::Memory;
+use super::note::{MAX_SUMMARY_BYTES, one_line};
+use super::pages::Page;
+use super::remember::{Saved, check_current};
 use super::stand_in::StandIn;
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::page::{bare, lines_and_headings_of, parts_of};
 use crate::format::record::RecordType;
+use crate::format::secrets;
 use crate::format::sync_key::{Day, Key, Mark};
 use crate::format::uid::{Uid, UidStart};
 use crate::index::entry::{Doc, RecordRole};
@@ -49,6 +53,40 @@ struct LocatedLine {
 }
 
 impl Memory {
+    /// The result names the line by its new id.
+    pub(super) fn edit_line(&self, id: LineId, text: &str) -> Result<Saved> {
+        if text.len() > MAX_SUMMARY_BYTES {
+            return Err(Error::too_large("the line", MAX_SUMMARY_BYTES, "bytes"));
+        }
+        secrets::refuse_new("text", text)?;
+        let text = one_line(text);
+        let LocatedLine { vault, is_root, line } = self.locate_line(id)?;
+        let (lock, mut view) = vault.view_to_write()?;
+        let is_forgotten = view.controls()?.forgets(id.record());
+        let (page, old) = match line.filter(|_| !is_forgotten) {
+            _ if text.is_empty() => {
+                return Err(Error::input("the text is empty; to remove a line, forget or erase it"));
+            }
+            None => return Err(Error::new(ErrorCode::Conflict, "the line is forgotten; restore it first")),
+            Some(line) => line,
+        };
+        let opened = view.open_as_owner(&Selector::Path(page.path.to_string()))?;
+        check_current(&opened)?;
+        let (new, lines) = (bare(&text), opened.concept.body().split_inclusive('\n'));
+        if !lines.clone().any(|line| bare(line) == old) {
+            return Err(Error::new(ErrorCode::Conflict, "the line has changed since it was read; look at it again"));
+        }
+        if new != old && lines.clone().any(|line| bare(line) == new) {
+            return Err(Error::new(ErrorCode::Conflict, "the page has that line already"));
+        }
+        let edited = |line: &str| match line.rsplit_once(&old).filter(|_| bare(line) == old) {
+            Some((marker, end)) => [marker, new, end].concat(),
+            None => line.to_owned(),
+        };
+        let saved = Page::of(&page).save(&lock, &mut view, Some(&opened), &String::from_iter(lines.map(edited)))?;
+        Ok(Saved { uid: LineId::of(&page, is_root, new).0.to_string(), ..saved })
+    }
+
     pub(super) fn forget_line(&self, id: LineId, erases: bool, is_everywhere: bool) -> Result<Controlled> {
         let LocatedLine { vault, is_root, line } = self.locate_line(id)?;
         let (lock, mut view) = vault.view_to_write()?;

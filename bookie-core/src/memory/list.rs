@@ -58,6 +58,18 @@ impl Memory {
         let host = Host::new(request.home.as_deref(), None, None)?;
         Ok(Memories { memories: summaries(&Survey::of(&host)?.whole()?, &host) })
     }
+
+    /// A memory of this one's home by where it is, since the folder that would lead to it is gone.
+    pub(crate) fn orphan(&self, summary: &MemorySummary) -> Result<Self> {
+        let place = Place { folder: Path::new(&summary.vault_path).parent().unwrap_or(Path::new("")).to_owned() };
+        // No folder can come to this path, so the handle never turns to another memory.
+        let memory = Self::of(Owner::Folder(place.vault().join("gone")), self.host().clone());
+        let mut handle = memory.shared.handle.lock();
+        (handle.vault, handle.place) = (Some(place.open(self.host())?), place);
+        handle.owner = summary.folder.as_ref().map_or(handle.owner.clone(), |folder| Owner::Folder(folder.into()));
+        drop(handle);
+        Ok(memory)
+    }
 }
 
 pub(crate) fn summaries(survey: &Survey, host: &Host) -> Vec<MemorySummary> {

@@ -1,5 +1,6 @@
 //! What does a folder remember?
 
+pub(crate) mod activity;
 mod all_folders;
 pub(crate) mod anchors;
 pub(crate) mod choices;

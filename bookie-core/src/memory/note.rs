@@ -11,7 +11,7 @@ use crate::format::choice::{Question, Recommendation};
 use crate::format::concept::{Concept, plain_text};
 use crate::format::expiry::Expiry;
 use crate::format::sensitivity::Sensitivity;
-use crate::format::{excerpt, secrets};
+use crate::format::{excerpt, markup, secrets};
 use crate::host::Host;
 use crate::index::entry::text_key;
 
@@ -50,7 +50,7 @@ pub struct RememberRequest {
     /// Default: the class of the note that it replaces, else `internal`.
     pub sensitivity: Option<Sensitivity>,
     /// A question for the owner, on one line of up to 240 characters. Default: a sentence of the summary that starts
-    /// with `Open choice:`.
+    /// with `Open choice:`. An empty one asks nothing, whatever the summary says.
     pub open_choice: Option<String>,
     /// Up to 8 answers to offer, in no order of preference.
     #[serde(default)]
@@ -94,7 +94,7 @@ impl RememberRequest {
 from_text!(RememberRequest);
 
 /// What a note does besides stating something.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) enum Purpose {
     #[default]
     Plain,
@@ -167,6 +167,7 @@ impl Note {
         let mut choice = request.open_choice.iter().chain(options).chain(reason);
         choice.try_for_each(|text| secrets::refuse_new("choice", text))?;
         let question = match &request.open_choice {
+            Some(text) if text.is_empty() && options.is_empty() && recommendation.is_none() => None,
             Some(text) => Some(Question::checked(text, options, recommendation, &summary, url.as_deref())?),
             None if options.is_empty() && recommendation.is_none() => Question::marked_in(&summary),
             None => return Err(Error::input("options and a recommendation need openChoice").for_reason("choice")),
@@ -281,10 +282,29 @@ pub(crate) fn host_name(given: &str) -> Option<String> {
     (!name.is_empty() && secrets::find(&name).is_none()).then_some(name)
 }
 
+/// The first line that says something, without its markup.
 pub(crate) fn derived_title(summary: &str) -> String {
+    let first_line = summary.lines().next().unwrap_or_default();
+    if first_line.starts_with(char::is_alphanumeric) && !first_line.contains(['*', '_', '`', '[', '~', '<', '|']) {
+        return fitted_title(first_line);
+    }
+    let line = markup::plain_lines(summary).into_iter().find(|line| line.contains(char::is_alphanumeric));
+    line.map_or_else(|| verbatim_title(summary), |line| fitted_title(&line))
+}
+
+/// With its markup, as Bookie 0.1.0 derived a title and an import still does.
+pub(crate) fn verbatim_title(summary: &str) -> String {
     let first_line = summary.lines().find(|line| line.contains(char::is_alphanumeric)).unwrap_or(summary);
-    let heading = first_line.trim_start_matches('#').strip_prefix(' ');
-    let line = one_line(heading.unwrap_or(first_line));
+    fitted_title(first_line.trim_start_matches('#').strip_prefix(' ').unwrap_or(first_line))
+}
+
+/// Whether nobody chose this title.
+pub(crate) fn is_derived(title: &str, summary: &str) -> bool {
+    title == verbatim_title(summary) || title == derived_title(summary)
+}
+
+fn fitted_title(line: &str) -> String {
+    let line = one_line(line);
     let title = match line.char_indices().nth(DERIVED_TITLE_CHARS) {
         Some((limit, _)) => format!("{}…", &line[excerpt::whole_words_around(&line, 0..0, limit)]),
         None => line,

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Memory;
 use super::lines::LineId;
+use super::note::is_derived;
 use crate::error::{Error, Result};
 use crate::format::page::{bare, lines_and_headings_of};
 use crate::format::record::RecordType;
@@ -133,11 +134,27 @@ impl Memory {
         Ok(Passages { passages })
     }
 
+    /// The current `private` notes, the folder's and the global ones, newest first. No search finds them.
+    pub fn private_notes(&self) -> Result<Passages> {
+        let mut notes = Vec::new();
+        for (source, view) in &mut self.sources_of_owner()?.views()? {
+            let private = view.open_all(&|facets, standing| {
+                facets.kind == RecordType::Activity && facets.is_excluded() && standing == Standing::Current
+            })?;
+            notes.extend(private.iter().map(|note| (note.doc.entry.at, self.passage_of(note, source.scope))));
+        }
+        notes.sort_by_key(|note| note.0);
+        Ok(Passages { passages: notes.into_iter().rev().map(|note| note.1).collect() })
+    }
+
     fn passage_of(&self, Opened { doc, standing, concept }: &Opened, scope: Scope) -> Passage {
         let at = jiff::Timestamp::from_millisecond(doc.entry.at).ok();
         let (title, body) = (concept.title(), concept.body().trim());
-        let text =
-            if body.starts_with(title.trim_end_matches('…')) { body.to_owned() } else { format!("{title}: {body}") };
+        let text = if is_derived(title, body) || body.starts_with(title.trim_end_matches('…')) {
+            body.to_owned()
+        } else {
+            format!("{title}: {body}")
+        };
         Passage {
             id: doc.entry.uid.to_string(),
             kind: match scope {

@@ -3,7 +3,7 @@
 use super::edit::EditRequest;
 use super::home::PROJECT_PATH;
 use super::new_note::NewNote;
-use super::note::{Note, Purpose, is_undated};
+use super::note::{Note, Purpose, is_derived, is_undated};
 use super::remember::{SaveStatus, Saved, Writer};
 use crate::error::Result;
 use crate::format::concept::plain_text;
@@ -101,6 +101,6 @@ fn has_role_of(Doc { facets, .. }: &Doc, note: &Note) -> bool {
 
 /// The same words about two days are two notes.
 fn has_title_and_time_of(Doc { entry, .. }: &Doc, note: &Note) -> bool {
-    *entry.title == note.title
+    (*entry.title == note.title || [&entry.title, &*note.title].iter().all(|title| is_derived(title, &note.summary)))
         && note.at.map_or_else(|| is_undated(entry.at, entry.generated_at), |at| at.as_millisecond() == entry.at)
 }

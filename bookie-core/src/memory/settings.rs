@@ -25,7 +25,7 @@ impl Memory {
     }
 
     /// Changes the configuration, keeping its comments and its unknown keys. Removing an available model moves its
-    /// roles to the first one left. Selecting one never moves the auxiliary role.
+    /// roles to the first one left. Selecting one moves no role.
     ///
     /// # Errors
     /// `invalid-input`, naming the key, when the result would not be valid. The file is then unchanged.
@@ -70,7 +70,7 @@ impl Memory {
     }
 
     /// First finds the memory's own file, which a rename or a link may have moved.
-    fn located_config(&self) -> Result<ConfigFiles<'_>> {
+    pub(crate) fn located_config(&self) -> Result<ConfigFiles<'_>> {
         self.vault().map(|_| self.config_files())
     }
 

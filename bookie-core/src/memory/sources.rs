@@ -29,22 +29,17 @@ pub(crate) struct Source {
     pub folder: Option<String>,
     /// For another folder's memory, whose notes are about that folder's code.
     pub elsewhere: Option<Standpoint>,
+    omits_pages: bool,
 }
 
 impl Source {
     pub(super) fn of_memory(scope: Scope, vault: Vault) -> Self {
-        Self { scope, vault, team: None, folder: None, elsewhere: None }
+        Self { scope, vault, team: None, folder: None, elsewhere: None, omits_pages: false }
     }
 
     pub(super) fn of_team(memory: &Memory, attachment: &Attachment) -> Result<Self> {
         let team = Some((attachment.clone(), Audience::of_team(attachment.id().project, true)));
-        Ok(Self {
-            scope: Scope::Team,
-            vault: memory.team_vault(attachment, None)?,
-            team,
-            folder: None,
-            elsewhere: None,
-        })
+        Ok(Self { team, ..Self::of_memory(Scope::Team, memory.team_vault(attachment, None)?) })
     }
 
     fn warning(&self, cause: &Error) -> String {
@@ -76,7 +71,8 @@ impl Asked for &Source {
     }
 
     fn is_visible(&self, facets: &Facets, standing: Standing) -> bool {
-        self.team.as_ref().map_or(is_remembered(facets, standing), |(_, audience)| audience.admits(facets))
+        let is_listed = is_remembered(facets, standing) && !(self.omits_pages && facets.role.is_page());
+        self.team.as_ref().map_or(is_listed, |(_, audience)| audience.admits(facets))
     }
 
     fn folder(&self) -> Option<&str> {
@@ -163,6 +159,14 @@ impl Memory {
     pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
         let request = request.into().checked(self.host())?;
         self.sources()?.search(&request)
+    }
+
+    /// As [`search`](Self::search), for a screen that shows the pages elsewhere, and lists them only as matches.
+    pub(crate) fn browse(&self, request: SearchRequest, scope: Option<Scope>) -> Result<SearchResult> {
+        let (request, mut sources) = (request.checked(self.host())?, self.sources()?);
+        sources.found.retain(|source| scope.is_none_or(|scope| scope == source.scope));
+        sources.found.iter_mut().for_each(|source| source.omits_pages = request.query.is_empty());
+        sources.search(&request)
     }
 
     /// Reads one note, even a corrected, forgotten or private one, or a record of an attached vault. See [`Vault::read`].

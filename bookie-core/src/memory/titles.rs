@@ -117,7 +117,11 @@ impl Memory {
     }
 
     pub(crate) fn has_title(&self, session_id: &str) -> Result<bool> {
-        Ok(latest_title(&self.session_log(session_id).events()?).is_some())
+        Ok(self.title_of(session_id)?.is_some())
+    }
+
+    pub(super) fn title_of(&self, session_id: &str) -> Result<Option<String>> {
+        Ok(latest_title(&self.session_log(session_id).events()?).map(str::to_owned))
     }
 
     /// A model's title is dropped if the session has one by now.

@@ -1,5 +1,6 @@
 //! How does an agent use it?
 
+mod activity;
 pub(crate) mod auxiliary;
 pub(crate) mod brief;
 pub(crate) mod conversation;
@@ -30,12 +31,14 @@ use self::workflows::bundle::BundleManifest;
 use crate::cancel::CancelToken;
 use crate::config::destination::Destination;
 use crate::error::{Error, Result};
+use crate::format::uid::Uid;
 use crate::guard::output::ToolOutput;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::source::Views;
 use crate::guard::{Guard, Ticket};
 use crate::host::Host;
 use crate::memory::Memory;
+use crate::memory::activity::ActivityKind;
 use crate::vault::Vault;
 use crate::vault::validate::Validation;
 
@@ -100,6 +103,8 @@ struct State {
     /// The latest first.
     vectors: Vec<vectors::OpenRequest>,
     has_logged_local: bool,
+    /// What the activity log has from this session.
+    logged: foldhash::HashSet<(&'static str, Uid)>,
     last_failure: Option<Error>,
     warnings: Vec<String>,
     workflows: workflows::Progress,
@@ -194,7 +199,9 @@ impl Session {
                 let logged = self.log_local_text(result.provenance.is_restricted);
                 // It can wait for a lock too, so it also comes before the last check.
                 self.note_result(&result);
-                self.guard().release(ticket, &|source| logged.clone().and_then(|()| self.vault_of(source)), result)
+                let shown = Vec::from_iter(result.provenance.uids().map(|uid| (ActivityKind::Tool, Some(uid))));
+                let vaults = |source| logged.clone().and_then(|()| self.vault_of(source));
+                self.guard().release(ticket, &vaults, result).inspect(|_| self.log(shown))
             }
             Ok(Reply::Waiting(refusal, pending)) => {
                 Ok(self.guard().check(ticket).map(|()| ToolOutput::waiting(refusal, pending))?)

@@ -52,7 +52,7 @@ pub struct HostAbilities {
     pub wraps_text: bool,
     /// The most text that it can add at once, from 1,000 to 200,000 bytes. Default: 16,000.
     pub max_text_bytes: usize,
-    /// Its name, such as `my-agent`, which the notes that it saves record.
+    /// Its name, such as `my-agent`, which the notes that it saves record. With a `sessionId`, its activity is logged too.
     #[setters(into, strip_option)]
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,

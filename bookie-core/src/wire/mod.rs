@@ -3,6 +3,7 @@
 mod dispatch;
 mod operations;
 mod schemas;
+pub mod viewer;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -16,7 +16,7 @@ operations! {
 
     /// Saves a note. Saving the same note again changes nothing.
     writes remember(request: RememberRequest) -> Saved;
-    /// Changes a note's text, title, pin, tags or class, or the text of a `MEMORY.md`.
+    /// Changes a note's text, title, question, pin, tags or class, or the text of a `MEMORY.md` or of one line.
     writes edit(request: EditRequest) -> Saved;
     /// Finds the folder's notes, global notes and the teams' records: by rank, by exact text, or the most recent.
     reads search(request: SearchRequest) -> SearchResult;
@@ -30,12 +30,16 @@ operations! {
     writes confirm(request: ConfirmRequest) -> Saved;
     /// Takes a note or a line out of recall. With `erase`, removes its text for good.
     writes forget(request: ForgetRequest) -> Controlled;
+    /// Which notes an erase of this one would take, and which would keep their text.
+    reads erasure(request: RecordId) -> Erasure;
     /// Brings a forgotten note or line back.
     writes restore(request: RecordId) -> Controlled;
     /// Every journal entry and every line of `MEMORY.md`, each with the id by which it can be forgotten.
     reads lines() -> Passages;
     /// Every note, version, entry and memory line that has all the words of a query. Never for a model.
     reads about(request: AboutRequest) -> Passages;
+    /// The current `private` notes, which no search finds. Never for a model.
+    reads private_notes() -> Passages;
     /// The questions that wait for the owner.
     reads choices() -> Choices;
     /// Records the owner's answer. Call it only for what a person chose.
@@ -55,6 +59,8 @@ operations! {
     writes rename_session(request: RenameSessionRequest) -> TitleEvent;
     /// The sessions that have a title or another event.
     reads sessions() -> Sessions;
+    /// Which host was shown which notes and why, and what it saved. Never for a model.
+    reads activity(request: ActivityRequest = {}) -> Activity;
 
     /// Reads the configuration.
     reads config() -> Config;

@@ -282,3 +282,17 @@ fn only_the_homes_file_names_a_command_and_a_changed_one_needs_consent_again() {
         assert_eq!(code(test.memory.edit_config(command(words))), ErrorCode::InvalidInput);
     }
 }
+
+#[test]
+fn key_from_passes_over_a_stored_key_and_a_new_model_takes_no_role() {
+    let test = configured(MODELS);
+    let key = || test.memory.resolve_model(Role::Auxiliary).map(|model| model.api_key).map_err(|error| error.code());
+    for (from, expected) in [("none", Ok(String::new())), ("env", Err(ErrorCode::NotFound))] {
+        edit(&test, Edit::set(["providers", "mill", "keyFrom"], from)).unwrap();
+        assert_eq!(key(), expected);
+    }
+    let before = edit(&test, Edit::remove(["providers", "mill", "keyFrom"])).unwrap();
+    assert_eq!(key(), Ok(KEY.into()));
+    let after = edit(&test, Edit::set(["available_models", "another"], json!({ "model": "one" }))).unwrap();
+    assert_eq!(after.roles, before.roles);
+}

@@ -205,3 +205,21 @@ fn an_unlinked_folder_starts_empty_and_the_others_keep_the_memory() {
     assert_eq!(annex.import(ImportRequest::new(unlinked.vault_path)).unwrap().added, 2);
     assert!(fx.memory.doctor(DoctorRequest::default()).unwrap().healthy);
 }
+
+#[test]
+fn a_derived_title_has_no_markup_and_one_that_has_is_still_the_same_note() {
+    let fx = TestMemory::new();
+    for (text, title) in [
+        ("```sh\nrm build/*.o src/*.o\n```", "rm build/*.o src/*.o"),
+        ("> - **Fire** the `kiln` [slowly](https://example.com)\nand cool it", "Fire the kiln slowly"),
+        ("__init__.py is empty", "__init__.py is empty"),
+    ] {
+        assert_eq!(fx.memory.read(fx.memory.remember(text).unwrap().uid).unwrap().info.title, title);
+    }
+    // As Bookie 0.1.0 titled it.
+    let old = fx.memory.remember(RememberRequest::new("Use `pnpm` here").title("Use `pnpm` here")).unwrap();
+    assert_eq!(fx.memory.remember("Use `pnpm` here").unwrap().uid, old.uid);
+    assert_eq!(fx.memory.edit(EditRequest::new(&old.uid).text("Use `pnpm` here")).unwrap().uid, old.uid);
+    let new = fx.memory.edit(EditRequest::new(&old.uid).text("Use `yarn` here")).unwrap();
+    assert_eq!(fx.memory.read(new.uid).unwrap().info.title, "Use yarn here");
+}

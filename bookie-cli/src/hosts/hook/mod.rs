@@ -95,7 +95,7 @@ fn answer(host: Host, progress: &Sender<Progress<bool>>) -> Result<bool> {
         let options = SessionOptions::new(&destination)
             .classes(["internal"])
             .capture(Capture::default().summaries(true))
-            .host(HostAbilities::default().wraps_text(true).max_text_bytes(MAX_TEXT_BYTES))
+            .host(HostAbilities::default().name(host.name()).wraps_text(true).max_text_bytes(MAX_TEXT_BYTES))
             .session_id(conversation)
             .keep_conversation(true)
             .cwd(&event.cwd);

@@ -31,6 +31,8 @@ pub(super) struct Payload {
     pub tool_name: Option<String>,
     pub tool_input: Value,
     pub tool_response: Value,
+    /// Cursor's name for `tool_response`.
+    pub tool_output: Value,
     pub stop_hook_active: Option<bool>,
     /// Cursor's count of the follow-ups that hooks have sent.
     pub loop_count: Option<u64>,

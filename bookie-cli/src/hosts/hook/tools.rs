@@ -31,7 +31,9 @@ pub(super) fn event(payload: &Payload, project: &Path, cwd: &Path) -> Option<Con
             (EventKind::Read, paths.filter(|path| path.is_file()).collect())
         }
         // Each host puts a prefix of its own before the name.
-        name if name.ends_with("bookie_remember") || name.ends_with("bookie_journal") => (EventKind::Save, Vec::new()),
+        name if name.ends_with("bookie_remember") || name.ends_with("bookie_journal") => {
+            return Some(ConversationEvent::new(EventKind::Save).result(format!("{response} {}", payload.tool_output)));
+        }
         _ => return None,
     };
     // A plan or a scratch file elsewhere is no work on the project, though a note may still name it.

@@ -1,8 +1,8 @@
-//! The last dream, as a diff.
+//! The last dream as a diff, and what keeps the next from running.
 
 use std::time::Duration;
 
-use bookie_core::{DreamChange, DreamStatus, Memory, MemoryStatus, Result};
+use bookie_core::{DreamChange, DreamStatus, ErrorCode, Memory, MemoryStatus, Result};
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 
@@ -15,7 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub(super) struct DreamView {
     config_problems: Vec<String>,
     status: DreamStatus,
-    no_dream_reason: Option<String>,
+    obstacle: Option<Obstacle>,
     files: Vec<FileDiff>,
 }
 
@@ -31,10 +31,30 @@ struct Line {
     text: String,
 }
 
+/// The page has its own words for all but the last, which point to its settings and not to the file.
+#[derive(Serialize)]
+#[serde(tag = "kind", content = "message", rename_all = "camelCase")]
+enum Obstacle {
+    MemoryOff,
+    DreamsOff,
+    NoModel,
+    NoKey,
+    NotAllowed,
+    Other(String),
+}
+
 pub(super) fn view(memory: &Memory) -> Result<DreamView> {
-    let MemoryStatus { dream: status, config_problems, no_dream_reason, .. } = memory.status()?;
+    let MemoryStatus { dream: status, config_problems, no_dream_reason, settings, .. } = memory.status()?;
+    let obstacle = no_dream_reason.map(|reason| match memory.auxiliary_model().map_err(|error| error.code()) {
+        _ if !settings.enabled => Obstacle::MemoryOff,
+        _ if memory.config().is_ok_and(|config| config.roles.is_empty()) => Obstacle::NoModel,
+        Err(ErrorCode::NotFound) => Obstacle::NoKey,
+        Err(ErrorCode::Denied) => Obstacle::NotAllowed,
+        Ok(_) if !settings.auto_dream => Obstacle::DreamsOff,
+        _ => Obstacle::Other(reason),
+    });
     let files = memory.last_dream()?.changes.iter().map(diff).collect();
-    Ok(DreamView { status, no_dream_reason, config_problems, files })
+    Ok(DreamView { status, obstacle, config_problems, files })
 }
 
 fn diff(change: &DreamChange) -> FileDiff {

@@ -1,16 +1,21 @@
 //! What the page can ask for. These routes are the page's own, and change with it.
 
 mod dream;
+mod listing;
 mod note;
+mod overview;
 mod preview;
 mod providers;
 
-use bookie_core::wire::{answer, dispatch};
-use bookie_core::{Error, ErrorCode, ForgetRequest, RecordId, Result, SearchRequest, wire};
+use std::time::Duration;
+
+use bookie_core::wire::{answer, dispatch, viewer};
+use bookie_core::{Error, ErrorCode, ForgetRequest, RecordId, Result, wire};
 use serde::Deserialize;
 use serde_json::Value;
 
 use super::shelf::Shelf;
+use crate::dreaming;
 use crate::target::Opened;
 
 #[derive(Deserialize)]
@@ -18,6 +23,11 @@ struct Call {
     /// The id of an entry of the shelf.
     memory: String,
     request: Value,
+}
+
+#[derive(Deserialize)]
+struct Draft {
+    text: String,
 }
 
 pub(super) fn operate(shelf: &Shelf, operation: &str, body: &str) -> Result<String> {
@@ -34,15 +44,26 @@ pub(super) fn operate(shelf: &Shelf, operation: &str, body: &str) -> Result<Stri
     let request = &request.to_string();
     // Each is named here, because the table also has what a page may not ask for, such as a model with its key.
     match operation {
-        "search" => answer(request, |request: SearchRequest| opened.search(request)),
+        "search" => answer(request, |request| listing::notes(&opened, request)),
         "note" => answer(request, |request| note::view(&opened, request)),
         "forget" => answer(request, |request: ForgetRequest| opened.forget(request)),
         "restore" => answer(request, |request: RecordId| opened.restore(request)),
         "handoffs" => wire::encode(&note::handoffs(&opened)?),
-        "remember" | "sessions" | "choices" | "answer" | "undoDream" => dispatch(memory()?, operation, request),
+        "question" => answer(request, |Draft { text }| Ok(viewer::question_in(&text))),
+        "remember" | "edit" | "read" | "erasure" | "confirm" | "share" | "teams" | "answer" | "lines" | "about"
+        | "privateNotes" | "sessions" | "activity" | "undoDream" => dispatch(memory()?, operation, request),
+        "choices" => wire::encode(&listing::choices(memory()?)?),
+        "review" => wire::encode(&listing::glimpsed(memory()?.review()?)),
+        "overview" => wire::encode(&overview::view(memory()?)?),
+        "dreamNow" => {
+            wire::encode(&dreaming::dream(memory()?, false, Duration::from_secs(dreaming::DEFAULT_TIMEOUT_SECONDS))?)
+        }
         "dream" => wire::encode(&dream::view(memory()?)?),
         "preview" => answer(request, |request| preview::view(memory()?, request)),
-        "status" | "config" | "consent" | "allow" => dispatch(settings, operation, request),
+        "config" | "consent" | "allow" => dispatch(settings, operation, request),
+        "settings" => wire::encode(&viewer::scoped_settings(settings)?),
+        "editSettings" => answer(request, |request| viewer::edit_settings(settings, &request)),
+        "setConfigAside" => wire::encode(&viewer::set_config_aside(settings)?),
         "editConfig" => answer(request, |request| providers::edit_config(settings, request)),
         "saveProvider" => answer(request, |request| providers::save(settings, request)),
         "testModel" => answer(request, |request| providers::test(settings, request)),

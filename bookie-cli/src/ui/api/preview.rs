@@ -11,7 +11,10 @@ pub(super) struct Request {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Preview {
+    /// Whether memory is turned off.
+    is_off: bool,
     consent: ConsentAnswer,
     brief: Brief,
     /// What `bookie_search` answers to the prompt.
@@ -26,5 +29,6 @@ pub(super) fn view(memory: &Memory, Request { destination, prompt }: Request) ->
     }
     let search =
         (!prompt.trim().is_empty()).then(|| session.call("bookie_search", json!({ "query": prompt }), &destination));
-    Ok(Preview { consent: memory.consent(ConsentRequest::default().destination(destination))?, brief, search })
+    let consent = memory.consent(ConsentRequest::default().destination(destination))?;
+    Ok(Preview { is_off: !memory.settings()?.enabled, consent, brief, search })
 }

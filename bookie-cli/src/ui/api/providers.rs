@@ -1,7 +1,8 @@
 //! What the page may change of a provider: its form, whose id, type and API shape are not asked for, and a model card's test.
 
 use bookie_core::{
-    Api, Config, Edit, EditConfigRequest, Error, ErrorCode, Memory, ProviderKind, ResolveModelRequest, Result,
+    AllowRequest, Api, Config, CredentialSource, Edit, EditConfigRequest, Error, ErrorCode, KeyFrom, Memory,
+    ProviderKind, ResolveModelRequest, Result,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -19,8 +20,17 @@ pub(super) struct Form {
     /// Blank keeps the stored key.
     #[serde(default)]
     api_key: String,
-    /// When given, the key is read from this variable, and a stored one is removed.
     api_key_env: Option<String>,
+    /// Whichever it is, a stored key and a variable's name stay.
+    key_source: Option<KeySource>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum KeySource {
+    Typed,
+    Env,
+    None,
 }
 
 #[derive(Serialize)]
@@ -46,21 +56,30 @@ pub(super) fn save(memory: &Memory, form: Form) -> Result<Saved> {
             edits.push(set("api", api_at(base_url).as_str()));
         }
     }
-    match (form.api_key_env.as_deref().map(str::trim), form.api_key.trim()) {
+    if let Some(name) = form.api_key_env.as_deref().map(str::trim) {
         // A key that was pasted here by mistake would be shown from then on.
-        (Some(name), _) if !is_variable_name(name) => {
+        if !is_variable_name(name) {
             let message = "a variable's name has only capitals, digits and _, such as ACME_API_KEY";
             return Err(Error::new(ErrorCode::InvalidInput, message));
         }
-        (Some(""), _) => edits.push(set_or_remove("apiKeyEnv", "")),
-        (Some(name), _) => edits.extend([set("apiKeyEnv", name), set_or_remove("apiKey", "")]),
-        (None, "") => {}
-        (None, key) => edits.push(set("apiKey", key)),
+        edits.push(set_or_remove("apiKeyEnv", name));
     }
-    Ok(Saved { config: memory.edit_config(EditConfigRequest::new(edits))?, id })
+    edits.extend(Some(form.api_key.trim()).filter(|key| !key.is_empty()).map(|key| set("apiKey", key)));
+    edits.extend(form.key_source.map(|source| match source {
+        KeySource::Typed => set_or_remove("keyFrom", ""),
+        KeySource::Env => set("keyFrom", KeyFrom::Env.as_str()),
+        KeySource::None => set("keyFrom", KeyFrom::None.as_str()),
+    }));
+    let mut config = edit_config(memory, EditConfigRequest::new(edits))?;
+    // A key that was left blank is a server that needs none.
+    if form.key_source == Some(KeySource::Typed) && config.providers[&id].credential_source != CredentialSource::Direct
+    {
+        config = memory.edit_config(EditConfigRequest::new([set("keyFrom", KeyFrom::None.as_str())]))?;
+    }
+    Ok(Saved { config, id })
 }
 
-/// A page that could name a provider's program could run anything.
+/// A page that could name a provider's program could run anything. A model that goes takes its consent with it.
 pub(super) fn edit_config(memory: &Memory, request: EditConfigRequest) -> Result<Config> {
     let names_command =
         |edit: Value| edit["path"][2] == "command" || edit["value"].to_string().contains(r#""command":"#);
@@ -68,7 +87,12 @@ pub(super) fn edit_config(memory: &Memory, request: EditConfigRequest) -> Result
     if request.edits.iter().map(|edit| json!(edit)).any(names_command) {
         return Err(Error::new(ErrorCode::Denied, "a provider's command can only be changed in config.toml"));
     }
-    memory.edit_config(request)
+    let (before, mut after) = (memory.config()?, memory.edit_config(request)?);
+    let is_gone = |(id, old): &(String, _)| !after.destinations.iter().any(|(other, new)| other == id || new == old);
+    for (_, gone) in Vec::from_iter(before.destinations.into_iter().filter(is_gone)) {
+        after.consent = memory.allow(AllowRequest::default().destination(gone).revoke(true))?;
+    }
+    Ok(after)
 }
 
 fn is_variable_name(name: &str) -> bool {

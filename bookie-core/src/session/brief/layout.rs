@@ -85,7 +85,7 @@ impl Section {
         }
     }
 
-    fn lists_titles(&self) -> bool {
+    pub(crate) fn lists_titles(&self) -> bool {
         matches!(self.part, BriefPart::Titles | BriefPart::Global | BriefPart::Team)
     }
 

@@ -23,6 +23,7 @@ use crate::guard::Ticket;
 use crate::guard::prose::Brief;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::index::entry::Doc;
+use crate::memory::activity::ActivityKind;
 use crate::recall::policy::Policy;
 
 const BUDGETS: std::ops::RangeInclusive<usize> = 1_000..=200_000;
@@ -113,7 +114,10 @@ impl Session {
         provenance.extend(&recalled.provenance());
         self.log_local_text(provenance.is_restricted)?;
         let (texts, cut) = ([opening.text(), recalled.text()], opening.cut().chain(recalled.cut()).collect());
-        self.guard().release_brief(ticket, &|source| self.vault_of(source), &provenance, texts, cut)
+        let brief = self.guard().release_brief(ticket, &|source| self.vault_of(source), &provenance, texts, cut)?;
+        let is_on_files = request.prompt.is_empty() && !request.files.is_empty();
+        self.log_shown([&opening, &recalled], if is_on_files { ActivityKind::File } else { ActivityKind::Prompt });
+        Ok(brief)
     }
 
     fn kept_opening(&self, views: &mut Views, budget: usize, lists_titles: bool) -> Result<Block, Stop> {

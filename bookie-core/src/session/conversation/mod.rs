@@ -25,6 +25,7 @@ use crate::guard::refusal::Stop;
 use crate::guard::release::{Provenance, Unreleased};
 use crate::guard::{Ticket, output};
 use crate::index::entry::text_key;
+use crate::memory::activity::ActivityKind;
 use crate::recall::policy::Policy;
 
 /// What a prompt or a file may add, where the host could take more.
@@ -68,12 +69,24 @@ pub struct ConversationEvent {
     /// For `read` and `edit`: the files, absolute or from the session's `cwd`. The first 16 count.
     #[serde(default)]
     pub files: Vec<PathBuf>,
+    /// For `save`: what the tool answered. The [activity](crate::Memory::activity) takes the note's UID from it.
+    #[serde(default)]
+    pub result: String,
 }
 
 impl ConversationEvent {
     /// An event with no prompt and no files.
     pub fn new(kind: EventKind) -> Self {
-        Self { kind, prompt: String::new(), files: Vec::new() }
+        Self { kind, prompt: String::new(), files: Vec::new(), result: String::new() }
+    }
+
+    /// Hosts wrap a result in their own ways, so it is searched and not parsed. A note's own UID comes first.
+    fn saved(&self) -> Option<(ActivityKind, Option<Uid>)> {
+        let mut words = self.result.split(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+        words.find_map(|word| match word {
+            "date" => Some((ActivityKind::Journaled, None)),
+            _ => Some((ActivityKind::Saved, Some(Uid::parse(word)?))),
+        })
     }
 }
 
@@ -126,6 +139,7 @@ impl Session {
             EventKind::Compaction => return Ok(Briefing::default()),
             EventKind::Save => {
                 conversation.turn.note_save();
+                self.log(event.saved());
                 return Ok(Briefing::default());
             }
             // It only counts for the turn, as a subagent's edit does for its parent, who cannot be given text then.
@@ -153,6 +167,10 @@ impl Session {
         self.log_local_text(provenance.is_restricted)?;
         let mut briefing =
             self.guard().release_briefing(ticket, &vaults, &provenance, texts.join("\n"), recalled.sum())?;
+        self.log_shown(
+            &blocks,
+            if event.kind == EventKind::Prompt { ActivityKind::Prompt } else { ActivityKind::File },
+        );
         if !texts.is_empty() {
             conversation.note_release(briefing.text(), provenance);
         }

@@ -20,6 +20,7 @@ use crate::guard::parameter::Fault;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::{Provenance, Unreleased};
 use crate::guard::source::SourceId;
+use crate::memory::activity::ActivityKind;
 use crate::memory::journal::{JournalRequest, NewEntry};
 use crate::memory::note::{Note, RememberRequest};
 use crate::memory::remember::NoteLink;
@@ -181,6 +182,7 @@ impl Session {
         let written = memory
             .append(&lock, &mut view, &entry, self.class_to_save().unwrap_or(Sensitivity::Internal))
             .map_err(Stop::or(Refusal::Uncertain))?;
+        self.log(written.skipped_reason.is_none().then_some((ActivityKind::Journaled, None)));
         // Not the path, which can depend on a hidden file of the same day.
         let status = if written.skipped_reason.is_some() { "already saved" } else { "saved" };
         let mut value = mapping(
@@ -209,6 +211,7 @@ impl Session {
             view.forget(&lock, &note, &along)
         };
         let forgotten = forgotten.map_err(failed_write)?;
+        self.log([(ActivityKind::Forgot, Some(opened.doc.entry.uid))]);
         Ok(Reply::Done(Unreleased::written(
             json!({ "status": forgotten.status, "uid": forgotten.uid }),
             Provenance::default(),

@@ -1,12 +1,14 @@
 //! Where a model's note goes, and what keeps it from being saved.
 
 use super::notes::failed_write;
+use crate::format::uid::Uid;
 use crate::guard::Ticket;
 use crate::guard::audience::Audience;
 use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::source::SourceId;
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets, RecordRole, text_key};
+use crate::memory::activity::ActivityKind;
 use crate::memory::choices::question_of;
 use crate::memory::note::{Note, Purpose, host_name};
 use crate::memory::remember::{Saved, Writer};
@@ -70,6 +72,7 @@ impl Session {
         let is_visible = &|facets: &_, standing| audience.may_see(facets, standing);
         let mut writer = Writer { lock: &lock, view: &mut view, host: memory.host(), is_visible };
         let (saved, similar) = writer.save(&note, replaced.as_ref()).map_err(failed_write)?;
+        self.log([(ActivityKind::Saved, Uid::parse(&saved.uid))]);
         Ok((source, saved, similar))
     }
 

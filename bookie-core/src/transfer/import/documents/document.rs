@@ -13,7 +13,7 @@ use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::format::yaml::Mapping;
 use crate::index::entry::{TITLE_DASH, TITLE_QUOTE};
-use crate::memory::note::{MAX_TAGS, MAX_TITLE_BYTES, derived_title, one_line};
+use crate::memory::note::{MAX_TAGS, MAX_TITLE_BYTES, one_line, verbatim_title};
 use crate::transfer::import::Skipped;
 use crate::transfer::import::haul::{Fault, Origin};
 
@@ -80,7 +80,7 @@ pub(super) struct Draft {
 impl Draft {
     /// One fact. Its title says what it stands under, which it may need to be understood.
     pub(super) fn item(section: String, context: &str, text: String) -> Self {
-        let start = derived_title(&text);
+        let start = verbatim_title(&text);
         let context = excerpt::prefix(context, MAX_TITLE_BYTES - TITLE_DASH.len() - start.len());
         Self {
             section,
