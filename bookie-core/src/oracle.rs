@@ -35,7 +35,7 @@ fn write(root: &Path, number: usize, Note { title, tag, body, is_private, .. }: 
     let at = crate::format::grammar::timestamp_text(minute(number) * 60_000);
     let source = format!(
         "---\n{{type: Activity, title: {title}, tags: [{tag}], status: stable, generated: {{by: 'human:a', at: '2031-01-01T00:00:00Z'}},\n \
-         bookie: {{profile: '1.0', uid: ACT-{number:026}, project: /p.md, occurred_at: '{at}', sensitivity: {class}}}}}\n---\n> {body}"
+         bookie: {{profile: '1.0', uid: ACT-{number:026}, project: /p.md, occurred_at: '{at}', sensitivity: {class}}}}}\n---\n| {body}"
     );
     fs::create_dir_all(root.join(format!("f{}", number % 5))).unwrap();
     fs::write(root.join(&path(number)[1..]), source).unwrap();

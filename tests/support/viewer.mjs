@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { after } from "node:test";
+import { after, afterEach } from "node:test";
 import { Memory } from "bookie-node";
 import { chromium } from "playwright-core";
 import { temporaryFolder } from "./files.mjs";
@@ -13,6 +13,12 @@ import { built } from "./native.mjs";
 
 let launched;
 after(async () => (await launched)?.close());
+
+/** A page keeps its server at work, so both end before the test's folders are removed. */
+const stops = [];
+afterEach(async () => {
+  for (const stop of stops.splice(0).reverse()) await stop();
+});
 
 export function browser() {
   const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
@@ -49,7 +55,8 @@ export async function workspace(t, name = "harbour", given = {}) {
       execFileSync(join(built, "bookie"), args, { ...options, input, encoding: "utf8", stdio: "pipe" }),
     async serve(...args) {
       const server = spawn(join(built, "bookie"), [...args, "ui", "--no-open"], options);
-      t.after(() => server.kill());
+      const ended = once(server, "exit");
+      stops.push(() => server.kill() && ended);
       const [url] = await once(createInterface(server.stdout), "line");
       return { url, pid: server.pid };
     },
@@ -65,10 +72,8 @@ export async function workspace(t, name = "harbour", given = {}) {
         "request",
         (request) => new URL(request.url()).origin !== new URL(url).origin && faults.push(request.url()),
       );
-      t.after(async () => {
-        await context.close();
-        assert.deepEqual(faults, []);
-      });
+      stops.push(() => context.close());
+      t.after(() => assert.deepEqual(faults, []));
       await page.goto(url);
       await page.locator("main:not([aria-busy]) .screen").waitFor();
       return Object.assign(page, { serverPid: pid });
