@@ -32,9 +32,9 @@ function expand(value, saved) {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, expand(item, saved)]));
 }
 
-/** Everything in the scenario's folder but the cache, which any call may fill, and the home that is made for it. */
+/** Everything in the scenario's folder but each home's cache, which any call may fill, and the home made for it. */
 function stored(dir) {
-  return new Map([...snapshot(dir)].filter(([path]) => !/^home$|^home\/cache(\/|$)/.test(path)));
+  return new Map([...snapshot(dir)].filter(([path]) => !/^home$|^[^/]+\/cache(\/|$)/.test(path)));
 }
 
 class Run {
