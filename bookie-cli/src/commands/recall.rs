@@ -133,8 +133,8 @@ pub(super) fn describe(hit: &Hit) -> String {
         .collect();
 
     let mut lines = vec![title.clone()];
-    // A short note is its own title.
-    if excerpt != title && !excerpt.is_empty() {
+    // A short note is its own title, markup aside.
+    if excerpt != title && !excerpt.is_empty() && bookie_core::wire::viewer::plain_lines(&excerpt) != [&*title] {
         lines.push(format!("  {excerpt}{}", if hit.excerpt_truncated { " …" } else { "" }));
     }
     lines.extend(info.doubt.as_deref().map(|doubt| format!("  ! {}", one_line(doubt))));

@@ -83,3 +83,10 @@ fn a_broken_file_is_a_warning_and_hides_nothing_else() {
         .stdout(contains(THEME))
         .stderr(contains("warning: /broken.md"));
 }
+
+#[test]
+fn a_short_note_with_markup_is_listed_once() {
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["Use `pnpm` here"]);
+    assert_eq!(sandbox.text(&["search", "pnpm"]).matches("pnpm").count(), 1);
+}
