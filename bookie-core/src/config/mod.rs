@@ -223,9 +223,13 @@ impl ConfigFiles<'_> {
         })
     }
 
+    fn lock(&self) -> Result<impl Sized> {
+        lock::hold(&self.home.join("locks").join("config"), self.cancel)
+    }
+
     /// Reads, changes and writes the file in `folder`, with other Bookie processes kept out.
     fn change_file<T>(&self, folder: &Path, change: impl FnOnce(&mut ConfigFile) -> Result<T>) -> Result<T> {
-        let _lock = lock::hold(&self.home.join("locks").join("config"), self.cancel)?;
+        let _lock = self.lock()?;
         let mut file = ConfigFile::read(folder)?;
         let result = change(&mut file)?;
         file.write().map(|()| result)

@@ -8,7 +8,6 @@ use super::file::{ConfigFile, NAME};
 use super::{ConfigFiles, EditConfigRequest, MEMORY, Settings};
 use crate::error::{During, Error, Result};
 use crate::format::edit::Edit;
-use crate::store::lock;
 
 /// The settings of each scope.
 #[derive(Serialize)]
@@ -22,11 +21,12 @@ pub struct ScopedSettings {
 
 impl ConfigFiles<'_> {
     pub(crate) fn scoped(&self) -> Result<ScopedSettings> {
-        let own = ConfigFile::read(&self.own)?.values()?.remove(MEMORY);
+        let (home, file) = (settings_in(&ConfigFile::read(self.home)?)?, ConfigFile::read(&self.own)?);
+        let table = file.values()?.remove(MEMORY);
         Ok(ScopedSettings {
-            home: Settings::default().overridden_by(&ConfigFile::read(self.home)?, &mut Vec::new())?,
-            own: self.settings()?,
-            overridden: own.iter().filter_map(|own| own.as_object()).flat_map(|own| own.keys().cloned()).collect(),
+            own: home.clone().overridden_by(&file, &mut Vec::new())?,
+            home,
+            overridden: table.iter().filter_map(|own| own.as_object()).flat_map(|own| own.keys().cloned()).collect(),
         })
     }
 
@@ -36,14 +36,14 @@ impl ConfigFiles<'_> {
         }
         self.change_file(if *this_memory { &self.own } else { self.home }, |file| {
             edits.iter().try_for_each(|edit| file.apply(edit))?;
-            Settings::default().overridden_by(file, &mut Vec::new()).map(drop)
+            settings_in(file).map(drop)
         })
     }
 
     /// Renames the file that cannot be used, so that a new one can be started. Returns its new path.
     pub(crate) fn set_aside(&self) -> Result<PathBuf> {
-        let _lock = lock::hold(&self.home.join("locks").join("config"), self.cancel)?;
-        let own = ConfigFile::read(&self.own).and_then(|own| Settings::default().overridden_by(&own, &mut Vec::new()));
+        let _lock = self.lock()?;
+        let own = ConfigFile::read(&self.own).and_then(|own| settings_in(&own));
         let folder = match (own, self.read()) {
             (_, Ok(_)) => return Err(Error::input("the configuration has no mistake")),
             (Err(_), _) => &self.own,
@@ -53,4 +53,8 @@ impl ConfigFiles<'_> {
         let aside = names.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
         std::fs::rename(folder.join(NAME), &aside).during("rename", folder.join(NAME)).map(|()| aside)
     }
+}
+
+fn settings_in(file: &ConfigFile) -> Result<Settings> {
+    Settings::default().overridden_by(file, &mut Vec::new())
 }

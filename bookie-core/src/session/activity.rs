@@ -27,8 +27,10 @@ impl Session {
 
     /// A note is logged once a session for each kind. A failure costs the owner a line of the log, and the turn nothing.
     pub(super) fn log(&self, uses: impl IntoIterator<Item = (ActivityKind, Option<Uid>)>) {
-        let host = self.shared.host.name.as_deref().and_then(host_name);
-        let (Some(memory), Some(id), Some(host)) = (self.memory(), &self.shared.session_id, host) else { return };
+        let (Some(memory), Some(id), Some(name)) = (self.memory(), &self.shared.session_id, &self.shared.host.name)
+        else {
+            return;
+        };
         let mut events: Vec<(ActivityKind, Vec<Uid>)> = Vec::new();
         let is_new = |&(kind, uid): &(_, Option<Uid>)| {
             let logged = &mut self.shared.state.lock().logged;
@@ -43,7 +45,9 @@ impl Session {
                 None => events.push((kind, Vec::from_iter(uid))),
             }
         }
-        if !events.is_empty() {
+        if !events.is_empty()
+            && let Some(host) = host_name(name)
+        {
             let _ = memory.log_activity(id, &host, events);
         }
     }
