@@ -23,6 +23,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use bert::Bert;
+use bert::tensors::Tensors;
 pub use error::Error;
 use error::blaming;
 use folder::{Files, Format};
@@ -44,10 +45,13 @@ enum Encoder {
 impl Encoder {
     fn load(Files { format, weights, .. }: &Files) -> Result<Encoder, Error> {
         Ok(match format {
-            Format::Onnx => Encoder::Onnx(Box::new(blaming(weights, || Onnx::load(weights))?)),
+            Format::Onnx => match blaming(weights, || Ok(onnx::quantized_bert::load(weights)))? {
+                Some(bert) => Encoder::Bert(Box::new(bert)),
+                None => Encoder::Onnx(Box::new(blaming(weights, || Onnx::load(weights))?)),
+            },
             Format::Safetensors { config } => {
                 let config = blaming(config, || bert::Config::load(config))?;
-                Encoder::Bert(Box::new(blaming(weights, || Bert::load(weights, config))?))
+                Encoder::Bert(Box::new(blaming(weights, || Bert::load(Box::new(Tensors::open(weights)?), config))?))
             }
         })
     }

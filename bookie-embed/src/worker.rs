@@ -3,12 +3,13 @@
 //! rten always computes on a rayon pool, and the global one that it would start never ends.
 
 use std::cell::Cell;
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, LazyLock, mpsc};
 
 use rten::ThreadPool;
 
-/// Held by the one call that has two threads. Calls that run side by side fill the cores by themselves.
-static SECOND_THREAD: Mutex<()> = Mutex::new(());
+/// A call that runs alone has two threads. Calls that run side by side fill the cores by themselves.
+static CALLS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
+static HAS_CORES: LazyLock<bool> = LazyLock::new(|| std::thread::available_parallelism().is_ok_and(|it| it.get() > 1));
 
 thread_local! {
     /// Dropped as its thread ends. rten gives no handle to join.
@@ -19,9 +20,9 @@ thread_local! {
 pub(crate) fn run<T: Send>(work: impl FnOnce(&Arc<ThreadPool>) -> T + Send) -> T {
     let (lifeline, ended) = mpsc::channel();
     let caller = std::thread::current().id();
-    let has_cores = std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-    let second = SECOND_THREAD.try_lock().ok().filter(|_| has_cores);
-    let pool = Arc::new(ThreadPool::with_num_threads(1 + usize::from(second.is_some())));
+    let call = Arc::clone(&CALLS);
+    let is_alone = Arc::strong_count(&call) == 2;
+    let pool = Arc::new(ThreadPool::with_num_threads(1 + usize::from(is_alone && *HAS_CORES)));
     let outcome = pool.run(|| {
         // When no thread can be started, rten stays on the caller's, and there is nothing to wait for.
         if std::thread::current().id() != caller {

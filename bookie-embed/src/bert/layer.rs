@@ -1,13 +1,13 @@
 //! One layer of the encoder. States are flat, with a row for each token.
 
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
+use rten_gemm::GemmOptions;
 use rten_simd::{SimdOp, SimdUnaryOp};
-use rten_tensor::prelude::*;
 use rten_tensor::{Matrix, NdTensorView};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
 
 use super::Config;
-use super::tensors::Tensors;
+use super::linear::{Linear, product};
+use super::weights::Weights;
 use crate::error::Cause;
 
 pub(super) struct Layer {
@@ -23,10 +23,10 @@ pub(super) struct Layer {
 }
 
 impl Layer {
-    pub(super) fn load(tensors: &Tensors, name: &str, config: &Config) -> Result<Layer, Cause> {
+    pub(super) fn load(weights: &dyn Weights, name: &str, config: &Config) -> Result<Layer, Cause> {
         let (hidden, wide) = (config.hidden_size, config.intermediate_size);
-        let linear = |part: &str, shape| Linear::load(tensors, &format!("{name}.{part}"), shape);
-        let norm = |part: &str| Norm::load(tensors, &format!("{name}.{part}"), config);
+        let linear = |part: &str, shape| Linear::load(weights, &format!("{name}.{part}"), shape);
+        let norm = |part: &str| Norm::load(weights, &format!("{name}.{part}"), config);
         Ok(Layer {
             query: linear("attention.self.query", [hidden, hidden])?,
             key: linear("attention.self.key", [hidden, hidden])?,
@@ -76,26 +76,6 @@ impl Layer {
     }
 }
 
-struct Linear {
-    /// Outputs by inputs.
-    shape: [usize; 2],
-    weight: Vec<f32>,
-    bias: Vec<f32>,
-}
-
-impl Linear {
-    fn load(tensors: &Tensors, name: &str, shape: [usize; 2]) -> Result<Linear, Cause> {
-        let weight = tensors.whole(&format!("{name}.weight"), &shape)?;
-        Ok(Linear { shape, weight, bias: tensors.whole(&format!("{name}.bias"), &shape[..1])? })
-    }
-
-    fn apply(&self, states: &[f32]) -> Result<Vec<f32>, Cause> {
-        let states = Matrix::from_data([states.len() / self.shape[1], self.shape[1]], states);
-        let options = GemmOptions { bias: Some(BiasVector::Row(&self.bias)), ..GemmOptions::default() };
-        product(states, Matrix::from_data(self.shape, &self.weight[..]).transposed(), options)
-    }
-}
-
 pub(super) struct Norm {
     weight: Vec<f32>,
     bias: Vec<f32>,
@@ -103,8 +83,8 @@ pub(super) struct Norm {
 }
 
 impl Norm {
-    pub(super) fn load(tensors: &Tensors, name: &str, config: &Config) -> Result<Norm, Cause> {
-        let read = |part: &str| tensors.whole(&format!("{name}.{part}"), &[config.hidden_size]);
+    pub(super) fn load(weights: &dyn Weights, name: &str, config: &Config) -> Result<Norm, Cause> {
+        let read = |part: &str| weights.list(&format!("{name}.{part}"), config.hidden_size);
         Ok(Norm { weight: read("weight")?, bias: read("bias")?, epsilon: config.layer_norm_eps })
     }
 
@@ -126,15 +106,4 @@ impl Norm {
 
 pub(super) fn add(states: &mut [f32], other: &[f32]) {
     states.iter_mut().zip(other).for_each(|(state, other)| *state += other);
-}
-
-fn product(a: Matrix, b: Matrix, options: GemmOptions<f32, f32, f32>) -> Result<Vec<f32>, Cause> {
-    let mut output = vec![0.0; a.size(0) * b.size(1)];
-    GemmExecutor::<f32, f32, f32>::default().gemm(
-        &mut output,
-        GemmInputA::Unpacked(a),
-        GemmInputB::Unpacked(b),
-        options,
-    )?;
-    Ok(output)
 }

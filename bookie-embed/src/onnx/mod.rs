@@ -1,5 +1,6 @@
 //! Runs an ONNX file with rten.
 
+pub(crate) mod quantized_bert;
 mod reader;
 mod word_table;
 

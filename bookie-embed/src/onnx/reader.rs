@@ -10,19 +10,35 @@ use rten_onnx::protobuf::{DecodeMessage, ErrorKind, OwnedValues, ProtobufError, 
 use crate::error::Cause;
 
 pub(super) fn whole(file: &File) -> Result<ModelProto, Cause> {
-    parse(file, None)
+    parse(file, Skips::Nothing)
 }
 
 /// Leaves empty the first tensor that is over a fifth of the file, and says where its bytes are.
 pub(super) fn without_bulk(file: &File) -> Result<(ModelProto, Option<Range<u64>>), Cause> {
     let mut bulk = None;
-    Ok((parse(file, Some(&mut bulk))?, bulk))
+    Ok((parse(file, Skips::Bulk(&mut bulk))?, bulk))
 }
 
-fn parse(mut file: &File, bulk: Option<&mut Option<Range<u64>>>) -> Result<ModelProto, Cause> {
+/// Each tensor of some size has, in place of its bytes, what [`place_in`] reads.
+pub(super) fn with_places(file: &File) -> Result<ModelProto, Cause> {
+    parse(file, Skips::All)
+}
+
+pub(super) fn place_in(bytes: &[u8]) -> Option<Range<u64>> {
+    let [start, end] = bytemuck::try_pod_read_unaligned(bytes).ok()?;
+    Some(start..end)
+}
+
+enum Skips<'a> {
+    Nothing,
+    Bulk(&'a mut Option<Range<u64>>),
+    All,
+}
+
+fn parse(mut file: &File, skips: Skips) -> Result<ModelProto, Cause> {
     file.rewind()?;
     let (values, length) = (ValueReader::new(ReadPos::new(BufReader::new(file))), file.metadata()?.len());
-    match ModelProto::decode(Reader { values, length, bulk }) {
+    match ModelProto::decode(Reader { values, length, skips }) {
         Ok(model) if model.graph.is_some() => Ok(model),
         _ => Err("the file is cut short, or is not ONNX".into()),
     }
@@ -31,7 +47,7 @@ fn parse(mut file: &File, bulk: Option<&mut Option<Range<u64>>>) -> Result<Model
 struct Reader<'a> {
     values: ValueReader<ReadPos<BufReader<&'a File>>>,
     length: u64,
-    bulk: Option<&'a mut Option<Range<u64>>>,
+    skips: Skips<'a>,
 }
 
 impl Reader<'_> {
@@ -47,9 +63,12 @@ impl ReadValue for Reader<'_> {
 
     fn read_bytes(&mut self, bytes: usize) -> Result<Vec<u8>, ProtobufError> {
         let place = self.ahead(bytes)?;
-        match self.bulk.as_deref_mut() {
-            Some(bulk @ None) if bytes as u64 > self.length / 5 => {
-                *bulk = Some(place);
+        match &mut self.skips {
+            Skips::All if bytes >= size_of::<[u64; 2]>() => {
+                self.values.skip(bytes).map(|()| bytemuck::bytes_of(&[place.start, place.end]).to_vec())
+            }
+            Skips::Bulk(bulk @ None) if bytes as u64 > self.length / 5 => {
+                **bulk = Some(place);
                 self.values.skip(bytes).map(|()| Vec::new())
             }
             _ => self.values.read_bytes(bytes),

@@ -61,7 +61,14 @@ impl Vocabulary {
             Kind::WordPiece { continuation } => {
                 let parts: HashSet<&str> = normalized.split_whitespace().flat_map(|word| self.parts(word)).collect();
                 let continues = |piece: &str| piece.strip_prefix(continuation).is_some_and(|rest| parts.contains(rest));
-                let found = self.select(|piece, _| parts.contains(piece) || continues(piece));
+                // Nearly every piece is turned away by how it ends, which takes no hash.
+                let mut endings = vec![false; 1 << 16];
+                parts.iter().filter_map(|part| ending(part)).for_each(|ending| endings[ending] = true);
+                let may_be_part = |piece: &str| {
+                    ending(piece).is_none_or(|it| endings[it])
+                        || (piece.len() < continuation.len() + 3 && continues(piece))
+                };
+                let found = self.select(|piece, _| may_be_part(piece) && (parts.contains(piece) || continues(piece)));
                 model["vocab"] = found.iter().map(|&(piece, _)| piece).zip(0..).collect();
                 found
             }
@@ -89,4 +96,10 @@ impl Vocabulary {
             (1..=self.longest.min(rest.len())).filter_map(move |end| rest.get(..end))
         })
     }
+}
+
+/// A number for the last three bytes.
+fn ending(piece: &str) -> Option<usize> {
+    let [a, b, c] = piece.as_bytes().last_chunk()?.map(usize::from);
+    Some((a << 10 ^ b << 5 ^ c) % (1 << 16))
 }
