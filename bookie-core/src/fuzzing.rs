@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 use tempfile::TempDir;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::format::concept::{Concept, Rules};
 use crate::format::digest::Digest;
@@ -18,6 +17,7 @@ use crate::format::{edit, limits, links, secrets};
 use crate::guard::refusal::Refusal;
 use crate::index::cache::{self, Cache};
 use crate::index::intake;
+use crate::index::shelf::PREAMBLE_BYTES;
 use crate::recall::policy::Policy;
 use crate::recall::query::Query;
 use crate::recall::{Question, passage, recall};
@@ -144,13 +144,14 @@ fn floats(value: Value) -> Value {
     }
 }
 
-/// Two bytes for the length of the postings, then a head and the postings. The file gets a true checksum.
+/// Two bytes for the length of the tail, then a head and the tail. The file gets a true checksum.
 fn cache_file(input: &[u8]) -> bool {
     let Some(file) = sealed(input) else { return false };
     SCRATCH.with(|scratch| {
         let folder = scratch.emptied_cache();
         fs::write(folder.join("input.segment"), file).unwrap();
-        let catalog = Cache::new(folder, Digest::of(MANIFEST)).load(Default::default());
+        let mut catalog = Default::default();
+        Cache::new(folder, Digest::of(MANIFEST)).load(&mut catalog);
         let sources = [catalog.visible(|_, _| true)];
         recall(&Question::in_words(QUESTION), &sources, &Policy::similar(&[]));
         // Only a file with hits is worth a whole search, which also checks it against the vault and merges it.
@@ -160,10 +161,10 @@ fn cache_file(input: &[u8]) -> bool {
 }
 
 fn sealed(input: &[u8]) -> Option<Vec<u8>> {
-    let (postings_length, content) = input.split_first_chunk()?;
-    let head_length = content.len().checked_sub(u16::from_le_bytes(*postings_length).into())?;
-    let checksum = xxh3_64_with_seed(content, xxh3_64(&Digest::of(MANIFEST).0));
-    Some([&(head_length as u64).to_le_bytes(), &checksum.to_le_bytes(), content].concat())
+    let (tail_length, content) = input.split_first_chunk()?;
+    let (head, tail) = content.split_at(content.len().checked_sub(u16::from_le_bytes(*tail_length).into())?);
+    let preamble = Cache::new(PathBuf::new(), Digest::of(MANIFEST)).shelf.preamble(head, tail);
+    Some([preamble.as_flattened(), content].concat())
 }
 
 /// The sample vault's real cache, as an input. It is made afresh so that it cannot fall behind the layout.
@@ -171,10 +172,11 @@ pub fn sound_cache() -> Vec<u8> {
     let scratch = Scratch::new();
     let folder = scratch.emptied_cache();
     scratch.open().search(QUESTION).unwrap();
-    let file = fs::read(first_in(&folder)).unwrap();
-    let content = &file[16..];
-    let postings_length = content.len() as u64 - u64::from_le_bytes(*file.first_chunk().unwrap());
-    let input = [&(postings_length as u16).to_le_bytes(), content].concat();
+    let mut files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let file = fs::read(files.find(|file| file.extension() == Some("segment".as_ref())).unwrap()).unwrap();
+    let content = &file[PREAMBLE_BYTES..];
+    let tail_length = content.len() as u64 - u64::from_le_bytes(*file.first_chunk().unwrap());
+    let input = [&(tail_length as u16).to_le_bytes(), content].concat();
     assert_eq!(sealed(&input), Some(file), "the cache's layout has changed");
     input
 }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use jiff::{Timestamp, civil, fmt::temporal::DateTimeParser, tz::TimeZone};
 use parking_lot::Mutex;
@@ -63,7 +64,7 @@ impl Host {
 
     /// Looked up on use: loading the system's zone costs more than a search.
     fn zone(&self) -> TimeZone {
-        self.zone.clone().unwrap_or_else(TimeZone::system)
+        self.zone.clone().unwrap_or_else(system_zone)
     }
 
     pub(crate) fn local_now(&self) -> jiff::ZonedDateTime {
@@ -100,4 +101,16 @@ impl Host {
 /// RFC 3339 with the zone's offset, or with `Z` if it has none.
 pub(crate) fn in_zone(time: Timestamp, zone: &TimeZone, decimals: usize) -> String {
     format!("{:.decimals$}", time.display_with_offset(zone.to_offset(time))).replace("+00:00", "Z")
+}
+
+/// `TimeZone::system` first lists every zone that the system has, which takes a millisecond of a hook's five.
+fn system_zone() -> TimeZone {
+    const TRUSTED_FOR: Duration = Duration::from_secs(300);
+    static LAST: Mutex<Option<(Instant, TimeZone)>> = Mutex::new(None);
+    let of_file = || TimeZone::tzif("Local", &std::fs::read("/etc/localtime").ok()?).ok();
+    let look =
+        || (cfg!(unix) && std::env::var_os("TZ").is_none()).then(of_file).flatten().unwrap_or_else(TimeZone::system);
+    let mut last = LAST.lock();
+    last.take_if(|(at, _)| at.elapsed() > TRUSTED_FOR);
+    last.get_or_insert_with(|| (Instant::now(), look())).1.clone()
 }

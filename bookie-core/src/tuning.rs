@@ -4,11 +4,13 @@ use std::fmt;
 
 use crate::error::Result;
 use crate::format::limits;
+use crate::format::vector::{Meaning, Vector};
 use crate::index::catalog::Standing;
 use crate::index::entry::Facets;
+use crate::index::meaning::model::Model;
 use crate::memory::{Memory, is_remembered};
 use crate::recall::policy::Policy;
-use crate::recall::{Found, Question, recall};
+use crate::recall::{Found, Question, likeness, recall};
 use crate::vault::meaning::understood;
 
 /// A hit's score by words is the sum of `terms`, times `period`, times `sitting`.
@@ -33,9 +35,6 @@ pub struct Explanation {
 pub fn explain(memory: &Memory, question: &str, limit: usize) -> Result<Vec<Explanation>> {
     let Some(vault) = memory.vault()? else { return Ok(Vec::new()) };
     let mut view = vault.view()?;
-    let admits = |facets: &Facets, standing| {
-        standing == Standing::Current && !facets.is_excluded() && is_remembered(facets, standing)
-    };
     let question = understood(question, &mut [(&mut view, admits)]);
     let sources = [view.visible(admits)];
     let ranking = recall(&question, &sources, &Policy::search(limit));
@@ -53,6 +52,22 @@ pub fn explain(memory: &Memory, question: &str, limit: usize) -> Result<Vec<Expl
         }
     });
     Ok(explained.collect())
+}
+
+/// The UIDs of the `limit` notes that are closest to a `vector` of the home's model, which is one step of a search.
+/// `is_exact` compares every vector in full.
+pub fn closest(memory: &Memory, vector: &[f32], limit: usize, is_exact: bool) -> Result<Vec<String>> {
+    let Some((vault, model)) = memory.vault()?.zip(Model::of(&memory.host().home)) else { return Ok(Vec::new()) };
+    let mut view = vault.view()?;
+    view.load_vectors(model.id);
+    let meaning = Meaning { model: model.id, calibration: model.calibration, vector: Vector::new(vector)? };
+    let question = Question { meaning: Some(meaning), ..Question::in_words("") };
+    let docs = likeness::closest(&question, &view.visible(admits), limit, is_exact);
+    Ok(docs.into_iter().map(|doc| doc.entry.uid.to_string()).collect())
+}
+
+fn admits(facets: &Facets, standing: Standing) -> bool {
+    standing == Standing::Current && !facets.is_excluded() && is_remembered(facets, standing)
 }
 
 impl fmt::Display for Explanation {

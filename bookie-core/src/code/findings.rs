@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::codebase::Codebase;
-use crate::format::anchor::Anchoring;
+use crate::format::anchor::{Anchor, Anchoring};
 use crate::format::uid::Uid;
 use crate::index::entry::Doc;
 use crate::index::shelf::Shelf;
@@ -83,7 +83,7 @@ impl Findings {
     fn loaded(&self) -> &RefCell<Loaded> {
         self.loaded.get_or_init(|| {
             let mut all = Loaded { files: self.shelf.names(), ..Loaded::default() };
-            for (mut more, _) in all.files.iter().filter_map(|name| self.shelf.read::<Stored>(name)) {
+            for mut more in all.files.iter().filter_map(|name| self.shelf.read::<Stored>(name)) {
                 all.stored.searched.append(&mut more.searched);
                 all.stored.adopted.append(&mut more.adopted);
             }
@@ -116,6 +116,15 @@ impl Findings {
 
     pub(crate) fn adopted(&self, code: &Codebase, doc: &Doc) -> Option<Anchoring> {
         self.loaded().borrow().stored.adopted.get(&adoption_key(code, doc)).map(|it| it.anchoring.clone())
+    }
+
+    /// The UID and the body's key of each record that got anchors in this repository, and those anchors.
+    pub(crate) fn all_adopted(&self, code: &Codebase) -> Vec<(Uid, u64, Vec<Anchor>)> {
+        let loaded = self.loaded().borrow();
+        let here = loaded.stored.adopted.iter().filter(|&(&key, Adopted { uid, body_key, anchoring })| {
+            !anchoring.anchors.is_empty() && key == code.repository_key((*uid, *body_key))
+        });
+        here.map(|(_, it)| (it.uid, it.body_key, it.anchoring.anchors.clone())).collect()
     }
 
     /// Anchors a record to the files that its text names and that exist now, unless it was anchored so before.

@@ -46,8 +46,8 @@ impl Stamps {
 
     fn load(&self) -> Loaded {
         let files = self.shelf.names();
-        let stored = files.iter().filter_map(|name| self.shelf.read::<HashMap<u64, u64>>(name));
-        let passed = stored.map(|(passed, _)| passed).find(|passed| passed.len() <= MAX_KEPT).unwrap_or_default();
+        let mut stored = files.iter().filter_map(|name| self.shelf.read::<HashMap<u64, u64>>(name));
+        let passed = stored.find(|passed| passed.len() <= MAX_KEPT).unwrap_or_default();
         Loaded { passed, files, has_news: false }
     }
 }

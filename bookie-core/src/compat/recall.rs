@@ -173,14 +173,14 @@ fn configured<'a>(view: &'a View) -> Result<&'a Controls> {
 }
 
 fn controls_revision(controls: &Controls) -> String {
-    let state = json!(controls.state);
+    let state = json!(*controls.state);
     let covered = json!({ "kind": "bookie-recall-controls/v1", "schemaVersion": state["schemaVersion"], "vaultUid": state["vaultUid"], "controls": state["controls"] });
     Digest::of(jsonl::canonical(&covered)).to_string()
 }
 
 fn state(controls: &Controls) -> Result<Value> {
     Ok(
-        json!({ "state": controls.state, "revision": given(controls.revision)?.to_string(), "controlsRevision": controls_revision(controls) }),
+        json!({ "state": *controls.state, "revision": given(controls.revision)?.to_string(), "controlsRevision": controls_revision(controls) }),
     )
 }
 

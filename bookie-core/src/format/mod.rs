@@ -36,5 +36,6 @@ pub(crate) mod uid;
 pub(crate) mod unseen;
 pub(crate) mod vector;
 pub(crate) mod version;
+pub(crate) mod wide;
 pub(crate) mod work_map;
 pub(crate) mod yaml;

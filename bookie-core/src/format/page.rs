@@ -44,7 +44,10 @@ fn labelled(line: &str) -> Vec<(&'static str, &str)> {
     let Some(mut rest) = line.strip_prefix("Summary: ") else { return vec![("", line)] };
     let (mut parts, mut label) = (Vec::new(), ENTRY_LABELS[0]);
     for next in &ENTRY_LABELS[1..] {
-        if let Some((part, after)) = rest.split_once(&format!(" {next}: ")) {
+        let split_at = |colon: usize| {
+            Some((rest[..colon].strip_suffix(next)?.strip_suffix(' ')?, rest[colon..].strip_prefix(": ")?))
+        };
+        if let Some((part, after)) = memchr::memchr_iter(b':', rest.as_bytes()).find_map(split_at) {
             parts.push((label, part));
             (label, rest) = (next, after);
         }

@@ -50,6 +50,11 @@ impl Uid {
         xxhash_rust::xxh3::xxh3_64(&self.ulid)
     }
 
+    /// A hash to find it by.
+    pub(crate) fn key(self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64_with_seed(&self.ulid, xxhash_rust::xxh3::xxh3_64(&self.prefix))
+    }
+
     pub(crate) fn prefix(&self) -> [u8; 3] {
         self.prefix
     }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::wide::with_wide_instructions;
 use crate::error::{Error, Result};
 
 const MAX_DIMENSIONS: usize = 4_096;
@@ -62,6 +63,57 @@ impl Vector {
     }
 }
 
+/// How many bytes [`signs_of`] gives.
+pub(crate) fn sign_bytes(dimensions: usize) -> usize {
+    dimensions.div_ceil(64) * 8
+}
+
+/// A bit for each negative number of a vector.
+pub(crate) fn signs_of(bytes: &[u8]) -> impl Iterator<Item = u8> {
+    bits_of(bytes, |value| value < 0).flat_map(u64::to_le_bytes)
+}
+
+fn bits_of(bytes: &[u8], is_set: impl Fn(i8) -> bool) -> impl Iterator<Item = u64> {
+    let word = move |values: &[u8]| values.iter().rev().fold(0, |word, &it| word << 1 | u64::from(is_set(it as i8)));
+    bytes.chunks(64).map(word)
+}
+
+/// A vector in two bits for each dimension: its sign, and whether it is among the larger half.
+pub(crate) struct Outline(Vec<(u64, u64)>);
+
+impl Outline {
+    /// What a sign that differs counts for in a large dimension, beyond what it does in a small one.
+    const LARGE: u32 = 3;
+
+    pub(crate) fn of(Vector { bytes, .. }: &Vector) -> Self {
+        let mut sizes = Vec::from_iter(bytes.iter().map(|&value| (value as i8).unsigned_abs()));
+        let (_, &mut median, _) = sizes.select_nth_unstable(bytes.len() / 2);
+        Self(bits_of(bytes, |value| value < 0).zip(bits_of(bytes, |value| value.unsigned_abs() >= median)).collect())
+    }
+
+    pub(crate) fn farthest(&self) -> usize {
+        self.0.len() * 64 * (1 + Self::LARGE as usize)
+    }
+
+    /// Gives `visit` the place and the distance of each vector of which `signs` has the [signs](signs_of).
+    #[inline]
+    pub(crate) fn distances(&self, signs: &[u8], mut visit: impl FnMut(usize, u16)) {
+        with_wide_instructions(
+            #[inline(always)]
+            || {
+                for (row, words) in signs.as_chunks().0.chunks_exact(self.0.len()).enumerate() {
+                    let (mut all, mut large) = (0, 0);
+                    for (&word, &(own, is_large)) in words.iter().zip(&self.0) {
+                        let differing = u64::from_le_bytes(word) ^ own;
+                        (all, large) = (all + differing.count_ones(), large + (differing & is_large).count_ones());
+                    }
+                    visit(row, (all + Self::LARGE * large) as u16);
+                }
+            },
+        );
+    }
+}
+
 /// A sum of vectors. It is in whole numbers, so that the order in which they come changes no bit of it.
 pub(crate) struct Centre {
     sums: Vec<i64>,
@@ -78,7 +130,10 @@ impl Centre {
 
     pub(crate) fn add(&mut self, bytes: &[u8], scale: f32) {
         let scale = (scale * Self::ONE) as i32;
-        self.sums.iter_mut().zip(bytes).for_each(|(sum, &byte)| *sum += i64::from(scale) * i64::from(byte as i8));
+        with_wide_instructions(
+            #[inline(always)]
+            || self.sums.iter_mut().zip(bytes).for_each(|(sum, &it)| *sum += i64::from(scale) * i64::from(it as i8)),
+        );
         self.count += 1;
     }
 }
@@ -101,7 +156,10 @@ pub(crate) struct Meaning {
 }
 
 fn dot(a: &[u8], b: &[u8]) -> i32 {
-    a.iter().zip(b).map(|(&a, &b)| i32::from(a as i8) * i32::from(b as i8)).sum()
+    with_wide_instructions(
+        #[inline(always)]
+        || a.iter().zip(b).map(|(&a, &b)| i32::from(a as i8) * i32::from(b as i8)).sum(),
+    )
 }
 
 #[cfg(test)]

@@ -21,7 +21,7 @@ use parking_lot::Mutex;
 use self::audience::{Audience, ProducerAuthority};
 use self::refusal::{Refusal, Stop};
 use self::release::Provenance;
-use self::source::{GrantedSource, SourceId, Vaults, Views};
+use self::source::{GrantedSource, Looker, SourceId, Vaults, Views};
 use crate::config::destination::Destination;
 use crate::error::Result;
 use crate::format::digest::Digest;
@@ -89,7 +89,7 @@ impl Guard {
         &self,
         ids: &[SourceId],
         vaults: Vaults,
-        look: fn(&Vault) -> Result<View<'_>>,
+        look: Looker,
         left_out: &mut dyn FnMut(SourceId, Stop),
         work: impl FnOnce(&mut Views) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
@@ -116,7 +116,10 @@ impl Guard {
             }
         }
         count_copies_as_one(&mut views);
-        work(&mut views)
+        let outcome = work(&mut views);
+        // A record that seemed absent may be one that withholds something.
+        let is_damaged = views.iter().any(|(_, view)| view.catalog().is_damaged());
+        if is_damaged { Err(Refusal::Changed.into()) } else { outcome }
     }
 
     /// That of the session's own source.

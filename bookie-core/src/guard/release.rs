@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::audience::OPEN_CLASSES;
 use super::output::{self, MAX_OUTPUT_BYTES, ToolOutput};
 use super::refusal::{Refusal, Stop};
-use super::source::{GrantedSource, SourceId, Vaults};
+use super::source::{GrantedSource, Looker, SourceId, Vaults};
 use super::withheld::withheld_in;
 use super::{Guard, Ticket};
 use crate::config::destination::Destination;
@@ -174,12 +174,7 @@ impl Guard {
     }
 
     /// For each text, whether every source still permits what the text took from it.
-    fn still_permitted(
-        &self,
-        vaults: Vaults,
-        look: fn(&Vault) -> Result<View<'_>>,
-        texts: &[&Provenance],
-    ) -> Result<Vec<bool>, Stop> {
+    fn still_permitted(&self, vaults: Vaults, look: Looker, texts: &[&Provenance]) -> Result<Vec<bool>, Stop> {
         let records = || texts.iter().flat_map(|text| &text.records);
         let has_lines = records().any(|shown| !shown.lines.is_empty());
         let saved_in = texts.iter().filter_map(|text| Some(text.saved?.0));

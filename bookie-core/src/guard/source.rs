@@ -15,7 +15,7 @@ use crate::vault::Vault;
 use crate::vault::sources::{Asked, Scope};
 use crate::vault::view::{View, confirmed_source};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum SourceId {
     /// The memory or vault that the session was opened on. It comes first, and no call goes on without it.
     Own,
@@ -34,6 +34,9 @@ pub(crate) struct TeamId {
 
 /// Each source that has a vault, as it is now.
 pub(crate) type Views<'a> = [(Arc<GrantedSource>, View<'a>)];
+
+/// Takes a view of a vault.
+pub(crate) type Looker = fn(&Vault) -> Result<View<'_>>;
 
 /// Finds a source's vault as it is now. `None` for a memory that has none yet.
 pub(crate) type Vaults<'a> = &'a dyn Fn(SourceId) -> Result<Option<Vault>>;

@@ -1,15 +1,18 @@
-//! Every valid record of a vault, found by path, by UID or by term.
+//! Every valid record of a vault, found by path, by UID or by term. A record is read from its segment when it is asked for.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
+use std::ops::Range;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
-use super::anchored::AnchorTable;
-use super::entry::{Doc, Facets, PathKey, RecordRole, Target};
-use super::segment::{Segment, Slot};
-use crate::format::sensitivity::Sensitivity;
+use super::bits::{Bits, WORD};
+use super::draft::Reading;
+use super::entry::{Doc, Facets, PathKey, Target};
+use super::folders::{Folders, Names};
+use super::segment::{By, Row, Segment};
+use crate::format::digest::Digest;
 use crate::format::uid::Uid;
 
 named_enum! {
@@ -29,55 +32,70 @@ named_enum! {
 /// Records that the recall controls take out of recall, by their UID and that of their Project.
 pub(crate) type ControlledUids = HashMap<Uid, Vec<(Uid, Standing)>>;
 
+/// What recall needs of the controls. It is cached, so that a hook need not parse a long list of them.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Controlled {
+    /// The hash of the one sound file that says all this, if one does.
+    pub source: Option<Digest>,
+    pub uids: Arc<ControlledUids>,
+    /// The first that a control names for each superseded record.
+    pub replacements: Arc<HashMap<Uid, Uid>>,
+}
+
 /// Records with the same facets and standing. Keeping totals for each is what lets a search take its statistics
 /// from visible records alone without a pass over all of them.
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Group {
     pub facets: Arc<Facets>,
     pub standing: Standing,
     pub count: u32,
     pub total_length: u64,
+    /// The sum of its records' [versions](super::entry::Entry::version).
+    pub versions: u64,
 }
 
-/// A record's place in the order of saves. The path breaks a tie, so that no hidden record can.
-pub(super) type Moment = (i64, i64, u64);
+/// The group of a number that no record has.
+pub(super) const NO_GROUP: u32 = 0;
+const MAX_KEPT_SETS: usize = 16;
 
-pub(super) fn moment_of(doc: &Doc) -> Moment {
-    (doc.entry.at, doc.entry.generated_at, doc.entry.key.short())
-}
-
-/// The group of a document that is gone.
-pub(super) const NO_GROUP: u32 = u32::MAX;
-
-/// A segment's place in the catalog. Its slots are moved into the catalog's own list.
+/// A segment's place in the catalog.
 pub(super) struct Part {
-    pub first: usize,
-    pub length: usize,
+    /// The number of its first record. It starts a word of [`Bits`].
+    pub first: u32,
     pub segment: Segment,
-    /// Slots that a new process could not use as they are cached.
-    pub outdated: usize,
+    /// How many of its records are gone.
+    pub gaps: usize,
+}
+
+/// All that is not in a segment. Working it out takes a pass over every record, so it is cached too.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct State {
+    /// For each number, its group's place in `groups`, counted from 1.
+    pub group_of: Vec<u32>,
+    pub groups: Vec<Group>,
+    /// The UIDs that several records have. Almost always empty.
+    pub twins: HashSet<Uid>,
+    /// The files that were read again and had the same bytes.
+    pub reread: HashMap<u32, Reading>,
+    pub folders: Folders,
+    pub controlled: Controlled,
+    /// For a team's vault: what the reader's own memories forget.
+    pub forgotten_by_reader: HashSet<Uid>,
+    /// When every file's stamp was last compared, in milliseconds.
+    pub swept_at: i64,
 }
 
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub(super) parts: Vec<Part>,
-    pub(super) slots: Vec<Option<Slot>>,
-    /// Each document's group and length, packed for the ranking loop.
-    pub(super) norms: Vec<(u32, u32)>,
-    pub(super) groups: Vec<Group>,
-    /// The Activities, in the order they happened.
-    pub(super) timeline: BTreeSet<(Moment, u32)>,
-    /// Emptied whenever a record comes or goes.
-    pub(super) anchor_table: OnceLock<AnchorTable>,
-    group_numbers: HashMap<(Arc<Facets>, Standing), u32>,
-    by_path: HashMap<PathKey, u32>,
-    by_uid: HashMap<Uid, u32>,
-    /// Further holders of a UID that is in `by_uid`. Almost always empty.
-    uid_twins: HashMap<Uid, Vec<u32>>,
-    correctors: HashMap<Target, Vec<u32>>,
-    controlled_uids: Arc<ControlledUids>,
-    /// For a team's vault: the controls of the reader's own memories.
-    readers_controls: Vec<Arc<ControlledUids>>,
-    latest_generated_at: i64,
+    pub(super) state: State,
+    pub(super) group_numbers: HashMap<(Arc<Facets>, Standing), u32>,
+    pub(super) readers_controls: Option<Vec<Arc<ControlledUids>>>,
+    pub(super) names: Names,
+    /// The members of the sets of groups that were last asked for.
+    members: Mutex<Vec<(Vec<bool>, Arc<Bits>)>>,
+    /// Rises with each change to what is cached.
+    pub(super) revision: u64,
     /// Whether files with one UID are copies of one record, as they are in a memory.
     pub merges_copies: bool,
 }
@@ -87,33 +105,84 @@ impl Catalog {
         Self { merges_copies, ..Self::default() }
     }
 
-    pub(super) fn slot(&self, id: u32) -> Option<&Slot> {
-        self.slots.get(id as usize)?.as_ref()
-    }
-
-    pub(super) fn id_at(&self, key: PathKey) -> Option<u32> {
-        self.by_path.get(&key).copied()
-    }
-
-    fn ids_of(&self, target: Target) -> Vec<u32> {
-        match target {
-            Target::Path(key) => self.id_at(key).into_iter().collect(),
-            Target::Uid(uid) => self
-                .by_uid
-                .get(&uid)
-                .into_iter()
-                .chain(self.uid_twins.get(&uid).into_iter().flatten())
-                .copied()
-                .collect(),
+    /// For after these numbers have got other groups.
+    pub(super) fn note_change(&mut self, ids: Range<usize>) {
+        let groups = self.state.group_of.as_chunks().0;
+        for (admitted, members) in self.members.get_mut() {
+            let Bits(words) = Arc::make_mut(members);
+            words.resize(groups.len(), 0);
+            (ids.start / WORD..ids.end.div_ceil(WORD)).for_each(|at| words[at] = word_of(&groups[at], admitted));
         }
+        self.revision += 1;
+    }
+
+    /// Whether part of a cache file could not be read, so that records may have seemed absent.
+    pub(crate) fn is_damaged(&self) -> bool {
+        self.parts.iter().any(|part| part.segment.tail.is_damaged())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.state.groups.iter().map(|group| group.count as usize).sum()
+    }
+
+    #[inline]
+    pub(super) fn group_of(&self, id: u32) -> Option<&Group> {
+        self.state.groups.get(self.state.group_of.get(id as usize)?.checked_sub(1)? as usize)
+    }
+
+    /// The segment that has this number, and the number within it.
+    #[inline]
+    pub(super) fn place_of(&self, id: u32) -> Option<(&Segment, usize)> {
+        self.parts.iter().rfind(|part| part.first <= id).map(|part| (&part.segment, (id - part.first) as usize))
+    }
+
+    /// The number of a record that a table of `part` names, unless it is gone.
+    pub(super) fn id_in(&self, part: &Part, id: u64) -> Option<u32> {
+        (id < part.segment.len() as u64).then(|| part.first + id as u32).filter(|&id| self.group_of(id).is_some())
+    }
+
+    pub(super) fn row(&self, id: u32) -> Option<(&Row, &Arc<Facets>)> {
+        self.group_of(id)?;
+        self.place_of(id).and_then(|(segment, id)| segment.row(id))
+    }
+
+    pub(super) fn reading_of(&self, id: u32, row: &Row) -> Reading {
+        self.state.reread.get(&id).copied().unwrap_or(row.reading)
+    }
+
+    pub(super) fn path_of(&self, id: u32, row: &Row) -> Arc<str> {
+        let found = || {
+            let folder = self.state.folders.0.get(&row.folder)?.path.as_ref()?;
+            self.place_of(id)?.0.tail.or_damaged(self.names.find(folder, row.entry.key).ok())?
+        };
+        row.path.is_empty().then(found).flatten().unwrap_or_else(|| Arc::clone(&row.path))
     }
 
     pub(super) fn get(&self, id: u32) -> Option<(&Doc, Standing)> {
-        Some((&self.slot(id)?.doc, self.groups.get(self.norms[id as usize].0 as usize)?.standing))
+        let (row, facets) = self.row(id)?;
+        let doc = || Doc { path: self.path_of(id, row), facets: Arc::clone(facets), entry: Arc::clone(&row.entry) };
+        Some((row.doc.get_or_init(doc), self.group_of(id)?.standing))
+    }
+
+    pub(super) fn ids_by(&self, by: By, key: u64) -> impl Iterator<Item = u32> {
+        self.parts.iter().flat_map(move |part| {
+            let rows = part.segment.lookup(by).find(&part.segment.tail, key);
+            rows.filter_map(move |[_, id]| self.id_in(part, id))
+        })
+    }
+
+    pub(super) fn ids_of(&self, target: Target) -> impl Iterator<Item = u32> {
+        let by = if matches!(target, Target::Uid(_)) { By::Uid } else { By::Path };
+        let is_it = move |&id: &u32| self.row(id).is_some_and(|(row, _)| row.entry.targets().contains(&target));
+        self.ids_by(by, target.key()).filter(is_it)
+    }
+
+    pub(super) fn id_at(&self, key: PathKey) -> Option<u32> {
+        self.ids_of(Target::Path(key)).next()
     }
 
     pub(crate) fn find(&self, target: Target) -> impl Iterator<Item = (&Doc, Standing)> {
-        self.ids_of(target).into_iter().filter_map(|id| self.get(id))
+        self.ids_of(target).filter_map(|id| self.get(id))
     }
 
     pub(crate) fn at_path(&self, path: &str) -> Option<(&Doc, Standing)> {
@@ -124,265 +193,113 @@ impl Catalog {
         self.get(self.id_at(path)?)
     }
 
+    /// The records with this [`body_key`](super::entry::Entry::body_key) whose facets and standing pass `admits`.
+    pub(crate) fn with_body(
+        &self,
+        key: u64,
+        admits: impl Fn(&Facets, Standing) -> bool,
+    ) -> impl Iterator<Item = (&Doc, Standing)> {
+        let is_admitted = move |&id: &u32| self.group_of(id).is_some_and(|it| admits(&it.facets, it.standing));
+        self.ids_by(By::Body, key).filter(is_admitted).filter_map(|id| self.get(id))
+    }
+
     /// The records whose facets and standing pass `admits`, in no particular order.
     pub(crate) fn select(&self, admits: impl Fn(&Facets, Standing) -> bool) -> impl Iterator<Item = (&Doc, Standing)> {
-        let admitted = self.admitted_groups(admits);
-        let norms = if admitted.contains(&true) { &self.norms[..] } else { &[] };
-        let ids = (0..).zip(norms).filter(move |(_, (group, _))| admitted.get(*group as usize) == Some(&true));
-        ids.filter_map(|(id, _)| self.get(id))
+        let ids = Vec::from_iter(self.members_of(&self.admitted_groups(admits)).iter());
+        ids.into_iter().filter_map(|id| self.get(id))
     }
 
+    /// Changes when a record that passes `admits` comes, goes, is edited or stands otherwise. It reads none of them.
+    pub(crate) fn digest_of(&self, admits: impl Fn(&Facets, Standing) -> bool) -> u64 {
+        let groups = self.state.groups.iter().filter(|group| admits(&group.facets, group.standing));
+        groups.map(|group| group.versions.wrapping_mul(2 * group.standing as u64 + 1)).fold(0, u64::wrapping_add)
+    }
+
+    /// By the numbers that `group_of` has.
     pub(super) fn admitted_groups(&self, admits: impl Fn(&Facets, Standing) -> bool) -> Vec<bool> {
-        self.groups.iter().map(|group| group.count > 0 && admits(&group.facets, group.standing)).collect()
+        let each = self.state.groups.iter().map(|group| group.count > 0 && admits(&group.facets, group.standing));
+        [false].into_iter().chain(each).collect()
     }
 
-    /// Whether a control or a correction names this UID, even if no file has it now.
-    pub(crate) fn is_retired(&self, uid: Uid) -> bool {
-        self.controlled_uids.contains_key(&uid) || self.correctors.contains_key(&Target::Uid(uid))
+    pub(super) fn members_of(&self, admitted: &[bool]) -> Arc<Bits> {
+        if !admitted.contains(&true) {
+            return Bits::below(self.state.group_of.len()).into();
+        }
+        let mut kept = self.members.lock();
+        if let Some((_, members)) = kept.iter().find(|(groups, _)| groups == admitted) {
+            return Arc::clone(members);
+        }
+        let words = self.state.group_of.as_chunks().0.iter().map(|groups| word_of(groups, admitted));
+        let members = Arc::new(Bits(words.collect()));
+        kept.truncate(MAX_KEPT_SETS - 1);
+        kept.insert(0, (admitted.to_vec(), Arc::clone(&members)));
+        members
     }
 
     /// The latest that is not after `limit`, so that one wrong clock does not set the time of every later note.
     pub(crate) fn latest_generated_at(&self, limit: i64) -> i64 {
-        if self.latest_generated_at <= limit {
-            return self.latest_generated_at;
+        let latest = self.parts.iter().map(|part| part.segment.head.latest_generated_at).max().unwrap_or_default();
+        if latest <= limit {
+            return latest;
         }
-        let times = self.slots.iter().flatten().map(|slot| slot.doc.entry.generated_at);
+        let times = (0..self.state.group_of.len() as u32).filter_map(|id| Some(self.row(id)?.0.entry.generated_at));
         times.filter(|&at| at <= limit).max().unwrap_or_default()
     }
 
-    pub(crate) fn set_controlled(&mut self, controlled_uids: &Arc<ControlledUids>) {
-        if !Arc::ptr_eq(&self.controlled_uids, controlled_uids) {
-            let before = std::mem::replace(&mut self.controlled_uids, Arc::clone(controlled_uids));
-            let touched: HashSet<Uid> = before.keys().chain(controlled_uids.keys()).copied().collect();
-            touched.into_iter().for_each(|uid| self.regroup_all(Target::Uid(uid)));
+    /// The records of `own` and of `theirs`, which is a part of `other`, that have one key.
+    pub(super) fn matching(
+        &self,
+        (own, own_by): (&Part, By),
+        other: &Self,
+        (theirs, their_by): (&Part, By),
+    ) -> Vec<(u32, u32)> {
+        let (own_rows, their_rows) = (own.segment.lookup(own_by), theirs.segment.lookup(their_by));
+        if own_rows.rows.len() > their_rows.rows.len() {
+            let pairs = other.matching((theirs, their_by), self, (own, own_by));
+            return pairs.into_iter().map(|(theirs, own)| (own, theirs)).collect();
         }
-    }
-
-    /// What these controls forget, by its UID or by its [stand-in](Uid::stand_in), is forgotten here too.
-    pub(crate) fn set_readers_controls(&mut self, controls: &[Arc<ControlledUids>]) {
-        if !self.readers_controls.iter().map(Arc::as_ptr).eq(controls.iter().map(Arc::as_ptr)) {
-            let before = std::mem::replace(&mut self.readers_controls, controls.to_vec());
-            let named = before.iter().chain(controls).flat_map(|controls| controls.keys());
-            named.flat_map(|&uid| uid.stood_for().chain([uid])).for_each(|uid| self.regroup_all(Target::Uid(uid)));
-        }
-    }
-
-    fn is_forgotten_by_reader(&self, uid: Uid) -> bool {
-        let rows = self.readers_controls.iter().flat_map(|all| [uid, uid.stand_in()].map(|uid| all.get(&uid)));
-        rows.flatten().flatten().any(|&(_, standing)| standing == Standing::Forgotten)
+        let rows = own_rows.rows.scan(&own.segment.tail).filter_map(|[key, id]| Some((key, self.id_in(own, id)?)));
+        let pairs = rows.flat_map(|(key, id)| {
+            let found = their_rows.find(&theirs.segment.tail, key);
+            found.filter_map(move |[_, found]| Some((id, other.id_in(theirs, found)?)))
+        });
+        pairs.collect()
     }
 
     /// The UIDs that are in both catalogs.
-    pub(crate) fn uids_shared_with<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Uid> {
-        let (few, many) = if self.by_uid.len() <= other.by_uid.len() { (self, other) } else { (other, self) };
-        few.by_uid.keys().copied().filter(|uid| many.by_uid.contains_key(uid))
+    pub(crate) fn uids_shared_with(&self, other: &Self) -> HashSet<Uid> {
+        let parts = self.parts.iter().flat_map(|own| other.parts.iter().map(move |theirs| (own, theirs)));
+        let pairs = parts.flat_map(|(own, theirs)| self.matching((own, By::Uid), other, (theirs, By::Uid)));
+        pairs.filter_map(|(id, _)| Some(self.row(id)?.0.entry.uid)).collect()
     }
 
-    fn standing_of(&self, doc: &Doc) -> Standing {
-        if self.is_forgotten_by_reader(doc.entry.uid) {
-            return Standing::Forgotten;
-        }
-        // Without its Project a control cannot be ruled out, so it holds.
-        let project = || doc.facets.owner.and_then(|key| self.slot(self.id_at(key)?)).map(|slot| slot.doc.entry.uid);
-        let controls = self.controlled_uids.get(&doc.entry.uid).into_iter().flatten();
-        let controlled =
-            controls.filter(|(of, _)| project().is_none_or(|uid| uid == *of)).map(|&(_, standing)| standing).max();
-
-        let is_corrected =
-            doc.facets.state.as_deref() == Some("superseded") || self.corrections_of(doc).next().is_some();
-        let copy = self.original_of(doc).map(|_| Standing::Superseded);
-        controlled.or(copy).unwrap_or(if is_corrected { Standing::Corrected } else { Standing::Current })
-    }
-
-    /// The file that counts in place of this one, when a sync tool or a person has copied it.
-    pub(crate) fn original_of(&self, doc: &Doc) -> Option<&Doc> {
-        if !self.merges_copies || !self.uid_twins.contains_key(&doc.entry.uid) {
-            return None;
-        }
-        let class = |doc: &Doc| Sensitivity::named(doc.facets.class.as_deref());
-        let holders = self.ids_of(Target::Uid(doc.entry.uid)).into_iter().filter_map(|id| Some(&self.slot(id)?.doc));
-        let copies = holders.filter(|other| other.facets.owner == doc.facets.owner);
-        // The narrowest class wins, and then the name that nothing was added to.
-        let best =
-            copies.min_by_key(|copy| (Reverse(class(copy)), copy.facets.has_secret, copy.path.len(), &copy.path))?;
-        // Each copy of a day may have entries that the others lack.
-        let is_added_to = doc.facets.role == RecordRole::Journal && class(best) == class(doc);
-        (best.entry.key != doc.entry.key && !is_added_to).then_some(best)
-    }
-
-    /// The files that have another's UID.
-    pub(crate) fn copies(&self) -> impl Iterator<Item = &Doc> {
-        let uids = self.uid_twins.keys().filter(|_| self.merges_copies);
-        uids.flat_map(|&uid| {
-            let mut holders: Vec<&Doc> = self.find(Target::Uid(uid)).map(|(doc, _)| doc).collect();
-            holders.sort_by_key(|doc| (doc.path.len(), &doc.path));
-            holders.into_iter().skip(1)
-        })
-    }
-
-    /// Which copy counts depends on paths, which records from the cache get late.
-    pub(super) fn regroup_copies(&mut self) {
-        let uids: Vec<Uid> = self.uid_twins.keys().copied().collect();
-        uids.into_iter().for_each(|uid| self.regroup_all(Target::Uid(uid)));
-    }
-
-    pub(crate) fn corrections_of(&self, doc: &Doc) -> impl Iterator<Item = &Doc> {
-        let names = [Target::Uid(doc.entry.uid), Target::Path(doc.entry.key)];
-        let ids = names.into_iter().filter_map(|name| self.correctors.get(&name)).flatten();
-        ids.filter_map(|&id| Some(&self.slot(id)?.doc)).filter(|newer| {
-            newer.entry.uid != doc.entry.uid
-                && newer.facets.kind == doc.facets.kind
-                && newer.facets.owner == doc.facets.owner
-        })
-    }
-
-    /// The records that more than one other corrects.
-    pub(crate) fn corrected_twice(&self) -> impl Iterator<Item = &Doc> {
-        let targets = self.correctors.iter().filter(|(_, correctors)| correctors.len() > 1);
-        targets.filter_map(|(&target, _)| Some(self.find(target).next()?.0))
-    }
-
-    fn regroup_all(&mut self, target: Target) {
-        self.ids_of(target).into_iter().for_each(|id| self.regroup(id));
-    }
-
-    /// Puts a document in the group that it belongs to now, or in none if it is gone.
-    fn regroup(&mut self, id: u32) {
-        let (old, length) = self.norms[id as usize];
-        if let Some(group) = self.groups.get_mut(old as usize) {
-            group.count -= 1;
-            group.total_length -= u64::from(length);
-        }
-        self.norms[id as usize].0 = NO_GROUP;
-        let Some(slot) = self.slot(id) else { return };
-        let key = (Arc::clone(&slot.doc.facets), self.standing_of(&slot.doc));
-        let number = *self.group_numbers.entry(key).or_insert_with_key(|(facets, standing)| {
-            self.groups.push(Group { facets: Arc::clone(facets), standing: *standing, count: 0, total_length: 0 });
-            self.groups.len() as u32 - 1
-        });
-        self.join(id, number);
-    }
-
-    fn join(&mut self, id: u32, number: u32) {
-        let (group, norm) = (&mut self.groups[number as usize], &mut self.norms[id as usize]);
-        group.count += 1;
-        group.total_length += u64::from(norm.1);
-        norm.0 = number;
-    }
-
-    /// Restates the records whose standing depends on `doc`, which has just come or gone.
-    fn regroup_dependents(&mut self, doc: &Doc) {
-        if let Some(target) = &doc.entry.corrects {
-            self.regroup_all(**target);
-        }
-        if doc.facets.owner == Some(doc.entry.key) {
-            Arc::clone(&self.controlled_uids).keys().for_each(|&uid| self.regroup_all(Target::Uid(uid)));
-        }
-    }
-
-    /// Adds a segment whose paths are not in the catalog.
-    pub(super) fn push(&mut self, mut segment: Segment) {
-        self.anchor_table.take();
-        let slots = std::mem::take(&mut segment.slots);
-        let outdated = slots.iter().filter(|slot| slot.is_none()).count();
-        self.parts.push(Part { first: self.slots.len(), length: slots.len(), segment, outdated });
-        self.by_path.reserve(slots.len());
-        self.by_uid.reserve(slots.len());
-        self.norms.extend(slots.iter().map(|slot| (NO_GROUP, slot.as_ref().map_or(0, |slot| slot.length))));
-        let first = self.slots.len() as u32;
-        if self.slots.is_empty() {
-            self.slots = slots
-        } else {
-            self.slots.extend(slots)
-        }
-        let added =
-            (first..).zip(&self.slots[first as usize..]).filter_map(|(id, slot)| Some((&slot.as_ref()?.doc, id)));
-        let moments = added.filter(|(doc, _)| doc.facets.is_in_sittings()).map(|(doc, id)| (moment_of(doc), id));
-        // Built in one go, a tree is several times faster to fill and half the size.
-        if self.timeline.is_empty() {
-            self.timeline = moments.collect()
-        } else {
-            self.timeline.extend(moments)
-        }
-        // A segment's records share few sets of facets, and an address is quicker to look up than a set.
-        let mut known_groups = HashMap::default();
-        let added = first..self.slots.len() as u32;
-        for id in added.clone() {
-            let Some(Slot { doc, .. }) = &self.slots[id as usize] else { continue };
-            self.by_path.insert(doc.entry.key, id);
-            if let Some(twin) = self.by_uid.insert(doc.entry.uid, id) {
-                self.uid_twins.entry(doc.entry.uid).or_default().push(twin);
-            }
-            if let Some(target) = &doc.entry.corrects {
-                self.correctors.entry(**target).or_default().push(id);
-            }
-            self.latest_generated_at = self.latest_generated_at.max(doc.entry.generated_at);
-        }
-        for id in added.clone() {
-            let Some(Slot { doc, .. }) = self.slot(id) else { continue };
-            let key = (Arc::as_ptr(&doc.facets), self.standing_of(doc));
-            match known_groups.get(&key) {
-                Some(&group) => self.join(id, group),
-                None => {
-                    self.regroup(id);
-                    known_groups.insert(key, self.norms[id as usize].0);
+    /// The record that has each of these sorted [versions](super::entry::Entry::version), if one does.
+    pub(super) fn ids_of_versions(&self, versions: &[u64]) -> Vec<Option<u32>> {
+        let mut ids = vec![None; versions.len()];
+        for part @ Part { segment, .. } in &self.parts {
+            let table = segment.lookup(By::Version);
+            if versions.len() * WORD < segment.len() {
+                for (id, &version) in ids.iter_mut().zip(versions).filter(|(id, _)| id.is_none()) {
+                    *id = table.find(&segment.tail, version).find_map(|[_, id]| self.id_in(part, id));
                 }
+                continue;
+            }
+            let (mut at, is_sparse) = (0, segment.len() * WORD < versions.len());
+            for [version, id] in table.rows.scan(&segment.tail) {
+                let (rest, is_before) = (&versions[at..], |other: &u64| *other < version);
+                at += if is_sparse {
+                    rest.partition_point(is_before)
+                } else {
+                    rest.iter().take_while(|it| is_before(it)).count()
+                };
+                let same = ids[at..].iter_mut().zip(&versions[at..]).take_while(|(_, other)| **other == version);
+                same.for_each(|(found, _)| *found = found.or(self.id_in(part, id)));
             }
         }
-        let has_dependents = |doc: &&Doc| doc.entry.corrects.is_some() || doc.facets.owner == Some(doc.entry.key);
-        let leads: Vec<Doc> =
-            added.filter_map(|id| Some(&self.slot(id)?.doc)).filter(has_dependents).cloned().collect();
-        leads.iter().for_each(|doc| self.regroup_dependents(doc));
+        ids
     }
+}
 
-    pub(super) fn take(&mut self, id: u32) -> Option<Slot> {
-        let slot = self.slots[id as usize].take()?;
-        self.anchor_table.take();
-        let entry = &slot.doc.entry;
-        self.by_path.remove(&entry.key);
-        self.timeline.remove(&(moment_of(&slot.doc), id));
-        let mut holders = self.uid_twins.remove(&entry.uid).unwrap_or_default();
-        holders.extend(self.by_uid.remove(&entry.uid));
-        holders.retain(|&holder| holder != id);
-        self.by_uid.extend(holders.pop().map(|holder| (entry.uid, holder)));
-        self.uid_twins.extend((!holders.is_empty()).then_some((entry.uid, holders)));
-        if let Some(target) = &entry.corrects
-            && let Some(mut correctors) = self.correctors.remove(target)
-        {
-            correctors.retain(|&corrector| corrector != id);
-            self.correctors.extend((!correctors.is_empty()).then_some((**target, correctors)));
-        }
-        self.regroup(id);
-        self.regroup_all(Target::Uid(entry.uid));
-        self.regroup_dependents(&slot.doc);
-        Some(slot)
-    }
-
-    fn count_outdated(&mut self, id: u32) {
-        let part = self.parts.partition_point(|part| part.first <= id as usize) - 1;
-        self.parts[part].outdated += 1;
-    }
-
-    pub(super) fn remove(&mut self, id: u32) {
-        if self.take(id).is_some() {
-            self.count_outdated(id);
-        }
-    }
-
-    /// Gives a record from the cache its path.
-    pub(super) fn name(&mut self, id: u32, path: Arc<str>) {
-        if let Some(slot) = self.slots[id as usize].as_mut().filter(|slot| slot.doc.path.is_empty()) {
-            slot.doc.path = path;
-        }
-    }
-
-    /// Notes that a file was read again and has the same bytes.
-    pub(super) fn restamp(&mut self, id: u32, stamp: u64, is_settled: bool) {
-        if let Some(slot) = &mut self.slots[id as usize]
-            && (slot.stamp, slot.is_settled) != (stamp, is_settled)
-        {
-            (slot.stamp, slot.is_settled) = (stamp, is_settled);
-            self.count_outdated(id);
-        }
-    }
+fn word_of(groups: &[u32; WORD], admitted: &[bool]) -> u64 {
+    groups.iter().rev().fold(0, |word, &group| word << 1 | u64::from(admitted.get(group as usize) == Some(&true)))
 }

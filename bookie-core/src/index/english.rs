@@ -38,11 +38,35 @@ static SPECIAL: LazyLock<HashMap<&str, Option<&str>>> = LazyLock::new(|| {
     STOP_WORDS.split(' ').map(|word| (word, None)).chain(irregular).collect()
 });
 
-/// Whether `word` could have one of `terms` as its term. It is much cheaper than finding out.
-pub(crate) fn may_match<'a>(word: &str, mut terms: impl Iterator<Item = &'a str>) -> bool {
-    // A stem keeps its word's first letter, and but for a few short words such as `dying` its second.
-    let start = &word.as_bytes()[..if word.len() <= 6 { 1 } else { 2 }];
-    terms.any(|term| term.as_bytes().starts_with(start)) || SPECIAL.get(word).is_some_and(Option::is_some)
+/// Tells which words could have one of some terms as theirs. That is much cheaper than finding out.
+pub(crate) struct Sieve<'a> {
+    /// What such a word starts with.
+    starts: Vec<&'a [u8]>,
+    first_bytes: [bool; 256],
+}
+
+impl<'a> Sieve<'a> {
+    pub(crate) fn new(terms: impl Iterator<Item = &'a str>) -> Self {
+        static FORMS_BY_TERM: LazyLock<HashMap<String, Vec<&str>>> = LazyLock::new(|| {
+            let families = IRREGULAR_FORMS.split(',').filter_map(|family| family.split_once(' '));
+            families.filter_map(|(base, forms)| Some((term(base)?.into_owned(), forms.split(' ').collect()))).collect()
+        });
+        let (mut starts, mut first_bytes) = (Vec::new(), [false; 256]);
+        for term in terms.filter(|term| !term.is_empty()) {
+            // A stem is its word's start but for its last two letters, which may differ: `dying` gives `die`.
+            starts.push(&term.as_bytes()[..term.len().saturating_sub(2).max(1)]);
+            starts.extend(FORMS_BY_TERM.get(term).into_iter().flatten().map(|form| form.as_bytes()));
+        }
+        starts.iter().for_each(|start| first_bytes[usize::from(start[0])] = true);
+        Self { starts, first_bytes }
+    }
+
+    #[inline]
+    pub(crate) fn passes(&self, word: &str) -> bool {
+        let is_start = |start: &&[u8]| word.len() >= start.len() && word.bytes().zip(*start).all(|(a, &b)| a == b);
+        word.bytes().next().is_some_and(|first| self.first_bytes[usize::from(first)])
+            && self.starts.iter().any(is_start)
+    }
 }
 
 /// The term under which a folded word is indexed, or `None` for a stop word.
@@ -52,4 +76,26 @@ pub(crate) fn term(word: &str) -> Option<Cow<'_, str>> {
     }
     let base = SPECIAL.get(word).copied().unwrap_or(Some(word))?;
     Some(Stemmer::new(Algorithm::English).stem(base))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sieve_passes_every_word_of_its_terms() {
+        let bases =
+            "d sk happ vis poss relat organ hop gener commun new id ugl ear on sing agre proceed cr t ab anal nation";
+        let endings = " s es ies ied ying y ies ing ed e eed edly ingly ibility ibly ility ational tional ization izer enci anci \
+            ently ly ousness fulness iveness ivity alism ality icate ative alize icity ical ement ogy ogist lessly fully";
+        let regular = bases.split(' ').flat_map(|base| endings.split(' ').map(move |ending| format!("{base}{ending}")));
+        for word in regular.chain(IRREGULAR_FORMS.split([' ', ',']).map(String::from)) {
+            let own = term(&word);
+            assert!(
+                own.as_deref().is_none_or(|own| Sieve::new([own].into_iter()).passes(&word)),
+                "{word} gives {own:?}"
+            );
+        }
+        assert!(!Sieve::new(["harbour", "choos"].into_iter()).passes("hardly"));
+    }
 }

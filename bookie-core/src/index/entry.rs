@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
 
 use super::languages::Language;
 use crate::format::anchor::Anchoring;
@@ -25,7 +25,7 @@ pub(crate) const TITLE_DASH: &str = " — ";
 /// Starts the last step of a title, if that is a quote from further down in the text.
 pub(crate) const TITLE_QUOTE: &str = " — “";
 
-/// Stands for a path. The cache holds no paths but those of Projects, because a private note's file name has words of its title.
+/// Stands for a path, also for one that the cache [may not hold](Facets::may_cache_text).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PathKey(#[serde(with = "serde_bytes")] [u8; 16]);
 
@@ -60,6 +60,15 @@ pub(crate) fn text_key(text: &str) -> u64 {
 pub(crate) enum Target {
     Uid(Uid),
     Path(PathKey),
+}
+
+impl Target {
+    pub(super) fn key(self) -> u64 {
+        match self {
+            Self::Uid(uid) => uid.key(),
+            Self::Path(path) => path.short(),
+        }
+    }
 }
 
 /// What Bookie itself uses a record for, by the fields that it wrote.
@@ -131,6 +140,11 @@ impl Facets {
     pub(crate) fn is_excluded(&self) -> bool {
         self.classification == Classification::Excluded
     }
+
+    /// Whether the cache may hold all that describes it. That includes its path, which has words of its title.
+    pub(crate) fn may_cache_text(&self) -> bool {
+        !self.is_excluded() && !self.has_secret
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,6 +173,16 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// What a correction may name it by.
+    pub(super) fn targets(&self) -> [Target; 2] {
+        [Target::Uid(self.uid), Target::Path(self.key)]
+    }
+
+    /// Stands for these bytes at this path.
+    pub(super) fn version(&self) -> u64 {
+        xxh3_64_with_seed(&self.hash.0, self.key.short())
+    }
+
     /// Less what was cut from the start of the body, which would only say those words again. That may be all of the
     /// title, or what follows a dash, as in "Staging — The database is…".
     pub(crate) fn own_title(&self, body: &str) -> Option<&str> {

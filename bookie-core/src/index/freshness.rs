@@ -6,15 +6,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::cache::{self, Cache};
 use super::catalog::Catalog;
+use super::draft::Draft;
 use super::entry::PathKey;
+use super::folders::{Folders, key_of};
 use super::intake::{self, Stray};
 use super::meaning::store::{self, Vectors};
 use super::segment::Segment;
 use super::shelf::Shelf;
+use super::sweep::{Listing, Sweep, is_concept_name, is_pruned};
+use super::tail::Tail;
 use crate::cancel::CancelToken;
 use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
@@ -22,26 +26,57 @@ use crate::format::manifest::Manifest;
 use crate::format::{limits, path};
 use crate::store::lock::is_transient;
 use crate::store::platform::{Changes, Watcher};
-use crate::store::root::{EntryKind, ReadFailure, Root, Stat};
-use crate::store::walk::{self, Walk};
-use crate::store::{parallel, publish};
+use crate::store::root::{EntryKind, Root};
+use crate::store::{parallel, publish, walk};
 
 /// Raise this with any change to what an import makes of a file, or to its receipt.
-pub(crate) const RECEIPTS_FORMAT: &str = "imports-v1";
-/// Raise these with any change to what `code/findings.rs` and `code/stamps.rs` store.
-const FINDINGS_FORMAT: &str = "anchors-v2";
-const STAMPS_FORMAT: &str = "stamps-v1";
+pub(crate) const RECEIPTS_FORMAT: &str = "imports-v2";
+/// Raise these with any change to what `code/findings.rs`, `code/stamps.rs` and `guard/withheld.rs` store.
+const FINDINGS_FORMAT: &str = "anchors-v3";
+const STAMPS_FORMAT: &str = "stamps-v2";
+const QUOTES_FORMAT: &str = "withheld-v1";
 /// An open handle caches new records in batches of this size. What it leaves out, the next process reads.
 const WORTH_STORING: usize = 16;
 /// How many files are read and cached between two looks at a deadline.
 const BATCH: usize = 2_000;
+/// Sweeping this many files takes under a millisecond.
+const ALWAYS_SWEPT: usize = 200;
+/// How long a glance goes by the folders alone.
+const TRUSTED_MILLIS: i64 = 600_000;
+/// A sweep that follows the last so soon is not worth a write.
+const SWEEP_NOTED_MILLIS: i64 = 60_000;
+/// Each try after the first has removed a damaged cache file.
+const TRIES: usize = 4;
 
 /// A page as it was last read. It is never stored.
+#[derive(Clone)]
 pub(crate) struct KeptPage {
     pub hash: Digest,
     pub body: Arc<str>,
     /// By what is withheld: the rest of the body, if it loses a line.
     pub screened: HashMap<u64, Option<Arc<str>>>,
+}
+
+/// How closely a call looks at the files. Where they are watched, every look sees every edit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Look {
+    /// It sees every edit that ended before it.
+    Thorough,
+    /// For a process that lives for one event. An edit that was made in place may go unseen for ten minutes.
+    Glance,
+    /// Just after another.
+    Again,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Refresh<'a> {
+    pub root: &'a Root,
+    pub look: Look,
+    /// In milliseconds.
+    pub now: i64,
+    /// Past this it fails, and the next call, in any process, goes on from there.
+    pub deadline: Option<Instant>,
+    pub cancel: &'a CancelToken,
 }
 
 pub(crate) struct Index {
@@ -53,12 +88,15 @@ pub(crate) struct Index {
     pub manifest: Arc<Manifest>,
     pub pages: HashMap<PathKey, KeptPage>,
     cache: Cache,
-    code_folders: [PathBuf; 2],
-    is_loaded: bool,
+    side_folders: [PathBuf; 3],
+    /// The closest look since the cache was opened.
+    has_had: Option<Look>,
     /// Saves the sweep of the second look.
     pub expects_more_looks: bool,
     /// The cache may hold the text of a record that has been deleted or excluded.
     must_purge: bool,
+    /// The catalog's revision and folders as the cache has them.
+    summarised: (u64, Folders),
     watcher: Option<Watcher>,
     /// The folder that the watcher has followed without a gap, if there is one.
     watched: Option<(u64, u64)>,
@@ -67,127 +105,184 @@ pub(crate) struct Index {
 impl Index {
     /// `name` is the vault's in `caches`.
     pub(crate) fn new(manifest: Arc<Manifest>, caches: &Path, name: &str, merges_copies: bool) -> Self {
-        let [of_segments, of_vectors, code_folders @ .., _] = cache_folders(caches, name);
+        let [of_segments, of_vectors, side_folders @ .., _] = cache_folders(caches, name);
         Self {
             catalog: Catalog::new(merges_copies),
             vectors: Vectors::new(of_vectors),
             strays: BTreeMap::new(),
             leftovers: Vec::new(),
             cache: Cache::new(of_segments, manifest.hash),
-            code_folders,
+            side_folders,
             manifest,
             pages: HashMap::default(),
-            is_loaded: false,
+            has_had: None,
             expects_more_looks: false,
             must_purge: false,
+            summarised: Default::default(),
             watcher: None,
             watched: None,
         }
     }
 
-    /// For the findings and the stamps of the records' anchors. A purge empties them.
-    pub(crate) fn code_shelves(&self) -> [Shelf; 2] {
-        self.code_folders.clone().map(|folder| Shelf::new(folder, 0))
+    /// For the findings and the stamps of the records' anchors, and for what is withheld. A purge empties them.
+    pub(crate) fn side_shelves(&self) -> [Shelf; 3] {
+        self.side_folders.clone().map(|folder| Shelf::new(folder, 0))
     }
 
-    /// Takes in every edit that ended before the call. Past `deadline` it fails, and the next call, in any process,
-    /// goes on from there.
-    pub(crate) fn refresh(&mut self, root: &Root, deadline: Option<Instant>, cancel: &CancelToken) -> Result<()> {
+    /// Whether it has only been glanced at, and so is not likely to be used again.
+    pub(crate) fn is_short_lived(&self) -> bool {
+        self.has_had == Some(Look::Glance)
+    }
+
+    /// Begins a call, which [`rest`](Self::rest) ends.
+    pub(crate) fn refresh(&mut self, refresh: Refresh) -> Result<()> {
+        for _ in 0..TRIES {
+            if self.catalog.is_damaged() || !self.catalog.parts.iter_mut().all(|part| part.segment.tail.reopen()) {
+                self.cache.remove_damaged(&self.catalog);
+                (self.has_had, self.watched) = (None, None);
+                self.catalog = Catalog::new(self.catalog.merges_copies);
+                self.vectors.forget();
+            }
+            let outcome = self.catch_up(refresh);
+            if !self.catalog.is_damaged() {
+                return outcome;
+            }
+        }
+        self.check_sound()
+    }
+
+    /// Fails if part of the cache turned out to be damaged, so that the call may have missed records.
+    pub(crate) fn check_sound(&self) -> Result<()> {
+        match self.catalog.is_damaged() {
+            true => Err(Error::new(ErrorCode::Conflict, "the search cache was damaged and will be rebuilt; try again")),
+            false => Ok(()),
+        }
+    }
+
+    /// Leaves what it has learned for other processes, and holds no file open.
+    pub(crate) fn rest(&mut self) {
+        if self.catalog.is_damaged() {
+            self.cache.remove_damaged(&self.catalog);
+        } else if self.summarised.0 != self.catalog.revision {
+            self.cache.summarise(&self.catalog);
+            self.summarised.0 = self.catalog.revision;
+        }
+        self.catalog.parts.iter_mut().for_each(|part| part.segment.tail.close());
+        self.vectors.rest();
+    }
+
+    /// Makes the next glance, in any process, a sweep.
+    pub(crate) fn distrust_folders(&mut self) {
+        self.catalog.revision += u64::from(std::mem::take(&mut self.catalog.state.swept_at) != 0);
+    }
+
+    fn catch_up(&mut self, refresh @ Refresh { root, .. }: Refresh) -> Result<()> {
         let identity = root.identity().ok();
         // Cleared first, so that a failure below makes the next call sweep.
         let has_no_gap = self.watched.take().is_some_and(|watched| Some(watched) == identity);
         match self.watcher.as_mut().map(Watcher::drain) {
-            Some(Changes::Files(changed)) if has_no_gap => {
-                // Removing a file's other hard link sends this folder no event.
-                let links = self.strays.iter().filter(|(path, stray)| stray.is_link && is_concept_name(path));
-                let mut concepts: Vec<Arc<str>> = links.map(|(path, _)| Arc::clone(path)).collect();
-                for path in changed.into_iter().filter(|path| !is_pruned(&self.manifest, path)) {
-                    // Of other files, only links and special files are worth a mention.
-                    let is_unsafe = || root.stat(&path).is_ok_and(|stat| stat.kind == EntryKind::Unsafe);
-                    if publish::is_temporary(&path) {
-                        self.leftovers.push(path);
-                    } else if is_concept_name(&path) || (!is_transient(&path) && is_unsafe()) {
-                        concepts.push(path.into());
-                    } else {
-                        self.strays.remove(path.as_str());
-                    }
-                }
-                self.leftovers.sort_unstable();
-                self.leftovers.dedup();
-                self.leftovers.retain(|path| root.stat(path).is_ok());
-                self.reread_until(concepts, root, deadline, cancel)?;
-            }
-            _ => self.sweep(root, deadline, cancel)?,
+            Some(Changes::Files(changed)) if has_no_gap => self.take_in(changed, refresh)?,
+            None if refresh.look == Look::Again && self.has_had.is_some() => {}
+            _ => self.sweep(refresh)?,
         }
         self.watched = identity;
         Ok(())
     }
 
-    /// Whether a refresh costs next to nothing.
-    pub(crate) fn is_watched(&self) -> bool {
-        self.watcher.is_some()
-    }
-
-    pub(crate) fn is_loaded(&self) -> bool {
-        self.is_loaded
-    }
-
-    fn sweep(&mut self, root: &Root, deadline: Option<Instant>, cancel: &CancelToken) -> Result<()> {
-        // Not on the first look: closing a watcher takes longer than a whole search in a short-lived process.
-        if (self.is_loaded || self.expects_more_looks) && self.watcher.is_none() {
-            self.watcher = Watcher::start(root.path());
-        }
-        let walk = Walk { root, max_entries: limits::ENTRIES, cancel, prunes: &|path| is_pruned(&self.manifest, path) };
-        // Watching before listing leaves no moment in which a change is missed by both.
-        let mut list = || walk.run(|folder| drop(self.watcher.take_if(|watcher| !watcher.add(folder))), Seen::of);
-        let listed = if self.is_loaded {
-            list()?
-        } else {
-            let (listed, cached) = parallel::beside(list, || self.cache.load(Catalog::new(self.catalog.merges_copies)));
-            self.catalog = cached;
-            listed?
-        };
-        if listed.iter().filter(|seen| matches!(seen, Seen::Concept { .. })).count() > limits::CONCEPTS {
-            return Err(walk::out_of_bounds(limits::CONCEPTS, "concepts"));
-        }
-
-        let mut is_listed = vec![false; self.catalog.slots.len()];
-        let (mut changed, mut strays, mut leftovers) = (Vec::new(), BTreeMap::new(), Vec::new());
-        for seen in listed {
-            match seen {
-                Seen::Leftover(path) => leftovers.push(path),
-                Seen::Unreadable(path, stray) => drop(strays.insert(path, *stray)),
-                Seen::Concept { key, path, stamp } => match self.catalog.id_at(key) {
-                    Some(id) => {
-                        is_listed[id as usize] = true;
-                        if self.catalog.slot(id).is_none_or(|slot| !slot.is_settled || slot.stamp != stamp) {
-                            changed.push(Arc::clone(&path));
-                        }
-                        self.catalog.name(id, path);
-                    }
-                    None => match self.strays.remove(&path).filter(|stray| stray.settled_stamp == Some(stamp)) {
-                        Some(unchanged) => drop(strays.insert(path, unchanged)),
-                        None => changed.push(path),
-                    },
-                },
+    fn take_in(&mut self, changed: Vec<String>, refresh @ Refresh { root, .. }: Refresh) -> Result<()> {
+        // Removing a file's other hard link sends this folder no event.
+        let links = self.strays.iter().filter(|(path, stray)| stray.is_link && is_concept_name(path));
+        let mut concepts: Vec<Arc<str>> = links.map(|(path, _)| Arc::clone(path)).collect();
+        for path in changed.into_iter().filter(|path| !is_pruned(&self.manifest, path)) {
+            // Of other files, only links and special files are worth a mention.
+            let is_unsafe = || root.stat(&path).is_ok_and(|stat| stat.kind == EntryKind::Unsafe);
+            if publish::is_temporary(&path) {
+                self.leftovers.push(path);
+            } else if is_concept_name(&path) || (!is_transient(&path) && is_unsafe()) {
+                concepts.push(path.into());
+            } else {
+                self.strays.remove(path.as_str());
             }
         }
-        for (id, _) in (0..).zip(is_listed).filter(|&(_, is_listed)| !is_listed) {
-            self.must_purge |= self.catalog.slot(id).is_some();
-            self.catalog.remove(id);
+        self.leftovers.sort_unstable();
+        self.leftovers.dedup();
+        self.leftovers.retain(|path| root.stat(path).is_ok());
+        self.reread_until(concepts, refresh)
+    }
+
+    fn sweep(&mut self, refresh @ Refresh { root, look, now, cancel, .. }: Refresh) -> Result<()> {
+        let is_glance = look == Look::Glance;
+        // Not on the first look: closing a watcher takes longer than a whole search in a short-lived process.
+        if (self.has_had.is_some() || self.expects_more_looks) && !is_glance && self.watcher.is_none() {
+            self.watcher = Watcher::start(root.path());
         }
-        (self.strays, self.leftovers) = (strays, leftovers);
-        self.reread_until(changed, root, deadline, cancel)?;
-        self.is_loaded = true;
+        if self.has_had.is_none() && self.catalog.parts.is_empty() {
+            root.path().clone_into(&mut self.catalog.names.root);
+            self.cache.load(&mut self.catalog);
+            self.summarised = (0, self.catalog.state.folders.clone());
+        }
+        let since_sweep = now.saturating_sub(self.catalog.state.swept_at);
+        let trusts_folders = is_glance && self.watcher.is_none() && (0..TRUSTED_MILLIS).contains(&since_sweep);
+        let Self { manifest, catalog, strays, watcher, has_had, .. } = self;
+        let sweep = Sweep { root, manifest, catalog, strays, cancel, trusts_folders };
+        // Watching before listing leaves no moment in which a change is missed by both.
+        let mut list = || sweep.run(|folder| drop(watcher.take_if(|watcher| !watcher.add(folder))));
+        let tails = || sweep.catalog.parts.iter().map(|part| &part.segment.tail);
+        // Not every call of an owner's ends with a check that would catch a damaged chunk.
+        let listings = match !is_glance && *has_had != Some(Look::Thorough) && tails().any(Tail::is_on_disk) {
+            true => parallel::beside(list, || tails().for_each(Tail::verify)).0?,
+            false => list()?,
+        };
+        self.check_sound()?;
+        self.take_in_listings(listings, refresh)?;
+        if !trusts_folders && self.catalog.len() > ALWAYS_SWEPT && !(0..SWEEP_NOTED_MILLIS).contains(&since_sweep) {
+            self.catalog.state.swept_at = now;
+            self.catalog.revision += 1;
+        }
+        self.has_had = if is_glance { self.has_had.or(Some(look)) } else { Some(Look::Thorough) };
+        Ok(())
+    }
+
+    fn take_in_listings(&mut self, mut listings: Vec<Listing>, refresh: Refresh) -> Result<()> {
+        if listings.iter().map(|listing| listing.sum.count as usize).sum::<usize>() > limits::CONCEPTS {
+            return Err(walk::out_of_bounds(limits::CONCEPTS, "concepts"));
+        }
+        let (mut changed, mut gone, mut there) = (Vec::new(), Vec::new(), HashSet::default());
+        let mut strays = std::mem::take(&mut self.strays);
+        self.leftovers.clear();
+        for listing in &mut listings {
+            self.catalog.state.folders.name(&listing.folder).stamp = None;
+            listing.stamp.take_if(|_| !listing.unreadable.is_empty() || !listing.leftovers.is_empty());
+            there.extend(listing.trusted.iter().copied().chain([key_of(&listing.folder)]));
+            changed.append(&mut listing.changed);
+            gone.append(&mut listing.gone);
+            self.leftovers.append(&mut listing.leftovers);
+            self.strays.extend(listing.unreadable.drain(..));
+            self.strays.extend(listing.unchanged_strays.iter().filter_map(|path| strays.remove_entry(path)));
+        }
+        let lost = self.catalog.state.folders.0.keys().filter(|folder| !there.contains(*folder));
+        gone.extend(lost.flat_map(|&folder| self.catalog.files_in(folder).into_values()).map(|(id, _)| id));
+        self.must_purge |= !gone.is_empty();
+        gone.into_iter().for_each(|id| self.catalog.remove(id));
+        self.catalog.state.folders.0.retain(|folder, _| there.contains(folder));
+        self.reread_until(changed, refresh)?;
+
+        let is_large = self.catalog.len() > ALWAYS_SWEPT;
+        for Listing { folder, stamp, sum, .. } in listings {
+            // The sums differ if it has a file that is no record, or one that changed just now.
+            let known = self.catalog.state.folders.name(&folder);
+            known.stamp = stamp.filter(|_| is_large && known.sum == sum && !folder.is_empty());
+        }
+        let folders = self.catalog.state.folders.for_cache();
+        self.catalog.revision += u64::from(folders != self.summarised.1);
+        self.summarised.1 = folders;
         Ok(())
     }
 
     fn reread_until(
         &mut self,
         mut paths: Vec<Arc<str>>,
-        root: &Root,
-        deadline: Option<Instant>,
-        cancel: &CancelToken,
+        Refresh { root, deadline, cancel, .. }: Refresh,
     ) -> Result<()> {
         // New files go first, since one that was written just now is read again by every call.
         if deadline.is_some() {
@@ -210,28 +305,26 @@ impl Index {
             paths.dedup();
             let (manifest, catalog) = (&self.manifest, &self.catalog);
             let intakes = parallel::in_shares(&paths, |share| intake::read(share, root, manifest, catalog, cancel));
-            let mut segments = Vec::new();
             let intakes = intakes.into_iter().collect::<Result<Vec<_>>>()?;
+            self.check_sound()?;
             paths.iter().for_each(|path| drop(self.strays.remove(path)));
+            let mut drafts = Vec::new();
             for intake in intakes {
                 // A record that is excluded now may have been cached before it was.
-                self.must_purge |= intake.has_deletion
-                    || intake.segment.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded())
+                self.must_purge |= intake.has_loss
+                    || intake.draft.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded())
                     || intake.strays.iter().any(|(_, stray)| stray.is_excluded);
-                intake
-                    .unchanged
-                    .into_iter()
-                    .for_each(|(id, stamp, is_settled)| self.catalog.restamp(id, stamp, is_settled));
+                intake.unchanged.into_iter().for_each(|(id, reading)| self.catalog.restamp(id, reading));
                 intake.outdated.into_iter().for_each(|id| self.catalog.remove(id));
                 self.strays.extend(intake.strays);
-                segments.push(intake.segment);
+                drafts.push(intake.draft);
             }
-            let mut segment = Segment::merge(segments);
-            if segment.slots.len() >= WORTH_STORING {
-                segment.file = self.cache.store(&segment).ok();
-            }
-            if !segment.slots.is_empty() {
-                self.catalog.push(segment);
+            let draft = Draft::merge(drafts);
+            if !draft.slots.is_empty() {
+                for slots in draft.slots.chunk_by(|a, b| a.as_ref().map(|a| a.folder) == b.as_ref().map(|b| b.folder)) {
+                    slots[0].iter().for_each(|slot| _ = self.catalog.state.folders.name(path::split(&slot.doc.path).0));
+                }
+                self.catalog.push(Segment::of(draft));
             }
         }
         // A cache that cannot be cleaned must not stop a search.
@@ -247,52 +340,23 @@ impl Index {
     }
 
     fn compact(&mut self) -> io::Result<()> {
-        let worth_storing = if self.is_loaded { WORTH_STORING } else { 1 };
-        let must_purge = std::mem::take(&mut self.must_purge);
-        self.catalog.compact(&self.cache, worth_storing, must_purge);
+        let worth_storing = if self.has_had == Some(Look::Thorough) { WORTH_STORING } else { 1 };
+        self.catalog.compact(&self.cache, worth_storing, self.must_purge);
         self.catalog.regroup_copies();
-        if !must_purge {
+        if !self.must_purge || self.catalog.is_damaged() {
             return Ok(());
         }
+        self.must_purge = false;
+        // The summary goes too.
+        self.catalog.revision += 1;
         let mut kept = self.vectors.purge(&self.catalog);
         kept.extend(self.catalog.files().map(|name| self.cache.shelf.path(name)));
         self.cache.shelf.remove_all_but(&kept)
     }
 }
 
-/// Where a vault's segments, vectors, findings, stamps and receipts of imports are.
-pub(crate) fn cache_folders(caches: &Path, name: &str) -> [PathBuf; 5] {
-    [cache::FORMAT, store::FORMAT, FINDINGS_FORMAT, STAMPS_FORMAT, RECEIPTS_FORMAT]
+/// Where a vault's segments, vectors, findings, stamps, withheld texts and receipts of imports are.
+pub(crate) fn cache_folders(caches: &Path, name: &str) -> [PathBuf; 6] {
+    [cache::FORMAT, store::FORMAT, FINDINGS_FORMAT, STAMPS_FORMAT, QUOTES_FORMAT, RECEIPTS_FORMAT]
         .map(|format| caches.join(format).join(name))
-}
-
-fn is_concept_name(path: &str) -> bool {
-    path.ends_with(".md") && !path::is_reserved(path)
-}
-
-/// Nothing below an evidence root is a record.
-fn is_pruned(manifest: &Manifest, path: &str) -> bool {
-    manifest.prunes(path) || manifest.evidence_roots.iter().any(|root| root == path)
-}
-
-/// An entry that matters to a sweep.
-enum Seen {
-    Concept { key: PathKey, path: Arc<str>, stamp: u64 },
-    Unreadable(Arc<str>, Box<Stray>),
-    Leftover(String),
-}
-
-impl Seen {
-    fn of(path: &str, stat: Result<Stat, ReadFailure>) -> Option<Self> {
-        let failure = match stat {
-            _ if publish::is_temporary(path) => return Some(Self::Leftover(path.to_owned())),
-            Ok(Stat { kind: EntryKind::File, stamp, .. }) if is_concept_name(path) => {
-                return Some(Self::Concept { key: PathKey::of(path), path: path.into(), stamp });
-            }
-            Ok(Stat { kind: EntryKind::Unsafe, .. }) if !is_transient(path) => ReadFailure::Unsafe,
-            Ok(_) | Err(ReadFailure::Missing) => return None,
-            Err(failure) => failure,
-        };
-        Some(Self::Unreadable(path.into(), Stray::unreadable(path, &failure).into()))
-    }
 }

@@ -7,10 +7,11 @@ use foldhash::HashSet;
 
 use super::builder::TableBuilder;
 use super::catalog::Catalog;
+use super::draft::{Draft, Reading, Slot};
 use super::entry::{Doc, PathKey};
 use super::languages::Language;
-use super::segment::{Segment, Slot};
-use super::{literals, words};
+use super::segment::Segment;
+use super::{folders, literals, words};
 use crate::cancel::CancelToken;
 use crate::error::Result;
 use crate::format::anchor::file_name;
@@ -19,7 +20,7 @@ use crate::format::diagnostic::Diagnostic;
 use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
 use crate::format::uid::Uid;
-use crate::format::{fields, limits, secrets};
+use crate::format::{fields, limits, path, secrets};
 use crate::store::root::{Contents, ReadFailure, Root};
 
 /// How many times a word counts, by where it stands.
@@ -50,12 +51,13 @@ impl Stray {
 #[derive(Default)]
 pub(super) struct Intake {
     /// Catalogued records whose files have the same bytes as before, with their new stamps.
-    pub unchanged: Vec<(u32, u64, bool)>,
+    pub unchanged: Vec<(u32, Reading)>,
     /// Catalogued records whose files have changed or gone.
     pub outdated: Vec<u32>,
     pub strays: Vec<(Arc<str>, Stray)>,
-    pub segment: Segment,
-    pub has_deletion: bool,
+    pub draft: Draft,
+    /// Whether a file has gone, or is no record any more.
+    pub has_loss: bool,
 }
 
 pub(super) fn read(
@@ -76,16 +78,16 @@ pub(super) fn read(
             Ok(contents) => contents,
             Err(failure) => {
                 intake.outdated.extend(known);
-                match failure {
-                    ReadFailure::Missing => intake.has_deletion |= known.is_some(),
-                    _ => intake.strays.push((Arc::clone(path), Stray::unreadable(path, &failure))),
+                intake.has_loss |= known.is_some();
+                if !matches!(failure, ReadFailure::Missing) {
+                    intake.strays.push((Arc::clone(path), Stray::unreadable(path, &failure)));
                 }
                 continue;
             }
         };
-        let hash = Digest::of(&bytes);
-        if let Some(id) = known.filter(|&id| catalog.slot(id).is_some_and(|slot| slot.doc.entry.hash == hash)) {
-            intake.unchanged.push((id, stamp, is_settled));
+        let (hash, reading) = (Digest::of(&bytes), Reading { stamp, is_settled });
+        if let Some(id) = known.filter(|&id| catalog.row(id).is_some_and(|(row, _)| row.entry.hash == hash)) {
+            intake.unchanged.push((id, reading));
             continue;
         }
         intake.outdated.extend(known);
@@ -97,14 +99,16 @@ pub(super) fn read(
                 }
                 doc.facets = shared_facets.get(&doc.facets).cloned().unwrap_or(doc.facets);
                 shared_facets.insert(Arc::clone(&doc.facets));
-                intake.segment.slots.push(Some(Slot { doc, length: terms.end_doc(), stamp, is_settled }));
+                let folder = folders::key_of(path::split(path).0);
+                intake.draft.slots.push(Some(Slot { doc, length: terms.end_doc(), folder, reading }));
             }
             Err(stray) => {
+                intake.has_loss |= known.is_some();
                 intake.strays.push((Arc::clone(path), Stray { settled_stamp: is_settled.then_some(stamp), ..stray }))
             }
         }
     }
-    intake.segment.terms = terms.finish();
+    intake.draft.terms = terms.finish();
     Ok(intake)
 }
 
@@ -131,14 +135,13 @@ pub(crate) fn parse_record(
 impl Catalog {
     /// These records as they would be with these bodies.
     pub(crate) fn of_bodies<'a>(records: impl Iterator<Item = (&'a Doc, &'a str)>) -> Self {
-        let (mut terms, mut segment, mut catalog) = (TableBuilder::new(), Segment::default(), Self::default());
+        let (mut terms, mut slots, mut catalog) = (TableBuilder::new(), Vec::new(), Self::default());
         for (doc, body) in records {
             let mut doc = doc.clone();
             add_text(&mut terms, &mut doc, "", body);
-            segment.slots.push(Some(Slot { doc, length: terms.end_doc(), stamp: 0, is_settled: false }));
+            slots.push(Some(Slot { doc, length: terms.end_doc(), folder: 0, reading: Reading::default() }));
         }
-        segment.terms = terms.finish();
-        catalog.push(segment);
+        catalog.push(Segment::of(Draft { slots, terms: terms.finish() }));
         catalog
     }
 }

@@ -37,7 +37,7 @@ const TELLING_VOTES: usize = 2;
 
 /// For each stop word, a bit for each language that has it.
 static STOP_WORDS: LazyLock<HashMap<&str, u64>> = LazyLock::new(|| {
-    let mut all = HashMap::default();
+    let mut all = HashMap::with_capacity_and_hasher(10_000, Default::default());
     for (place, (code, _)) in LANGUAGES.iter().enumerate() {
         for &word in stop_words::lookup(code).unwrap_or_default() {
             *all.entry(word).or_default() |= 1 << place;
@@ -66,15 +66,19 @@ impl Language {
     /// Stop words say which languages `text` may be in, and the detector picks among those.
     fn with_stemmer(text: &str) -> Option<Self> {
         let spaced = text.split(|c: char| c.is_whitespace() || matches!(c, '\'' | '’'));
-        let bare = spaced.map(|word| word.trim_matches(|c: char| c.is_ascii_punctuation() || "„“”«»¿¡".contains(c)));
+        let bare = spaced.map(|word| {
+            word.trim_matches(|c: char| {
+                c.is_ascii_punctuation() || matches!(c, '„' | '“' | '”' | '«' | '»' | '¿' | '¡')
+            })
+        });
         let is_prose =
             |word: &&str| !word.is_empty() && !word.contains(|c: char| c.is_ascii() && !c.is_ascii_alphabetic());
-        let mut sample: Vec<String> = bare.filter(is_prose).take(SAMPLE_WORDS).map(lowered).collect();
+        let mut sample: Vec<Cow<str>> = bare.filter(is_prose).take(SAMPLE_WORDS).map(lowered).collect();
         // Names from the code stand among the words of any language.
         if sample.iter().any(|word| is_in_other_alphabet(word)) {
             sample.retain(|word| is_in_other_alphabet(word));
         }
-        let votes = votes(sample.iter().map(String::as_str));
+        let votes = votes(sample.iter().map(AsRef::as_ref));
         let most = votes.into_iter().max().unwrap_or_default();
         let is_english = votes[ENGLISH] == most;
         if is_english && (most >= TELLING_VOTES || sample.iter().all(|word| word.is_ascii())) {
@@ -134,7 +138,7 @@ pub(crate) fn without_stop_words<'a>(question: &'a str, languages: &[Language]) 
     }
     let mut found = Vec::new();
     words::scan(question, |word| found.push((lowered(&question[word.bytes.clone()]), word.bytes)));
-    let votes = votes(found.iter().map(|(word, _)| word.as_str()));
+    let votes = votes(found.iter().map(|(word, _)| &**word));
     let is_spoken = |place: usize| votes[place] >= TELLING_VOTES && votes[place] > votes[ENGLISH];
     let mut kept = question.to_owned();
     for (word, bytes) in found {
@@ -163,13 +167,17 @@ fn votes<'a>(words: impl Iterator<Item = &'a str>) -> [usize; LANGUAGES.len()] {
     votes
 }
 
-fn lowered(word: &str) -> String {
-    if word.is_ascii() { word.to_ascii_lowercase() } else { word.to_lowercase().nfc().collect() }
+fn lowered(word: &str) -> Cow<'_, str> {
+    match word {
+        _ if word.bytes().all(|byte| byte.is_ascii_lowercase()) => word.into(),
+        _ if word.is_ascii() => word.to_ascii_lowercase().into(),
+        _ => String::from_iter(word.to_lowercase().nfc()).into(),
+    }
 }
 
 /// From Greek to Tamil.
 fn is_in_other_alphabet(word: &str) -> bool {
-    word.chars().filter(|c| ('\u{370}'..'\u{c00}').contains(c)).count() > 1
+    !word.is_ascii() && word.chars().filter(|c| ('\u{370}'..'\u{c00}').contains(c)).count() > 1
 }
 
 #[cfg(test)]

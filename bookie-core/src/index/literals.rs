@@ -11,6 +11,20 @@ const MAX_BYTES: usize = 96;
 /// Calls `emit` with a term for each `a/b`, `a::b`, `a:b`, `@a`, `$a`, `#a`, `.a` and `--a`, and for each stop word that is
 /// written as an abbreviation, such as `IT`.
 pub(crate) fn scan(text: &str, mut emit: impl FnMut(String)) {
+    // Not `any`: without an early exit, many bytes are compared at once.
+    let may_have_one = |line: &&str| {
+        let pairs = line.bytes().zip(line.as_bytes().get(1..).unwrap_or_default());
+        pairs.fold(false, |has_one, (byte, &next)| {
+            let is_sign =
+                (byte == b'/') | (byte == b':') | (byte == b'@') | (byte == b'$') | (byte == b'#') | (byte == b'.');
+            let is_flag = (byte == b'-') & (next == b'-');
+            has_one | (is_sign & (next > b' ')) | is_flag | (byte.is_ascii_uppercase() & next.is_ascii_uppercase())
+        })
+    };
+    text.split('\n').filter(may_have_one).for_each(|line| scan_line(line, &mut emit));
+}
+
+fn scan_line(text: &str, mut emit: impl FnMut(String)) {
     let bytes = text.as_bytes();
     let is_in_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.');
     let (mut at, mut before) = (0, None);

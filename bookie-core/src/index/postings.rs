@@ -1,14 +1,11 @@
-//! For each term, the documents that hold it and how often.
-
-use serde::{Deserialize, Serialize};
+//! For each term, the documents that hold it and how often, while a segment is built or merged.
 
 /// Sorted terms and their postings. A posting is two varints: the gap to the last document, and a count.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct TermTable {
     terms: String,
     /// Where each term ends, in `terms` and in `postings`.
     ends: Vec<(usize, usize)>,
-    #[serde(skip)]
     pub postings: Vec<u8>,
 }
 
@@ -16,29 +13,11 @@ impl TermTable {
     fn row(&self, index: usize) -> (&str, Postings<'_>) {
         let start = index.checked_sub(1).map_or((0, 0), |before| self.ends[before]);
         let end = self.ends[index];
-        (&self.terms[start.0..end.0], Postings { bytes: &self.postings[start.1..end.1], doc: 0 })
+        (&self.terms[start.0..end.0], Postings::new(&self.postings[start.1..end.1]))
     }
 
-    pub(super) fn get(&self, term: &str) -> Option<Postings<'_>> {
-        self.starting_with(term).next().filter(|row| row.0 == term).map(|row| row.1)
-    }
-
-    pub(super) fn starting_with(&self, start: &str) -> impl Iterator<Item = (&str, Postings<'_>)> {
-        let (mut low, mut high) = (0, self.ends.len());
-        while low < high {
-            let middle = low.midpoint(high);
-            if self.row(middle).0 < start { low = middle + 1 } else { high = middle }
-        }
-        (low..self.ends.len()).map(|index| self.row(index)).take_while(move |row| row.0.starts_with(start))
-    }
-
-    /// Whether a table that came from a file can be sliced without a panic.
-    pub(super) fn is_well_formed(&self) -> bool {
-        self.ends.is_sorted_by(|a, b| a.0 <= b.0 && a.1 <= b.1)
-            && self
-                .ends
-                .iter()
-                .all(|&(term, postings)| self.terms.is_char_boundary(term) && postings <= self.postings.len())
+    pub(super) fn rows(&self) -> impl Iterator<Item = (&str, Postings<'_>)> {
+        (0..self.ends.len()).map(|index| self.row(index))
     }
 
     /// Gives `term` the postings up to `end`, if there are any.
@@ -76,11 +55,15 @@ impl TermTable {
 }
 
 pub(super) struct Postings<'a> {
-    bytes: &'a [u8],
+    pub bytes: &'a [u8],
     doc: u32,
 }
 
-impl Postings<'_> {
+impl<'a> Postings<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, doc: 0 }
+    }
+
     /// No fewer than there are.
     pub(super) fn most(&self) -> usize {
         self.bytes.len() / 2

@@ -1,7 +1,7 @@
 //! A folder of the cache, which any number of processes share without a lock.
 //!
-//! A file is written once, appears by rename and is read whole. It has a head that serde reads and a tail of plain
-//! bytes. Any process may add or delete files at any time, so a file that cannot be read is merely absent.
+//! A file is written once and appears by rename. It has a head that serde reads, and a [`Tail`] that may be read in
+//! part. Any process may add or delete files at any time, so a file that cannot be read is merely absent.
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,14 +9,15 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
+use super::tail::{OnDisk, Tail, room_for};
 use crate::store::publish::{self, Staged};
-use crate::store::root::Root;
+use crate::store::root::{Root, Stat};
 use crate::store::{platform, settle, step};
 
-/// The length of the head, and the checksum.
-const PREAMBLE_BYTES: usize = 16;
+/// The length and the checksum of the head and of the tail.
+pub(crate) const PREAMBLE_BYTES: usize = 32;
 const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
 pub(crate) struct Shelf {
@@ -49,34 +50,44 @@ impl Shelf {
         files.into_iter().map(|(_, name)| name).collect()
     }
 
-    fn checksum(&self, head: &[u8], tail: &[u8]) -> u64 {
-        let mut hasher = Xxh3::with_seed(self.seed);
-        hasher.update(head);
-        hasher.update(tail);
-        hasher.digest()
+    /// The file's head, and its tail to read from.
+    pub(super) fn open<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Tail)> {
+        let (file, metadata) = Root::open(&self.folder, true).ok()?.reader().open(name).ok()?;
+        let (mut file, mut preamble) = (file.into_std(), [[0; 8]; 4]);
+        file.read_exact(preamble.as_flattened_mut()).ok()?;
+        let [head_length, tail_length, checksum, head_checksum] = preamble.map(u64::from_le_bytes);
+        let start = head_length.checked_add(PREAMBLE_BYTES as u64)?;
+        let bytes = start..start.checked_add(tail_length).filter(|&end| end == metadata.len())?;
+        let mut head = room_for(head_length)?;
+        file.read_exact(&mut head).ok().filter(|()| self.checksum_of(&head, checksum) == head_checksum)?;
+        let on_disk =
+            OnDisk { path: self.path(name), stamp: Stat::of(&metadata).stamp, file: Some(file), bytes, checksum };
+        Some((postcard::from_bytes(&head).ok()?, Tail::on_disk(on_disk)))
     }
 
-    pub(crate) fn read<T: DeserializeOwned>(&self, name: &str) -> Option<(T, Vec<u8>)> {
-        let (mut file, metadata) = Root::open(&self.folder, true).ok()?.reader().open(name).ok()?;
-        let mut preamble = [[0; 8]; 2];
-        file.read_exact(preamble.as_flattened_mut()).ok()?;
-        let [head_length, checksum] = preamble.map(u64::from_le_bytes);
-        let tail_length = metadata.len().checked_sub(PREAMBLE_BYTES as u64)?.checked_sub(head_length)?;
-        // A damaged file can be of any size, and running out of memory for it must not end the process.
-        let mut next = |length: u64| {
-            let mut bytes = Vec::new();
-            bytes.try_reserve_exact(length.try_into().ok()?).ok()?;
-            (&mut file).take(length).read_to_end(&mut bytes).ok().map(|_| bytes)
-        };
-        let (head, tail) = (next(head_length)?, next(tail_length)?);
-        let head = (self.checksum(&head, &tail) == checksum).then(|| postcard::from_bytes(&head).ok())??;
-        Some((head, tail))
+    /// As [`open`](Self::open), but a tail of up to `most` bytes is read now, and its file is not needed again.
+    pub(super) fn open_holding<T: DeserializeOwned>(&self, name: &str, most: u64) -> Option<(T, Tail)> {
+        let (head, tail) = self.open(name)?;
+        Some((head, if tail.len() <= most { Tail::in_memory(tail.into_bytes()?) } else { tail }))
+    }
+
+    pub(crate) fn read<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        Some(self.open(name)?.0)
+    }
+
+    fn checksum_of(&self, head: &[u8], of_tail: u64) -> u64 {
+        xxh3_64_with_seed(head, self.seed ^ of_tail)
+    }
+
+    pub(crate) fn preamble(&self, head: &[u8], tail: &[u8]) -> [[u8; 8]; 4] {
+        let checksum = xxh3_64(tail);
+        [head.len() as u64, tail.len() as u64, checksum, self.checksum_of(head, checksum)].map(u64::to_le_bytes)
     }
 
     /// Returns the new file's name, which ends in `suffix`.
     pub(crate) fn store(&self, head: &impl Serialize, tail: &[u8], suffix: &str) -> io::Result<String> {
         let head = postcard::to_stdvec(head).map_err(io::Error::other)?;
-        let preamble = [head.len() as u64, self.checksum(&head, tail)].map(u64::to_le_bytes);
+        let preamble = self.preamble(&head, tail);
         platform::create_private_folders(&self.folder)?;
         let mut staged = Staged::create(Root::open(&self.folder, true)?.folder("")?, true)?;
         [preamble.as_flattened(), &head, tail].into_iter().try_for_each(|part| step::write(&staged.file, part))?;

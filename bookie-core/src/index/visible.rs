@@ -1,28 +1,66 @@
 //! The catalog as one asker sees it. Recall reads the index only through this, so no hidden record can move a score.
 
-use super::catalog::{Catalog, Group, Moment, Standing, moment_of};
+use std::sync::Arc;
+
+use super::bits::{Bits, WORD};
+use super::catalog::{Catalog, Group, Part, Standing};
 use super::entry::{Doc, Facets, PathKey};
 use super::languages::Language;
-use super::meaning::store::{Vectors, has_vectors};
-use super::postings::Postings;
-use crate::format::vector::{Centre, Meaning};
+use super::meaning::store::Vectors;
+use super::segment::moment_of;
+use super::terms::{List, Term};
 
 /// Which records exist as far as an asker knows.
 pub(crate) type Visibility<'a> = &'a dyn Fn(&Facets, Standing) -> bool;
 
 /// Records go by numbers, which hold for as long as this does.
 pub(crate) struct Visible<'a> {
-    catalog: &'a Catalog,
+    pub(super) catalog: &'a Catalog,
     /// For each group of the catalog.
     admitted: Vec<bool>,
     /// Single records of those groups that are left out.
     left_out: Vec<u32>,
-    vectors: Option<&'a Vectors>,
+    members: Arc<Bits>,
+    pub(super) vectors: Option<&'a Vectors>,
+}
+
+/// The visible records that have a term, in any of its forms.
+pub(crate) struct Holders {
+    pub ids: Bits,
+    /// Each with the number of its segment's first record.
+    lists: Vec<(u32, Arc<List>)>,
+}
+
+impl Holders {
+    /// How often a record has the commonest form.
+    #[inline]
+    pub(crate) fn frequency(&self, id: u32) -> u8 {
+        let (word, mut most) = (id as usize / WORD, 0);
+        let open = self.ids.0.get(word).map_or(0, |holding| holding & 1 << (id as usize % WORD));
+        if open != 0 {
+            self.frequencies(word, open, |_, frequency| most = frequency.max(most));
+        }
+        most
+    }
+
+    /// Gives `visit` the place and the frequency of each of the `open` records of one word of [`Bits`], for each form.
+    #[inline(always)]
+    pub(crate) fn frequencies(&self, word: usize, open: u64, mut visit: impl FnMut(usize, u8)) {
+        for (first, list) in &self.lists {
+            list.counts_in(word.wrapping_sub(*first as usize / WORD), open, &mut visit);
+        }
+    }
+
+    /// No record has it more often. Hidden ones count here, so it may only save work.
+    pub(crate) fn most_often(&self) -> u8 {
+        self.lists.iter().map(|(_, list)| list.most_often).fold(0, u8::max)
+    }
 }
 
 impl Catalog {
     pub(crate) fn visible(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Visible<'_> {
-        Visible { catalog: self, admitted: self.admitted_groups(is_visible), left_out: Vec::new(), vectors: None }
+        let admitted = self.admitted_groups(is_visible);
+        Visible { catalog: self, members: self.members_of(&admitted), admitted, left_out: Vec::new(), vectors: None }
     }
 }
 
@@ -33,167 +71,151 @@ impl<'a> Visible<'a> {
 
     /// Leaves out these records, which another source stands in for.
     pub(crate) fn without(mut self, records: impl Iterator<Item = PathKey>) -> Self {
-        let ids = records.filter_map(|key| self.catalog.id_at(key));
-        let ids: Vec<u32> = ids.filter(|&id| self.admits(&self.catalog.norms, id)).collect();
-        self.left_out.extend(ids);
-        self.left_out.sort_unstable();
-        self.left_out.dedup();
+        for id in records.filter_map(|key| self.catalog.id_at(key)) {
+            if self.members.has(id) {
+                Arc::make_mut(&mut self.members).set(id, false);
+                self.left_out.push(id);
+            }
+        }
         self
     }
 
     /// How many records there are, and how many terms they have in all.
     pub(crate) fn totals(&self) -> (u32, u64) {
-        let all = self.groups().fold((0, 0), |sum, group| (sum.0 + group.count, sum.1 + group.total_length));
-        self.left_out.iter().fold(all, |sum, &id| (sum.0 - 1, sum.1 - u64::from(self.length(id))))
+        let add = |sum: (u32, u64), (_, it): (_, &Group)| (sum.0 + it.count, sum.1 + it.total_length);
+        let less = |sum: (u32, u64), &id| (sum.0 - 1, sum.1.saturating_sub(self.length(id).into()));
+        self.left_out.iter().fold(self.groups().fold((0, 0), add), less)
     }
 
     /// Those that some record is written in, perhaps more than once.
     pub(crate) fn languages(&self) -> impl Iterator<Item = Language> {
-        let left_out = |number| self.left_out.iter().filter(|&&id| self.catalog.norms[id as usize].0 == number).count();
-        let groups = (0..).zip(&self.catalog.groups).filter(|&(number, _)| self.admitted[number as usize]);
-        groups.filter_map(move |(number, group)| {
-            group.facets.language.filter(|_| group.count as usize > left_out(number))
-        })
+        let group_of = &self.catalog.state.group_of;
+        let left_out = |number| self.left_out.iter().filter(|&&id| group_of[id as usize] == number).count();
+        self.groups()
+            .filter_map(move |(number, it)| it.facets.language.filter(|_| it.count as usize > left_out(number)))
     }
 
-    /// Every record, with its number.
-    pub(crate) fn records(&self) -> impl Iterator<Item = (u32, &'a Doc)> {
-        (0..self.number_limit() as u32).filter(|&id| self.has(id)).filter_map(|id| Some((id, self.doc(id)?)))
+    pub(crate) fn ids(&self) -> &Bits {
+        &self.members
     }
 
-    /// For each vector: its record's number, the part's, and its cosine with `meaning`.
-    pub(crate) fn cosines(&self, meaning: &Meaning) -> impl Iterator<Item = (u32, u8, f32)> {
-        self.vectors.into_iter().flat_map(|vectors| vectors.like(meaning)).filter_map(|(part, scale, bytes)| {
-            let id = part.id_in(self.catalog).filter(|&id| self.has(id))?;
-            Some((id, part.number, meaning.vector.cosine_with(bytes, scale)))
-        })
-    }
-
-    /// Adds the first vector of about one in `stride` records.
-    pub(crate) fn add_to_centre(&self, centre: &mut Centre, meaning: &Meaning, stride: u32) {
-        // Two processes may each have stored it.
-        let mut is_added = vec![false; self.number_limit()];
-        for (part, scale, bytes) in self.vectors.into_iter().flat_map(|vectors| vectors.like(meaning)) {
-            let is_sampled = part.number == 0 && part.key.short().is_multiple_of(stride.into());
-            if let Some(id) = is_sampled.then(|| part.id_in(self.catalog)).flatten().filter(|&id| self.has(id))
-                && !std::mem::replace(&mut is_added[id as usize], true)
-            {
-                centre.add(bytes, scale);
-            }
+    /// Those of its records whose facets pass.
+    pub(crate) fn ids_with(&self, passes: impl Fn(&Facets) -> bool) -> Bits {
+        let mut ids = Bits::clone(&self.members);
+        if !self.groups().all(|(_, group)| passes(&group.facets)) {
+            let passing = self.catalog.members_of(&self.catalog.admitted_groups(|facets, _| passes(facets)));
+            ids.join(&passing, |own, passing| own & passing);
         }
+        ids
     }
 
-    /// Each record that should have vectors, with a bit for each part that has none yet.
-    pub(crate) fn missing_vectors(&self) -> impl Iterator<Item = (&'a Doc, u128)> {
-        let missing = self.vectors.map(|vectors| vectors.missing(self.catalog)).unwrap_or_default();
-        let records = self.records().filter(|(_, doc)| has_vectors(&doc.facets));
-        records.map(move |(id, doc)| (doc, missing.get(id as usize).copied().unwrap_or(u128::MAX)))
-    }
-
-    /// Above every record's number.
-    pub(crate) fn number_limit(&self) -> usize {
-        self.catalog.norms.len()
-    }
-
+    /// `None` for a record that is not visible.
     pub(crate) fn get(&self, id: u32) -> Option<(&'a Doc, Standing)> {
-        self.catalog.get(id)
+        self.members.has(id).then(|| self.catalog.get(id))?
     }
 
     pub(crate) fn doc(&self, id: u32) -> Option<&'a Doc> {
-        self.catalog.slot(id).map(|slot| &slot.doc)
+        self.get(id).map(|(doc, _)| doc)
     }
 
     /// In terms.
     #[inline]
     pub(crate) fn length(&self, id: u32) -> u32 {
-        self.catalog.norms[id as usize].1
+        self.catalog.place_of(id).map_or(0, |(segment, id)| segment.length(id))
     }
 
-    /// Each record that has `term` and how often, by rising number.
-    pub(crate) fn holders(&self, term: &str) -> Vec<(u32, u32)> {
-        let mut holders = Vec::new();
-        for (first, norms, postings) in self.postings(term) {
-            let mut length = holders.len();
-            holders.resize(length + postings.most(), (0, 0));
-            // Without a branch: which records are admitted is as good as random.
-            for (doc, frequency) in postings {
-                holders[length] = (doc.wrapping_add(first), frequency);
-                length += usize::from(self.admits(norms, doc));
-            }
-            holders.truncate(length);
+    /// A record's `at`, without reading the record.
+    #[inline]
+    pub(crate) fn time(&self, id: u32) -> i64 {
+        self.catalog.place_of(id).map_or(0, |(segment, id)| segment.time(id))
+    }
+
+    /// The newest `most` of `ids`, and any that are as new as one of those, in no particular order.
+    pub(crate) fn newest(&self, ids: &Bits, most: usize) -> impl Iterator<Item = &'a Doc> + use<'a> {
+        let mut times = Vec::from_iter(ids.iter().map(|id| (std::cmp::Reverse(self.time(id)), id)));
+        if times.len() > most {
+            let (_, &mut (next, _), _) = times.select_nth_unstable(most);
+            times.retain(|&(time, _)| time <= next);
         }
-        if !self.left_out.is_empty() {
-            holders.retain(|(id, _)| self.left_out.binary_search(id).is_err());
+        let catalog = self.catalog;
+        times.into_iter().filter_map(|(_, id)| Some(catalog.get(id)?.0))
+    }
+
+    pub(crate) fn holders(&self, forms: &[impl AsRef<str>]) -> Holders {
+        let terms = forms.iter().flat_map(|form| self.terms(form.as_ref()));
+        let lists = terms.filter_map(|(Part { first, segment, .. }, term)| {
+            Some((*first, segment.head.terms.list(&segment.tail, term, segment.len())?))
+        });
+        let mut holders = Holders { ids: Bits(vec![0; self.members.0.len()]), lists: lists.collect() };
+        for (first, list) in &holders.lists {
+            let words = holders.ids.0.iter_mut().zip(&self.members.0).skip(*first as usize / WORD);
+            words.zip(&list.bits.0).for_each(|((word, visible), holding)| *word |= visible & holding);
         }
         holders
     }
 
     /// No fewer than have `term`. It costs nothing, and counts hidden records too.
     pub(crate) fn most_holders(&self, term: &str) -> usize {
-        self.postings(term).map(|(_, _, postings)| postings.most()).sum()
+        self.terms(term).map(|(_, term)| term.most).sum()
     }
 
-    /// How many records have `term`, counting no further than `enough`.
-    pub(crate) fn count_holders(&self, term: &str, enough: usize) -> usize {
-        let each = self.postings(term).flat_map(|(first, norms, postings)| {
-            postings
-                .map(move |(doc, _)| self.admits(norms, doc) && self.left_out.binary_search(&(first + doc)).is_err())
-        });
-        each.filter(|&is_admitted| is_admitted).take(enough).count()
+    pub(crate) fn has_holder(&self, term: &str) -> bool {
+        self.terms(term).any(|(Part { first, segment, .. }, term)| {
+            segment.head.terms.any(&segment.tail, term, segment.len(), |id| self.members.has(first + id))
+        })
     }
 
     /// The terms that start so, once for each segment, with about how many records have them there.
     ///
     /// Unlike all else here this draws on hidden records too. Unless the owner asks, check who holds a term before using it.
     pub(crate) fn indexed_terms(&self, start: &str) -> impl Iterator<Item = (&'a str, usize)> {
-        let rows = self.catalog.parts.iter().flat_map(move |part| part.segment.terms.starting_with(start));
-        rows.map(|(term, postings)| (term, postings.most()))
+        let segments = self.catalog.parts.iter().map(|part| &part.segment);
+        segments.flat_map(move |it| it.head.terms.starting_with(&it.tail, start)).map(|term| (term.text, term.most))
     }
 
     /// Up to `reach` Activities of the same Project on each side of `id` in time, each within `gap` milliseconds of
     /// the next. Returns them in order with `id` among them, and its place.
     pub(crate) fn run_around(&self, id: u32, doc: &Doc, reach: usize, gap: u64) -> (Vec<u32>, usize) {
-        let (catalog, here) = (self.catalog, (moment_of(doc), id));
-        let side = |moments: &mut dyn Iterator<Item = &(Moment, u32)>| {
-            let (mut found, mut last_at) = (Vec::with_capacity(2 * reach + 1), doc.entry.at);
-            for &((at, ..), other) in moments {
-                if at.abs_diff(last_at) > gap || found.len() == reach {
-                    break;
-                }
-                let group = catalog.norms[other as usize].0 as usize;
-                if self.admitted[group] && catalog.groups[group].facets.owner == doc.facets.owner {
-                    found.push(other);
-                    last_at = at;
-                }
-            }
-            found
-        };
-        let mut run = side(&mut catalog.timeline.range(..here).rev());
+        let (catalog, here) = (self.catalog, moment_of(&doc.entry));
+        let [mut before, mut after] = [const { Vec::new() }; 2];
+        for part @ Part { segment, .. } in &catalog.parts {
+            let side = |rows: &mut dyn Iterator<Item = [u64; 4]>, found: &mut Vec<_>| {
+                let near = rows.take_while(|row| row[0].abs_diff(here[0]) <= reach as u64 * gap);
+                let others = near.filter_map(|[moment @ .., other]| Some((moment, catalog.id_in(part, other)?)));
+                let is_beside = |&(_, other): &(_, u32)| {
+                    other != id
+                        && self.admitted.get(catalog.state.group_of[other as usize] as usize) == Some(&true)
+                        && catalog.group_of(other).is_some_and(|group| group.facets.owner == doc.facets.owner)
+                };
+                found.extend(others.filter(is_beside).take(reach));
+            };
+            let (timeline, tail) = (&segment.head.timeline, &segment.tail);
+            let place = timeline.place_of(tail, &here);
+            side(&mut timeline.at(tail, 0..place).rev(), &mut before);
+            side(&mut timeline.at(tail, place..timeline.rows.len()), &mut after);
+        }
+        before.sort_unstable_by(|a, b| b.cmp(a));
+        after.sort_unstable();
+        let [mut run, after] = [before, after].map(|side| {
+            let mut last = here[0];
+            let unbroken =
+                side.into_iter().take_while(|([at, ..], _)| at.abs_diff(std::mem::replace(&mut last, *at)) <= gap);
+            Vec::from_iter(unbroken.take(reach).map(|(_, other)| other))
+        });
         let place = run.len();
         run.reverse();
         run.push(id);
-        run.extend(side(&mut catalog.timeline.range(here..).skip(1)));
+        run.extend(after);
         (run, place)
     }
 
-    /// For each segment that has `term`: the number of its first record, its records' norms, and the postings.
-    fn postings(&self, term: &str) -> impl Iterator<Item = (u32, &'a [(u32, u32)], Postings<'a>)> {
-        let catalog = self.catalog;
-        catalog.parts.iter().filter_map(move |part| {
-            Some((part.first as u32, &catalog.norms[part.first..][..part.length], part.segment.terms.get(term)?))
-        })
+    fn terms(&self, text: &str) -> impl Iterator<Item = (&'a Part, Term<'a>)> {
+        let parts = self.catalog.parts.iter();
+        parts.filter_map(move |part| Some((part, part.segment.head.terms.get(&part.segment.tail, text)?)))
     }
 
-    fn groups(&self) -> impl Iterator<Item = &'a Group> {
-        self.catalog.groups.iter().zip(&self.admitted).filter_map(|(group, &admitted)| admitted.then_some(group))
-    }
-
-    fn has(&self, id: u32) -> bool {
-        self.admits(&self.catalog.norms, id) && self.left_out.binary_search(&id).is_err()
-    }
-
-    #[inline]
-    fn admits(&self, norms: &[(u32, u32)], doc: u32) -> bool {
-        norms.get(doc as usize).is_some_and(|norm| self.admitted.get(norm.0 as usize) == Some(&true))
+    /// Each with its number.
+    fn groups(&self) -> impl Iterator<Item = (u32, &'a Group)> {
+        (1..).zip(&self.catalog.state.groups).filter(|&(number, _)| self.admitted[number as usize])
     }
 }

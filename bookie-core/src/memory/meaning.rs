@@ -21,7 +21,7 @@ use crate::vault::sources::{Asked, Scope};
 use crate::vault::view::View;
 
 /// This many are stored together, so an interruption loses no more.
-const PARTS_AT_ONCE: usize = 64;
+const PARTS_AT_ONCE: usize = 128;
 
 named_enum! {
     /// Whether a model helps with recall.

@@ -90,7 +90,7 @@ impl View<'_> {
         let walk = Walk { root: &self.root, max_entries: limits::ENTRIES, cancel: self.cancel, prunes: &is_transient };
         let is_side_file = |name: &str| name.contains(".md") && !name.ends_with(".md");
         let mut named = Vec::new();
-        for file in walk.run(|_| {}, |file, _| is_side_file(path::split(file).1).then(|| file.to_owned()))? {
+        for file in walk.run(|(file, _)| is_side_file(path::split(&file).1).then_some(file))? {
             let Ok(read) = self.root.read(&file, limits::CONCEPT_BYTES) else { continue };
             let (name, text) = (path::split(&file).1, String::from_utf8_lossy(&read.bytes));
             let names = || notes.iter().map(|note| path::split(&note.doc.path).1);

@@ -18,7 +18,7 @@ use crate::index::visible::Visibility;
 use crate::recall::policy::Policy;
 use crate::recall::recall;
 use crate::store::lock::WriteLock;
-use crate::store::publish;
+use crate::store::{parallel, publish};
 use crate::vault::meaning::understood;
 use crate::vault::read::Opened;
 use crate::vault::sources::Scope;
@@ -128,12 +128,11 @@ impl Writer<'_, '_> {
         let new = NewNote { note, class, replaced: replaced.map(|old| &old.doc) };
 
         let first_try = self.first_try(&new)?;
-        let mut similar = self.similar(&new);
+        let (mut saved, mut similar) = self.write_once(&new, replaced, first_try.as_ref())?;
         similar.retain(|doc| first_try.as_ref().is_none_or(|first| first.path != doc.path));
         similar.truncate(MAX_SIMILAR);
-        let mut saved = self.write_once(&new, replaced, &similar)?;
         // These would pass for current here, and need no correction.
-        similar.retain(|doc| saved.status == SaveStatus::Saved && !doc.is_outdated(self.host));
+        similar.retain(|doc| !doc.is_outdated(self.host));
         saved.similar = similar.iter().map(NoteLink::of).collect();
         let narrowed = self.wider_copies(&new, replaced)?;
         if !narrowed.is_empty() {
@@ -160,20 +159,26 @@ impl Writer<'_, '_> {
         Ok(copies)
     }
 
-    fn write_once(&mut self, new: &NewNote, replaced: Option<&Opened>, similar: &[Doc]) -> Result<Saved> {
+    /// With the notes that are similar, if it writes one.
+    fn write_once(
+        &mut self,
+        new: &NewNote,
+        replaced: Option<&Opened>,
+        first_try: Option<&Doc>,
+    ) -> Result<(Saved, Vec<Doc>)> {
         let (note, mut attempt) = (new.note, 0);
         let uid = loop {
             let uid = new.uid(&self.view.manifest.vault_uid, attempt);
             if let Some(existing) = self.same_note(uid, new)? {
-                return self.repeat(&existing, note);
+                return Ok((self.repeat(&existing, note)?, Vec::new()));
             }
             if !self.view.catalog().is_retired(uid) && !self.view.holds_uid(uid) {
                 break uid;
             }
             attempt += 1;
         };
-        if let Some(twin) = self.twin_among(similar, new)? {
-            return self.repeat(&twin, note);
+        if let Some(twin) = self.twin(new, first_try)? {
+            return Ok((self.repeat(&twin, note)?, Vec::new()));
         }
         // Only now, so that repeating a correction is `already saved` and not a conflict.
         replaced.map(check_replaceable).transpose()?;
@@ -187,25 +192,29 @@ impl Writer<'_, '_> {
         let source = new.source(uid, at.as_millisecond(), generated_at, &self.view.conditions_for(note, replaced));
         // Parts that are harmless alone can read as a credential once joined, which would hide the note.
         crate::format::secrets::refuse("note", &note.body())?;
-        let root = &self.view.root;
-        publish::create_folders(root, path::split(&path).0)
-            .and_then(|()| publish::create_file(root, &path, source.as_bytes()))
-            .during("save the note", root.absolute(&path))?;
-        Ok(Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar: Vec::new() })
-    }
-
-    fn similar(&mut self, new: &NewNote) -> Vec<Doc> {
-        let is_visible = self.is_visible;
-        let admits = |facets: &Facets, standing| {
-            standing == Standing::Current
-                && facets.kind == RecordType::Activity
-                && !facets.is_excluded()
-                && is_visible(facets, standing)
+        let admits = offers(self.is_visible);
+        let question = understood(&note.summary, &mut [(&mut *self.view, &admits)]);
+        let (root, sources) = (&self.view.root, [self.view.visible(admits)]);
+        let write = || {
+            publish::create_folders(root, path::split(&path).0)?;
+            publish::create_file(root, &path, source.as_bytes())
         };
-        let policy = Policy::similar(new.replaced.map_or(&[], std::slice::from_ref));
-        let question = understood(&new.note.summary, &mut [(&mut *self.view, &admits)]);
-        let ranking = recall(&question, &[self.view.visible(admits)], &policy);
-        ranking.top.into_iter().map(|found| found.doc).collect()
+        let known = new.replaced.map_or(&[][..], std::slice::from_ref);
+        // The search takes about as long as the wait for the disk.
+        let (written, ranking) = parallel::beside(write, || recall(&question, &sources, &Policy::similar(known)));
+        written.during("save the note", root.absolute(&path))?;
+        let saved = Saved { status: SaveStatus::Saved, uid: uid.to_string(), path, similar: Vec::new() };
+        Ok((saved, ranking.top.into_iter().map(|found| found.doc).collect()))
+    }
+}
+
+/// Admits the notes that a new one may be a repeat or a correction of.
+pub(super) fn offers(is_visible: Visibility<'_>) -> impl Fn(&Facets, Standing) -> bool {
+    move |facets, standing| {
+        standing == Standing::Current
+            && facets.kind == RecordType::Activity
+            && !facets.is_excluded()
+            && is_visible(facets, standing)
     }
 }
 

@@ -4,14 +4,15 @@ use super::edit::EditRequest;
 use super::home::PROJECT_PATH;
 use super::new_note::NewNote;
 use super::note::{Note, Purpose, is_derived, is_undated};
-use super::remember::{SaveStatus, Saved, Writer};
+use super::remember::{SaveStatus, Saved, Writer, offers};
 use crate::error::Result;
 use crate::format::concept::plain_text;
 use crate::format::record::RecordType;
 use crate::format::sensitivity::Sensitivity;
 use crate::format::uid::Uid;
 use crate::index::catalog::Standing;
-use crate::index::entry::{Doc, RecordRole, Target, text_key};
+use crate::index::entry::{Doc, Facets, RecordRole, Target, text_key};
+use crate::recall::newest_first;
 use crate::vault::read::{Opened, Selector};
 
 impl Writer<'_, '_> {
@@ -24,18 +25,19 @@ impl Writer<'_, '_> {
     }
 
     /// The same note under another UID, as it has when it came from another memory.
-    pub(super) fn twin_among(&mut self, similar: &[Doc], new: &NewNote) -> Result<Option<Opened>> {
+    pub(super) fn twin(&mut self, new: &NewNote, first_try: Option<&Doc>) -> Result<Option<Opened>> {
         let (note, body, catalog) = (new.note, text_key(&new.note.body()), self.view.catalog());
-        let twin = similar.iter().find(|doc| {
+        let same = catalog.with_body(body, offers(self.is_visible)).map(|(doc, _)| doc);
+        let twins = same.filter(|doc| {
             let corrects_the_same = new.replaced.is_none_or(|old| {
                 doc.entry.corrects.iter().flat_map(|target| catalog.find(**target)).any(|(doc, _)| doc.path == old.path)
             });
-            doc.entry.body_key == body
+            new.replaced.iter().chain(&first_try).all(|old| old.path != doc.path)
                 && has_role_of(doc, note)
                 && has_title_and_time_of(doc, note)
                 && corrects_the_same
         });
-        twin.map_or(Ok(None), |twin| self.saying(twin, new))
+        twins.min_by(|a, b| newest_first(a, b)).cloned().map_or(Ok(None), |twin| self.saying(&twin, new))
     }
 
     /// What the same request saved before it was given `replaces`, if the correction has all that this has.
@@ -50,11 +52,12 @@ impl Writer<'_, '_> {
         let notes = [note, &plain].map(|note| (note, text_key(&note.body())));
         let decides_pin = note.pinned.is_some() || old.facets.is_pinned;
         let keeps_tag = |tag: &str| tag == Purpose::CHOICE_TAG || note.tags.iter().any(|own| own == tag);
-        let current = self.view.catalog().select(|facets, standing| {
+        let is_current = |facets: &Facets, standing| {
             standing == Standing::Current
                 && classes.contains(&facets.class.as_deref())
                 && (self.is_visible)(facets, standing)
-        });
+        };
+        let current = notes.iter().flat_map(|(_, body)| self.view.catalog().with_body(*body, is_current));
         let copies = current.filter_map(|(doc, _)| {
             let (note, _) = notes.iter().find(|(note, body)| doc.entry.body_key == *body && has_role_of(doc, note))?;
             let adds_nothing = doc.entry.corrects.is_none()

@@ -1,7 +1,5 @@
 //! The terms to look for: those of the question, their stems in the records' languages, and what slips were meant as.
 
-use std::cmp::Reverse;
-
 use super::query::Query;
 use super::spelling::{completions, corrections};
 use crate::index::languages::Language;
@@ -25,19 +23,6 @@ pub(super) struct Term {
 impl Term {
     pub(super) fn new((term, weight): (String, f32)) -> Self {
         Self { weight, forms: vec![term] }
-    }
-
-    /// Each record that has it and how often, by rising number.
-    pub(super) fn holders(&self, source: &Visible) -> Vec<(u32, u32)> {
-        let mut each = self.forms.iter().map(|form| source.holders(form));
-        let mut holders = each.next().unwrap_or_default();
-        let own = holders.len();
-        holders.extend(each.flatten());
-        if holders.len() > own {
-            holders.sort_by_key(|&(id, frequency)| (id, Reverse(frequency)));
-            holders.dedup_by_key(|holder| holder.0);
-        }
-        holders
     }
 }
 
@@ -86,10 +71,11 @@ pub(super) fn guesses(query: &Query, terms: &[Term], text: &str, sources: &[Visi
 }
 
 /// The terms of `sources` that a word of `text` may be a slip for, whether or not some record has that word.
-pub(crate) fn near_terms(text: &str, sources: &[Visible]) -> Vec<String> {
+/// Only the words whose own terms pass `is_unknown` count.
+pub(crate) fn near_terms(text: &str, sources: &[Visible], is_unknown: impl Fn(&str) -> bool) -> Vec<String> {
     let (mut near, mut left) = (Vec::new(), MAX_CORRECTED);
     words::scan(text, |word| {
-        if let Some(term) = words::term(word.text).filter(|_| left > 0) {
+        if let Some(term) = words::term(word.text).filter(|term| left > 0 && is_unknown(term)) {
             left -= 1;
             near.extend(corrections(word.text, &term, sources));
         }
@@ -99,5 +85,5 @@ pub(crate) fn near_terms(text: &str, sources: &[Visible]) -> Vec<String> {
 
 /// Every guess passes this, so none depends on a hidden record.
 pub(super) fn is_held(term: &str, sources: &[Visible]) -> bool {
-    sources.iter().any(|source| source.count_holders(term, 1) > 0)
+    sources.iter().any(|source| source.has_holder(term))
 }

@@ -42,24 +42,28 @@ pub(super) enum Gate {
 
 /// What a score by words is measured against, so that one bar serves any question and any memory.
 pub(super) struct Scale<'a> {
-    pub sought: &'a Sought,
-    pub statistics: &'a Statistics,
-    /// For each source, when the scores have meaning in them.
-    pub likeness: Option<&'a [Likeness]>,
+    sought: &'a Sought,
+    statistics: &'a Statistics,
+    /// When the scores have meaning in them: the likeness of the records after the closest.
+    runners_up: Option<f32>,
+    unit: f32,
+    crowding: f32,
 }
 
-impl Scale<'_> {
+impl<'a> Scale<'a> {
+    pub(super) fn new(sought: &'a Sought, statistics: &'a Statistics, likeness: Option<&[Likeness]>) -> Self {
+        let unit = statistics.unique * sought.size().sqrt();
+        let crowding = (statistics.count as f32 / USUAL_RECORDS as f32).ln();
+        Self { sought, statistics, runners_up: likeness.map(Likeness::of_runners_up), unit, crowding }
+    }
+
     /// What a word that one record has is worth, times the square root of the question's size.
     pub(super) fn unit(&self) -> f32 {
-        self.statistics.unique * self.sought.size().sqrt()
+        self.unit
     }
 
     pub(super) fn least_likeness(&self) -> f32 {
-        LEAST_LIKENESS + LEAST_LIKENESS_SLOPE * self.crowding().max(0.0)
-    }
-
-    fn crowding(&self) -> f32 {
-        (self.statistics.count as f32 / USUAL_RECORDS as f32).ln()
+        LEAST_LIKENESS + LEAST_LIKENESS_SLOPE * self.crowding.max(0.0)
     }
 
     fn has_needed_terms(&self, found: &Found) -> bool {
@@ -76,11 +80,11 @@ impl Scale<'_> {
                 // One shared noun raises both a little, and a sum would count it twice.
                 Some(likeness) => {
                     likeness.max(0.0).hypot(WORDS_BESIDE_MEANING * words / self.unit())
-                        >= MEANING_BAR + MEANING_BAR_SLOPE * self.crowding()
+                        >= MEANING_BAR + MEANING_BAR_SLOPE * self.crowding
                 }
                 None => {
                     let size = sought.size().min(LONG_PROMPT) + (sought.size() - PASTED_PROMPT).max(0.0);
-                    words / (statistics.unique * size.sqrt()) >= WORDS_BAR + WORDS_BAR_SLOPE * self.crowding()
+                    words / (statistics.unique * size.sqrt()) >= WORDS_BAR + WORDS_BAR_SLOPE * self.crowding
                 }
             }
     }
@@ -89,11 +93,11 @@ impl Scale<'_> {
 impl Gate {
     /// `top` is sorted, best first.
     pub(super) fn pass(self, top: &mut Vec<Found>, scale: &Scale) {
-        let is_fused = scale.likeness.is_some();
+        let is_fused = scale.runners_up.is_some();
         match self {
             Self::Open => top.retain(|found| is_fused || scale.has_needed_terms(found)),
             Self::SameSubject => {
-                let bar = SAME_SUBJECT.max(scale.likeness.map_or(0.0, Likeness::of_runners_up) + ABOVE_RUNNERS_UP);
+                let bar = SAME_SUBJECT.max(scale.runners_up.unwrap_or(0.0) + ABOVE_RUNNERS_UP);
                 top.retain(|found| scale.has_needed_terms(found) || found.reasons.likeness >= Some(bar));
             }
             Self::Unasked if top.iter().any(|found| found.reasons.is_listed) => {

@@ -2,9 +2,10 @@
 //!
 //! Search, the brief and `similar` are three [policies](policy::Policy) of the one pipeline, which is [`recall`].
 
+mod best;
 pub(crate) mod forms;
 mod gate;
-mod likeness;
+pub(crate) mod likeness;
 pub(crate) mod passage;
 mod period;
 pub(crate) mod policy;
@@ -20,13 +21,17 @@ use std::cmp::Ordering;
 use self::gate::Scale;
 use self::likeness::Likeness;
 use self::policy::Policy;
-use self::query::Query;
-use self::score::{Candidates, Scorer, Statistics};
+use self::query::{Query, Terms};
+use self::score::{Candidates, LISTED_GAIN, Scorer, Scores, Statistics};
 use crate::format::vector::Meaning;
 use crate::host::Host;
+use crate::index::bits::Bits;
 use crate::index::catalog::Standing;
 use crate::index::entry::Doc;
 use crate::index::visible::Visible;
+
+/// How many of the best by words get a likeness, besides the closest.
+const MEASURED_FOR_WORDS: usize = 200;
 
 pub(crate) struct Question<'a> {
     pub text: &'a str,
@@ -75,7 +80,7 @@ impl Reasons {
 pub(crate) struct Ranking {
     /// Best first.
     pub top: Vec<Found>,
-    /// How many records share a term with the question, or are close to it in meaning.
+    /// How many records share a term with the question, or are close to it in meaning. Only a search counts them.
     pub matched: usize,
     /// The question, each term weighted by how rare it is.
     pub weighted: Query,
@@ -88,16 +93,26 @@ pub(crate) fn recall(question: &Question, sources: &[Visible], policy: &Policy) 
     let (period, lists_period) = policy.period_in(question).unzip();
     let candidates: Vec<Candidates> = sources.iter().map(|source| Candidates::gather(source, &sought.terms)).collect();
     let statistics = Statistics::pooled(&sought.terms, &candidates, policy.fewest_records);
-    let likeness = Likeness::of_sources(question, sources, statistics.count);
-    let scale = Scale { sought: &sought, statistics: &statistics, likeness: likeness.as_deref() };
+    let filter = |source: &Visible, ids: &mut Bits| {
+        let filters = policy.keeps.filter(|_| policy.counts_matches);
+        filters.iter().for_each(|keeps| ids.retain(|id| source.doc(id).is_some_and(keeps)));
+    };
+    let mut likeness = Likeness::of_sources(question, sources, statistics.count, false, filter);
+    let scale = Scale::new(&sought, &statistics, likeness.as_deref());
 
     let (mut top, mut matched) = (Vec::new(), 0);
     for (source, candidates) in candidates.iter().enumerate() {
         let (period, lists_period) = (period.as_ref(), lists_period == Some(true));
-        let scorer = Scorer { candidates, statistics: &statistics, period, lists_period, keeps: policy.keeps };
-        let likeness = likeness.as_ref().map(|each| &each[source]);
-        let scores = scorer.scores(likeness, &scale, policy.reads_context);
-        matched += scores.iter().map(|&score| u32::from(score > 0.0)).sum::<u32>() as usize;
+        let mut matches = candidates.matches(matches!(policy.terms, Terms::Name));
+        filter(candidates.source, &mut matches);
+        let scorer = Scorer { candidates, matches, statistics: &statistics, period, lists_period, keeps: policy.keeps };
+        let mut likeness = likeness.as_mut().map(|each| &mut each[source]);
+        let scores = scorer.scores(likeness.as_deref_mut(), &scale, policy);
+        if policy.counts_matches {
+            let others = scores.iter().filter(|&(&id, &score)| score > 0.0 && !scorer.matches.has(id));
+            matched += scorer.matches.count() + others.count();
+        }
+        let likeness = likeness.as_deref();
         top.extend(scorer.best_of(&scores, policy.candidates).into_iter().filter_map(|(id, score)| {
             let ((doc, standing), mut reasons) = (candidates.source.get(id)?, scorer.reasons(id));
             reasons.likeness = likeness.and_then(|likeness| likeness.of(id));
@@ -117,20 +132,47 @@ pub(crate) fn recall(question: &Question, sources: &[Visible], policy: &Policy) 
 }
 
 impl Scorer<'_> {
-    /// Each record's, by its number. It is 0 for one that does not match.
-    fn scores(&self, likeness: Option<&Likeness>, scale: &Scale, reads_context: bool) -> Vec<f32> {
-        let mut scores = self.own_scores();
-        if reads_context {
-            self.rerank_in_sittings(&mut scores);
-        }
-        if let Some(likeness) = likeness {
-            self.fuse(&mut scores, likeness, scale);
-            if reads_context {
-                self.blend_in_sittings(&mut scores, likeness);
+    fn scores(&self, likeness: Option<&mut Likeness>, scale: &Scale, policy: &Policy) -> Scores {
+        let wanted = policy.candidates.max(if likeness.is_some() { MEASURED_FOR_WORDS } else { 0 });
+        let by_words = if policy.reads_context {
+            self.in_context(wanted)
+        } else {
+            self.best_by_words(wanted).into_iter().collect()
+        };
+        let of_words =
+            |id| by_words.get(&id).copied().unwrap_or_else(|| if self.is_match(id) { self.own_score(id) } else { 0.0 });
+        let listed = self.listed();
+        let ids = by_words.keys().chain(&listed).copied();
+        let mut scores: Scores = match likeness {
+            None => ids.map(|id| (id, of_words(id))).collect(),
+            Some(likeness) => {
+                likeness.measure(ids.clone());
+                let fused = |id, likeness: &Likeness| (id, self.fused(id, of_words(id), likeness, scale));
+                let mut scores: Scores = likeness.measured().chain(ids).map(|id| fused(id, likeness)).collect();
+                if policy.reads_context {
+                    let sittings = self.sittings(&scores);
+                    let around = sittings.iter().flat_map(|(run, _)| run).copied();
+                    likeness.measure(around.clone());
+                    scores.extend(around.map(|id| fused(id, likeness)));
+                    sitting::blend(&sittings, &mut scores, likeness);
+                }
+                scores
             }
-        }
-        self.list_period(&mut scores);
+        };
+        listed.into_iter().for_each(|id| *scores.entry(id).or_default() += LISTED_GAIN);
         scores
+    }
+
+    /// At least the best `wanted` by words, once the very best have been read with their neighbours.
+    fn in_context(&self, wanted: usize) -> Scores {
+        let asked = wanted.max(sitting::SEEDS);
+        let mut best = self.best_by_words(asked);
+        let rescored = self.reranked_in_sittings(&best);
+        let lowered = best.iter().filter(|(id, own)| rescored.get(id).is_some_and(|now| now < own)).count();
+        if best.len() == asked && asked - lowered < wanted {
+            best = self.best_by_words(wanted + rescored.len());
+        }
+        best.into_iter().chain(rescored).collect()
     }
 }
 

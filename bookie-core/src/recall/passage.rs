@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::query::Query;
 use crate::format::excerpt;
+use crate::index::english::Sieve;
 use crate::index::languages::Language;
 use crate::index::meaning::parts;
-use crate::index::{english, words};
+use crate::index::words;
 
 /// All of a short text, and of a long one the `max_bytes` that answer best. `part` is the one that it was found by.
 pub(crate) fn best(text: &str, query: &Query, part: Option<u8>, max_bytes: usize) -> Range<usize> {
@@ -30,9 +31,9 @@ fn best_match(text: &str, query: &Query, max_bytes: usize) -> Option<Range<usize
     let mut languages: Vec<Language> = query.0.iter().filter_map(|(term, _)| Language::of_term(term)).collect();
     languages.dedup();
     let mut found: Vec<(Range<usize>, usize)> = Vec::new();
+    let sieve = Sieve::new(query.0.iter().map(|(term, _)| term.as_str()));
     words::scan(text, |word| {
-        let may_match = english::may_match(word.text, query.0.iter().map(|(term, _)| term.as_str()));
-        let in_english = may_match.then(|| query.place_of(word.text)).flatten();
+        let in_english = sieve.passes(word.text).then(|| query.place_of(word.text)).flatten();
         let term = in_english
             .or_else(|| languages.iter().find_map(|language| query.place_of_term(&language.term(text, &word)?)));
         found.extend(term.map(|term| (word.bytes, term)));

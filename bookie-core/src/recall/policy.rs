@@ -17,6 +17,8 @@ pub(crate) struct Policy<'a> {
     pub reads_context: bool,
     /// Narrows the candidates, and changes no statistic.
     pub keeps: Option<&'a dyn Fn(&Doc) -> bool>,
+    /// Takes a look at every match where there is something that it `keeps`.
+    pub(super) counts_matches: bool,
     /// How many of the best reach the gate.
     pub candidates: usize,
     /// The asker has these already.
@@ -33,6 +35,7 @@ impl<'a> Policy<'a> {
             terms: Terms::All,
             reads_context: true,
             keeps: None,
+            counts_matches: true,
             candidates: limit,
             known: &[],
             fewest_records: 0,
@@ -46,6 +49,7 @@ impl<'a> Policy<'a> {
             terms: Terms::Topic,
             reads_context: false,
             keeps: None,
+            counts_matches: false,
             candidates: BRIEF_CANDIDATES + shown.len(),
             known: shown,
             // Three notes on one topic do not make its name a common word.
@@ -57,13 +61,21 @@ impl<'a> Policy<'a> {
 
     /// The notes that have every term of a file's name. The caller checks that they name the file.
     pub(crate) fn file(is_new: &'a dyn Fn(&Doc) -> bool) -> Self {
-        Self { terms: Terms::Name, reads_context: false, keeps: Some(is_new), ..Self::search(FILE_CANDIDATES) }
+        let (terms, keeps) = (Terms::Name, Some(is_new));
+        Self { terms, reads_context: false, keeps, counts_matches: false, ..Self::search(FILE_CANDIDATES) }
     }
 
     /// The notes on the same subject as a new one.
     pub(crate) fn similar(replaced: &'a [Doc]) -> Self {
         let (terms, gate) = (Terms::Subject, Gate::SameSubject);
-        Self { terms, reads_context: false, known: replaced, gate, ..Self::search(SIMILAR_CANDIDATES) }
+        Self {
+            terms,
+            reads_context: false,
+            counts_matches: false,
+            known: replaced,
+            gate,
+            ..Self::search(SIMILAR_CANDIDATES)
+        }
     }
 
     /// The time that counts, and whether the question is about nothing else.

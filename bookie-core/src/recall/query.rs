@@ -195,7 +195,7 @@ fn topic(prompt: &str) -> (Query, usize) {
 fn subject(note: &str, sources: &[Visible]) -> (Query, usize) {
     let whole = Query::parse(note).0;
     let is_rare = |(term, _): &&(String, f32)| {
-        let counts = sources.iter().map(|source| source.count_holders(term, COMMON_TERM_HOLDERS + 1));
+        let counts = sources.iter().map(|source| source.holders(&[term]).ids.count());
         let most: usize = sources.iter().map(|source| source.most_holders(term)).sum();
         most <= COMMON_TERM_HOLDERS || counts.sum::<usize>() <= COMMON_TERM_HOLDERS
     };

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use foldhash::HashSet;
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -20,7 +21,7 @@ const NEAR_WORDS: RangeInclusive<usize> = 4..=40;
 const MAX_GAP: usize = 6;
 
 /// Texts to look for in pages.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Quotes {
     anywhere: HashSet<u64>,
     /// A forgotten entry goes from `MEMORY.md`, where a dream may have put it, and takes no other entry with it.
@@ -165,12 +166,13 @@ fn find_runs(lines: &[&str], is_known: impl Fn(u64) -> bool, mut report: impl Fn
     let numbered =
         lines.iter().enumerate().flat_map(|(number, line)| words(line).into_iter().map(move |word| (number, word)));
     let all: Vec<(usize, u64)> = numbered.collect();
-    for start in 0..all.len() {
-        let mut run = 0;
-        for &(line, word) in all[start..].iter().take(RUN_WORDS) {
-            run = extended(run, word);
+    // Every run grows by a word at a time, so that no hash waits for the one before it.
+    let mut runs = vec![0; all.len()];
+    for more in 0..RUN_WORDS.min(all.len()) {
+        runs.iter_mut().zip(&all[more..]).for_each(|(run, &(_, word))| *run = extended(*run, word));
+        for ((&run, first), last) in runs.iter().zip(&all).zip(&all[more..]) {
             if is_known(run) {
-                report(all[start].0..=line);
+                report(first.0..=last.0);
             }
         }
     }
@@ -220,6 +222,14 @@ fn runs(text: &str) -> Vec<u64> {
 
 /// The hash of each word, whatever its case and the punctuation around it. An unspaced character is a word.
 fn words(text: &str) -> Vec<u64> {
+    if text.is_ascii() {
+        let lower = text.as_bytes().to_ascii_lowercase();
+        return lower
+            .split(|byte| !byte.is_ascii_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(xxh3_64)
+            .collect();
+    }
     let mut spaced = String::with_capacity(text.len());
     // By way of capitals, in which ß is SS and both sigmas are one.
     for c in text.nfkc().flat_map(char::to_uppercase).flat_map(char::to_lowercase) {

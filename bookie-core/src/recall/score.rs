@@ -1,12 +1,15 @@
-//! BM25 over every record of one source that shares a term with the question.
+//! BM25 for the records of one source that share a term with the question.
 
 use std::cmp::Ordering;
+
+use foldhash::HashMap;
 
 use super::forms::Term;
 use super::period::Period;
 use super::{Reasons, keep_first, newest_first};
+use crate::index::bits::Bits;
 use crate::index::entry::Doc;
-use crate::index::visible::Visible;
+use crate::index::visible::{Holders, Visible};
 
 /// Notes are short and rarely repeat a word, so a repeat and a note's length both count for less than is usual.
 const K1: f32 = 0.6;
@@ -14,23 +17,36 @@ const B: f32 = 0.15;
 /// What a note gains for being from the day or month that the question names.
 const PERIOD_BOOST: f32 = 6.0;
 /// When that time is all that is asked about, its records come before any that merely has the question's words.
-const LISTED_GAIN: f32 = 1_000.0;
+pub(super) const LISTED_GAIN: f32 = 1_000.0;
+
+/// A record's number and its score.
+pub(super) type Scored = (u32, f32);
+/// Those of the records that may be among the best.
+pub(super) type Scores = HashMap<u32, f32>;
 
 /// The records of one source that have a term of the question.
 pub(super) struct Candidates<'a> {
     pub source: &'a Visible<'a>,
-    /// For each term: each record that has it and how often, by rising number.
-    holders: Vec<Vec<(u32, u32)>>,
+    /// For each term.
+    pub holders: Vec<Holders>,
 }
 
 impl<'a> Candidates<'a> {
     pub(super) fn gather(source: &'a Visible, terms: &[Term]) -> Self {
-        Self { source, holders: terms.iter().map(|term| term.holders(source)).collect() }
+        Self { source, holders: terms.iter().map(|term| source.holders(&term.forms)).collect() }
     }
 
+    #[inline]
     pub(super) fn frequency(&self, term: usize, id: u32) -> f32 {
-        let holders = &self.holders[term];
-        holders.binary_search_by_key(&id, |holder| holder.0).map_or(0.0, |at| holders[at].1 as f32)
+        self.holders[term].frequency(id).into()
+    }
+
+    /// The records that have some of the terms, or all.
+    pub(super) fn matches(&self, needs_all: bool) -> Bits {
+        let mut each = self.holders.iter().map(|holders| &holders.ids);
+        let mut ids = each.next().cloned().unwrap_or_default();
+        each.for_each(|other| if needs_all { ids.join(other, |a, b| a & b) } else { ids.join(other, |a, b| a | b) });
+        ids
     }
 }
 
@@ -52,7 +68,7 @@ impl Statistics {
         let (count, total_length) = totals.fold((0, 0), |sum, (count, length)| (sum.0 + count, sum.1 + length));
         let rarity = |holders: f32| (1.0 + (count.max(fewest) as f32 - holders + 0.5).max(0.5) / (holders + 0.5)).ln();
         let weights = terms.iter().enumerate().map(|(term, Term { weight, .. })| {
-            weight * rarity(sources.iter().map(|candidates| candidates.holders[term].len()).sum::<usize>() as f32)
+            weight * rarity(sources.iter().map(|candidates| candidates.holders[term].ids.count()).sum::<usize>() as f32)
         });
         let length_factor = K1 * B * count as f32 / total_length.max(1) as f32;
         Self { weights: weights.collect(), length_factor, count, unique: rarity(1.0) }
@@ -61,6 +77,8 @@ impl Statistics {
 
 pub(super) struct Scorer<'a> {
     pub candidates: &'a Candidates<'a>,
+    /// Those of them that may score by their words.
+    pub matches: Bits,
     pub statistics: &'a Statistics,
     pub period: Option<&'a Period>,
     /// Whether the question asks for nothing but that period.
@@ -72,8 +90,18 @@ impl<'a> Scorer<'a> {
     /// What `frequency` occurrences in this record are worth: about 1 for one, and never much more.
     #[inline]
     pub(super) fn saturated(&self, id: u32, frequency: f32) -> f32 {
-        let length = self.candidates.source.length(id) as f32;
-        frequency * (K1 + 1.0) / (frequency + K1 * (1.0 - B) + self.statistics.length_factor * length)
+        self.saturated_at(self.candidates.source.length(id), frequency)
+    }
+
+    #[inline]
+    fn saturated_at(&self, length: u32, frequency: f32) -> f32 {
+        frequency * (K1 + 1.0) / (frequency + K1 * (1.0 - B) + self.statistics.length_factor * length as f32)
+    }
+
+    /// By frequency: the most that it can be worth in any record.
+    pub(super) fn ceilings(&self) -> [f32; 256] {
+        let boost = if self.period.is_some() { 1.0 + PERIOD_BOOST } else { 1.0 };
+        std::array::from_fn(|frequency| boost * self.saturated_at(0, frequency as f32))
     }
 
     pub(super) fn doc(&self, id: u32) -> Option<&'a Doc> {
@@ -82,7 +110,7 @@ impl<'a> Scorer<'a> {
 
     /// To the time that the question names.
     pub(super) fn closeness(&self, id: u32) -> f32 {
-        self.period.and_then(|period| Some(period.closeness(self.doc(id)?.entry.at))).unwrap_or(0.0)
+        self.period.map_or(0.0, |period| period.closeness(self.candidates.source.time(id)))
     }
 
     pub(super) fn boost(&self, id: u32) -> f32 {
@@ -93,33 +121,26 @@ impl<'a> Scorer<'a> {
         self.keeps.is_none_or(|keeps| self.doc(id).is_some_and(keeps))
     }
 
-    /// Each record's own score. It is 0 for one that shares no term or is not kept.
-    pub(super) fn own_scores(&self) -> Vec<f32> {
-        let mut scores = vec![0.0; self.candidates.source.number_limit()];
-        for (holders, weight) in self.candidates.holders.iter().zip(&self.statistics.weights) {
-            for &(id, frequency) in holders {
-                scores[id as usize] += weight * self.saturated(id, frequency as f32);
-            }
-        }
-        if self.keeps.is_some() || self.period.is_some() {
-            for (id, score) in (0..).zip(&mut scores).filter(|(_, score)| **score > 0.0) {
-                *score *= if self.is_kept(id) { self.boost(id) } else { 0.0 };
-            }
-        }
-        scores
+    pub(super) fn is_match(&self, id: u32) -> bool {
+        self.matches.has(id) && self.is_kept(id)
+    }
+
+    /// By its own words, whether or not it is a match.
+    pub(super) fn own_score(&self, id: u32) -> f32 {
+        let length = self.candidates.source.length(id);
+        let terms = self.candidates.holders.iter().zip(&self.statistics.weights).filter(|(it, _)| it.ids.has(id));
+        let parts = terms.map(|(holders, weight)| weight * self.saturated_at(length, holders.frequency(id).into()));
+        parts.fold(0.0, |sum, part| sum + part) * self.boost(id)
     }
 
     /// "What happened yesterday?" shares no word with what did.
-    pub(super) fn list_period(&self, scores: &mut [f32]) {
-        let records = self.lists_period.then(|| self.candidates.source.records()).into_iter().flatten();
-        for (id, _) in records.filter(|&(id, _)| self.is_listed(id) && self.is_kept(id)) {
-            scores[id as usize] += LISTED_GAIN;
-        }
+    pub(super) fn listed(&self) -> Vec<u32> {
+        let all = self.lists_period.then(|| self.candidates.source.ids().iter()).into_iter().flatten();
+        all.filter(|&id| self.is_listed(id) && self.is_kept(id)).collect()
     }
 
     fn is_listed(&self, id: u32) -> bool {
-        let period = self.period.filter(|_| self.lists_period);
-        period.zip(self.doc(id)).is_some_and(|(period, doc)| period.contains(doc.entry.at))
+        self.period.is_some_and(|period| self.lists_period && period.contains(self.candidates.source.time(id)))
     }
 
     pub(super) fn reasons(&self, id: u32) -> Reasons {
@@ -128,27 +149,16 @@ impl<'a> Scorer<'a> {
         Reasons { terms: terms.collect(), period: self.boost(id), is_listed: self.is_listed(id), ..Reasons::default() }
     }
 
-    fn keep_best(&self, scored: &mut Vec<(u32, f32)>, limit: usize) {
-        keep_first(scored, limit, |a, b| {
-            b.1.total_cmp(&a.1)
-                .then_with(|| self.doc(a.0).zip(self.doc(b.0)).map_or(Ordering::Equal, |(a, b)| newest_first(a, b)))
+    pub(super) fn keep_best(&self, scored: &mut Vec<Scored>, limit: usize) {
+        let time = |id| self.candidates.source.time(id);
+        let by_record = |a, b| self.doc(a).zip(self.doc(b)).map_or(Ordering::Equal, |(a, b)| newest_first(a, b));
+        keep_first(scored, limit, |&(a, of_a), &(b, of_b)| {
+            of_b.total_cmp(&of_a).then_with(|| time(b).cmp(&time(a))).then_with(|| by_record(a, b))
         });
     }
 
-    /// The best `limit` of `scores`. Nearly all are turned away by one comparison with the worst kept so far.
-    pub(super) fn best_of(&self, scores: &[f32], limit: usize) -> Vec<(u32, f32)> {
-        const BLOCK: usize = 32;
-        let (mut best, mut bar) = (Vec::new(), f32::MIN_POSITIVE);
-        for (first, block) in (0..).step_by(BLOCK).zip(scores.chunks(BLOCK)) {
-            // Not `any`: without an early exit, a whole block is compared at once.
-            if block.iter().fold(false, |has_one, &score| has_one | (score >= bar)) {
-                best.extend((first..).zip(block.iter().copied()).filter(|&(_, score)| score >= bar));
-                if best.len() >= 4 * limit {
-                    self.keep_best(&mut best, limit);
-                    bar = best.last().map_or(bar, |worst| worst.1);
-                }
-            }
-        }
+    pub(super) fn best_of(&self, scores: &Scores, limit: usize) -> Vec<Scored> {
+        let mut best = Vec::from_iter(scores.iter().map(|(&id, &score)| (id, score)).filter(|it| it.1 > 0.0));
         self.keep_best(&mut best, limit);
         best
     }

@@ -4,10 +4,10 @@
 //! needs both, so a note borrows a fraction of its neighbours' words. It must still share a word with the question itself.
 
 use super::likeness::Likeness;
-use super::score::Scorer;
+use super::score::{Scored, Scorer, Scores};
 
 /// How many of the best records are scored again. It does not follow the limit, so every page is cut from one order.
-const SEEDS: usize = 24;
+pub(super) const SEEDS: usize = 24;
 /// Notes further apart than this are from different sittings.
 const SITTING_MILLIS: u64 = 3_600_000;
 const REACH: usize = 2;
@@ -19,13 +19,12 @@ const OWN_WORDS_BONUS: f32 = 0.2;
 const QUESTION_FACTOR: f32 = 0.8;
 
 impl Scorer<'_> {
-    /// Scores the best records again with what they borrow, and those of their neighbours that match by themselves.
-    pub(super) fn rerank_in_sittings(&self, scores: &mut [f32]) {
+    /// The first of `best` with what they borrow, and those of their neighbours that match by themselves.
+    pub(super) fn reranked_in_sittings(&self, best: &[Scored]) -> Scores {
         let (candidates, weights) = (self.candidates, &self.statistics.weights);
         let whole: f32 = weights.iter().sum();
-        let matches = |id: u32| scores[id as usize] > 0.0;
-        let mut rescored = Vec::new();
-        for (seed, own_score) in self.best_of(scores, SEEDS) {
+        let (matches, mut rescored) = (|id| self.is_match(id), Vec::new());
+        for &(seed, own_score) in best.iter().take(SEEDS) {
             let Some(doc) = self.doc(seed).filter(|doc| doc.facets.is_in_sittings()) else {
                 let own_terms = (0..weights.len()).filter(|&term| candidates.frequency(term, seed) > 0.0);
                 let own: f32 = own_terms.map(|term| weights[term]).sum();
@@ -53,24 +52,31 @@ impl Scorer<'_> {
                 rescored.push((run[at], score * factor));
             }
         }
-        rescored.into_iter().for_each(|(id, score)| scores[id as usize] = score);
+        rescored.into_iter().collect()
     }
 
-    /// Lifts the best records and their neighbours towards those around them that are closer in meaning.
-    pub(super) fn blend_in_sittings(&self, scores: &mut [f32], likeness: &Likeness) {
-        let mut rescored = Vec::new();
-        for (seed, _) in self.best_of(scores, SEEDS) {
-            let Some(doc) = self.doc(seed).filter(|doc| doc.facets.is_in_sittings()) else { continue };
-            let (run, place) = self.candidates.source.run_around(seed, doc, 2 * REACH, SITTING_MILLIS);
-            for at in place.saturating_sub(REACH)..run.len().min(place + REACH + 1) {
-                let (id, score) = (run[at], scores[run[at] as usize]);
-                let gains = BORROWED.iter().enumerate().filter_map(|(offset, share)| {
-                    let other = *run.get((at + offset).checked_sub(REACH)?)?;
-                    Some(share * (likeness.of(other)? - likeness.of(id)?).max(0.0))
-                });
-                rescored.extend((score > 0.0).then(|| (id, score + gains.sum::<f32>())));
-            }
-        }
-        rescored.into_iter().for_each(|(id, score)| scores[id as usize] = score);
+    /// The runs around the best records, each with the place of its own.
+    pub(super) fn sittings(&self, scores: &Scores) -> Vec<(Vec<u32>, usize)> {
+        let each = self.best_of(scores, SEEDS).into_iter().filter_map(|(seed, _)| {
+            let doc = self.doc(seed).filter(|doc| doc.facets.is_in_sittings())?;
+            Some(self.candidates.source.run_around(seed, doc, 2 * REACH, SITTING_MILLIS))
+        });
+        each.collect()
     }
+}
+
+/// Lifts the best records and their neighbours towards those around them that are closer in meaning.
+pub(super) fn blend(sittings: &[(Vec<u32>, usize)], scores: &mut Scores, likeness: &Likeness) {
+    let mut rescored = Vec::new();
+    for (run, place) in sittings {
+        for at in place.saturating_sub(REACH)..run.len().min(place + REACH + 1) {
+            let (id, score) = (run[at], scores.get(&run[at]).copied().unwrap_or(0.0));
+            let gains = BORROWED.iter().enumerate().filter_map(|(offset, share)| {
+                let other = *run.get((at + offset).checked_sub(REACH)?)?;
+                Some(share * (likeness.of(other)? - likeness.of(id)?).max(0.0))
+            });
+            rescored.extend((score > 0.0).then(|| (id, score + gains.sum::<f32>())));
+        }
+    }
+    scores.extend(rescored);
 }

@@ -1,5 +1,7 @@
 //! What a word that no record has may have been meant as.
 
+use foldhash::HashMap;
+
 use super::forms::is_held;
 use crate::index::visible::Visible;
 use crate::index::words;
@@ -39,13 +41,16 @@ pub(super) fn corrections(word: &str, term: &str, sources: &[Visible]) -> Vec<St
     near.retain(|known| may_give(word, known));
     near.sort_unstable();
     near.dedup();
-    let gives =
-        |known: &str| slips_towards(&letters, known).any(|mended| words::term(&mended).as_deref() == Some(known));
-    near.into_iter()
-        .filter(|known| gives(known) && is_held(known, sources))
-        .map(Into::into)
-        .chain(other_number)
-        .collect()
+    near.retain(|known| is_held(known, sources));
+    // Terms that differ only in their last letter lead to the same words, and stemming those is the slow step.
+    let mut stems = HashMap::<_, Vec<String>>::default();
+    near.retain(|known| {
+        let (start, last) = (without_last(known), known.chars().next_back().filter(|last| !last.is_ascii_lowercase()));
+        let stem = |mended: String| words::term(&mended).map(String::from);
+        let mended = || slips_towards(&letters, start, last).filter_map(stem).collect();
+        stems.entry((start, last)).or_insert_with(mended).iter().any(|stem| stem == known)
+    });
+    near.into_iter().map(Into::into).chain(other_number).collect()
 }
 
 /// A stem is its word's start, but for its last letter. This turns away nearly every term, and costs next to nothing.
@@ -68,25 +73,27 @@ fn without_last(text: &str) -> &str {
     &text[..text.floor_char_boundary(text.len().saturating_sub(1))]
 }
 
-/// Each word that is one slip from `letters` and starts as `stem` does.
-fn slips_towards<'a>(letters: &'a [char], stem: &'a str) -> impl Iterator<Item = String> + 'a {
-    let start: Vec<char> = without_last(stem).chars().collect();
+/// Each word that is one slip from `letters` and has this `start`. An ending may have a letter from a to z, or `other`.
+fn slips_towards<'a>(letters: &'a [char], start: &str, other: Option<char>) -> impl Iterator<Item = String> + 'a {
+    let start: Vec<char> = start.chars().collect();
     let same = letters.iter().zip(&start).take_while(|(a, b)| a == b).count();
     // A slip within the stem is where the two part, and the stem has the letter. One in the ending may be anywhere.
     let (places, tried): (_, Vec<char>) = match start.get(same) {
         Some(&letter) => (same..=same, vec![letter]),
-        None => (same..=letters.len(), ('a'..='z').chain(stem.chars().next_back()).collect()),
+        None => (same..=letters.len(), ('a'..='z').chain(other).collect()),
     };
-    let mended = places.flat_map(move |at| {
+    places.flat_map(move |at| {
         let (before, rest) = letters.split_at(at);
-        let after = |count: usize| rest.get(count..).unwrap_or_default();
-        let mut mended: Vec<Vec<char>> = tried.iter().map(|&letter| [before, &[letter], rest].concat()).collect();
-        mended.extend(rest.first_chunk().map(|&[a, b]| [before, &[b, a], after(2)].concat()));
+        let mended = |middle: &[char], skipped: usize| {
+            let word = || before.iter().chain(middle).chain(rest.get(skipped..).unwrap_or_default());
+            word().take(start.len()).eq(&start).then(|| String::from_iter(word()))
+        };
+        let mut all = Vec::from_iter(tried.iter().filter_map(|&letter| mended(&[letter], 0)));
+        all.extend(rest.first_chunk().and_then(|&[a, b]| mended(&[b, a], 2)));
         if letters.len() >= MIN_LETTERS_TO_CHANGE {
-            mended.extend(tried.iter().map(|&letter| [before, &[letter], after(1)].concat()));
-            mended.push([before, after(1)].concat());
+            all.extend(tried.iter().filter_map(|&letter| mended(&[letter], 1)));
+            all.extend(mended(&[], 1));
         }
-        mended
-    });
-    mended.filter(move |mended| mended.starts_with(&start)).map(String::from_iter)
+        all
+    })
 }

@@ -10,6 +10,7 @@ use crate::guard::refusal::Stop;
 use crate::guard::release::Verdict;
 use crate::guard::withheld::withheld_in;
 use crate::recall::quotes::Quotes;
+use crate::vault::Vault;
 
 const WITHHELD: &str = "withheld: this earlier result can no longer be shown. Call the tool again if you need it.";
 
@@ -90,7 +91,7 @@ impl Session {
     /// What all of the sources withhold together.
     fn withheld_from(&self, destination: &Destination) -> Result<Quotes, Stop> {
         self.guard().admit(destination)?;
-        self.with_own_views(|views| Ok(withheld_in(views)?))
+        self.with_own_views(Vault::view, |views| Ok(withheld_in(views)?))
     }
 
     /// Call it before each request to the model, and before compaction. A result is kept only if this session, or its stored

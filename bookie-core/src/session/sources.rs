@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Session, Store};
 use crate::error::{Error, ErrorCode, Result};
 use crate::guard::refusal::{Refusal, Stop};
-use crate::guard::source::{SourceId, Views};
+use crate::guard::source::{Looker, SourceId, Views};
 use crate::index::meaning::model::Model;
 use crate::memory::anchors::Standpoint;
 use crate::memory::sources::root_warning;
@@ -48,6 +48,10 @@ impl Session {
 
     /// Runs `work` on a fresh view of each source that has a vault. [`status`](Self::status) names what was left out.
     pub(super) fn with_views<T>(&self, work: impl FnOnce(&mut Views) -> Result<T, Stop>) -> Result<T, Stop> {
+        self.with_views_by(Vault::view, work)
+    }
+
+    fn with_views_by<T>(&self, look: Looker, work: impl FnOnce(&mut Views) -> Result<T, Stop>) -> Result<T, Stop> {
         let attachments = self.memory().map(|memory| memory.attachments()).transpose()?.unwrap_or_default();
         let teams = attachments.iter().map(|attachment| SourceId::Team(attachment.id()));
         let ids: Vec<SourceId> = [SourceId::Own, SourceId::Root].into_iter().chain(teams).collect();
@@ -58,7 +62,7 @@ impl Session {
             warnings.push(attachment.map_or_else(|| root_warning(&cause), |attachment| attachment.warning(&cause)));
         };
         let code = self.standpoint().codebase();
-        let result = self.guard().with_views(&ids, &|id| self.vault_of(id), Vault::view, &mut left_out, |views| {
+        let result = self.guard().with_views(&ids, &|id| self.vault_of(id), look, &mut left_out, |views| {
             let of_project = views.iter_mut().filter(|(source, _)| source.id != SourceId::Root);
             of_project.for_each(|(_, view)| view.check_against(&code));
             let further = views.iter().filter(|(source, _)| source.id != SourceId::Own);
@@ -74,18 +78,23 @@ impl Session {
     pub(super) fn with_views_for<T>(
         &self,
         prompt: &str,
+        look: Looker,
         work: impl FnOnce(&mut Views) -> Result<T, Stop>,
     ) -> Result<T, Stop> {
         if prompt.is_empty() || self.vault()?.is_none() {
-            return self.with_views(work);
+            return self.with_views_by(look, work);
         }
-        Model::loading_beside(&self.host().home, || self.with_views(work))
+        Model::loading_beside(&self.host().home, || self.with_views_by(look, work))
     }
 
     /// As [`with_views`](Self::with_views) without the teams, for work that only the owner's memories bear on.
-    pub(super) fn with_own_views<T>(&self, work: impl FnOnce(&mut Views) -> Result<T, Stop>) -> Result<T, Stop> {
+    pub(super) fn with_own_views<T>(
+        &self,
+        look: Looker,
+        work: impl FnOnce(&mut Views) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
         let ids = [SourceId::Own, SourceId::Root];
-        self.guard().with_views(&ids, &|id| self.vault_of(id), Vault::view, &mut |_, _| {}, work)
+        self.guard().with_views(&ids, &|id| self.vault_of(id), look, &mut |_, _| {}, work)
     }
 
     /// Whether a source that has no view is only out of reach for now, and not gone.

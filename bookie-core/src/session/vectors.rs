@@ -15,9 +15,9 @@ use crate::guard::refusal::{Refusal, Stop};
 use crate::guard::release::Provenance;
 use crate::guard::source::{SourceId, Views};
 use crate::index::entry::text_key;
+use crate::index::meaning::batch::PartId;
 use crate::index::meaning::calibration::{UNRELATED_TEXTS, calibrated};
 use crate::index::meaning::parts;
-use crate::index::meaning::store::PartId;
 use crate::recall::prompt::questions_in;
 
 const MAX_QUESTIONS: usize = 16;

@@ -145,12 +145,18 @@ impl Root {
 
     /// The names directly below the root that pass `is_wanted`, as sorted paths.
     pub(crate) fn children(&self, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
-        let mut paths = Vec::new();
-        for entry in self.dir.entries()? {
-            let name = entry?.file_name();
-            paths.extend(name.to_str().filter(|name| is_wanted(name)).map(|name| format!("/{name}")));
-        }
+        let mut paths = self.children_of("", is_wanted)?;
         paths.sort();
+        Ok(paths)
+    }
+
+    /// Those below `folder`, in no particular order.
+    pub(crate) fn children_of(&self, folder: &str, is_wanted: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
+        let mut paths = Vec::new();
+        for entry in self.folder(folder)?.entries()? {
+            let name = entry?.file_name();
+            paths.extend(name.to_str().filter(|name| is_wanted(name)).map(|name| format!("{folder}/{name}")));
+        }
         Ok(paths)
     }
 
@@ -177,6 +183,13 @@ pub(crate) struct Reader<'a> {
 
 impl Reader<'_> {
     pub(crate) fn open(&mut self, file: &str) -> Result<(File, Metadata), ReadFailure> {
+        let below = Some(file.trim_start_matches('/')).filter(|below| !below.contains(".."));
+        if let Some(opened) = below.and_then(|below| platform::open_file_at_once(&self.root.dir, below))
+            && let Some(metadata) = opened.metadata().ok().filter(|it| self.root.stat_of(it).kind == EntryKind::File)
+        {
+            return Ok((opened, metadata));
+        }
+        // This way also tells why a file cannot be opened.
         let (folder, name) = path::split(file);
         let dir = match &mut self.last_folder {
             Some((open, dir)) if open == folder => dir,
@@ -277,13 +290,18 @@ fn stamp_of(inode: &Inode, size: u64) -> u64 {
     xxh3_64([inode.identity.1, size, inode.changed_nanos, inode.modified_nanos].map(u64::to_le_bytes).as_flattened())
 }
 
-pub(crate) fn read_opened(file: &File, metadata: &Metadata, max_bytes: usize) -> Result<Contents, ReadFailure> {
+pub(crate) fn read_opened(mut file: &File, metadata: &Metadata, max_bytes: usize) -> Result<Contents, ReadFailure> {
     if metadata.len() > max_bytes as u64 {
         return Err(ReadFailure::TooLarge(max_bytes));
     }
     let is_settled = was_settled_at(SystemTime::now(), &platform::inode(metadata));
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    if file.take(max_bytes as u64 + 1).read_to_end(&mut bytes)? > max_bytes {
+    let mut bytes = vec![0; metadata.len() as usize + 1];
+    let length = file.read(&mut bytes).unwrap_or_default();
+    bytes.truncate(length);
+    // Having asked for more than the file's size and got just that, it is at the end.
+    if (length == 0 || length as u64 != metadata.len())
+        && length + file.take((max_bytes as u64).saturating_add(1) - length as u64).read_to_end(&mut bytes)? > max_bytes
+    {
         return Err(ReadFailure::TooLarge(max_bytes));
     }
     Ok(Contents { bytes, stamp: Stat::of(metadata).stamp, is_settled })

@@ -23,7 +23,7 @@ impl<T: Clone> Tracked<T> {
         root: &Root,
         file: &str,
         max_bytes: usize,
-        parse: impl FnOnce(&[u8]) -> T,
+        parse: impl FnOnce(Vec<u8>, Digest) -> T,
     ) -> Result<T, ReadFailure> {
         if let Some(seen) = &self.0
             && seen.settled_stamp == Some(root.stat(file)?.stamp)
@@ -32,8 +32,11 @@ impl<T: Clone> Tracked<T> {
         }
         let contents = root.read(file, max_bytes)?;
         let hash = Digest::of(&contents.bytes);
-        let value =
-            self.0.take().filter(|seen| seen.hash == hash).map_or_else(|| parse(&contents.bytes), |seen| seen.value);
+        let value = self
+            .0
+            .take()
+            .filter(|seen| seen.hash == hash)
+            .map_or_else(|| parse(contents.bytes, hash), |seen| seen.value);
         self.0 =
             Some(Seen { settled_stamp: contents.is_settled.then_some(contents.stamp), hash, value: value.clone() });
         Ok(value)

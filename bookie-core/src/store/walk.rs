@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use cap_std::fs::DirEntry;
+
 use super::parallel;
 use super::root::{EntryKind, ReadFailure, Root, Stat};
 use crate::cancel::CancelToken;
@@ -11,6 +13,11 @@ use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 
 /// Fewer folders than this are not worth a thread.
 const MIN_FOLDERS: usize = 8;
+/// An import can put all of a memory in one folder.
+const MIN_ENTRIES: usize = 2_000;
+
+/// An entry's path, and what is there.
+pub(crate) type Listed = (String, Result<Stat, ReadFailure>);
 
 pub(crate) struct Walk<'a> {
     pub root: &'a Root,
@@ -21,63 +28,32 @@ pub(crate) struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    pub(crate) fn all(&self) -> Result<Vec<(String, Result<Stat, ReadFailure>)>> {
-        self.run(|_| {}, |path, stat| Some((path.to_owned(), stat)))
+    pub(crate) fn all(&self) -> Result<Vec<Listed>> {
+        self.run(Some)
     }
 
     /// What `keep` makes of the entries, in no particular order.
-    ///
-    /// `entering` is called on this thread for each folder before it is listed. The root is `""`.
-    pub(crate) fn run<T: Send>(
-        &self,
-        mut entering: impl FnMut(&str),
-        keep: impl Fn(&str, Result<Stat, ReadFailure>) -> Option<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let (mut level, mut kept, seen) = (vec![String::new()], Vec::new(), AtomicUsize::new(0));
-        while !level.is_empty() {
-            level.iter().for_each(|folder| entering(folder));
-            let shares = parallel::in_shares_of(MIN_FOLDERS, &std::mem::take(&mut level), |folders| {
-                let (mut kept, mut below) = (Vec::new(), Vec::new());
-                let mut visit = |path: &str, stat: Result<Stat, ReadFailure>| {
-                    if stat.as_ref().is_ok_and(|stat| stat.kind == EntryKind::Folder) {
-                        below.push(path.to_owned());
-                    }
-                    kept.extend(keep(path, stat));
-                };
-                folders.iter().try_for_each(|folder| self.list(folder, &seen, &mut visit)).map(|()| (kept, below))
-            });
-            for share in shares {
-                let (found, below) = share?;
-                kept = parallel::joined(kept, found);
-                level.extend(below);
-            }
-        }
-        Ok(kept)
+    pub(crate) fn run<T: Send>(&self, keep: impl Fn(Listed) -> Option<T> + Sync) -> Result<Vec<T>> {
+        let visit = |folder: &str, seen: &AtomicUsize| {
+            let entries = self.list(folder, seen)?;
+            let below = folders_among(&entries).map(str::to_owned).collect();
+            Ok((Vec::from_iter(entries.into_iter().filter_map(&keep)), below))
+        };
+        Ok(by_folder(vec![String::new()], |_| {}, visit)?.into_iter().fold(Vec::new(), parallel::joined))
     }
 
-    fn list(
-        &self,
-        folder: &str,
-        seen: &AtomicUsize,
-        visit: &mut impl FnMut(&str, Result<Stat, ReadFailure>),
-    ) -> Result<()> {
+    /// `seen` counts the entries of the whole walk. A folder that cannot be listed is its own entry, with the cause.
+    pub(crate) fn list(&self, folder: &str, seen: &AtomicUsize) -> Result<Vec<Listed>> {
         let entries = match self.root.folder(folder).and_then(|dir| dir.entries()) {
             Ok(entries) => entries,
             Err(cause) if folder.is_empty() => return Err(unusable_root(self.root.path(), &cause)),
-            Err(cause) => {
-                visit(folder, Err(cause.into()));
-                return Ok(());
-            }
+            Err(cause) => return Ok(vec![(folder.to_owned(), Err(cause.into()))]),
         };
-        let mut path = format!("{folder}/");
+        let (mut found, mut failure) = (Vec::new(), None);
         for entry in entries {
             self.cancel.check()?;
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(cause) => {
-                    visit(folder, Err(cause.into()));
-                    break;
-                }
+            let Ok(entry) = entry.map_err(|cause| failure = Some((folder.to_owned(), Err(cause.into())))) else {
+                break;
             };
             let name = entry.file_name();
             if name == ".git" {
@@ -86,25 +62,48 @@ impl Walk<'_> {
             if seen.fetch_add(1, Ordering::Relaxed) >= self.max_entries {
                 return Err(out_of_bounds(self.max_entries, "entries"));
             }
-            let name = name.into_string();
-            path.truncate(folder.len() + 1);
-            path.push_str(&name.as_deref().map_or_else(|name| name.to_string_lossy(), Into::into));
-            if (self.prunes)(&path) {
-                continue;
+            let path = [folder, "/", &name.to_string_lossy()].concat();
+            if !(self.prunes)(&path) {
+                found.push((path, name.to_str().map(|_| entry)));
             }
-            let stat = match name {
-                Ok(_) => entry.metadata().map(|metadata| self.root.stat_of(&metadata)).map_err(ReadFailure::from),
-                Err(_) => Err(ReadFailure::Io(io::Error::other("the name is not UTF-8"))),
-            };
-            visit(&path, stat);
         }
-        Ok(())
+        let stat = |(_, entry): &(String, Option<DirEntry>)| match entry {
+            Some(entry) => Ok(self.root.stat_of(&entry.metadata()?)),
+            None => Err(ReadFailure::Io(io::Error::other("the name is not UTF-8"))),
+        };
+        let stats = parallel::in_shares_of(MIN_ENTRIES, &found, |share| Vec::from_iter(share.iter().map(stat)));
+        Ok(found.into_iter().map(|(path, _)| path).zip(stats.into_iter().flatten()).chain(failure).collect())
     }
+}
+
+/// What `visit` makes of these folders and of those that it says come next, in no particular order.
+///
+/// `entering` is called on this thread for each folder before it is visited. The root is `""`.
+pub(crate) fn by_folder<T: Send>(
+    mut level: Vec<String>,
+    mut entering: impl FnMut(&str),
+    visit: impl Fn(&str, &AtomicUsize) -> Result<(T, Vec<String>)> + Sync,
+) -> Result<Vec<T>> {
+    let (mut results, seen) = (Vec::new(), AtomicUsize::new(0));
+    while !level.is_empty() {
+        level.iter().for_each(|folder| entering(folder));
+        for visited in parallel::each(MIN_FOLDERS, &std::mem::take(&mut level), |folder| visit(folder, &seen)) {
+            let (result, next) = visited?;
+            results.push(result);
+            level.extend(next);
+        }
+    }
+    Ok(results)
+}
+
+pub(crate) fn folders_among(entries: &[Listed]) -> impl Iterator<Item = &str> {
+    let folders = entries.iter().filter(|(_, stat)| stat.as_ref().is_ok_and(|stat| stat.kind == EntryKind::Folder));
+    folders.map(|(path, _)| path.as_str())
 }
 
 pub(crate) fn temporary_files(root: &Root, max_entries: usize, cancel: &CancelToken) -> Result<Vec<String>> {
     Walk { root, max_entries, cancel, prunes: &|_| false }
-        .run(|_| {}, |path, _| super::publish::is_temporary(path).then(|| path.to_owned()))
+        .run(|(path, _)| super::publish::is_temporary(&path).then_some(path))
 }
 
 pub(crate) fn out_of_bounds(limit: impl std::fmt::Display, unit: &str) -> Error {

@@ -1,7 +1,7 @@
 //! What was forgotten, and how that is changed.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
@@ -10,19 +10,18 @@ use crate::format::digest::Digest;
 use crate::format::limits;
 use crate::format::recall_state::{Disposition, MARKER_FILE, RecallState, RecordVersion, STATE_FILE};
 use crate::format::uid::Uid;
-use crate::index::catalog::{ControlledUids, Standing};
+use crate::index::catalog::{Controlled, ControlledUids, Standing};
 use crate::index::entry::Doc;
 use crate::store::lock::WriteLock;
 use crate::store::publish;
 use crate::store::root::Root;
 
 pub(crate) struct Controls {
-    pub state: RecallState,
+    /// A hook goes by `controlled` alone, and so does not parse this.
+    pub state: LazyLock<RecallState, Box<dyn FnOnce() -> RecallState + Send>>,
     /// `None` when the vault has no sidecar yet.
     pub revision: Option<Digest>,
-    pub controlled_uids: Arc<ControlledUids>,
-    /// The first that a control names for each superseded record.
-    pub replacements: HashMap<Uid, Uid>,
+    pub controlled: Controlled,
     /// The conflict copies that are merged into `state`.
     pub(super) copies: Vec<String>,
 }
@@ -44,12 +43,21 @@ impl Controls {
                     .push((project, if is_suppressed { Standing::Forgotten } else { Standing::Superseded }));
             }
         }
-        Self { state, revision, controlled_uids: controlled_uids.into(), replacements, copies: Vec::new() }
+        let controlled =
+            Controlled { source: revision, uids: controlled_uids.into(), replacements: replacements.into() };
+        Self { state: LazyLock::new(Box::new(|| state)), revision, controlled, copies: Vec::new() }
+    }
+
+    /// For the `bytes` that `controlled` was made from, which passed every check then.
+    pub(super) fn known(controlled: Controlled, bytes: Vec<u8>) -> Self {
+        let parse = move || serde_json::from_slice(&bytes).expect("bytes with this hash have been parsed before");
+        Self { state: LazyLock::new(Box::new(parse)), revision: controlled.source, controlled, copies: Vec::new() }
     }
 
     /// Whether this UID is forgotten, in any Project.
     pub(crate) fn forgets(&self, uid: Uid) -> bool {
-        self.controlled_uids
+        self.controlled
+            .uids
             .get(&uid)
             .is_some_and(|rows| rows.iter().any(|&(_, standing)| standing == Standing::Forgotten))
     }

@@ -40,7 +40,7 @@ pub(crate) fn count_copies_as_one(views: &mut [(impl Asked, View)]) {
     for later in 1..views.len() {
         let [earlier @ .., (team, theirs)] = &mut views[..=later] else { continue };
         for (source, mine) in earlier.iter_mut().filter(|_| team.is_team()) {
-            for uid in mine.catalog().uids_shared_with(theirs.catalog()).collect::<Vec<_>>() {
+            for uid in mine.catalog().uids_shared_with(theirs.catalog()) {
                 let Some((copy, standing)) = theirs.shown(team, uid).map(|(doc, now)| (doc.clone(), now)) else {
                     continue;
                 };

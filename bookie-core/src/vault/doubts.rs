@@ -14,7 +14,8 @@ use crate::code::stamps::Stamps;
 use crate::code::state::{AnchoredFile, Glance};
 use crate::format::anchor::{Anchor, Anchoring};
 use crate::format::path;
-use crate::index::entry::{Anchored, Doc, Target};
+use crate::index::catalog::Standing;
+use crate::index::entry::{Anchored, Doc, Facets, Target};
 
 /// The asker's worktree. Most calls never look at it, and so do not open it.
 pub(crate) type LazyCodebase = Rc<LazyCell<Option<Codebase>, Box<dyn FnOnce() -> Option<Codebase>>>>;
@@ -37,7 +38,7 @@ pub(crate) struct Doubt {
 impl View<'_> {
     /// Without this, no record has anchors.
     pub(crate) fn check_against(&mut self, code: &LazyCodebase) {
-        let [findings, stamps] = self.index.code_shelves();
+        let [findings, stamps, _] = self.index.side_shelves();
         self.checking =
             Some(Checking { code: Rc::clone(code), findings: Findings::new(findings), stamps: Stamps::new(stamps) });
     }
@@ -71,6 +72,18 @@ impl View<'_> {
         }
     }
 
+    /// Each anchor that an admitted record has got from its text so far.
+    pub(crate) fn adopted_anchors(&self, is_visible: impl Fn(&Facets, Standing) -> bool) -> Vec<(Anchor, &Doc)> {
+        let adopted = self.checked().map(|(code, findings)| findings.all_adopted(code)).unwrap_or_default();
+        let admits = |facets: &Facets, now| facets.anchored == Anchored::ByText && is_visible(facets, now);
+        let each = adopted.iter().flat_map(|(uid, body_key, anchors)| {
+            let docs = self.catalog().with_body(*body_key, admits).map(|(doc, _)| doc);
+            let docs = docs.filter(|doc| doc.entry.uid == *uid && !self.copies.leave_out(doc));
+            docs.flat_map(move |doc| anchors.iter().map(move |anchor| (anchor.clone(), doc)))
+        });
+        each.collect()
+    }
+
     pub(crate) fn files(&self, doc: &Doc) -> Vec<AnchoredFile> {
         let each = self.anchoring(doc).and_then(|anchoring| {
             let (Anchoring { anchors, commit, .. }, (code, findings)) = (&*anchoring, self.checked()?);
@@ -84,7 +97,7 @@ impl View<'_> {
         let mut missing = Vec::new();
         let Some((code, Checking { stamps, .. })) = self.codebase().zip(self.checking.as_ref()) else { return missing };
         let mut paths = Vec::from_iter(paths.map(|path| (path::split(path.trim_end_matches('/')).0, path)));
-        paths.sort_unstable();
+        paths.sort();
         for siblings in paths.chunk_by(|a, b| a.0 == b.0) {
             let absent = || siblings.iter().map(|&(_, path)| path).filter(|path| !code.has_entry(path));
             if !stamps.passes(code, siblings[0].0, siblings, || absent().next().is_none()) {
@@ -128,11 +141,11 @@ impl View<'_> {
     pub(crate) fn is_doubtful(&self, doc: &Doc) -> bool {
         doc.is_outdated(self.host) || self.is_outgrown(doc)
     }
-}
 
-impl Drop for View<'_> {
-    fn drop(&mut self) {
-        let Some(Checking { findings, .. }) = &self.checking else { return };
+    pub(super) fn keep_findings(&self) {
+        let Some(Checking { findings, .. }) = self.checking.as_ref().filter(|_| !self.catalog().is_damaged()) else {
+            return;
+        };
         findings.keep(|uid, body_key, holds_text| {
             self.catalog().find(Target::Uid(uid)).any(|(doc, _)| {
                 (doc.facets.anchored, doc.entry.body_key) == (Anchored::ByText, body_key)

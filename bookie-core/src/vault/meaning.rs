@@ -9,9 +9,9 @@ use crate::error::Result;
 use crate::format::vector::{Meaning, ModelId, Vector};
 use crate::index::catalog::Standing;
 use crate::index::entry::{Doc, Facets, text_key};
+use crate::index::meaning::batch::PartId;
 use crate::index::meaning::model::Model;
 use crate::index::meaning::parts;
-use crate::index::meaning::store::PartId;
 use crate::index::visible::Visibility;
 use crate::recall::{Question, keep_first};
 use crate::store::parallel;
@@ -61,7 +61,8 @@ pub(crate) fn understood<'q, 'v: 'q>(
 impl View<'_> {
     pub(crate) fn load_vectors(&mut self, model: ModelId) {
         let index = &mut *self.index;
-        index.vectors.load(model, &index.catalog);
+        let is_short_lived = index.is_short_lived();
+        index.vectors.load(model, &index.catalog, is_short_lived);
     }
 
     /// With the texts of up to `most` parts.
@@ -78,9 +79,9 @@ impl View<'_> {
     ) -> Backlog {
         self.load_vectors(model);
         let visible = self.visible(|facets, standing| standing == Standing::Current && is_visible(facets, standing));
-        let mut embedded = 0;
-        let missing = visible.missing_vectors().inspect(|&(_, missing)| embedded += usize::from(missing == 0));
-        let mut docs: Vec<(&Doc, u128)> = missing.filter(|&(doc, missing)| missing != 0 && keeps(doc)).collect();
+        let (ids, embedded) = visible.without_vectors();
+        let docs = ids.iter().filter_map(|id| Some((visible.doc(id)?, visible.missing_parts(id))));
+        let mut docs: Vec<(&Doc, u128)> = docs.filter(|(doc, _)| keeps(doc)).collect();
         let waiting = docs.len();
         keep_first(&mut docs, most, |a, b| {
             (Reverse(a.0.entry.generated_at), &a.0.path).cmp(&(Reverse(b.0.entry.generated_at), &b.0.path))
@@ -127,9 +128,6 @@ impl View<'_> {
 }
 
 pub(crate) fn embedded(model: &Model, parts: &[WaitingPart], cancel: &CancelToken) -> Result<Vec<(PartId, Vector)>> {
-    let shares = parallel::in_shares_of(PARTS_A_THREAD, parts, |share| {
-        let each = share.iter().map(|part| cancel.check().and_then(|()| Ok((part.id, model.embed(&part.text)?))));
-        each.collect::<Result<Vec<_>>>()
-    });
-    Ok(shares.into_iter().collect::<Result<Vec<_>>>()?.concat())
+    let embed = |part: &WaitingPart| cancel.check().and_then(|()| Ok((part.id, model.embed(&part.text)?)));
+    parallel::each(PARTS_A_THREAD, parts, embed).into_iter().collect()
 }

@@ -10,7 +10,7 @@ use super::info::RecordInfo;
 use super::sources::Scope;
 use super::view::{View, confirmed_source};
 use crate::error::{Error, ErrorCode, Result};
-use crate::format::concept::Concept;
+use crate::format::concept::{Concept, Rules};
 use crate::format::diagnostic::{Diagnostic, DiagnosticCode};
 use crate::format::uid::{Uid, UidStart};
 use crate::format::yaml::Mapping;
@@ -216,10 +216,11 @@ impl View<'_> {
                 [only] => only,
                 _ => return Err(ambiguous(selector)),
             };
-            let source = confirmed_source(&mut self.root.reader(), doc);
-            match source
-                .and_then(|source| intake::parse_record(&doc.path, source.into(), doc.entry.hash, &self.manifest).ok())
-            {
+            let parse = |source: String| match doc.facets.may_cache_text() {
+                true => Some((doc.clone(), Concept::parse(source.into(), &doc.path, Rules::LENIENT).ok()?)),
+                false => intake::parse_record(&doc.path, source.into(), doc.entry.hash, &self.manifest).ok(),
+            };
+            match confirmed_source(&mut self.root.reader(), doc).and_then(parse) {
                 Some((doc, concept)) => return Ok(Some(Opened { doc, standing, concept })),
                 None => self.reread(vec![Arc::clone(&doc.path)])?,
             }

@@ -94,6 +94,7 @@ pub(crate) fn search(
         }
         result.complete = changed.iter().all(Vec::is_empty);
         if result.complete || retries.next().is_none() {
+            views.iter().try_for_each(|(_, view)| view.index.check_sound())?;
             result.note_cuts(search.offset);
             return Ok((result, origins));
         }

@@ -4,12 +4,14 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use super::controls::Controls;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::recall_state::{MARKER_BYTES, MARKER_FILE, RecallState, STATE_FILE};
 use crate::format::{conflict_copy, limits};
+use crate::index::catalog::Controlled;
 use crate::store::root::{ReadFailure, Root};
 use crate::store::tracked::Tracked;
 
@@ -25,6 +27,8 @@ pub(super) struct Sidecar {
     state: StateFile,
     marker: Tracked<Result<(), String>>,
     copies: BTreeMap<String, StateFile>,
+    /// The stamp that the vault's folder had when it was seen to hold none.
+    without_copies: Option<u64>,
     merged: Option<(Versions, Arc<Controls>)>,
 }
 
@@ -34,11 +38,21 @@ pub(crate) fn copies_in(root: &Root) -> Result<Vec<String>> {
 
 impl Sidecar {
     pub(super) fn read(&mut self, root: &Root, vault_uid: &str) -> Result<Arc<Controls>> {
-        // Readers take no lock, so the first look can fall between the two files of a sidecar being made.
-        self.look(root, vault_uid).or_else(|_| self.look(root, vault_uid))
+        self.read_knowing(root, vault_uid, None)
     }
 
-    fn look(&mut self, root: &Root, vault_uid: &str) -> Result<Arc<Controls>> {
+    /// `cached` saves parsing the file, if it was made from the same bytes.
+    pub(super) fn read_knowing(
+        &mut self,
+        root: &Root,
+        vault_uid: &str,
+        cached: Option<&Controlled>,
+    ) -> Result<Arc<Controls>> {
+        // Readers take no lock, so the first look can fall between the two files of a sidecar being made.
+        self.look(root, vault_uid, cached).or_else(|_| self.look(root, vault_uid, cached))
+    }
+
+    fn look(&mut self, root: &Root, vault_uid: &str, cached: Option<&Controlled>) -> Result<Arc<Controls>> {
         let invalid = |file: &str, cause: &str| {
             let message = format!(
                 "{} {cause}. It is part of the record of what was forgotten, so recall stays off until you restore it from a backup",
@@ -48,9 +62,9 @@ impl Sidecar {
         };
         // The copies come first, because a writer deletes one only when the file itself has its rows.
         let copies = self.read_copies(root, vault_uid)?;
-        let state =
-            read_state(&mut self.state, root, STATE_FILE, vault_uid).map_err(|cause| invalid(STATE_FILE, &cause))?;
-        let check = |bytes: &[u8]| RecallState::check_marker(bytes, vault_uid);
+        let state = read_state(&mut self.state, root, STATE_FILE, vault_uid, cached)
+            .map_err(|cause| invalid(STATE_FILE, &cause))?;
+        let check = |bytes: Vec<u8>, _| RecallState::check_marker(&bytes, vault_uid);
         let marker = present(self.marker.get(root, MARKER_FILE, MARKER_BYTES, check))
             .map_err(|cause| invalid(MARKER_FILE, &cause))?;
         let controls = match state {
@@ -58,18 +72,23 @@ impl Sidecar {
             None if copies.len() < BOTH_SIDES => return Err(invalid(STATE_FILE, "is missing")),
             state => self.merge(state.unwrap_or_else(|| empty(vault_uid)), copies),
         };
-        if marker.is_none() && controls.state != RecallState::empty(vault_uid) {
+        if marker.is_none() && *controls.state != RecallState::empty(vault_uid) {
             return Err(invalid(MARKER_FILE, "is missing"));
         }
         Ok(controls)
     }
 
     fn read_copies(&mut self, root: &Root, vault_uid: &str) -> Result<Vec<(String, Arc<Controls>)>> {
+        let stamp = root.settled_stamp(".", SystemTime::now());
+        if stamp.is_some() && stamp == self.without_copies {
+            return Ok(Vec::new());
+        }
         let files = copies_in(root)?;
+        self.without_copies = stamp.filter(|_| files.is_empty());
         self.copies.retain(|file, _| files.contains(file));
         let mut copies = Vec::new();
         for file in files {
-            let read = read_state(self.copies.entry(file.clone()).or_default(), root, &file, vault_uid);
+            let read = read_state(self.copies.entry(file.clone()).or_default(), root, &file, vault_uid, None);
             let copy = read.map_err(|cause| {
                 let message = format!(
                     "{} {cause}. It is a conflict copy of the record of what was forgotten, so recall stays off until you mend it or move it away",
@@ -94,7 +113,7 @@ impl Sidecar {
             let mut state = own.state.clone();
             copies.iter().for_each(|(_, copy)| state.merge(&copy.state));
             let copies = copies.into_iter().map(|(file, _)| file).collect();
-            (versions, Controls { copies, ..Controls::new(state, own.revision) }.into())
+            (versions, Controls { copies, revision: own.revision, ..Controls::new(state, None) }.into())
         });
         Arc::clone(merged)
     }
@@ -102,7 +121,7 @@ impl Sidecar {
 
 /// What is wrong with one version of the state, if anything.
 pub(super) fn fault_of(root: &Root, file: &str, vault_uid: &str) -> Option<String> {
-    read_state(&mut StateFile::default(), root, file, vault_uid).err()
+    read_state(&mut StateFile::default(), root, file, vault_uid, None).err()
 }
 
 fn empty(vault_uid: &str) -> Arc<Controls> {
@@ -114,8 +133,12 @@ fn read_state(
     root: &Root,
     file: &str,
     vault_uid: &str,
+    cached: Option<&Controlled>,
 ) -> Result<Option<Arc<Controls>>, String> {
-    let parse = |bytes: &[u8]| Ok(Controls::new(RecallState::parse(bytes, vault_uid)?, Some(Digest::of(bytes))).into());
+    let parse = |bytes: Vec<u8>, hash| match cached.filter(|cached| cached.source == Some(hash)) {
+        Some(cached) => Ok(Controls::known(cached.clone(), bytes).into()),
+        None => Ok(Controls::new(RecallState::parse(&bytes, vault_uid)?, Some(hash)).into()),
+    };
     present(known.get(root, file, limits::RECALL_STATE_BYTES, parse))
 }
 

@@ -1,5 +1,6 @@
 //! The vault as it is now: manifest, controls and a fresh catalog, held for one call.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use crate::format::{limits, path};
 use crate::host::Host;
 use crate::index::catalog::{Catalog, Standing};
 use crate::index::entry::{Doc, Facets, Target};
-use crate::index::freshness::{Index, cache_folders};
+use crate::index::freshness::{Index, Look, Refresh, cache_folders};
 use crate::index::shelf::Shelf;
 use crate::index::visible::Visible;
 use crate::store::lock::WriteLock;
@@ -45,6 +46,18 @@ pub(crate) struct View<'a> {
     pub copies: Copies,
     pub(super) checking: Option<Checking>,
     controls: Result<Arc<Controls>>,
+    /// Some record's file turned out not to have the bytes that were indexed.
+    has_stale_file: Cell<bool>,
+}
+
+impl Drop for View<'_> {
+    fn drop(&mut self) {
+        self.keep_findings();
+        if self.has_stale_file.get() {
+            self.index.distrust_folders();
+        }
+        self.index.rest();
+    }
 }
 
 impl Vault {
@@ -55,15 +68,22 @@ impl Vault {
         Ok(view)
     }
 
+    /// As [`view`](Self::view), for a process that lives for one event. See [`Look::Glance`].
+    pub(crate) fn glance(&self) -> Result<View<'_>> {
+        let view = self.look(Look::Glance)?;
+        view.controls()?;
+        Ok(view)
+    }
+
     /// A view for work that does not depend on what was forgotten.
     pub(crate) fn view_of_files(&self) -> Result<View<'_>> {
-        self.look(true)
+        self.look(Look::Thorough)
     }
 
     /// A second look just after a first. The manifest and the controls are current, and so is the catalog if the
     /// vault is watched.
     pub(crate) fn view_without_sweep(&self) -> Result<View<'_>> {
-        self.look(false)
+        self.look(Look::Again)
     }
 
     /// For a caller that will take several views, before its first.
@@ -71,7 +91,7 @@ impl Vault {
         self.shared.known.lock().expects_more_looks = true;
     }
 
-    fn look(&self, may_sweep: bool) -> Result<View<'_>> {
+    fn look(&self, look: Look) -> Result<View<'_>> {
         let root = self.open_root()?;
         let mut known = self.shared.known.lock();
         let (manifest, reading) = (self.manifest_in(&mut known, &root)?, self.reading.as_deref());
@@ -88,19 +108,21 @@ impl Vault {
             )
         });
         index.expects_more_looks = known.expects_more_looks;
-        let must_refresh = may_sweep || index.is_watched() || !index.is_loaded();
-        let deadline = reading.and_then(|reading| reading.deadline);
-        let refreshed = if must_refresh { index.refresh(&root, deadline, &self.cancel) } else { Ok(()) };
-        let controls = known.sidecar.read(&root, &manifest.vault_uid);
+        let (cancel, host, deadline) = (&self.cancel, self.host(), reading.and_then(|reading| reading.deadline));
+        let refreshed =
+            index.refresh(Refresh { root: &root, look, now: host.now().as_millisecond(), deadline, cancel });
+        let cached = (look == Look::Glance).then(|| index.catalog.controlled());
+        let controls = known.sidecar.read_knowing(&root, &manifest.vault_uid, cached);
         if let Ok(controls) = &controls {
-            index.catalog.set_controlled(&controls.controlled_uids);
+            index.catalog.set_controlled(&controls.controlled);
         }
         index.catalog.set_readers_controls(reading.map_or(&[], |reading| &reading.controls));
         let index = MutexGuard::map(known, |known| known.index.insert(index));
-        refreshed?;
-        reading.map(|reading| reading.check_project(&index.catalog)).transpose()?;
-        let (cancel, host) = (&self.cancel, self.host());
-        Ok(View { root, manifest, index, cancel, host, copies: Copies::default(), checking: None, controls })
+        let (copies, has_stale_file) = Default::default();
+        let view = View { root, manifest, index, cancel, host, copies, checking: None, controls, has_stale_file };
+        refreshed.and_then(|()| view.index.check_sound())?;
+        reading.map(|reading| reading.check_project(view.catalog())).transpose()?;
+        Ok(view)
     }
 
     /// What was forgotten, without a look at any record.
@@ -144,7 +166,7 @@ impl Vault {
     }
 
     fn manifest_in(&self, known: &mut Known, root: &Root) -> Result<Arc<Manifest>> {
-        let parse = |bytes: &[u8]| Manifest::parse(bytes, limits::YAML_DEPTH).map(Arc::new);
+        let parse = |bytes: Vec<u8>, _| Manifest::parse(&bytes, limits::YAML_DEPTH).map(Arc::new);
         let parsed = known.manifest.get(root, path::MANIFEST, limits::MANIFEST_BYTES, parse);
         parsed
             .unwrap_or_else(|failure| Err(vec![unreadable_manifest(&failure)]))
@@ -219,11 +241,20 @@ impl View<'_> {
     /// For after text was removed from these files.
     pub(crate) fn purge_cache(&mut self, changed: Vec<Arc<str>>) -> Result<()> {
         self.reread(changed)?;
-        self.index.purge().during("clear the search index of", self.root.path())
+        self.index.purge().during("clear the search index of", self.root.path())?;
+        self.index.check_sound()
+    }
+
+    /// As [`confirmed_source`], where the caller does without a file that has changed.
+    pub(crate) fn source_of(&self, doc: &Doc) -> Option<String> {
+        let source = confirmed_source(&mut self.root.reader(), doc);
+        self.has_stale_file.update(|has_one| has_one || source.is_none());
+        source
     }
 
     pub(crate) fn reread(&mut self, paths: Vec<Arc<str>>) -> Result<()> {
-        self.index.reread(paths, &self.root, self.cancel)
+        let index = &mut *self.index;
+        index.reread(paths, &self.root, self.cancel).map(|()| index.vectors.link(&index.catalog))
     }
 }
 

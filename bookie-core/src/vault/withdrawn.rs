@@ -2,8 +2,6 @@
 //!
 //! It is worked out from the records of the asker's own classes, so a note that they could never see hides nothing.
 
-use foldhash::HashSet;
-
 use super::read::Selector;
 use super::view::View;
 use crate::error::Result;
@@ -69,7 +67,7 @@ impl View<'_> {
         let next = move |&(doc, standing): &(&Doc, Standing)| {
             let newest = || catalog.corrections_of(doc).max_by_key(|newer| (newer.entry.generated_at, newer.entry.uid));
             let replacement = || {
-                let uid = *self.controls().ok()?.replacements.get(&doc.entry.uid)?;
+                let uid = *self.controls().ok()?.controlled.replacements.get(&doc.entry.uid)?;
                 Some(catalog.find(Target::Uid(uid)).next()?.0)
             };
             let next = match standing {
@@ -90,13 +88,13 @@ impl View<'_> {
 
     /// Notes that were forgotten, erased or narrowed, the earlier versions of one that was, and forgotten days.
     pub(crate) fn withdrawn(&self, admits: Admits) -> Withdrawn {
-        let candidates = self.catalog().select(|facets, standing| match facets.role {
+        let is_candidate = |facets: &Facets, standing| match facets.role {
             RecordRole::Journal => standing == Standing::Forgotten && admits(facets),
             _ if facets.kind != RecordType::Activity => false,
             _ if admits(facets) => standing != Standing::Current,
             _ => facets.was_admitted(admits),
-        });
-        let notes = candidates.filter_map(|(doc, standing)| {
+        };
+        let notes = self.catalog().select_unreplaced(is_candidate, admits).filter_map(|(doc, standing)| {
             let successor = self.visible_end(doc, standing, admits);
             // Its source has dropped it, and nobody has taken it back.
             let ends_retired = || {
@@ -110,17 +108,10 @@ impl View<'_> {
                 (successor.is_some() || ends_retired()) && standing != Standing::Forgotten && admits(&doc.facets);
             (!is_only_outdated).then(|| (doc.clone(), successor.cloned()))
         });
-        let mut notes: Vec<_> = notes.collect();
-        if !notes.is_empty() {
-            // The owner may have saved the same text again.
-            let mut gone: HashSet<u64> = notes.iter().map(|(doc, _)| doc.entry.body_key).collect();
-            let current = self.catalog().select(|facets, standing| standing == Standing::Current && admits(facets));
-            for (doc, _) in current.filter(|(doc, _)| !doc.facets.role.is_page()) {
-                gone.remove(&doc.entry.body_key);
-            }
-            notes.retain(|(doc, _)| gone.contains(&doc.entry.body_key));
-        }
-        Withdrawn { notes }
+        // The owner may have saved the same text again.
+        let is_current = |facets: &Facets, now| now == Standing::Current && admits(facets) && !facets.role.is_page();
+        let is_gone = |doc: &Doc| self.catalog().with_body(doc.entry.body_key, is_current).next().is_none();
+        Withdrawn { notes: notes.filter(|(doc, _)| is_gone(doc)).collect() }
     }
 
     pub(crate) fn quotes_of(&mut self, withdrawn: &Withdrawn) -> Result<Quotes> {

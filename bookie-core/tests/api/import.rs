@@ -44,7 +44,7 @@ impl TestMemory {
         assert_eq!(again.already_present, imported.added + imported.updated + imported.already_present);
         assert!(files(&self.home()) == home, "the second import wrote");
         // Without its receipt, it has to reach the same result from the notes.
-        let (memories, receipts) = (self.home().join("memories"), self.home().join("cache/imports-v1"));
+        let (memories, receipts) = (self.home().join("memories"), self.home().join("cache/imports-v2"));
         if fs::remove_dir_all(receipts).is_ok() {
             let stored = files(&memories);
             assert_eq!(self.memory.import(ImportRequest::new(path)).unwrap(), again);

@@ -32,6 +32,7 @@ mod handoffs;
 mod histories;
 mod import;
 mod journal;
+mod large_memories;
 mod layers;
 mod local_model;
 mod meaning_fixture;

@@ -51,7 +51,7 @@ pub(crate) fn embed_with(
 
 pub(crate) fn vector_files(home: &Path) -> Vec<(PathBuf, Vec<u8>)> {
     let mut files = snapshot(home);
-    files.retain(|(path, _)| path.starts_with(home.join("cache/vectors-1")));
+    files.retain(|(path, _)| path.starts_with(home.join("cache/vectors-2")));
     files
 }
 

@@ -184,7 +184,7 @@ pub(super) fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
     let mut from = first_stem(text);
     std::iter::from_fn(move || {
         loop {
-            let found = LABEL.find_at(text, from?)?;
+            let found = from.and_then(|from| LABEL.find_at(text, from))?;
             let secret = secret_after(text, found);
             from = Some(secret.as_ref().map_or(found.end(), |secret| secret.bytes.end));
             if secret.is_some() {

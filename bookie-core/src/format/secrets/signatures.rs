@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::packed::Searcher;
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::values::{is_placeholder, is_random};
@@ -47,6 +48,18 @@ const ANYWHERE: &[(&str, &str)] = &[
     (URL_TOKEN, r"[α]://([α]{40,})@"),
 ];
 
+/// Every match has one of these. Most texts have none, and a short process then need not compile the patterns.
+const MARKS: &str = "AKIA|ASIA|ghp_|gho_|ghu_|ghs_|ghr_|github_pat_|glpat-|gldt-|glrt-|glptt-|glcbt-|sk-|gsk_|xai-|pplx-|r8_|hf_|\
+    xox|xapp-|hooks.slack|k_live_|k_test_|whsec_|AIza|ya29.|GOCSPX-|npm_|pypi-AgE|dckr_pat_|dop_v1_|shp|lin_api_|sbp_|ntn_|hvs.|\
+    SG.|ATATT3|sb_secret_|tskey-|dapi|:AA|.com/api/webhooks/|sig=|eyJ|earer |Basic |-u |--user | -p|AGE-SECRET|BEGIN |://";
+
+/// `None` on a processor without the instructions for it.
+static MARKED: LazyLock<Option<Searcher>> = LazyLock::new(|| Searcher::new(MARKS.split('|')));
+
+fn has_mark(text: &[u8]) -> bool {
+    MARKED.as_ref().is_none_or(|marks| marks.find(text).is_some())
+}
+
 static SIGNATURES: LazyLock<Regex> = LazyLock::new(|| {
     let any_of = |table: &[(&str, &str)]| table.iter().map(|(_, pattern)| *pattern).collect::<Vec<_>>().join("|");
     // An escape such as `\n` or `%3D` ends in a letter or digit, yet separates.
@@ -56,19 +69,19 @@ static SIGNATURES: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub(super) fn may_match(text: &[u8]) -> bool {
-    SIGNATURES.is_match(text)
+    has_mark(text) && SIGNATURES.is_match(text)
 }
 
 pub(super) fn find_all(text: &[u8]) -> impl Iterator<Item = Secret> {
-    let mut from = 0;
+    let mut from = has_mark(text).then_some(0);
     let matches = std::iter::from_fn(move || {
         // Groups are slow to resolve and most text has no match.
-        let start = SIGNATURES.find_at(text, from)?.start();
+        let start = from.and_then(|from| SIGNATURES.find_at(text, from))?.start();
         let groups = SIGNATURES.captures_at(text, start)?;
         let kinds = TOKENS.iter().chain(ANYWHERE).map(|(kind, _)| *kind);
         let secret =
             kinds.zip(groups.iter().skip(1)).find_map(|(kind, group)| Some(Secret { kind, bytes: group?.range() }))?;
-        from = secret.bytes.end;
+        from = Some(secret.bytes.end);
         Some(secret)
     });
     matches.filter(|secret| is_real(secret, text))
@@ -88,4 +101,42 @@ fn is_crossed_out(token: &str) -> bool {
     let prefix = token.trim_end_matches(['x', 'X', '-', '_']);
     let is_prefix = prefix.len() <= "sk-ant-api03".len() && token[prefix.len()..].starts_with(['-', '_']);
     (is_prefix || prefix.len() <= "AKIA".len()) && token.ends_with(['x', 'X']) && !is_random(prefix)
+}
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use regex_syntax::hir::{Class, Hir, HirKind};
+
+    use super::*;
+
+    fn add_sample(pattern: &Hir, rng: &mut Rng, text: &mut Vec<u8>) {
+        match pattern.kind() {
+            HirKind::Literal(literal) => text.extend(&*literal.0),
+            HirKind::Class(Class::Bytes(class)) => {
+                let range = rng.choice(class.ranges()).unwrap();
+                text.push(rng.u8(range.start()..=range.end()));
+            }
+            HirKind::Repetition(it) => {
+                (0..rng.u32(it.min..=it.max.unwrap_or(it.min + 2))).for_each(|_| add_sample(&it.sub, rng, text))
+            }
+            HirKind::Capture(group) => add_sample(&group.sub, rng, text),
+            HirKind::Concat(parts) => parts.iter().for_each(|part| add_sample(part, rng, text)),
+            HirKind::Alternation(choices) => add_sample(rng.choice(choices).unwrap(), rng, text),
+            _ => {}
+        }
+    }
+
+    #[test]
+    fn every_match_has_a_mark() {
+        let mut parser = regex_syntax::ParserBuilder::new();
+        let (pattern, mut rng) =
+            (parser.unicode(false).utf8(false).build().parse(SIGNATURES.as_str()).unwrap(), Rng::with_seed(1));
+        for _ in 0..10_000 {
+            let mut text = Vec::new();
+            add_sample(&pattern, &mut rng, &mut text);
+            let has_one = MARKS.split('|').any(|mark| memchr::memmem::find(&text, mark.as_bytes()).is_some());
+            assert!(SIGNATURES.is_match(&text) && has_one && has_mark(&text), "{}", text.escape_ascii());
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod emit;
 mod layout;
 mod parse;
+mod plain;
 mod scalar;
 mod splice;
 

@@ -6,7 +6,7 @@ use std::{borrow::Cow, ops::Range};
 use granit_parser::{ErrorKind, Event, Options, Parser, ScalarStyle, Span, StrInput, Tag};
 use serde_json::Value;
 
-use super::{Mapping, pointer_to, scalar};
+use super::{Mapping, plain, pointer_to, scalar};
 use crate::format::diagnostic::DiagnosticCode;
 use crate::format::{limits, unseen};
 
@@ -21,6 +21,10 @@ pub(crate) struct Fault {
 
 /// Parses one document whose root is a mapping.
 pub(crate) fn parse(text: &str, max_depth: usize) -> Result<Mapping, Fault> {
+    plain::parse(text, max_depth).map_or_else(|| in_full(text, max_depth), Ok)
+}
+
+pub(super) fn in_full(text: &str, max_depth: usize) -> Result<Mapping, Fault> {
     Reader::new(text, max_depth).document().map_err(|fault| {
         match unseen::near(text, fault.bytes.start).filter(|_| fault.code == DiagnosticCode::YamlSyntax) {
             Some(unseen) => Fault { cause: format!("{} {unseen}", fault.cause).into(), ..fault },

@@ -98,7 +98,7 @@ impl Memory {
         let own = self.vault()?.map(|vault| vault.controls()).transpose()?;
         // A damaged root memory costs only its own notes.
         let global = self.root().and_then(|root| root.vault().ok()??.controls().ok());
-        let controls = own.into_iter().chain(global).map(|controls| controls.controlled_uids.clone()).collect();
+        let controls = own.into_iter().chain(global).map(|controls| controls.controlled.uids.clone()).collect();
         let Attachment { vault_uid, project, .. } = attachment.clone();
         Ok(vault.with_cancel(&self.cancel).read_as(Reading { vault_uid, project, controls, deadline }))
     }

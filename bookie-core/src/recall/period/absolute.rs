@@ -8,7 +8,20 @@ use regex::Regex;
 
 use super::{LocalRange, is_among};
 
-const MONTHS: [&str; 12] = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
 
 static NAMED: LazyLock<Regex> = LazyLock::new(|| {
     let name = "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
@@ -40,7 +53,7 @@ impl Absolute {
     fn parse(text: &str) -> Option<Self> {
         let numbers = || text.split(|c: char| !c.is_ascii_digit()).filter(|digits| !digits.is_empty());
         let mut small = numbers().filter(|digits| digits.len() <= 2).filter_map(|digits| digits.parse().ok());
-        let by_name = (1..).zip(MONTHS).find(|(_, name)| text.contains(name)).map(|(month, _)| month);
+        let by_name = (1..).zip(MONTHS).find(|(_, name)| text.contains(&name[..3])).map(|(month, _)| month);
         let date = Self {
             year: numbers().find(|digits| digits.len() == 4).and_then(|digits| digits.parse().ok()),
             month: by_name.or_else(|| small.next())?,
@@ -61,8 +74,8 @@ impl Absolute {
 pub(super) fn find(question: &str) -> Option<(Absolute, Range<usize>)> {
     let lower = question.to_ascii_lowercase();
     // Most questions have neither, and then the pattern need not be compiled.
-    let is_month = |word: &str| word.len() <= "september".len() && MONTHS.iter().any(|month| word.starts_with(month));
-    if !lower.contains(|c: char| c.is_ascii_digit()) && !lower.split(|c: char| !c.is_alphabetic()).any(is_month) {
+    let is_month = |word: &str| word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(word));
+    if !lower.contains(|c: char| c.is_ascii_digit()) && !lower.split(|c: char| !c.is_ascii_alphabetic()).any(is_month) {
         return None;
     }
     let mut dates = NAMED.find_iter(&lower).filter(|found| !has_verb(question, found.range()));

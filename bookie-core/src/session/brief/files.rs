@@ -7,6 +7,7 @@ use super::ties::Ties;
 use crate::code::anchoring::mentions;
 use crate::format::anchor::{ends_in, file_name};
 use crate::format::path::is_below;
+use crate::format::uid::Uid;
 use crate::index::entry::{Anchored, Doc};
 use crate::recall::policy::Policy;
 use crate::recall::prompt::within_limit;
@@ -31,8 +32,8 @@ pub(crate) struct About {
 }
 
 impl About {
-    pub(crate) fn has(&self, doc: &Doc) -> bool {
-        self.each.iter().flatten().any(|(_, other)| other.entry.uid == doc.entry.uid)
+    pub(crate) fn has(&self, uid: Uid) -> bool {
+        self.each.iter().flatten().any(|(_, other)| other.entry.uid == uid)
     }
 
     /// Picks the passage of a long note.

@@ -20,7 +20,7 @@ use crate::session::{Session, Views};
 use crate::vault::doubts::{Doubt, doubt_text};
 use crate::vault::meaning::understood;
 use crate::vault::search::body;
-use crate::vault::view::{View, confirmed_source};
+use crate::vault::view::View;
 
 const MAX_RECALLED_BYTES: usize = 700;
 /// Excerpts shrink through these sizes while that lets more of them be shown.
@@ -196,5 +196,5 @@ pub(super) fn rank(views: &Views, question: &Question, policy: &Policy) -> Ranki
 
 /// On one line. `None` if the file has just changed.
 pub(crate) fn text_of(view: &View, doc: &Doc) -> Option<String> {
-    confirmed_source(&mut view.root.reader(), doc).map(|source| one_line(body(doc, &source)))
+    view.source_of(doc).map(|source| one_line(body(doc, &source)))
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::layout::Line;
 use super::opening::{memory_lines, page_line};
@@ -11,9 +11,12 @@ use crate::format::page::{lines_of, parts_of};
 use crate::guard::refusal::Stop;
 use crate::guard::source::{GrantedSource, SourceId};
 use crate::guard::withheld::withheld_in;
+use crate::index::bits::Bits;
 use crate::index::catalog::Catalog;
+use crate::index::english::Sieve;
 use crate::index::entry::{Doc, PathKey, RecordRole, text_key};
 use crate::index::visible::Visible;
+use crate::index::words;
 use crate::memory::dream::progress::Progress;
 use crate::recall::forms::near_terms;
 use crate::recall::policy::Policy;
@@ -58,14 +61,23 @@ impl Session {
         prompt: &str,
         is_known: &dyn Fn(u64) -> bool,
     ) -> Result<PageLines, Stop> {
-        let terms = terms_for(&within_limit(prompt), views);
-        if views.iter().all(|(source, view)| terms.iter().all(|term| pages_with(source, view, term).is_empty())) {
+        let text = within_limit(prompt);
+        let terms = Vec::from_iter(topic_terms(&text));
+        let mut found = self.lines_with_any(views, &terms)?;
+        // The index also has the words of lines that are not shown, so only the lines say which words are unknown.
+        let is_unknown =
+            |term: &str| !is_small_talk(term) && found.iter().all(|line| !line.terms.iter().any(|it| it == term));
+        let pages = views.iter().map(|(source, view)| pages_of(source, view)).filter(|pages| pages.totals().0 > 0);
+        let mut near = near_terms(&text, &pages.collect::<Vec<_>>(), is_unknown);
+        near.retain(|term| !is_small_talk(term) && !terms.contains(term));
+        near.sort_unstable();
+        near.dedup();
+        found.extend(self.lines_with_any(views, &near)?);
+        // A sync tool's copy of a day has the same lines.
+        let mut taken = HashSet::default();
+        found.retain(|line| taken.insert((line.source, line.page.entry.uid, text_key(&line.text))));
+        if found.is_empty() {
             return Ok(PageLines::default());
-        }
-        let (progress, withheld, mut found) = (self.dream_progress(), withheld_in(views)?, Vec::new());
-        for (source, view) in views.iter_mut() {
-            let more = candidates(source, view, &terms, &progress, &withheld);
-            found.extend(source.or_absent(more.map(Some))?.into_iter().flatten());
         }
         found.retain(|line| !is_known(page_line(line.source, &line.page, &line.text).key));
         found.sort_by(|a, b| (&a.page.entry.title, &a.page.path).cmp(&(&b.page.entry.title, &b.page.path)));
@@ -79,17 +91,19 @@ impl Session {
         let lines = (0..).zip(found).filter_map(|(place, line)| is_best(place).then_some(line)).collect();
         Ok(PageLines { lines, weighted: ranking.weighted })
     }
-}
 
-/// A line must have one of these to be ranked at all.
-fn terms_for(prompt: &str, views: &Views) -> Vec<String> {
-    let pages = views.iter().map(|(source, view)| pages_of(source, view)).filter(|pages| pages.totals().0 > 0);
-    let near = near_terms(prompt, &pages.collect::<Vec<_>>());
-    let mut terms: Vec<String> =
-        topic_terms(prompt).chain(near.into_iter().filter(|term| !is_small_talk(term))).collect();
-    terms.sort_unstable();
-    terms.dedup();
-    terms
+    fn lines_with_any(&self, views: &mut Views, terms: &[String]) -> Result<Vec<Candidate>, Stop> {
+        let has_none = |pages: Visible| pages.totals().0 == 0 || !terms.iter().any(|term| pages.has_holder(term));
+        if views.iter().all(|(source, view)| has_none(pages_of(source, view))) {
+            return Ok(Vec::new());
+        }
+        let (progress, withheld, mut found) = (self.dream_progress(), withheld_in(views)?, Vec::new());
+        for (source, view) in views.iter_mut() {
+            let more = candidates(source, view, terms, &progress, &withheld);
+            found.extend(source.or_absent(more.map(Some))?.into_iter().flatten());
+        }
+        Ok(found)
+    }
 }
 
 /// The index has the words of withheld lines too, so this only says where to look.
@@ -101,8 +115,8 @@ fn pages_of<'v>(source: &GrantedSource, view: &'v View) -> Visible<'v> {
 /// Newest first.
 fn pages_with(source: &GrantedSource, view: &View, term: &str) -> Vec<Doc> {
     let visible = pages_of(source, view);
-    let holders = if visible.totals().0 == 0 { Vec::new() } else { visible.holders(term) };
-    let mut pages: Vec<Doc> = holders.into_iter().filter_map(|(id, _)| visible.doc(id).cloned()).collect();
+    let holders = if visible.totals().0 == 0 { Bits::default() } else { visible.holders(&[term]).ids };
+    let mut pages: Vec<Doc> = holders.iter().filter_map(|id| visible.doc(id).cloned()).collect();
     pages.sort_by(|a, b| (&b.entry.title, &b.path).cmp(&(&a.entry.title, &a.path)));
     pages
 }
@@ -114,13 +128,20 @@ fn candidates(
     progress: &Progress,
     withheld: &Quotes,
 ) -> Result<Vec<Candidate>> {
-    let (mut read, mut chosen) = (HashMap::<PathKey, Vec<Candidate>>::default(), HashSet::default());
-    for term in terms {
+    let mut each = Vec::from_iter(terms.iter().map(|term| pages_with(source, view, term)));
+    each.iter_mut().for_each(|pages| pages.retain(|page| !progress.is_done(page)));
+    let (mut chosen, mut likely) =
+        (HashSet::default(), Vec::from_iter(each.iter().flat_map(|it| it.iter().take(PAGES_A_TERM))));
+    likely.sort_unstable_by_key(|page| page.entry.key);
+    likely.dedup_by_key(|page| page.entry.key);
+    let lines_in = |page: &Doc, body: &str| lines_with(source.id, page, body, terms, progress);
+    let mut read = view.map_pages(&likely, withheld, lines_in);
+    for (term, pages) in terms.iter().zip(&each) {
         let mut left = PAGES_A_TERM;
-        for page in pages_with(source, view, term).into_iter().filter(|page| !progress.is_done(page)) {
+        for page in pages {
             if let std::collections::hash_map::Entry::Vacant(unread) = read.entry(page.entry.key) {
-                let body = view.page_text(&page, withheld)?.map(|page| page.text).unwrap_or_default();
-                unread.insert(lines_with(source.id, &page, &body, terms, progress));
+                let body = view.page_text(page, withheld)?.map(|page| page.text).unwrap_or_default();
+                unread.insert(lines_in(page, &body));
             }
             if read[&page.entry.key].iter().any(|line| line.terms.contains(term)) {
                 chosen.insert(page.entry.key);
@@ -131,11 +152,7 @@ fn candidates(
             }
         }
     }
-    let mut lines: Vec<Candidate> = chosen.iter().filter_map(|page| read.remove(page)).flatten().collect();
-    // A sync tool's copy of a day has the same lines.
-    let mut taken = HashSet::default();
-    lines.retain(|line| taken.insert((line.page.entry.uid, line.text.clone())));
-    Ok(lines)
+    Ok(chosen.iter().filter_map(|page| read.remove(page)).flatten().collect())
 }
 
 /// An entry that a dream has taken in is left out: `MEMORY.md` has what still holds of it.
@@ -144,12 +161,22 @@ fn lines_with(source: SourceId, page: &Doc, body: &str, terms: &[String], progre
         RecordRole::Journal => lines_of(body).filter(|line| progress.waiting_from(page, line).is_some()).collect(),
         _ => memory_lines(body).filter(|line| !line.starts_with('#')).collect(),
     };
-    let candidates = lines.into_iter().map(|text| {
-        let words = parts_of(text).join("\n");
-        let shared = Query::parse(&words).0.into_iter().map(|(term, _)| term).filter(|term| terms.contains(term));
-        Candidate { source, page: page.clone(), text: text.to_owned(), terms: shared.collect(), words }
+    let sieve = Sieve::new(terms.iter().map(String::as_str));
+    let candidates = lines.into_iter().filter_map(|text| {
+        let (words, mut shared) = (parts_of(text).join("\n"), Vec::new());
+        words::scan(&words, |word| {
+            let term = sieve.passes(word.text).then(|| words::term(word.text));
+            shared.extend(term.flatten().filter(|term| terms.iter().any(|it| it == term)).map(String::from));
+        });
+        (!shared.is_empty()).then(|| Candidate {
+            source,
+            page: page.clone(),
+            text: text.to_owned(),
+            terms: shared,
+            words,
+        })
     });
-    candidates.filter(|line| !line.terms.is_empty()).collect()
+    candidates.collect()
 }
 
 fn record_for(page: &Doc, place: i64) -> Doc {

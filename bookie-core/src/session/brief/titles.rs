@@ -35,18 +35,21 @@ impl Session {
             Scope::Global => BriefPart::Global,
             Scope::Team => BriefPart::Team,
         };
-        let mut notes: Vec<(usize, &Doc)> = Vec::new();
+        let (mut notes, mut count) = (Vec::<(usize, &Doc)>::new(), 0);
         for (place, (source, view)) in views.iter().enumerate().filter(|(_, (it, _))| it.id.scope() == scope) {
-            let listed = view.select(|facets, standing| {
+            let listed = view.visible(|facets, standing| {
                 let is_listed = match scope {
                     Scope::Team => lists_titles || facets.is_pinned,
                     _ => lists_titles && !facets.is_pinned && facets.role != RecordRole::Choice,
                 };
                 is_listed && source.audience.may_recall(facets, standing)
             });
-            notes.extend(listed.map(|(doc, _)| (place, doc)));
+            count += listed.totals().0 as usize;
+            for is_pinned in [true, false] {
+                let ids = listed.ids_with(|facets| facets.is_pinned == is_pinned);
+                notes.extend(listed.newest(&ids, most).map(|doc| (place, doc)));
+            }
         }
-        let count = notes.len();
         keep_first(&mut notes, most, |a, b| {
             b.1.facets.is_pinned.cmp(&a.1.facets.is_pinned).then_with(|| newest_first(a.1, b.1)).then(a.0.cmp(&b.0))
         });

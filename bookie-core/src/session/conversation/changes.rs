@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Conversation;
+use crate::code::codebase::key;
 use crate::format::record::RecordType;
 use crate::format::uid::Uid;
 use crate::guard::prose::BriefPart;
@@ -36,6 +37,8 @@ pub(super) struct SeenNote {
     state_key: u64,
     #[serde(default)]
     doubt: Doubt,
+    #[serde(default)]
+    may_expire: bool,
     /// False when it has seen only the title or the question, or has lost the text to a compaction.
     pub has_text: bool,
 }
@@ -54,6 +57,7 @@ impl Conversation {
             class,
             state_key: state_key(doc),
             doubt: line.doubt,
+            may_expire: doc.entry.expiry.is_some(),
             has_text,
         });
     }
@@ -93,9 +97,19 @@ impl Session {
     ) -> Section {
         let (mut lines, mut room) = (Vec::new(), budget.saturating_sub(FRAME_BYTES));
         let recent = conversation.notes.len().saturating_sub(MAX_CHECKED);
+        let each = views
+            .iter()
+            .map(|(source, view)| (source.id, &source.audience.classes, view.catalog().digest_of(|_, _| true)));
+        let records = key(Vec::from_iter(each));
+        let is_unchanged = conversation.told_of.replace(records) == Some(records);
         for (place, seen) in conversation.notes.clone().into_iter().enumerate() {
+            // Unless its anchors are due for a check, only its record or the clock can change a note.
+            let may_be_due = seen.has_text && about.is_none_or(|about| about.has(seen.uid));
+            if is_unchanged && !may_be_due && !seen.may_expire {
+                continue;
+            }
             let stands_as_seen = |view: &View, doc: &Doc| {
-                let is_due = about.map_or(place >= recent || doc.facets.is_pinned, |about| about.has(doc));
+                let is_due = about.map_or(place >= recent || doc.facets.is_pinned, |about| about.has(doc.entry.uid));
                 match seen.has_text && is_due {
                     true => view.doubt(doc) == seen.doubt,
                     false => doc.has_expired(view.host) == seen.doubt.is_expired,
@@ -113,21 +127,31 @@ impl Session {
                 Some((source, view, doc)) => {
                     let is_same = (doc.entry.body_key, state_key(doc)) == (seen.body_key, seen.state_key);
                     if is_same && stands_as_seen(view, doc) {
+                        let own =
+                            conversation.notes.iter_mut().filter(|it| (it.source, it.uid) == (seen.source, seen.uid));
+                        own.for_each(|own| own.may_expire = doc.entry.expiry.is_some());
                         continue;
                     }
-                    let Some(text) = text_of(view, doc) else { continue };
+                    let Some(text) = text_of(view, doc) else {
+                        conversation.told_of = None;
+                        continue;
+                    };
                     let mut line = self.excerpt_line(source, view, doc, &text);
                     let lead = if is_same { "As it stands now: ".into() } else { format!("Replaces {}: ", seen.uid) };
                     line.text.insert_str("- ".len(), &lead);
                     line
                 }
                 None if views.iter().all(|(source, _)| source.id != seen.source) && self.still_has(seen.source) => {
+                    conversation.told_of = None;
                     continue;
                 }
                 // Forgotten, narrowed and deleted read alike, and none of the text is repeated.
                 None => Line::new(&format!("- {} was withdrawn; do not rely on it or repeat it", seen.uid), None),
             };
-            let Some(rest) = room.checked_sub(line.text.len()).or(lines.is_empty().then_some(0)) else { break };
+            let Some(rest) = room.checked_sub(line.text.len()).or(lines.is_empty().then_some(0)) else {
+                conversation.told_of = None;
+                break;
+            };
             room = rest;
             conversation.notes.retain(|other| (other.source, other.uid) != (seen.source, seen.uid));
             conversation.see(&line, true);
@@ -153,8 +177,8 @@ fn latest<'a>(views: &'a Views, seen: &SeenNote) -> Option<(SourceId, &'a View<'
     // After a link, the same text has another UID.
     in_chain.or_else(|| {
         let (source, view) = same.first().filter(|(source, _)| !source.is_team())?;
-        let mut notes = view.select(|facets, standing| source.audience.may_recall(facets, standing));
-        notes.find(|(doc, _)| doc.entry.body_key == seen.body_key).map(|(doc, _)| (source.id, view, doc))
+        let mut notes = view.catalog().with_body(seen.body_key, |facets, now| source.audience.may_recall(facets, now));
+        notes.find(|(doc, _)| !view.copies.leave_out(doc)).map(|(doc, _)| (source.id, view, doc))
     })
 }
 

@@ -23,10 +23,12 @@ use crate::format::uid::Uid;
 use crate::guard::prose::{BriefPart, Briefing};
 use crate::guard::refusal::Stop;
 use crate::guard::release::{Provenance, Unreleased};
+use crate::guard::source::Looker;
 use crate::guard::{Ticket, output};
 use crate::index::entry::text_key;
 use crate::memory::activity::ActivityKind;
 use crate::recall::policy::Policy;
+use crate::vault::Vault;
 
 /// What a prompt or a file may add, where the host could take more.
 const PROMPT_BYTES: usize = 4_000;
@@ -94,6 +96,8 @@ impl ConversationEvent {
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(super) struct Conversation {
+    /// Of its file.
+    version: u64,
     /// The model lacks the opening, so the next event that can carry text gives it.
     is_opening_owed: bool,
     /// False when its start was missed, as when memory was off then. A prompt makes up for that.
@@ -101,6 +105,8 @@ pub(super) struct Conversation {
     /// The key of each line that it has, of an opening or a page.
     lines: Vec<u64>,
     notes: Vec<SeenNote>,
+    /// Stands for the records as they were when it was last told of every change to those notes.
+    told_of: Option<u64>,
     /// Each text that it was given, oldest first.
     released: Vec<(Digest, Provenance)>,
     /// The teams' newest records, as far as it knows.
@@ -135,6 +141,9 @@ impl Session {
         conversation: &mut Conversation,
     ) -> Result<Briefing, Stop> {
         let vaults = |source| self.vault_of(source);
+        // An opening lists titles, which are not read again as a hit is.
+        let is_under_way = self.shared.keeps_conversation && conversation.has_started && !conversation.is_opening_owed;
+        let look: Looker = if is_under_way { Vault::glance } else { Vault::view };
         let blocks = match event.kind {
             EventKind::Compaction => return Ok(Briefing::default()),
             EventKind::Save => {
@@ -144,7 +153,7 @@ impl Session {
             }
             // It only counts for the turn, as a subagent's edit does for its parent, who cannot be given text then.
             EventKind::Edit if event.files.is_empty() => {
-                let mark = self.with_own_views(|views| Ok(turn::mark(views)))?;
+                let mark = self.with_own_views(look, |views| Ok(turn::mark(views)))?;
                 conversation.turn.note_edit(|| mark);
                 return Ok(Briefing::default());
             }
@@ -152,11 +161,12 @@ impl Session {
             EventKind::Prompt if event.prompt.contains(SAVE_REQUEST) => return Ok(Briefing::default()),
             EventKind::TurnEnd => {
                 let may_save = self.memory().is_some() && self.check_summaries().is_ok();
-                let asks = may_save && conversation.turn.end(|| self.with_own_views(|views| Ok(turn::mark(views))))?;
+                let asks =
+                    may_save && conversation.turn.end(|| self.with_own_views(look, |views| Ok(turn::mark(views))))?;
                 let text = if asks { SAVE_REQUEST } else { "" };
                 return self.guard().release_briefing(ticket, &vaults, &Provenance::default(), text.into(), 0);
             }
-            _ => self.with_views_for(&event.prompt, |views| self.news(views, event, conversation))?,
+            _ => self.with_views_for(&event.prompt, look, |views| self.news(views, event, conversation))?,
         };
         let mut provenance = Provenance::default();
         blocks.iter().for_each(|block| provenance.extend(&block.provenance()));

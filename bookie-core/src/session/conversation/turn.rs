@@ -46,9 +46,7 @@ impl Turn {
 
 /// Changes with any write to the owner's memories that the model could see, so a save is noticed whichever process made it.
 pub(super) fn mark(views: &Views) -> u64 {
-    let each = views
-        .iter()
-        .filter(|(source, _)| !source.is_team())
-        .flat_map(|(source, view)| view.catalog().select(|facets, standing| source.audience.may_see(facets, standing)));
-    each.map(|(doc, _)| xxhash_rust::xxh3::xxh3_64(&doc.entry.hash.0)).fold(0, u64::wrapping_add)
+    let own = views.iter().filter(|(source, _)| !source.is_team());
+    let each = own.map(|(source, view)| view.catalog().digest_of(|facets, now| source.audience.may_see(facets, now)));
+    each.fold(0, u64::wrapping_add)
 }

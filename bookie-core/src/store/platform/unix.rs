@@ -61,6 +61,19 @@ pub(crate) fn open_folder_at_once(_: &Dir, _: &str) -> Option<Dir> {
     None
 }
 
+/// The same for a file, to read. Opening a FIFO does not block.
+#[cfg(target_os = "linux")]
+pub(crate) fn open_file_at_once(dir: &Dir, file: &str) -> Option<cap_std::fs::File> {
+    use rustix::fs::{Mode, OFlags, ResolveFlags, openat2};
+    let flags = OFlags::RDONLY | OFlags::NONBLOCK | OFlags::CLOEXEC | OFlags::NOCTTY;
+    openat2(dir, file, flags, Mode::empty(), ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS).ok().map(Into::into)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn open_file_at_once(_: &Dir, _: &str) -> Option<cap_std::fs::File> {
+    None
+}
+
 pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     file.read_exact_at(buffer, offset)
 }

@@ -1,7 +1,7 @@
 //! File operations on Windows, where the user's data folder is private through its inherited access list.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::os::windows::fs::FileExt as _;
 use std::time::{Duration, UNIX_EPOCH};
 use std::{io, path::Path};
 
@@ -31,9 +31,13 @@ pub(crate) fn open_folder_at_once(_: &Dir, _: &str) -> Option<Dir> {
     None
 }
 
-pub(crate) fn read_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(buffer)
+pub(crate) fn open_file_at_once(_: &Dir, _: &str) -> Option<cap_std::fs::File> {
+    None
+}
+
+/// Several threads may read one file at once. A file on a disk gives less than was asked for only at its end.
+pub(crate) fn read_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+    if file.seek_read(buffer, offset)? == buffer.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }
 
 pub(crate) fn owner_only(_: &mut OpenOptions) {}

@@ -226,7 +226,7 @@ impl Exchange<'_> {
 /// The newer note need not be here. The older is then withdrawn, as it is on the machine that has both.
 fn supersede(vault: &Vault, pairs: &[(Uid, Uid)]) -> Result<()> {
     let (lock, view) = vault.view_to_write()?;
-    let (catalog, known) = (view.catalog(), &view.controls()?.replacements);
+    let (catalog, known) = (view.catalog(), &view.controls()?.controlled.replacements);
     let find = |uid| catalog.find(Target::Uid(uid)).next().map(|(doc, _)| doc);
     let is_due = |doc: &&Doc| catalog.corrections_of(doc).next().is_none() && !known.contains_key(&doc.entry.uid);
     let mut controls = Vec::new();

@@ -123,10 +123,7 @@ impl Exchange<'_> {
 
     fn files_in(&self, root: &Root) -> Result<HashMap<String, Stat>> {
         let walk = Walk { root, max_entries: limits::ENTRIES, cancel: &self.memory.cancel, prunes: &|_| false };
-        let files = walk.run(
-            |_| {},
-            |file, stat| stat.ok().filter(|it| it.kind != EntryKind::Folder).map(|it| (file.to_owned(), it)),
-        );
+        let files = walk.run(|(file, stat)| stat.ok().filter(|it| it.kind != EntryKind::Folder).map(|it| (file, it)));
         Ok(files?.into_iter().collect())
     }
 

@@ -177,8 +177,8 @@ impl Snapshot {
             let detail = if may_start { Detail::FileOf(doc.clone()) } else { Detail::None };
             self.values.insert(Key::Note(uid), Local { value, detail, may_start });
             let corrected = || catalog.corrections_of(doc).map(|newer| newer.entry.uid).min();
-            let successor =
-                (standing != Standing::Current).then(|| controls.replacements.get(&uid).copied().or_else(corrected));
+            let successor = (standing != Standing::Current)
+                .then(|| controls.controlled.replacements.get(&uid).copied().or_else(corrected));
             if let Some(successor) = successor.flatten() {
                 // A later version may be visible although the next is not.
                 let end = view.visible_end(doc, standing, &|facets| {
@@ -202,7 +202,7 @@ impl Snapshot {
                 flags.into_iter().filter(|flag| flag.1).for_each(|(key, _)| self.set(key, Value::Yes, None));
             }
         }
-        for &uid in controls.controlled_uids.keys().filter(|&&uid| controls.forgets(uid)) {
+        for &uid in controls.controlled.uids.keys().filter(|&&uid| controls.forgets(uid)) {
             let is_shared = self.values.get(&Key::Note(uid)).is_some_and(|note| note.may_start);
             let may_start = is_shared || ledger.entries.contains_key(&Key::Note(uid));
             self.values.insert(Key::Forgotten(uid), Local::plain(Value::Yes, may_start));

@@ -35,7 +35,7 @@ impl Receipt {
     /// The one for this subject, if the vault still has its notes and nothing was forgotten or restored since.
     pub(super) fn find(subject: u64, listed: &Listed, host: &Host) -> Option<Self> {
         let shelf = shelf(listed.vault_uid.as_ref()?, host);
-        let (receipt, _) = shelf.read::<Self>(shelf.names().iter().find(|name| name.ends_with(&suffix(subject)))?)?;
+        let receipt = shelf.read::<Self>(shelf.names().iter().find(|name| name.ends_with(&suffix(subject)))?)?;
         let there: HashSet<u64> = listed.files.iter().map(|path| Self::key_of(path)).collect();
         let holds = receipt.sequence == listed.controls.sequence() && receipt.notes.iter().all(|it| there.contains(it));
         holds.then_some(receipt)
