@@ -37,6 +37,7 @@ use crate::output::Output;
 use crate::target::Target;
 
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// Save a note
     Remember(notes::Remember),

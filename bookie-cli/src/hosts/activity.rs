@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Host;
 
+/// Replacing a file can wait for the disk, and a hook runs for each file that is read.
+const NOTED_EVERY_SECONDS: i64 = 60;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Work {
     Hook,
@@ -27,6 +30,13 @@ impl Host {
 
     /// A home that cannot be written has nowhere to keep this, and `status` then says so by itself.
     pub(crate) fn note_run(self, work: Work, failure: Option<String>) {
+        let is_recent = |last: LastRun| {
+            let age = last.at.parse().map(|at| jiff::Timestamp::now().duration_since(at).as_secs());
+            last.failure.is_none() && age.is_ok_and(|age| (0..NOTED_EVERY_SECONDS).contains(&age))
+        };
+        if failure.is_none() && self.last_run(work).is_some_and(is_recent) {
+            return;
+        }
         let write = || -> io::Result<()> {
             let folder = super::folder().map_err(io::Error::other)?;
             let run = LastRun { at: format!("{:.0}", jiff::Timestamp::now()), failure };

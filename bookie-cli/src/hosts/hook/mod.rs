@@ -10,7 +10,7 @@ mod tools;
 use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
-use std::{panic, thread};
+use std::{panic, process, thread};
 
 use bookie_core::{
     Briefing, Capture, ConversationEvent, Destination, Error, ErrorCode, HostAbilities, Memory, MemoryOptions, Result,
@@ -31,25 +31,22 @@ const PATIENCE: Duration = Duration::from_secs(3);
 const PATIENCE_AT_START: Duration = Duration::from_secs(8);
 /// Claude Code and Codex cut a text of more than about 10,000 characters.
 const MAX_TEXT_BYTES: usize = 9_000;
-/// A main thread's usual size, which the core is used to.
-const STACK_BYTES: usize = 8 << 20;
-
-enum Progress<T> {
-    Starting,
-    Done(Result<T>),
-}
 
 pub(crate) fn run(caller: Caller) {
     // A panic's text may quote a note, and hosts log standard error.
     panic::set_hook(Box::new(|_| ()));
     let _ = wire::catch_panic(|| {
-        match caller.host().filter(|_| !command::is_inside()) {
-            Some(host) => match watch(move |progress| answer(host, progress)) {
-                Ok(false) => host.note_idle_run(Work::Hook),
-                outcome => host.note_run(Work::Hook, outcome.err()),
-            },
+        let host = caller.host().filter(|_| !command::is_inside());
+        let outcome = watch(host).and_then(|starting| {
             // A host that is still writing the event would report a broken pipe.
-            None => drop(watch(|_| io::copy(&mut io::stdin(), &mut io::sink()).map(drop).or(Ok(())))),
+            let drain = || io::copy(&mut io::stdin(), &mut io::sink()).map(|_| false).or(Ok(false));
+            wire::catch_panic(|| host.map_or_else(drain, |host| answer(host, &starting)))
+                .map_err(|cause| cause.to_string())
+        });
+        match (host, outcome) {
+            (Some(host), Ok(false)) => host.note_idle_run(Work::Hook),
+            (Some(host), outcome) => host.note_run(Work::Hook, outcome.err()),
+            (None, _) => {}
         }
         Ok(())
     });
@@ -62,31 +59,34 @@ pub(crate) fn refuse(caller: Caller, cause: &str) {
     }
 }
 
-/// Work that is late is abandoned, and ends with the process. The core's files survive that as they do a kill.
-fn watch<T: Send + 'static>(
-    work: impl FnOnce(&Sender<Progress<T>>) -> Result<T> + Send + 'static,
-) -> Result<T, String> {
-    let (began, mut patience) = (Instant::now(), PATIENCE);
-    let (sender, progress) = mpsc::channel();
-    let worker = move || drop(sender.send(Progress::Done(wire::catch_panic(|| work(&sender)))));
-    thread::Builder::new().stack_size(STACK_BYTES).spawn(worker).map_err(|cause| format!("cannot start: {cause}"))?;
-    loop {
-        match progress.recv_timeout(patience.saturating_sub(began.elapsed())) {
-            Ok(Progress::Starting) => patience = PATIENCE_AT_START,
-            Ok(Progress::Done(result)) => return result.map_err(|cause| cause.to_string()),
-            Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {
-                return Err(format!("gave up after {} seconds", patience.as_secs()));
+/// Ends the process if the sender is not dropped in time. The core's files survive that as they do a kill. A message
+/// says that this is a start.
+///
+/// The work stays on the main thread, whose heap grows in far fewer steps.
+fn watch(host: Option<Host>) -> Result<Sender<()>, String> {
+    let (began, (sender, starting)) = (Instant::now(), mpsc::channel());
+    let watcher = move || {
+        let mut patience = PATIENCE;
+        loop {
+            match starting.recv_timeout(patience.saturating_sub(began.elapsed())) {
+                Ok(()) => patience = PATIENCE_AT_START,
+                Err(RecvTimeoutError::Disconnected) => return,
+                Err(RecvTimeoutError::Timeout) => break,
             }
         }
-    }
+        let cause = format!("gave up after {} seconds", patience.as_secs());
+        host.into_iter().for_each(|host| host.note_run(Work::Hook, Some(cause.clone())));
+        process::exit(0);
+    };
+    thread::Builder::new().spawn(watcher).map(|_| sender).map_err(|cause| format!("cannot start: {cause}"))
 }
 
 /// Returns whether it has shown that recall works.
-fn answer(host: Host, progress: &Sender<Progress<bool>>) -> Result<bool> {
+fn answer(host: Host, starting: &Sender<()>) -> Result<bool> {
     let payload = Payload::read(io::stdin())?;
     let Some(event) = Event::of(host, &payload)? else { return Ok(false) };
     if event.may_open(host) {
-        let _ = progress.send(Progress::Starting);
+        let _ = starting.send(());
     }
     let memory = Memory::open(MemoryOptions::folder(&event.project))?;
     let observe = |conversation: &str, steps: &[ConversationEvent]| {
