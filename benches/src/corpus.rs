@@ -113,15 +113,20 @@ impl Corpus {
             let body = self.note(ids[rng.usize(..ids.len())]).body.to_lowercase();
             let mut words: Vec<_> = body.split_whitespace().map(|word| word.trim_end_matches('.')).collect();
             words.retain(|word| !word.starts_with('[') && !self.vocabulary.is_stop_word(word));
-            rng.shuffle(&mut words);
-            let mut chosen = Vec::new();
-            for word in words {
-                if chosen.len() < QUERY_WORDS && !chosen.contains(&word) {
-                    chosen.push(word);
-                }
-            }
-            chosen.join(" ")
+            five_words(words, &mut rng)
         };
         (0..count).map(query).collect()
     }
+}
+
+/// Different ones, if there are that many.
+pub fn five_words(mut words: Vec<&str>, rng: &mut Rng) -> String {
+    rng.shuffle(&mut words);
+    let mut chosen = Vec::new();
+    for word in words {
+        if chosen.len() < QUERY_WORDS && !chosen.contains(&word) {
+            chosen.push(word);
+        }
+    }
+    chosen.join(" ")
 }

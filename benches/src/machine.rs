@@ -12,8 +12,7 @@ pub fn describe(work: &Path) -> Result<String> {
     let cpu = field(&process::output(Command::new("lscpu").env("LC_ALL", "C"))?, "Model name")?;
     let filesystem = process::output(Command::new("findmnt").args(["-fno", "FSTYPE", "--target"]).arg(work))?;
     Ok(format!(
-        "{cpu}, {} threads, {}. Times are medians, with the files in the page cache.\n\
-         The targets are set for 50,000 records, and that of a save for 500 too.",
+        "{cpu}, {} threads, {}. Times are medians, with the files in the page cache.",
         thread::available_parallelism()?,
         filesystem.trim()
     ))

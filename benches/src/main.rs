@@ -6,6 +6,7 @@ mod fixture;
 mod floors;
 mod generate;
 mod job;
+mod lived;
 mod machine;
 mod parts;
 #[cfg(feature = "peers")]
@@ -24,7 +25,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use fixture::Fixture;
+use fixture::{Fixture, Shape};
 use job::Job;
 use parts::Part;
 
@@ -35,6 +36,12 @@ struct Arguments {
     /// The numbers of records to measure at.
     #[arg(long, value_delimiter = ',', default_value = "500,5000,50000", value_parser = clap::value_parser!(u32).range(100..))]
     sizes: Vec<u32>,
+    /// What the notes are like.
+    #[arg(long, value_delimiter = ',', default_value = "generated,lived")]
+    shapes: Vec<Shape>,
+    /// How many times to measure each part. The tables have the medians.
+    #[arg(long, default_value = "1", value_parser = clap::value_parser!(u8).range(1..))]
+    runs: u8,
     /// Also scores recall on TASK/COLLECTION/{notes,questions}.jsonl in this folder.
     #[arg(long, value_name = "FOLDER")]
     recall: Option<PathBuf>,
@@ -44,14 +51,14 @@ struct Arguments {
     /// Also scores the brief on those projects at 1, 5 and 5,000 notes. The notes of --recall pad the last.
     #[arg(long, requires = "agent_recall")]
     gate: bool,
-    /// The embedding model, for its rows in the recall tables and for the part `meaning`.
+    /// The embedding model, for its rows in the recall tables and for the parts `meaning` and `embed`.
     #[arg(long, value_name = "FOLDER")]
     model: Option<PathBuf>,
     /// Also saves notes about this repository's code at each of these commits, and scores their states at later ones.
     #[arg(long, value_name = "COMMITS", value_delimiter = ',')]
     anchors: Vec<String>,
     /// The parts to run. Given no value, none: use that to score recall alone.
-    #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "search,cold,save,validate,export,memory")]
+    #[arg(long, value_delimiter = ',', num_args = 0.., default_value = "hooks,search,cold,save,validate,export,memory")]
     only: Vec<Part>,
     /// Where generated vaults and indexes are kept for the next run.
     #[arg(long, value_name = "DIR", default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/target/work"))]
@@ -82,7 +89,8 @@ fn main() -> Result<()> {
     }
 }
 
-fn benchmark(Arguments { sizes, recall, agent_recall, gate, model, anchors, only, work, .. }: Arguments) -> Result<()> {
+fn benchmark(arguments: Arguments) -> Result<()> {
+    let Arguments { sizes, shapes, runs, recall, agent_recall, gate, model, anchors, only, work, .. } = arguments;
     // Read first, so that a mistake in them does not cost a whole run.
     let tasks = recall.as_deref().map(recall::data::conversations).transpose()?.unwrap_or_default();
     let projects = agent_recall.as_deref().map(recall::data::projects).transpose()?;
@@ -93,13 +101,13 @@ fn benchmark(Arguments { sizes, recall, agent_recall, gate, model, anchors, only
     println!("{}", machine::describe(&work)?);
 
     let mut tables = Vec::new();
-    for size in sizes.into_iter().filter(|_| !only.is_empty()) {
-        let fixture = Fixture::prepare(&work, size as usize)?;
-        let mut rows = Vec::new();
-        for part in &only {
-            rows.extend(part.measure(&fixture, model)?);
+    for (&shape, &size) in shapes.iter().flat_map(|shape| sizes.iter().map(move |size| (shape, size))) {
+        if only.is_empty() {
+            break;
         }
-        let table = report::Table { size: fixture.size, rows };
+        let fixture = Fixture::prepare(&work, shape, size as usize)?;
+        let run = |_| Ok(only.iter().map(|part| part.measure(&fixture, model)).collect::<Result<Vec<_>>>()?.concat());
+        let table = report::Table { shape, size: fixture.size, runs: (0..runs).map(run).collect::<Result<_>>()? };
         table.print();
         tables.push(table);
     }

@@ -1,9 +1,7 @@
 //! The Markdown tables, and the verdict on each target.
 
-use crate::fixture::HUGE;
-
-/// Ten times the records may cost twelve times as much.
-const GROWTH_ALLOWANCE: f64 = 1.2;
+use crate::fixture::Shape;
+use crate::timing::median;
 
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -15,6 +13,7 @@ pub enum Target {
     Overhead(f64),
 }
 
+#[derive(Clone)]
 pub struct Rival {
     pub name: &'static str,
     pub seconds: f64,
@@ -26,25 +25,17 @@ impl Rival {
         Self { name, seconds, target: Some(target) }
     }
 
-    /// The cells Beside, Its time, Ratio, Target and Result.
-    fn cells(&self, ours: f64) -> String {
-        let (ratio, extra) = (ours / self.seconds, (ours - self.seconds) * 1e3);
-        let judged = match self.target {
-            Some(Target::Within(most)) => format!("{ratio:.2}× | within {most}× | {}", verdict(ratio <= most)),
-            Some(Target::Faster(least)) => {
-                format!("{:.2}× as fast | over {least}× as fast | {}", ratio.recip(), verdict(ratio.recip() > least))
-            }
-            Some(Target::Overhead(most)) => format!("{extra:+.3} ms | within {most} ms | {}", verdict(extra <= most)),
-            None => format!("{:.2}× as fast | |", ratio.recip()),
-        };
-        format!("{} | {} | {judged}", self.name, time(self.seconds))
+    pub fn within(name: &'static str, seconds: f64, most: Option<f64>) -> Self {
+        Self { name, seconds, target: most.map(Target::Within) }
     }
 }
 
+#[derive(Clone)]
 pub enum Row {
     Time { what: &'static str, seconds: f64, rivals: Vec<Rival> },
-    Memory { what: &'static str, mib: f64, limit: f64 },
+    Memory { what: &'static str, mib: f64, limit: Option<f64> },
     Size { what: &'static str, bytes: u64 },
+    Share { what: &'static str, share: f64, least: f64 },
 }
 
 impl Row {
@@ -53,46 +44,78 @@ impl Row {
             Self::Time { what, seconds, .. } => (what, seconds),
             Self::Memory { what, mib, .. } => (what, mib),
             Self::Size { what, bytes } => (what, bytes as f64),
+            Self::Share { what, share, .. } => (what, share),
         }
+    }
+
+    fn rivals(&self) -> &[Rival] {
+        if let Self::Time { rivals, .. } = self { rivals } else { &[] }
     }
 }
 
 pub struct Table {
+    pub shape: Shape,
     pub size: usize,
-    pub rows: Vec<Row>,
+    /// Each has the same rows.
+    pub runs: Vec<Vec<Row>>,
 }
 
 impl Table {
+    fn median_of(&self, row: usize, figure: impl Fn(&Row) -> f64) -> f64 {
+        median(self.runs.iter().map(|rows| figure(&rows[row])).collect())
+    }
+
+    fn figures(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.runs[0].iter().enumerate().map(|(at, row)| (row.figure().0, self.median_of(at, |row| row.figure().1)))
+    }
+
     pub fn print(&self) {
-        let caveat =
-            if self.size < HUGE { "" } else { " (no MiniSearch; new processes, validate, build and export run once)" };
-        println!("\n## {} records{caveat}\n", self.size);
+        println!("\n## {:?}, {} records, medians of {} runs\n", self.shape, self.size, self.runs.len());
         println!("| What | Bookie | Beside | Its time | Ratio | Target | Result |\n|---|--:|---|--:|--:|---|---|");
-        for row in &self.rows {
-            match row {
-                Row::Time { what, seconds, rivals } if rivals.is_empty() => {
-                    println!("| {what} | {} | | | | | |", time(*seconds));
+        for ((at, row), (what, figure)) in self.runs[0].iter().enumerate().zip(self.figures()) {
+            match *row {
+                Row::Time { ref rivals, .. } if rivals.is_empty() => {
+                    println!("| {what} | {} | | | | | |", time(figure))
                 }
-                Row::Time { what, seconds, rivals } => {
-                    for rival in rivals {
-                        println!("| {what} | {} | {} |", time(*seconds), rival.cells(*seconds));
-                    }
+                Row::Time { ref rivals, .. } => (0..rivals.len())
+                    .for_each(|rival| println!("| {what} | {} | {} |", time(figure), self.beside(at, rival))),
+                Row::Memory { limit: Some(limit), .. } => {
+                    println!("| {what} | {figure:.1} MiB | | | | {limit} MiB | {} |", verdict(figure <= limit));
                 }
-                Row::Memory { what, mib, limit } => {
-                    println!("| {what} | {mib:.1} MiB | | | | {limit} MiB | {} |", verdict(mib <= limit));
+                Row::Memory { .. } => println!("| {what} | {figure:.1} MiB | | | | | |"),
+                Row::Size { .. } => println!("| {what} | {:.2} MB | | | | | |", figure / 1e6),
+                Row::Share { least, .. } => {
+                    println!("| {what} | {figure:.3} | | | | at least {least} | {} |", verdict(figure >= least));
                 }
-                Row::Size { what, bytes } => println!("| {what} | {:.2} MB | | | | | |", *bytes as f64 / 1e6),
             }
         }
     }
+
+    /// The cells Beside, Its time, Ratio, Target and Result. A ratio is taken within each run.
+    fn beside(&self, row: usize, rival: usize) -> String {
+        let of_runs =
+            |figure: fn(f64, f64) -> f64| self.median_of(row, |it| figure(it.figure().1, it.rivals()[rival].seconds));
+        let (ratio, extra) = (of_runs(|ours, theirs| ours / theirs), of_runs(|ours, theirs| (ours - theirs) * 1e3));
+        let Rival { name, target, .. } = self.runs[0][row].rivals()[rival];
+        let judged = match target {
+            Some(Target::Within(most)) => format!("{ratio:.3}× | within {most}× | {}", verdict(ratio <= most)),
+            Some(Target::Faster(least)) => {
+                format!("{:.2}× as fast | over {least}× as fast | {}", ratio.recip(), verdict(ratio.recip() > least))
+            }
+            Some(Target::Overhead(most)) => format!("{extra:+.3} ms | within {most} ms | {}", verdict(extra <= most)),
+            None => format!("{ratio:.3}× | |"),
+        };
+        format!("{name} | {} | {judged}", time(of_runs(|_, theirs| theirs)))
+    }
 }
 
+/// Ten times the records may cost ten times as much.
 pub fn print_scaling(tables: &[Table]) {
-    for (small, large) in tables.iter().zip(tables.iter().skip(1)) {
-        let most = GROWTH_ALLOWANCE * large.size as f64 / small.size as f64;
-        println!("\n## From {} to {} records\n", small.size, large.size);
+    for (small, large) in tables.iter().zip(tables.iter().skip(1)).filter(|(small, large)| small.shape == large.shape) {
+        let most = large.size as f64 / small.size as f64;
+        println!("\n## {:?}, from {} to {} records\n", small.shape, small.size, large.size);
         println!("| What | Growth | Target | Result |\n|---|--:|---|---|");
-        for ((what, before), (_, after)) in small.rows.iter().map(Row::figure).zip(large.rows.iter().map(Row::figure)) {
+        for ((what, before), (_, after)) in small.figures().zip(large.figures()) {
             let growth = after / before;
             println!("| {what} | {growth:.1}× | within {most:.1}× | {} |", verdict(growth <= most));
         }

@@ -47,9 +47,9 @@ pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
     Ok(vec![
         Row::Time { what: "Import of the same files again", seconds: second, rivals },
         Row::Time { what: "Import of files, CPU", seconds: cpu, rivals: Vec::new() },
-        Row::Memory { what: "Peak memory, import of files", mib, limit: MAX_MIB },
+        Row::Memory { what: "Peak memory, import of files", mib, limit: Some(MAX_MIB) },
         Row::Time { what: "Import of an export, CPU", seconds: export_cpu, rivals: Vec::new() },
-        Row::Memory { what: "Peak memory, import of an export", mib: export_mib, limit: MAX_MIB },
+        Row::Memory { what: "Peak memory, import of an export", mib: export_mib, limit: Some(MAX_MIB) },
     ])
 }
 

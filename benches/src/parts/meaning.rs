@@ -1,66 +1,58 @@
-//! What the model costs, on notes of one sentence.
+//! What recall by meaning costs: in a hook, in a search, and in the step that compares vectors.
 
+use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Result, ensure};
+use bookie_core::{EmbedRequest, MeaningRequest, MeaningState, Memory, tuning};
 
-use crate::fixture::{self, Fixture};
-use crate::recall::bookie::Bookie;
-use crate::recall::engine::Index;
-use crate::recall::sizes;
-use crate::report::{Rival, Row, Target};
-use crate::{floors, process, timing};
+use super::hooks::Conversation;
+use crate::fixture::Fixture;
+use crate::report::Row;
+use crate::timing;
 
-/// The model's time grows with the prompt, so a query of five words alone would flatter it.
-const ORDER: &str = "Add a retry to the upload job, and keep to what we decided about";
+const TOP: usize = 10;
 
 pub fn measure(fixture: &Fixture, model: &Path) -> Result<Vec<Row>> {
-    let notes: Vec<_> = sizes::generated().take(fixture.size).collect();
-    let (on, off) = (Bookie::new(&notes, &fixture.folder)?, Bookie::new(&notes, &fixture.folder)?);
-    let embedding = timing::once(|| on.turn_on(model))?;
-    fixture::settle(&fixture.folder)?;
-    for bookie in [&on, &off] {
-        ensure!(brief(bookie, &notes[0].text)?.contains(&notes[0].text), "the command does not find the notes");
+    let memory = fixture.memory()?;
+    memory.set_meaning(MeaningRequest::on(model))?;
+    let rows = with_model(fixture, &memory, model);
+    // Turning it off would delete the vectors, which the next run needs.
+    fs::remove_file(fixture.memory_home().join("meaning.json"))?;
+    rows
+}
+
+fn with_model(fixture: &Fixture, memory: &Memory, model: &Path) -> Result<Vec<Row>> {
+    let status = memory.embed_notes(EmbedRequest::default())?;
+    ensure!(status.state == MeaningState::On && status.waiting == 0, "notes lack their vectors: {status:?}");
+    let (queries, goal) = (&fixture.queries, fixture.goal(&[(500, 0.5), (50_000, 0.8)]));
+    let (hook, beside_hook) = Conversation::started(fixture)?.prompts(queries, goal)?;
+    let warm = timing::per_query(queries, |query| Ok(memory.search(query).map(drop)?))?;
+
+    let embedder = bookie_embed::Model::load(model)?;
+    let vectors = queries.iter().map(|query| embedder.embed(query)).collect::<Result<Vec<_>, _>>()?;
+    let closest = |query: &str, is_exact| {
+        let vector = &vectors[queries.iter().position(|it| it == query).unwrap_or_default()];
+        tuning::closest(memory, vector, TOP, is_exact)
+    };
+    let step = timing::per_query(queries, |query| Ok(closest(query, false).map(drop)?))?;
+    let mut found = 0;
+    for query in queries {
+        let exact = closest(query, true)?;
+        found += closest(query, false)?.iter().filter(|uid| exact.contains(uid)).count();
     }
-
-    let warm = |bookie: &Bookie| timing::per_query(&fixture.queries, |query| bookie.search(query).map(drop));
-    let (warm_on, warm_off) = (warm(&on)?, warm(&off)?);
-    let [cold_on, cold_off, node, bare_node] = timing::rounds(41, |round| {
-        let prompt = format!("{ORDER} {}", fixture.queries[round]);
-        let node = |node: &mut Command| timing::once(|| process::output(node.args(["-e", "0"])).map(drop));
-        let cold = |bookie| timing::once(|| brief(bookie, &prompt).map(drop));
-        // Node reads the certificates that this variable names as it starts, which can take longer than all the rest.
-        let bare_node = node(Command::new("node").env_remove("NODE_EXTRA_CA_CERTS"))?;
-        Ok([cold(&on)?, cold(&off)?, node(&mut Command::new("node"))?, bare_node])
-    })?;
-
-    let nodes = [("`node -e 0`", node), ("the same without `NODE_EXTRA_CA_CERTS`", bare_node)];
-    let beside_node = || nodes.map(|(name, seconds)| Rival::new(name, seconds, Target::Within(0.7))).into();
-    let binary = process::built("bookie")?.metadata()?.len();
+    #[cfg(feature = "peers")]
+    let rivals = crate::peers::on_vectors(status.embedded, vectors[0].len(), fixture.goal(&[(50_000, 0.5)]))?;
+    #[cfg(not(feature = "peers"))]
+    let rivals = Vec::new();
     Ok(vec![
-        Row::Time { what: "`bookie brief`, new process, with the model", seconds: cold_on, rivals: beside_node() },
-        Row::Time { what: "`bookie brief`, new process, by words", seconds: cold_off, rivals: beside_node() },
-        Row::Time { what: "Warm search with the model", seconds: warm_on, rivals: Vec::new() },
-        Row::Time { what: "Warm search by words", seconds: warm_off, rivals: Vec::new() },
-        Row::Time { what: "Turn the model on and embed every note", seconds: embedding, rivals: Vec::new() },
-        Row::Size { what: "Vectors on disk", bytes: vector_bytes(on.home.path())? },
-        Row::Size { what: "`bookie`, with its symbols", bytes: binary },
+        Row::Time { what: "A prompt's hook with meaning on", seconds: hook, rivals: beside_hook },
+        Row::Time { what: "Warm search with meaning on", seconds: warm, rivals: Vec::new() },
+        Row::Time { what: "The vector step", seconds: step, rivals },
+        Row::Share {
+            what: "Its share of the exact top 10",
+            share: found as f64 / (TOP * queries.len()) as f64,
+            least: 0.99,
+        },
     ])
-}
-
-fn brief(bookie: &Bookie, prompt: &str) -> Result<String> {
-    let mut command = Command::new(process::built("bookie")?);
-    process::output(command.env("BOOKIE_HOME", bookie.home.path()).current_dir(&bookie.folder).args(["brief", prompt]))
-}
-
-fn vector_bytes(home: &Path) -> Result<u64> {
-    let mut bytes = 0;
-    floors::walk(home, &mut |entry| {
-        if entry.path().strip_prefix(home)?.to_string_lossy().starts_with("cache/vectors") {
-            bytes += entry.metadata()?.len();
-        }
-        Ok(())
-    })?;
-    Ok(bytes)
 }

@@ -10,20 +10,20 @@ use crate::process;
 use crate::report::Row;
 
 /// The search uses the index that the build before it leaves.
-const JOBS: [(&str, &str, f64); 4] = [
-    ("build", "Peak memory, build", 200.0),
-    ("search", "Peak memory, search", 60.0),
-    ("validate", "Peak memory, validate", 200.0),
-    ("export", "Peak memory, export", 200.0),
+const JOBS: [(&str, &str, &[(usize, f64)]); 4] = [
+    ("build", "Peak memory, build", &[(50_000, 200.0)]),
+    ("search", "Peak memory, search", &[(50_000, 30.0), (500_000, 150.0)]),
+    ("validate", "Peak memory, validate", &[(50_000, 200.0)]),
+    ("export", "Peak memory, export", &[(50_000, 200.0)]),
 ];
 
 pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
     fixture.commit()?;
     let home = tempfile::tempdir_in(&fixture.folder)?;
-    let peak = |(job, what, limit)| {
+    let peak = |(job, what, limits)| {
         let mut child = Command::new(env::current_exe()?);
         child.args(["peak", job]).arg(&fixture.vault).arg(home.path()).args(&fixture.queries);
-        Ok(Row::Memory { what, mib: process::output(&mut child)?.trim().parse()?, limit })
+        Ok(Row::Memory { what, mib: process::output(&mut child)?.trim().parse()?, limit: fixture.goal(limits) })
     };
     JOBS.into_iter().map(peak).collect()
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::fixture::Fixture;
 use crate::job::Job;
-use crate::report::{Rival, Row, Target};
+use crate::report::{Rival, Row};
 use crate::{floors, timing};
 
 pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
@@ -15,9 +15,9 @@ pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
         let time = |job: Job| timing::once(|| job.run(&fixture.vault, home.path(), &fixture.queries));
         Ok([time(Job::Validate)?, time(Job::Build)?, timing::once(|| floors::read_and_hash(&fixture.vault))?])
     })?;
-    let within = |most| vec![Rival::new("read + SHA-256", floor, Target::Within(most))];
+    let within = |most| vec![Rival::within("read + SHA-256", floor, fixture.goal(&[(50_000, most)]))];
     Ok(vec![
-        Row::Time { what: "Full validate", seconds: validate, rivals: within(4.0) },
-        Row::Time { what: "First index build", seconds: build, rivals: within(5.0) },
+        Row::Time { what: "Full validate", seconds: validate, rivals: within(2.0) },
+        Row::Time { what: "First index build", seconds: build, rivals: within(3.5) },
     ])
 }

@@ -1,7 +1,6 @@
 //! tantivy with English stems and snippets, in one segment.
 
 use std::hint::black_box;
-use std::path::Path;
 
 use anyhow::{Result, ensure};
 use tantivy::collector::TopDocs;
@@ -10,14 +9,15 @@ use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions}
 use tantivy::snippet::SnippetGenerator;
 use tantivy::{Index, IndexWriter, Searcher, TantivyDocument, doc};
 
-use crate::corpus::Corpus;
 use crate::fixture::Fixture;
 use crate::recall::data::Note;
 use crate::recall::engine;
 use crate::timing;
 
 pub fn measure(fixture: &Fixture) -> Result<f64> {
-    let index = Index::open_in_dir(fixture.kept("tantivy", |folder| build(&fixture.corpus, folder))?)?;
+    let index = Index::open_in_dir(
+        fixture.kept("tantivy", |folder| fill(&Index::create_in_dir(folder, schema())?, fixture.texts()))?,
+    )?;
     let text = index.schema().get_field("text")?;
     let (parser, searcher) = (QueryParser::for_index(&index, vec![text]), index.reader()?.searcher());
     timing::per_query(&fixture.queries, |words| {
@@ -30,12 +30,6 @@ pub fn measure(fixture: &Fixture) -> Result<f64> {
         }
         Ok(())
     })
-}
-
-fn build(corpus: &Corpus, folder: &Path) -> Result<()> {
-    let notes = corpus.searchable_ids().map(|id| corpus.note(id));
-    let texts = notes.map(|note| format!("{}\n{}\n{}", note.title, note.tags.join(" "), note.body));
-    fill(&Index::create_in_dir(folder, schema())?, texts)
 }
 
 /// One field keeps a query a flat union of terms, which tantivy prunes best.

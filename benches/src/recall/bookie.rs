@@ -18,7 +18,7 @@ pub struct Bookie {
     uids: Vec<String>,
     pub home: TempDir,
     /// The folder whose memory it is. It is outside `work`, which may be in a Git repository.
-    pub folder: TempDir,
+    _folder: TempDir,
 }
 
 impl Bookie {
@@ -31,12 +31,19 @@ impl Bookie {
         };
         let uids = notes.iter().map(save).collect::<Result<_>>()?;
         let session = memory.session(SessionOptions::new(&destination()))?;
-        Ok(Self { memory, session, uids, home, folder })
+        Ok(Self { memory, session, uids, home, _folder: folder })
     }
 
-    /// Fails unless every note has its vectors, since recall would quietly go by words.
     pub fn turn_on(&self, model: &Path) -> Result<()> {
-        self.memory.set_meaning(MeaningRequest::on(model))?;
+        self.choose(model).and_then(|()| self.embed())
+    }
+
+    pub fn choose(&self, model: &Path) -> Result<()> {
+        Ok(self.memory.set_meaning(MeaningRequest::on(model)).map(drop)?)
+    }
+
+    /// Fails unless every note then has its vectors, since recall would quietly go by words.
+    pub fn embed(&self) -> Result<()> {
         let status = self.memory.embed_notes(EmbedRequest::default())?;
         ensure!(status.state == MeaningState::On && status.waiting == 0, "notes lack their vectors: {status:?}");
         Ok(())
