@@ -95,22 +95,31 @@ impl Outline {
         self.0.len() * 64 * (1 + Self::LARGE as usize)
     }
 
-    /// Gives `visit` the place and the distance of each vector of which `signs` has the [signs](signs_of).
-    #[inline]
-    pub(crate) fn distances(&self, signs: &[u8], mut visit: impl FnMut(usize, u16)) {
+    /// How far it is from each vector of which `signs` has the [signs](signs_of).
+    pub(crate) fn distances(&self, signs: &[u8]) -> Vec<u16> {
+        let rows = signs.as_chunks().0;
+        let mut distances = vec![0; rows.len() / self.0.len()];
         with_wide_instructions(
             #[inline(always)]
-            || {
-                for (row, words) in signs.as_chunks().0.chunks_exact(self.0.len()).enumerate() {
-                    let (mut all, mut large) = (0, 0);
-                    for (&word, &(own, is_large)) in words.iter().zip(&self.0) {
-                        let differing = u64::from_le_bytes(word) ^ own;
-                        (all, large) = (all + differing.count_ones(), large + (differing & is_large).count_ones());
-                    }
-                    visit(row, (all + Self::LARGE * large) as u16);
-                }
+            || match <[_; 6]>::try_from(&self.0[..]) {
+                // With the default model's size known, a row takes no loop.
+                Ok(own) => fill_distances(&mut distances, rows, &own),
+                Err(_) => fill_distances(&mut distances, rows, &self.0),
             },
         );
+        distances
+    }
+}
+
+#[inline(always)]
+fn fill_distances(distances: &mut [u16], rows: &[[u8; 8]], outline: &[(u64, u64)]) {
+    for (distance, row) in distances.iter_mut().zip(rows.chunks_exact(outline.len())) {
+        let (mut all, mut large) = (0, 0);
+        for (&word, &(own, is_large)) in row.iter().zip(outline) {
+            let differing = u64::from_le_bytes(word) ^ own;
+            (all, large) = (all + differing.count_ones(), large + (differing & is_large).count_ones());
+        }
+        *distance = (all + Outline::LARGE * large) as u16;
     }
 }
 

@@ -68,7 +68,8 @@ impl Cache {
             let numbered = state.groups.iter().zip(1..);
             catalog.group_numbers =
                 numbered.map(|(it, number)| ((Arc::clone(&it.facets), it.standing), number)).collect();
-            (catalog.parts, catalog.state) = (parts, state);
+            // The summary may be another reader's.
+            (catalog.parts, catalog.state, catalog.readers_controls) = (parts, state, None);
         })
     }
 

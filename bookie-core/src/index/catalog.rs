@@ -209,10 +209,16 @@ impl Catalog {
         ids.into_iter().filter_map(|id| self.get(id))
     }
 
-    /// Changes when a record that passes `admits` comes, goes, is edited or stands otherwise. It reads none of them.
-    pub(crate) fn digest_of(&self, admits: impl Fn(&Facets, Standing) -> bool) -> u64 {
+    /// Changes when a record that passes `admits` comes, goes or is edited. It reads none of them.
+    pub(crate) fn versions_of(&self, admits: impl Fn(&Facets, Standing) -> bool) -> u64 {
         let groups = self.state.groups.iter().filter(|group| admits(&group.facets, group.standing));
-        groups.map(|group| group.versions.wrapping_mul(2 * group.standing as u64 + 1)).fold(0, u64::wrapping_add)
+        groups.map(|group| group.versions).fold(0, u64::wrapping_add)
+    }
+
+    /// As [`versions_of`](Self::versions_of), and also changes when one stands otherwise.
+    pub(crate) fn digest_of(&self, admits: impl Fn(&Facets, Standing) -> bool) -> [u64; 4] {
+        let all = [Standing::Current, Standing::Corrected, Standing::Superseded, Standing::Forgotten];
+        all.map(|standing| self.versions_of(|facets, now| now == standing && admits(facets, now)))
     }
 
     /// By the numbers that `group_of` has.

@@ -25,7 +25,7 @@ use crate::format::digest::Digest;
 use crate::format::manifest::Manifest;
 use crate::format::{limits, path};
 use crate::store::lock::is_transient;
-use crate::store::platform::{Changes, Watcher};
+use crate::store::platform::{self, Changes, Watcher};
 use crate::store::root::{EntryKind, Root};
 use crate::store::{parallel, publish, walk};
 
@@ -163,7 +163,8 @@ impl Index {
     pub(crate) fn rest(&mut self) {
         if self.catalog.is_damaged() {
             self.cache.remove_damaged(&self.catalog);
-        } else if self.summarised.0 != self.catalog.revision {
+        } else if self.summarised.0 != self.catalog.revision && !self.must_purge {
+            // With a purge still owed, the next process must find out for itself what has gone.
             self.cache.summarise(&self.catalog);
             self.summarised.0 = self.catalog.revision;
         }
@@ -222,7 +223,10 @@ impl Index {
             self.summarised = (0, self.catalog.state.folders.clone());
         }
         let since_sweep = now.saturating_sub(self.catalog.state.swept_at);
-        let trusts_folders = is_glance && self.watcher.is_none() && (0..TRUSTED_MILLIS).contains(&since_sweep);
+        let trusts_folders = is_glance
+            && self.watcher.is_none()
+            && (0..TRUSTED_MILLIS).contains(&since_sweep)
+            && platform::has_prompt_folder_times(root.path());
         let Self { manifest, catalog, strays, watcher, has_had, .. } = self;
         let sweep = Sweep { root, manifest, catalog, strays, cancel, trusts_folders };
         // Watching before listing leaves no moment in which a change is missed by both.
@@ -311,9 +315,8 @@ impl Index {
             let mut drafts = Vec::new();
             for intake in intakes {
                 // A record that is excluded now may have been cached before it was.
-                self.must_purge |= intake.has_loss
-                    || intake.draft.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded())
-                    || intake.strays.iter().any(|(_, stray)| stray.is_excluded);
+                self.must_purge |=
+                    intake.has_loss || intake.draft.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded());
                 intake.unchanged.into_iter().for_each(|(id, reading)| self.catalog.restamp(id, reading));
                 intake.outdated.into_iter().for_each(|id| self.catalog.remove(id));
                 self.strays.extend(intake.strays);

@@ -18,9 +18,9 @@ const PRIOR_RECORDS: usize = 10;
 /// Up to this many records are all compared in full.
 const FEW_RECORDS: u32 = 2_000;
 /// Of more, the mean is that of a sample of this size.
-const SAMPLE_RECORDS: u32 = 500;
+const SAMPLE_RECORDS: u32 = 250;
 /// And this many are compared in full, which their signs pick.
-const SHORTLIST: usize = 1_000;
+const SHORTLIST: usize = 600;
 
 /// What the words count for. See [`Scale`] for their unit.
 const WORDS_WEIGHT: f32 = 0.4;

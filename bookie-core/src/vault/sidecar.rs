@@ -12,6 +12,7 @@ use crate::format::digest::Digest;
 use crate::format::recall_state::{MARKER_BYTES, MARKER_FILE, RecallState, STATE_FILE};
 use crate::format::{conflict_copy, limits};
 use crate::index::catalog::Controlled;
+use crate::store::platform;
 use crate::store::root::{ReadFailure, Root};
 use crate::store::tracked::Tracked;
 
@@ -84,7 +85,7 @@ impl Sidecar {
             return Ok(Vec::new());
         }
         let files = copies_in(root)?;
-        self.without_copies = stamp.filter(|_| files.is_empty());
+        self.without_copies = stamp.filter(|_| files.is_empty() && platform::is_local(root.path()));
         self.copies.retain(|file, _| files.contains(file));
         let mut copies = Vec::new();
         for file in files {

@@ -4,6 +4,7 @@
 
 use super::read::Selector;
 use super::view::View;
+use crate::code::codebase::key;
 use crate::error::Result;
 use crate::format::concept::Concept;
 use crate::format::manifest::Classification;
@@ -34,10 +35,11 @@ pub(crate) struct Withdrawn {
 }
 
 impl Withdrawn {
-    /// The same for as long as these notes and their files are.
+    /// The same for as long as these notes, their successors and their files are.
     pub(crate) fn revision(&self) -> u64 {
-        let docs = self.notes.iter().flat_map(|(doc, successor)| successor.iter().chain([doc]));
-        docs.map(|doc| xxhash_rust::xxh3::xxh3_64(&doc.entry.hash.0)).fold(0, u64::wrapping_add)
+        let hash = |doc: &Doc| doc.entry.hash.0;
+        let each = self.notes.iter().map(|(doc, successor)| key((hash(doc), successor.as_ref().map(hash))));
+        each.fold(0, u64::wrapping_add)
     }
 }
 

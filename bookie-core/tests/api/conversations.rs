@@ -301,3 +301,20 @@ fn nothing_is_given_while_memory_is_off_or_to_another_model() {
     assert!(!talk.is_asked_after(&[EventKind::Edit]) && !fx.home().join("conversations").exists());
     assert_eq!(code(fx.memory.session(reading().keep_conversation(true))), ErrorCode::InvalidInput);
 }
+
+#[test]
+fn forgetting_a_correction_after_the_note_that_it_replaced_withholds_its_lines_too() {
+    const NOW: &str = "The spare key lies under the green watering can";
+    let fx = TestMemory::new();
+    let old = fx.memory.remember("The spare key lies under the blue flowerpot").unwrap().uid;
+    let new = fx.memory.remember(RememberRequest::new(NOW).replaces(&old)).unwrap().uid;
+    log(&fx.memory, NOW);
+    (0..50).for_each(|round| drop(log(&fx.memory, &format!("Round {round}: {}", "swept the yard ".repeat(20)))));
+    let [first, second] = ["one", "two"].map(|id| Talk { fx: &fx, id });
+    [&first, &second].iter().for_each(|talk| drop(talk.on(EventKind::Start)));
+
+    fx.memory.forget(old).unwrap();
+    assert!(first.prompt("Where is the watering can?").contains(&format!("Summary: {NOW}")));
+    fx.memory.forget(new).unwrap();
+    assert!(!second.prompt("Where is the watering can?").contains("watering"));
+}

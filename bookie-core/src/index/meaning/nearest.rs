@@ -3,7 +3,7 @@
 use super::batch::{Batch, has_vectors};
 use crate::format::vector::{Centre, Meaning, Outline};
 use crate::format::wide::with_wide_instructions;
-use crate::index::bits::Bits;
+use crate::index::bits::{Bits, WORD, ones};
 use crate::index::visible::Visible;
 
 impl<'a> Visible<'a> {
@@ -16,21 +16,23 @@ impl<'a> Visible<'a> {
     /// It takes all that are as close as the last, so the order in which they are stored does not matter.
     pub(crate) fn likely_close(&self, meaning: &Meaning, among: &Bits, most: usize) -> Bits {
         let outline = Outline::of(&meaning.vector);
-        let mut distances = vec![u16::MAX; among.0.len() * 64];
+        let mut distances = vec![u16::MAX; among.0.len() * WORD];
         for batch in self.batches(meaning) {
-            outline.distances(&batch.signs, |row, distance| {
-                let closest = batch.ids[row].and_then(|id| distances.get_mut(id as usize));
-                closest.into_iter().for_each(|closest| *closest = distance.min(*closest));
-            });
+            for (id, distance) in batch.ids.iter().zip(outline.distances(&batch.signs)) {
+                if let Some(closest) = id.and_then(|id| distances.get_mut(id as usize)) {
+                    *closest = distance.min(*closest);
+                }
+            }
         }
-        let mut counts = vec![0; outline.farthest() + 1];
-        among
-            .iter()
-            .for_each(|id| counts.get_mut(usize::from(distances[id as usize])).into_iter().for_each(|it| *it += 1));
+        // The last counts the records that have no vector.
+        let mut counts = vec![0; outline.farthest() + 2];
+        for (word, &among) in distances.as_chunks::<WORD>().0.iter().zip(&among.0) {
+            ones(among).for_each(|place| counts[usize::from(word[place]).min(outline.farthest() + 1)] += 1);
+        }
         let mut closer = counts.iter().scan(0, |sum, count| Some(std::mem::replace(sum, *sum + count)));
         let bar = closer.position(|closer| closer >= most).unwrap_or(counts.len()) as u16;
-        let words = distances.as_chunks::<64>().0.iter().zip(&among.0);
-        let is_close = |(word, among): (&[u16; 64], _)| {
+        let words = distances.as_chunks::<WORD>().0.iter().zip(&among.0);
+        let is_close = |(word, among): (&[u16; WORD], _)| {
             word.iter().enumerate().fold(0, |bits, (place, &distance)| bits | u64::from(distance < bar) << place)
                 & among
         };
@@ -44,10 +46,15 @@ impl<'a> Visible<'a> {
     pub(crate) fn cosines(&self, meaning: &Meaning, wanted: &Bits) -> Vec<(u32, u8, f32)> {
         let mut cosines = Vec::new();
         for batch in self.batches(meaning) {
-            let rows =
-                batch.ids.iter().enumerate().filter_map(|(row, id)| Some((row, id.filter(|&id| wanted.has(id))?)));
             // All are found first, so that the processor can wait for several vectors at once.
-            let rows = Vec::from_iter(rows.filter_map(|(row, id)| Some((id, batch.parts[row], batch.vector(row)?))));
+            let (mut rows, mut found) = (vec![0; batch.ids.len() + 1], 0);
+            for (row, id) in (0u32..).zip(&batch.ids) {
+                rows[found] = row;
+                found += usize::from(wanted.has(id.unwrap_or(u32::MAX)));
+            }
+            let rows = rows[..found].iter().map(|&row| row as usize);
+            let rows =
+                Vec::from_iter(rows.filter_map(|row| Some((batch.ids[row]?, batch.parts[row], batch.vector(row)?))));
             cosines.extend(
                 rows.iter()
                     .map(|(id, (part, scale), bytes)| (*id, part.number, meaning.vector.cosine_with(bytes, *scale))),

@@ -47,6 +47,6 @@ impl Turn {
 /// Changes with any write to the owner's memories that the model could see, so a save is noticed whichever process made it.
 pub(super) fn mark(views: &Views) -> u64 {
     let own = views.iter().filter(|(source, _)| !source.is_team());
-    let each = own.map(|(source, view)| view.catalog().digest_of(|facets, now| source.audience.may_see(facets, now)));
+    let each = own.map(|(source, view)| view.catalog().versions_of(|facets, now| source.audience.may_see(facets, now)));
     each.fold(0, u64::wrapping_add)
 }

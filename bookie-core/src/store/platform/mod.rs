@@ -35,3 +35,9 @@ pub(crate) enum Changes {
     /// Too much to say; look at everything.
     Unknown,
 }
+
+/// Whether a folder's time changes as soon as one of its entries does. A network or FUSE mount may cache it, and only
+/// Linux is asked about those.
+pub(crate) fn has_prompt_folder_times(path: &std::path::Path) -> bool {
+    !cfg!(target_os = "linux") || is_local(path)
+}
