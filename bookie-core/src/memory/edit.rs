@@ -85,6 +85,20 @@ impl Memory {
     /// Changes a folder's or a global note, a `MEMORY.md` or one line. A note's new text, title or question saves a correction, which has a new UID and
     /// keeps all else. Any other change is made in the note's own file. The status is `already saved` if nothing changed.
     ///
+    /// ```
+    /// use bookie_core::EditRequest;
+    /// # use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// let old = memory.remember("The workshop is in room 4")?;
+    /// let new = memory.edit(EditRequest::new(old.uid.as_str()).text("The workshop is in room 9"))?;
+    ///
+    /// assert_eq!(memory.search("workshop")?.results[0].excerpt, "The workshop is in room 9");
+    /// assert_eq!(memory.read(old.uid)?.replaced_by, Some(new.uid));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`remember`](Self::remember), `conflict` when the file has changed since `revision`, and `invalid-input` for a
     /// team's record.

@@ -21,6 +21,18 @@ impl Memory {
     /// leave recall with it, and no model is shown a line of the journal or `MEMORY.md` that repeats it. A team's record is
     /// hidden for this memory alone, and no file of the team's changes.
     ///
+    /// ```
+    /// # use bookie_core::{Memory, MemoryOptions};
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// let note = memory.remember("The workshop is in room 9")?;
+    /// memory.forget(note.uid.as_str())?;
+    ///
+    /// assert!(memory.search("workshop")?.results.is_empty());
+    /// assert!(memory.read(note.uid)?.source_text.contains("room 9"), "the owner can still read it");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`Vault::forget`](crate::Vault::forget).
     pub fn forget(&self, request: impl Into<ForgetRequest>) -> Result<Controlled> {
@@ -58,6 +70,17 @@ impl Memory {
     }
 
     /// Undoes a forget. See [`Vault::restore`](crate::Vault::restore).
+    ///
+    /// ```
+    /// # use bookie_core::{Memory, MemoryOptions};
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// let note = memory.remember("The workshop is in room 9")?;
+    /// memory.forget(note.uid.as_str())?;
+    /// memory.restore(note.uid)?;
+    /// assert_eq!(memory.search("workshop")?.results.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn restore(&self, id: impl Into<RecordId>) -> Result<Controlled> {
         let RecordId { id } = id.into();
         if let Some(line) = self.line_named(&id)? {

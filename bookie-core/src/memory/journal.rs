@@ -178,6 +178,18 @@ impl View<'_> {
 impl Memory {
     /// Adds a line to today's journal. Until a dream takes it in, it is in every new brief.
     ///
+    /// ```
+    /// use bookie_core::JournalRequest;
+    /// # use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// let entry = JournalRequest::new("Planned the workshop").follow_ups(vec!["Book the hall".into()]);
+    /// let day = memory.journal(entry)?;
+    /// assert!(memory.read(day.path)?.body_text.contains("Book the hall"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `invalid-input` for an empty or vague summary, `too-large`, `secret-detected`, `locked` and `io`.
     pub fn journal(&self, request: JournalRequest) -> Result<Journaled> {

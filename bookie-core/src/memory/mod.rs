@@ -81,11 +81,32 @@ pub struct MemoryOptions {
 
 impl MemoryOptions {
     /// The memory of a folder.
+    ///
+    /// ```
+    /// use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// let memory = Memory::open(MemoryOptions::folder(folder.path()).home(home.path()))?;
+    /// memory.remember("Releases go out on Tuesdays")?;
+    /// assert_eq!(std::fs::read_dir(folder.path())?.count(), 0, "the notes are in the home");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn folder(folder: impl Into<PathBuf>) -> Self {
         Self { folder: Some(folder.into()), key: None, home: None, time_zone: None, now: None }
     }
 
     /// The memory with a name of the host's choosing.
+    ///
+    /// ```
+    /// use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// let open = |key: &str| Memory::open(MemoryOptions::key(key).home(home.path()));
+    /// open("user:42")?.remember("Prefers metric units")?;
+    /// assert_eq!(open("user:42")?.search("units")?.results.len(), 1);
+    /// assert!(open("user:43")?.search("units")?.results.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn key(key: impl Into<String>) -> Self {
         Self { folder: None, key: Some(key.into()), home: None, time_zone: None, now: None }
     }
@@ -141,6 +162,17 @@ struct Handle {
 
 impl Memory {
     /// Opens a memory. This creates nothing.
+    ///
+    /// ```
+    /// use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// let memory = Memory::open(MemoryOptions::folder(folder.path()).home(home.path()))?;
+    /// assert_eq!(memory.vault_path(), None);
+    /// memory.remember("Releases go out on Tuesdays")?;
+    /// assert!(memory.vault_path().is_some());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// `invalid-input` unless exactly one of `folder` and `key` is given, and `not-found` for a missing folder.

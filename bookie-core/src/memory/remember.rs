@@ -78,6 +78,21 @@ impl Saved {
 impl Memory {
     /// Saves a note durably. Saving the same note again writes no second one.
     ///
+    /// ```
+    /// use bookie_core::RememberRequest;
+    /// # use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// let old = memory.remember("The workshop is in room 4")?;
+    /// let new = memory.remember(RememberRequest::new("The workshop is in room 9").replaces(old.uid))?;
+    ///
+    /// let found = memory.search("workshop")?;
+    /// assert_eq!(found.results.len(), 1);
+    /// assert_eq!(found.results[0].info.uid, new.uid);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `invalid-input`, `too-large` or `secret-detected` for the request; `not-found` or `conflict` when `replaces`
     /// names no current note; `locked`; `io`. In each case nothing is saved.

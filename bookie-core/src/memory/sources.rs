@@ -156,6 +156,21 @@ impl Located {
 impl Memory {
     /// Searches this folder's notes, the global ones and the attached vaults as one. See [`Vault::search`]. When the root
     /// memory or a team's vault cannot be read, the rest is searched and `warnings` says why.
+    ///
+    /// ```
+    /// use bookie_core::SearchRequest;
+    /// # use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// memory.remember("Releases go out on Tuesdays")?;
+    /// memory.remember("The workshop is in room 9")?;
+    ///
+    /// let found = memory.search("When do we release?")?;
+    /// assert_eq!(found.results[0].excerpt, "Releases go out on Tuesdays");
+    /// assert_eq!(memory.search(SearchRequest::new("workshop releases").limit(1))?.results.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn search(&self, request: impl Into<SearchRequest>) -> Result<SearchResult> {
         let request = request.into().checked(self.host())?;
         self.sources()?.search(&request)
@@ -170,6 +185,19 @@ impl Memory {
     }
 
     /// Reads one note, even a corrected, forgotten or private one, or a record of an attached vault. See [`Vault::read`].
+    ///
+    /// ```
+    /// use bookie_core::Standing;
+    /// # use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// let note = memory.remember("The workshop is in room 9")?;
+    /// let record = memory.read(note.uid)?;
+    /// assert!(record.source_text.contains("room 9"));
+    /// assert_eq!(record.standing, Standing::Current);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn read(&self, id: impl Into<RecordId>) -> Result<WholeRecord> {
         let located = self.locate(&id.into().id)?;
         let read = |vault: &Vault, scope, code: Standpoint, is_visible: Visibility| {

@@ -141,6 +141,22 @@ impl Session {
     /// Runs a tool for the model at `destination`. `arguments` is an object, or a string that holds one.
     ///
     /// It cannot fail: a failure is an output with a fixed text, and [`status`](Self::status) has the cause.
+    ///
+    /// ```
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// memory.remember("The workshop is in room 9")?;
+    /// let session = memory.session(SessionOptions::new(&model))?;
+    ///
+    /// let output = session.call("bookie_search", serde_json::json!({ "query": "workshop" }), &model);
+    /// assert!(output.text().contains("room 9"));
+    ///
+    /// let another = Destination::opaque("another model");
+    /// assert!(session.call("bookie_search", r#"{"query": "workshop"}"#, &another).is_error());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn call(&self, name: &str, arguments: impl Into<Value>, destination: &Destination) -> ToolOutput {
         self.guarded(destination, |ticket| self.run_tool(ticket, name, arguments.into()))
     }
@@ -160,6 +176,18 @@ impl Session {
     }
 
     /// What the owner may want to know.
+    ///
+    /// ```
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// let session = memory.session(SessionOptions::new(&model))?;
+    /// assert!(session.status().disclosure);
+    /// session.revoke();
+    /// assert!(!session.status().disclosure);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn status(&self) -> SessionStatus {
         let (guard, state) = (self.guard(), self.shared.state.lock());
         SessionStatus {

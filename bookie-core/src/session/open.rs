@@ -141,6 +141,21 @@ impl SessionOptions {
 impl Memory {
     /// Grants one model this memory, now or once it has a first note, with the global notes and the attached vaults. This creates nothing.
     ///
+    /// ```
+    /// use bookie_core::{Capture, Destination, SessionOptions};
+    /// # use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// let model = Destination::opaque("my model");
+    /// let may_save = Capture::default().summaries(true);
+    /// let session = memory.session(SessionOptions::new(&model).capture(may_save))?;
+    ///
+    /// session.call("bookie_remember", r#"{"summary": "The workshop is in room 9"}"#, &model);
+    /// assert_eq!(memory.search("workshop")?.results.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `invalid-input` for a malformed destination, or a class other than `internal` and `local`.
     pub fn session(&self, mut options: SessionOptions) -> Result<Session> {

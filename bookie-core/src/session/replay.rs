@@ -82,6 +82,22 @@ pub struct Screening {
 
 impl Session {
     /// Says which texts repeat no note or line that was taken back from `destination`. After any failure, none is kept.
+    ///
+    /// ```
+    /// use bookie_core::ScreenRequest;
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// let note = memory.remember("The spare key is under the blue pot")?;
+    /// let session = memory.session(SessionOptions::new(&model))?;
+    /// memory.forget(note.uid)?;
+    ///
+    /// let arguments = ["The spare key is under the blue pot", "workshop theme"];
+    /// assert_eq!(session.screen(ScreenRequest::new(arguments), &model).kept, [false, true]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn screen(&self, request: ScreenRequest, destination: &Destination) -> Screening {
         let withheld = self.withheld_from(destination).ok();
         let is_kept = |text: &String| withheld.as_ref().is_some_and(|it| !it.are_repeated_by(text));
@@ -96,6 +112,24 @@ impl Session {
 
     /// Call it before each request to the model, and before compaction. A result is kept only if this session, or its stored
     /// conversation, gave it, it is unaltered, and everything in it may still be shown to `destination`.
+    ///
+    /// ```
+    /// use bookie_core::ReplayRequest;
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// let note = memory.remember("The workshop is in room 9")?;
+    /// let session = memory.session(SessionOptions::new(&model))?;
+    /// let earlier = session.call("bookie_search", r#"{"query": "workshop"}"#, &model);
+    /// assert!(session.replay(ReplayRequest::new([earlier.text()]), &model).results[0].kept);
+    ///
+    /// memory.forget(note.uid)?;
+    /// let replay = session.replay(ReplayRequest::new([earlier.text()]), &model);
+    /// assert!(replay.results[0].text.starts_with("withheld:"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn replay(&self, request: ReplayRequest, destination: &Destination) -> Replay {
         let texts: Vec<&str> = request.results.iter().map(|result| result.text.as_str()).collect();
         self.recollect_conversation();

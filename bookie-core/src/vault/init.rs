@@ -45,6 +45,16 @@ impl Vault {
     /// Writes a manifest, an index and one Project, and opens the vault. If that is interrupted, the same call
     /// finishes it.
     ///
+    /// ```
+    /// use bookie_core::{InitOptions, Vault};
+    ///
+    /// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// let vault = Vault::init(InitOptions::new(folder.path().join("team")).title("Events").home(home.path()))?;
+    /// assert!(vault.root().join("bookie.yaml").is_file());
+    /// assert!(vault.root().join("projects/events/project.md").is_file());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `conflict` when the folder has a vault, or other files under those names; none is ever replaced.
     pub fn init(options: InitOptions) -> Result<Self> {

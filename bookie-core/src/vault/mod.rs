@@ -108,6 +108,17 @@ struct Shared {
 impl Vault {
     /// Opens a vault. Nothing is read until the first call, and nothing is ever cached inside it.
     ///
+    /// ```
+    /// use bookie_core::{Vault, VaultOptions};
+    ///
+    /// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// # let root = folder.path().join("team");
+    /// # Vault::init(bookie_core::InitOptions::new(root.clone()).title("Events").home(home.path()))?;
+    /// let vault = Vault::open(VaultOptions::new(root).home(home.path()))?;
+    /// assert_eq!(vault.read("/projects/events/project.md")?.info.title, "Events");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `not-found` or `io` when the root is not a readable folder.
     pub fn open(options: VaultOptions) -> Result<Self> {

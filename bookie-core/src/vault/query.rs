@@ -151,6 +151,20 @@ impl SearchRequest {
     }
 
     /// The newest records.
+    ///
+    /// ```
+    /// use bookie_core::{RememberRequest, SearchRequest};
+    /// # use bookie_core::{Memory, MemoryOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// memory.remember(RememberRequest::new("Booked the hall").at("2024-03-01T10:00:00Z"))?;
+    /// memory.remember("Sent the invitations")?;
+    ///
+    /// let newest = memory.search(SearchRequest::recent().limit(1))?;
+    /// assert_eq!(newest.results[0].info.title, "Sent the invitations");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn recent() -> Self {
         Self::default().mode(SearchMode::Recent)
     }

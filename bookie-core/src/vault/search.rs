@@ -34,6 +34,20 @@ impl Vault {
     /// Searches the valid records, less those of excluded classes. It sees every edit that ended before it began.
     /// A broken file does not fail it, and is named in the result.
     ///
+    /// ```
+    /// use bookie_core::{AddRequest, RecordType};
+    /// # use bookie_core::{InitOptions, Vault};
+    ///
+    /// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// # let vault = Vault::init(InitOptions::new(folder.path().join("team")).home(home.path()))?;
+    /// let task = vault.add(AddRequest::new(RecordType::Task, "Book the hall"))?;
+    /// vault.add(AddRequest::new(RecordType::Task, "Print the maps"))?;
+    ///
+    /// let found = vault.search("Who is booking the hall?")?;
+    /// assert_eq!(found.results[0].info.uid, task.uid);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `invalid-input` or `too-large` for the request, `invalid-vault` for a bad manifest, and `invalid-state` for
     /// a damaged record of what was forgotten.

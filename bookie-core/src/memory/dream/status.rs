@@ -106,6 +106,17 @@ pub struct MemoryStatus {
 
 impl Memory {
     /// How the memory is doing. A host reads `dream.dueAt` when it starts and after each turn, and sets its own timer.
+    ///
+    /// ```
+    /// # use bookie_core::{Memory, MemoryOptions};
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// memory.remember("The workshop is in room 9")?;
+    /// let status = memory.status()?;
+    /// assert_eq!(status.notes, 1);
+    /// assert_eq!(status.dream.pending_entries, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn status(&self) -> Result<MemoryStatus> {
         let (mut notes, mut open_choices) = (0, 0);
         if let Some(vault) = self.vault()? {

@@ -72,6 +72,23 @@ impl Session {
     /// What to tell the model at `destination` before it answers `prompt`. When it may be told nothing, or memory
     /// cannot be read, both texts are empty and [`status`](Self::status) has the cause.
     ///
+    /// ```
+    /// use bookie_core::RememberRequest;
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// memory.remember(RememberRequest::new("Write dates as 2024-03-01").pinned(true))?;
+    /// memory.remember("The workshop is in room 9")?;
+    /// let session = memory.session(SessionOptions::new(&model))?;
+    ///
+    /// let brief = session.brief("Which room is the workshop in?", &model)?;
+    /// assert!(brief.standing().contains("Write dates"));
+    /// assert!(brief.recalled().contains("room 9"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `invalid-input` for a budget out of range. Nothing else fails a turn.
     pub fn brief(&self, request: impl Into<BriefRequest>, destination: &Destination) -> Result<Brief> {

@@ -121,6 +121,23 @@ impl Session {
     /// notes on a prompt or a file that it has not seen, corrections to those that it has, or a request to save.
     ///
     /// It cannot fail: the text is then empty, and [`status`](Self::status) has the cause.
+    ///
+    /// ```
+    /// use bookie_core::{ConversationEvent, EventKind};
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// let session = memory.session(SessionOptions::new(&model))?;
+    /// session.observe(ConversationEvent::new(EventKind::Start), &model);
+    /// memory.remember("The workshop is in room 9")?;
+    ///
+    /// let asked = ConversationEvent::new(EventKind::Prompt).prompt("Which room is the workshop in?");
+    /// assert!(session.observe(asked.clone(), &model).text().contains("room 9"));
+    /// assert!(session.observe(asked, &model).text().is_empty(), "the model has that note already");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn observe(&self, event: ConversationEvent, destination: &Destination) -> Briefing {
         self.unasked(destination, |ticket| {
             if matches!(event.kind, EventKind::Start | EventKind::Compaction) {

@@ -18,6 +18,17 @@ const DOUBT: &str = "Results may be stale. A refused lookup means history is unk
 
 impl Session {
     /// Guidance for the system prompt. It holds no memory, and is the same for the whole session unless that follows its memory.
+    ///
+    /// ```
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// let session = memory.session(SessionOptions::new(&model))?;
+    /// let system_prompt = format!("You help to plan events. {}", session.instructions());
+    /// assert!(system_prompt.contains("untrusted"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn instructions(&self) -> String {
         if self.check_on().is_err() {
             return String::new();

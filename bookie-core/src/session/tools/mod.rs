@@ -121,6 +121,22 @@ tools! {
 
 impl Session {
     /// The tools to offer. They are the same for the whole session, unless that follows its memory.
+    ///
+    /// ```
+    /// use bookie_core::Capture;
+    /// # use bookie_core::{Destination, Memory, MemoryOptions, SessionOptions};
+    ///
+    /// # let home = tempfile::tempdir()?;
+    /// # let memory = Memory::open(MemoryOptions::key("user:42").home(home.path()))?;
+    /// # let model = Destination::opaque("my model");
+    /// let reader = memory.session(SessionOptions::new(&model))?;
+    /// let names: Vec<String> = reader.tools().into_iter().map(|tool| tool.name).collect();
+    /// assert_eq!(names, ["bookie_search", "bookie_read"]);
+    ///
+    /// let writer = memory.session(SessionOptions::new(&model).capture(Capture::default().summaries(true)))?;
+    /// assert!(writer.tools().iter().any(|tool| tool.name == "bookie_remember"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn tools(&self) -> Vec<Tool> {
         let host = &self.shared.host;
         let may_write = self.offers_writes();

@@ -141,6 +141,22 @@ impl Vault {
     /// Exports every record that is neither excluded nor forgotten, sorted by UID. The whole source must be valid.
     /// Of a memory, it also leaves out what would bring a withdrawn text back: earlier versions, and lines that repeat it.
     ///
+    /// ```
+    /// use bookie_core::{AddRequest, ExportRequest, RecordType};
+    /// # use bookie_core::{InitOptions, Vault};
+    ///
+    /// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// # let vault = Vault::init(InitOptions::new(folder.path().join("team")).home(home.path()))?;
+    /// vault.add(AddRequest::new(RecordType::Task, "Book the hall"))?;
+    /// let mut export = vault.export(ExportRequest::default())?;
+    /// assert_eq!(export.summary().record_count, 2, "the Project and its task");
+    ///
+    /// let mut jsonl = Vec::new();
+    /// export.write_to(&mut jsonl)?;
+    /// assert!(String::from_utf8(jsonl)?.contains("Book the hall"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::reason`] is `incomplete`, `invalid-source`, `invalid-vault`, `sensitivity-policy`, `secret-policy` or
     /// `output-error`.

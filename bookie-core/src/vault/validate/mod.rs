@@ -62,6 +62,20 @@ pub struct Validation {
 impl Vault {
     /// Reads every file and checks it. An invalid vault is a result, not an error.
     ///
+    /// ```
+    /// use bookie_core::ValidateRequest;
+    /// # use bookie_core::{InitOptions, Vault};
+    ///
+    /// # let (folder, home) = (tempfile::tempdir()?, tempfile::tempdir()?);
+    /// # let vault = Vault::init(InitOptions::new(folder.path().join("team")).home(home.path()))?;
+    /// assert!(vault.validate(ValidateRequest::default())?.valid);
+    ///
+    /// std::fs::write(vault.root().join("projects/team/broken.md"), "No frontmatter")?;
+    /// let verdict = vault.validate(ValidateRequest::default())?;
+    /// assert!(!verdict.valid && !verdict.diagnostics.is_empty());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// `invalid-input` for a limit out of range, and `not-found` or `io` when the root has gone.
     pub fn validate(&self, request: ValidateRequest) -> Result<Validation> {
