@@ -73,13 +73,15 @@ impl Conversation {
         self.timed(json!({ "hook_event_name": "UserPromptSubmit", "prompt": format!("{ORDER} {query}") }))
     }
 
-    /// The median time of a prompt, and the rivals. Not every prompt passes the gate, but many must.
-    pub(super) fn prompts(&self, queries: &[String], goal: Option<f64>) -> Result<(f64, Vec<Rival>)> {
+    /// The median time of a prompt, and the rivals. Not every prompt passes the gate, whose bar rises with the memory.
+    pub(super) fn prompts(&self, fixture: &Fixture, goal: Option<f64>) -> Result<(f64, Vec<Rival>)> {
         let mut answered = 0;
         let measured = beside_node(goal, |round| {
-            self.prompt(&queries[round]).map(|(seconds, has_text)| (answered += usize::from(has_text), seconds).1)
+            self.prompt(&fixture.queries[round])
+                .map(|(seconds, has_text)| (answered += usize::from(has_text), seconds).1)
         })?;
-        ensure!(answered > ROUNDS / 5, "only {answered} prompts brought a note");
+        let fewest = if fixture.size < fixture::HUGE { ROUNDS / 5 } else { 0 };
+        ensure!(answered > fewest, "only {answered} prompts brought a note");
         Ok(measured)
     }
 }
@@ -98,7 +100,7 @@ fn beside_node(goal: Option<f64>, mut time: impl FnMut(usize) -> Result<f64>) ->
 pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
     let conversation = Conversation::started(fixture)?;
     let row = |what, (seconds, rivals)| Row::Time { what, seconds, rivals };
-    let of_prompt = conversation.prompts(&fixture.queries, fixture.goal(&[(500, 0.08), (50_000, 0.25)]))?;
+    let of_prompt = conversation.prompts(fixture, fixture.goal(&[(500, 0.08), (50_000, 0.25)]))?;
     let of_file = beside_node(fixture.goal(&[(50_000, 0.06)]), |round| {
         let input = json!({ "file_path": conversation.project.join(file_without_note(round)) });
         let (seconds, has_text) = conversation

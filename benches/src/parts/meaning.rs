@@ -26,7 +26,7 @@ fn with_model(fixture: &Fixture, memory: &Memory, model: &Path) -> Result<Vec<Ro
     let status = memory.embed_notes(EmbedRequest::default())?;
     ensure!(status.state == MeaningState::On && status.waiting == 0, "notes lack their vectors: {status:?}");
     let (queries, goal) = (&fixture.queries, fixture.goal(&[(500, 0.5), (50_000, 0.8)]));
-    let (hook, beside_hook) = Conversation::started(fixture)?.prompts(queries, goal)?;
+    let (hook, beside_hook) = Conversation::started(fixture)?.prompts(fixture, goal)?;
     let warm = timing::per_query(queries, |query| Ok(memory.search(query).map(drop)?))?;
 
     let embedder = bookie_embed::Model::load(model)?;
