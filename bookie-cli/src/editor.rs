@@ -35,7 +35,9 @@ impl EditorFile {
     /// Waits for the editor to end.
     pub(crate) fn edited(&self) -> Result<String> {
         let editor = &self.editor[0];
-        match Command::new(editor).args(&self.editor[1..]).arg(&self.file).status() {
+        // Windows would not find `code.cmd` by itself.
+        let program = which::which(editor).unwrap_or_else(|_| editor.into());
+        match Command::new(program).args(&self.editor[1..]).arg(&self.file).status() {
             Ok(status) if status.success() => input::read("the edited text", fs::File::open(&self.file)),
             Ok(status) => {
                 Err(Error::new(ErrorCode::Cancelled, format!("{editor} ended with {status}, so nothing was saved")))

@@ -4,8 +4,11 @@ mod commands;
 mod dreaming;
 mod editor;
 mod failure;
+mod help;
 mod hosts;
 mod input;
+#[cfg(windows)]
+mod job;
 mod local_time;
 mod mcp;
 mod model;
@@ -27,7 +30,7 @@ use crate::target::Target;
 
 /// Private project memory: save notes for a folder, and find them again.
 #[derive(Parser)]
-#[command(name = "bookie", version, after_help = "Notes are kept in Bookie's home folder. BOOKIE_HOME moves it.")]
+#[command(name = "bookie", version)]
 struct Cli {
     #[command(flatten)]
     target: Target,
@@ -39,7 +42,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    match Cli::try_parse() {
+    // Help and errors come from a second parse, since only they need the help's layout.
+    match Cli::try_parse().map_err(|error| help::command().try_get_matches().err().unwrap_or(error)) {
         Ok(Cli { target, json, command }) => {
             let output = Output { json };
             command.run(&target, &output).map_or_else(|failure| failure.report(&output), |()| ExitCode::SUCCESS)

@@ -95,7 +95,7 @@ impl Target {
 
     /// As `vault_first`, from any folder inside the vault too.
     pub(crate) fn vault_around(&self, output: &Output) -> Outcome<Opened> {
-        let folder = self.folder().canonicalize().ok().filter(|_| self.vault.is_none());
+        let folder = dunce::canonicalize(self.folder()).ok().filter(|_| self.vault.is_none());
         let root = folder.iter().flat_map(|folder| folder.ancestors()).find(|above| above.join(MANIFEST).is_file());
         match root {
             Some(root) => Self { folder: Some(root.to_owned()), vault: None }.vault_first(output),

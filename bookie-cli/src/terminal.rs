@@ -17,7 +17,8 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// For a command that the user may paste into a shell.
 pub(crate) fn quoted(word: &str) -> String {
-    format!("'{}'", word.replace('\'', r"'\''"))
+    // PowerShell doubles a quote.
+    format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
 }
 
 fn escape(text: &str) -> String {

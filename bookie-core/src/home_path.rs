@@ -70,7 +70,7 @@ fn expand_start(path: &Path) -> Result<Option<PathBuf>, String> {
         name => variable(name),
     }
     // A client may withhold these, and they still have one meaning.
-    .or_else(|| ["userHome", "HOME", "USERPROFILE"].contains(&name).then(dirs::home_dir)?.map(Into::into))
+    .or_else(|| ["userHome", "HOME", "USERPROFILE"].contains(&name).then(std::env::home_dir)?.map(Into::into))
     .or_else(|| fallback.filter(|fallback| !fallback.is_empty()).map(Into::into))
     .ok_or_else(|| format!("the variable {name} is not set"))?;
     value.push(if cfg!(unix) && rest.starts_with('\\') { rest.replace('\\', "/") } else { rest.into() });

@@ -106,7 +106,7 @@ export function command(args = []) {
   const options = text.match(/(?<=^ {2,6})(?:-\w, )?-\S+(?: <\S+)?/gm) ?? [];
   // An argument that may be left out may also be given, so one that becomes optional breaks nothing.
   const given = usage.replace(/\[(\w+)\]/g, "<$1>");
-  const names = /^Commands:\n([\s\S]*?)\n\n/m.exec(text)?.[1].match(/(?<=^ {2})\w\S*/gm) ?? [];
+  const names = text.split(/^(?:Arguments|Options):/m)[0].match(/(?<=^ {2})\w\S*/gm) ?? [];
   const below = names.filter((name) => name !== "help").flatMap((name) => command([...args, name]));
   return [usage, given, ...options.map((option) => ["bookie", ...args, option].join(" ")), ...below];
 }

@@ -14,6 +14,7 @@ mod hook;
 mod import;
 mod init;
 mod journal;
+mod manual;
 mod mcp;
 mod meaning;
 mod memories;
@@ -36,9 +37,12 @@ use crate::failure::Outcome;
 use crate::output::Output;
 use crate::target::Target;
 
+// In the order of the help, which cuts this list into groups.
 #[derive(Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Command {
+    /// Make memory work by itself in your coding agents
+    Setup(setup::Setup),
     /// Save a note
     Remember(notes::Remember),
     /// Find notes, best match first
@@ -49,6 +53,16 @@ pub(crate) enum Command {
     Read(recall::Read),
     /// Change a note's text, title, tags or class, or MEMORY.md
     Edit(edit::Edit),
+    /// Take a note, a line or a subject out of recall, or erase it
+    Forget(forget::Forget),
+    /// Print what a model is told before it answers
+    Brief(brief::Brief),
+    /// Show how the memory and its dreams are doing
+    Status(status::Status),
+    /// See, correct and configure your memories in a browser
+    Ui(ui::Ui),
+    /// Also find notes that say it in other words, with a model on this machine
+    Meaning(meaning::Meaning),
     /// Put a note in every brief
     Pin(edit::Pin),
     /// Take a note out of every brief, and leave it to be recalled
@@ -57,28 +71,22 @@ pub(crate) enum Command {
     Review(review::Review),
     /// Say that a note still holds, and tie it to the code as it is now
     Confirm(review::Confirm),
-    /// Take a note, a line or a subject out of recall, or erase it
-    Forget(forget::Forget),
     /// Bring a forgotten note or line back
     Restore(forget::Restore),
-    /// List the journal's entries and the lines of MEMORY.md, with their ids
-    Lines(forget::Lines),
-    /// Print what a model is told before it answers
-    Brief(brief::Brief),
     /// List the questions that wait for you
     Choices(choices::Choices),
     /// Answer one of them
     Answer(choices::Answer),
+    /// Find what is wrong with a memory or a vault, and say how to mend it
+    Doctor(doctor::Doctor),
     /// Add an entry to today's journal
     Journal(journal::Journal),
+    /// List the journal's entries and the lines of MEMORY.md, with their ids
+    Lines(forget::Lines),
     /// Have the auxiliary model fold the journal into the memory
     Dream(dream::Dream),
     /// Say which models may see your memories
     Allow(allow::Allow),
-    /// Show how the memory and its dreams are doing
-    Status(status::Status),
-    /// Also find notes that say it in other words, with a model on this machine
-    Meaning(meaning::Meaning),
     /// Bring in notes from other agents, Markdown files or another memory, and keep them current
     Import(import::Import),
     /// Keep this memory the same on your other machines, through Git or a shared folder
@@ -95,18 +103,6 @@ pub(crate) enum Command {
     Detach(team::Detach),
     /// Copy a note into the team's vault, for you to commit
     Share(team::Share),
-    /// Find what is wrong with a memory or a vault, and say how to mend it
-    Doctor(doctor::Doctor),
-    /// Make memory work by itself in your coding agents
-    Setup(setup::Setup),
-    /// Serve the memory to an MCP client on standard input and output
-    Mcp(mcp::Mcp),
-    /// Answer an event of a coding agent. `setup` has the agent run this
-    Hook(hook::Hook),
-    /// Put standard input to a coding agent that has no tools. `setup --dream` has dreams run this
-    Ask(ask::Ask),
-    /// See, correct and configure your memories in a browser
-    Ui(ui::Ui),
     /// Start a vault
     Init(init::Init),
     /// Add a record to a vault
@@ -117,16 +113,26 @@ pub(crate) enum Command {
     Supersede(records::Supersede),
     /// Copy a file into a vault as Evidence
     Capture(capture::Capture),
+    /// Check a vault or a memory
+    Validate(validate::Validate),
+    /// Print a vault or a memory as canonical JSON lines
+    Export(export::Export),
+    /// Serve the memory to an MCP client on standard input and output
+    Mcp(mcp::Mcp),
+    /// Answer an event of a coding agent. `setup` has the agent run this
+    Hook(hook::Hook),
+    /// Put standard input to a coding agent that has no tools. `setup --dream` has dreams run this
+    Ask(ask::Ask),
     /// Write a record from a JSON request
     Create(requests::Create),
     /// Change a record from a JSON request
     Amend(requests::Amend),
     /// Write a checkpoint from a JSON request
     Checkpoint(requests::Checkpoint),
-    /// Check a vault or a memory
-    Validate(validate::Validate),
-    /// Print a vault or a memory as canonical JSON lines
-    Export(export::Export),
+    /// Print a script with which your shell completes commands and options
+    Completions(manual::Completions),
+    /// Write the man pages into a folder
+    Man(manual::Man),
 }
 
 impl Command {
@@ -176,6 +182,8 @@ impl Command {
             Self::Checkpoint(command) => command.run(target, output),
             Self::Validate(command) => command.run(target, output),
             Self::Export(command) => command.run(target, output),
+            Self::Completions(command) => command.run(output),
+            Self::Man(command) => command.run(output),
         }
     }
 }

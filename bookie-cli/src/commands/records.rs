@@ -8,7 +8,7 @@ use crate::input::text_or_stdin;
 use crate::output::Output;
 use crate::target::Target;
 
-/// What a new record of any type may be given.
+// What a new record of any type may be given. As a doc comment, this would replace the commands' own summaries.
 #[derive(Args)]
 pub(super) struct Details {
     /// The body, or - to read it from standard input

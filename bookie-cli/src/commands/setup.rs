@@ -97,7 +97,7 @@ fn describe_host(report: &HostReport, dry_run: bool) -> String {
 fn scope(change: ScopeChange) -> Option<&'static str> {
     match change {
         ScopeChange::Set => Some(
-            "A repository's subfolders and worktrees now share its memory: scope = \"repository\" in Bookie's config.toml.\n\
+            "A repository's subfolders and worktrees share its memory: scope = \"repository\" in Bookie's config.toml.\n\
              A folder that already has notes keeps its own.",
         ),
         ScopeChange::Unset => Some(

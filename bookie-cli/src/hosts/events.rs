@@ -22,7 +22,10 @@ const SHARED: &[HookEvent] = &[
     on("SessionStart"),
     on("SubagentStart"),
     on("UserPromptSubmit"),
-    on_tools("PostToolUse", "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|apply_patch|.*bookie_(remember|journal))$"),
+    on_tools(
+        "PostToolUse",
+        "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|apply_patch|.*bookie_(remember|journal))$",
+    ),
     on("Stop"),
 ];
 

@@ -20,6 +20,7 @@ pub(super) fn leave(host: Host, failure: Option<String>) {
         && let Ok(record) = host.setup_record()
         && let Some(folder) = record.parent()
     {
+        #[cfg_attr(not(unix), expect(unused_mut, reason = "only Unix has a mode to set"))]
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);

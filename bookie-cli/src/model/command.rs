@@ -50,11 +50,13 @@ pub(super) fn run(program: &str, args: &[String], text: &str, timeout: Duration)
     attempt().unwrap_or_else(|cause| Err(format!("cannot run {program}: {cause}")))
 }
 
-/// A program and all that it starts. They end when this is dropped, and on Unix also when this process is killed.
+/// A program and all that it starts. They end when this is dropped, and when this process is killed.
 struct Group {
     leader: Child,
     #[cfg(unix)]
     watchdog: Child,
+    #[cfg(windows)]
+    job: win32job::Job,
 }
 
 impl Group {
@@ -75,9 +77,13 @@ impl Group {
         Ok(group)
     }
 
-    #[cfg(not(unix))]
+    #[cfg(windows)]
     fn start(mut command: Command, _folder: &Path) -> io::Result<Self> {
-        Ok(Self { leader: command.spawn()? })
+        use std::os::windows::io::AsRawHandle;
+
+        let group = Self { job: crate::job::killing_on_close()?, leader: command.spawn()? };
+        group.job.assign_process(group.leader.as_raw_handle() as isize)?;
+        Ok(group)
     }
 }
 

@@ -36,6 +36,12 @@ impl Tie {
     pub(crate) fn to_host() -> Self {
         #[cfg(unix)]
         let _ = rustix::process::setsid();
+        // The job is never closed, so it takes Git's children along when this process ends.
+        #[cfg(windows)]
+        if let Ok(job) = crate::job::killing_on_close() {
+            let _ = job.assign_current_process();
+            std::mem::forget(job);
+        }
         thread::spawn(|| {
             let _ = io::stdin().read_to_end(&mut Vec::new());
             end_all();

@@ -73,7 +73,7 @@ impl Shelf {
         let first = match &opened {
             Opened::Vault(vault) => Entry::new(Kind::Vault, &vault.root().to_string_lossy(), None),
             Opened::Memory(_) => {
-                Entry::new(Kind::Folder, &folder.canonicalize().unwrap_or_default().to_string_lossy(), None)
+                Entry::new(Kind::Folder, &dunce::canonicalize(&folder).unwrap_or_default().to_string_lossy(), None)
             }
         };
         Ok(Self { opened: Mutex::new(HashMap::from([(first.id.clone(), (first.kind, opened))])), first, home })
@@ -84,7 +84,7 @@ impl Shelf {
         let mut entries = Vec::from_iter(Memory::list(ListRequest::default())?.memories.into_iter().map(Entry::of));
         if self.first.kind == Kind::Vault || Path::new(&self.first.place).is_dir() {
             let own = (self.first.kind == Kind::Folder).then(|| self.home.vault_path()).flatten();
-            let path_of = |entry: &Entry| Path::new(&entry.summary.as_ref()?.vault_path).canonicalize().ok();
+            let path_of = |entry: &Entry| dunce::canonicalize(Path::new(&entry.summary.as_ref()?.vault_path)).ok();
             let listed = entries.iter().position(|entry| own.is_some() && path_of(entry) == own);
             let summary = listed.and_then(|at| entries.remove(at).summary);
             entries.insert(0, Entry { summary, ..self.first.clone() });

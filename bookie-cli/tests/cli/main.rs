@@ -7,12 +7,14 @@ mod dream;
 mod editing;
 mod erase;
 mod export;
+#[cfg(unix)]
 mod git;
 #[cfg(unix)]
 mod home;
 mod hook;
 mod import;
 mod keeping_up;
+mod manual;
 mod meaning;
 mod memories;
 mod mock_model;
@@ -25,6 +27,7 @@ mod review;
 mod setup;
 #[cfg(unix)]
 mod sync;
+mod systems;
 mod team;
 #[cfg(unix)]
 mod terminal;

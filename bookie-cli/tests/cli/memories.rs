@@ -1,3 +1,4 @@
+#[cfg(unix)]
 use std::fs;
 
 use predicates::str::contains;
@@ -5,7 +6,7 @@ use predicates::str::contains;
 use crate::{Sandbox, THEME};
 
 fn real(sandbox: &Sandbox, name: &str) -> String {
-    sandbox.path(name).canonicalize().unwrap().to_str().unwrap().to_owned()
+    dunce::canonicalize(sandbox.path(name)).unwrap().to_str().unwrap().to_owned()
 }
 
 #[test]
@@ -25,6 +26,7 @@ fn a_link_merges_two_memories_and_the_list_shows_one() {
     sandbox.bookie(&["link", "nowhere"]).assert().code(1).stderr(contains("bookie list"));
 }
 
+#[cfg(unix)]
 #[test]
 fn the_list_marks_a_folder_that_is_gone_and_keeps_its_name_harmless() {
     let sandbox = Sandbox::new();
@@ -36,6 +38,7 @@ fn the_list_marks_a_folder_that_is_gone_and_keeps_its_name_harmless() {
     assert!(listed.contains("/old\\u001b[2J name  (folder is gone)\n"), "{listed}");
 }
 
+#[cfg(unix)]
 #[test]
 fn status_names_a_related_memory_with_a_command_that_links_it() {
     let sandbox = Sandbox::new();

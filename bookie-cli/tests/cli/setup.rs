@@ -230,7 +230,7 @@ fn the_plugin_has_the_hooks_that_setup_registers() {
     for file in [CLAUDE, CODEX_HOOKS] {
         let mut hooks = sandbox.values(file)["hooks"].take();
         for groups in hooks.as_object_mut().unwrap().values_mut() {
-            groups[0]["hooks"][0]["command"] = json!("bookie hook plugin || true");
+            groups[0]["hooks"][0]["command"] = json!("bookie hook plugin; exit 0");
         }
         assert_eq!(plugin_file("hooks/hooks.json"), json!({"hooks": hooks}));
     }

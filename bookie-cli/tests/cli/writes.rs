@@ -10,7 +10,7 @@ use crate::{Sandbox, token};
 fn init_starts_a_valid_vault_and_never_replaces_one() {
     let sandbox = Sandbox::new();
     let started = sandbox.json(&["init", "team/notes", "--title", "Workshop"]);
-    assert_eq!(started["root"], sandbox.file("/team/notes").canonicalize().unwrap().to_str().unwrap());
+    assert_eq!(started["root"], dunce::canonicalize(sandbox.file("/team/notes")).unwrap().to_str().unwrap());
     assert!(sandbox.file("/team/notes/projects/workshop/project.md").is_file());
     assert_eq!(sandbox.json(&["-C", "team/notes", "validate"])["recordCount"], 1);
     sandbox.bookie(&["init", "team/notes"]).assert().code(1).stderr(contains("exists already"));

@@ -212,7 +212,7 @@ pub(crate) fn key(of: impl Hash) -> u64 {
 
 /// The rest of an absolute path. The way to the top may have links, as `/tmp` is one on macOS.
 fn below(top: &Path, path: &Path) -> Option<PathBuf> {
-    let spelled = || path.ancestors().filter(|above| above.canonicalize().is_ok_and(|real| real == top)).last();
+    let spelled = || path.ancestors().filter(|above| dunce::canonicalize(above).is_ok_and(|real| real == top)).last();
     path.strip_prefix(top).ok().or_else(|| path.strip_prefix(spelled()?).ok()).map(Path::to_owned)
 }
 

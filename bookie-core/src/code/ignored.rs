@@ -93,7 +93,7 @@ fn of_repository(common: &Path) -> Vec<Pattern> {
 fn rules_at(file: PathBuf) -> Vec<Pattern> {
     rules(read_any_file(&file, MAX_RULES_BYTES).or_else(|failure| match failure {
         ReadFailure::Missing => Err(failure),
-        _ => read_any_file(&file.canonicalize()?, MAX_RULES_BYTES),
+        _ => read_any_file(&dunce::canonicalize(file)?, MAX_RULES_BYTES),
     }))
 }
 
@@ -109,5 +109,5 @@ fn rules(file: Result<Vec<u8>, ReadFailure>) -> Vec<Pattern> {
 
 fn users_default() -> Option<PathBuf> {
     let chosen = std::env::var_os("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    Some(chosen.or_else(|| Some(dirs::home_dir()?.join(".config")))?.join("git/ignore"))
+    Some(chosen.or_else(|| Some(std::env::home_dir()?.join(".config")))?.join("git/ignore"))
 }

@@ -29,7 +29,7 @@ impl ConfigFile {
     /// A missing file reads as one with only a version. One that was typed without a version has the first.
     pub(super) fn read(folder: &Path) -> Result<Self> {
         // Dotfile managers link to it, and a write must go to the real file.
-        let path = folder.join(NAME).canonicalize().unwrap_or_else(|_| folder.join(NAME));
+        let path = dunce::canonicalize(folder.join(NAME)).unwrap_or_else(|_| folder.join(NAME));
         let mut file = Self { path, document: DocumentMut::new(), is_crlf: false };
         let bytes = match root::read_any_file(&file.path, MAX_BYTES) {
             Ok(bytes) => bytes,

@@ -115,6 +115,10 @@ impl Manifest {
 
     /// Whether the walk passes over this very entry.
     pub(crate) fn prunes(&self, path: &str) -> bool {
+        // Evidence may have any name.
+        if path::is_litter(path) && !self.is_in_evidence_root(path) {
+            return true;
+        }
         let path = path.trim_start_matches('/');
         self.exclude_starts.iter().any(|start| path.starts_with(start)) && self.exclude.is_match(path)
     }

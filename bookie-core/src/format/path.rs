@@ -26,6 +26,20 @@ pub(crate) fn is_reserved(path: &str) -> bool {
     matches!(split(path).1, "index.md" | "log.md")
 }
 
+/// What macOS and Windows leave beside other files. `._NAME` holds the attributes of `NAME`, on a disk that has no place for them.
+pub(crate) fn is_litter(path: &str) -> bool {
+    let name = split(path).1;
+    name.starts_with("._") || matches!(name, ".DS_Store" | "Thumbs.db" | "desktop.ini")
+}
+
+/// Windows keeps these names for devices, whatever their ending.
+pub(crate) fn is_device_name(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_ascii_lowercase();
+    let number = stem.strip_prefix("com").or_else(|| stem.strip_prefix("lpt"));
+    matches!(&*stem, "con" | "prn" | "aux" | "nul")
+        || number.is_some_and(|number| number.parse().is_ok_and(|digit: char| "0123456789¹²³".contains(digit)))
+}
+
 pub(crate) fn is_below(path: &str, folder: &str) -> bool {
     path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }
@@ -42,7 +56,13 @@ pub(crate) fn utf16_order(left: &str, right: &str) -> Ordering {
     left[from..].encode_utf16().cmp(right[from..].encode_utf16())
 }
 
-/// Lower-case words of `title` joined by dashes: a file name that every platform accepts. May be empty.
+/// A [`slug`] that every system accepts as a whole name. `None` if the title has no words.
+pub(crate) fn name_from(title: &str) -> Option<String> {
+    let slug = Some(slug(title)).filter(|slug| !slug.is_empty())?;
+    Some(if is_device_name(&slug) { slug + "-1" } else { slug })
+}
+
+/// Lower-case words of `title` joined by dashes, for a part of a file's name. May be empty.
 pub(crate) fn slug(title: &str) -> String {
     const MAX_BYTES: usize = 48;
     let mut slug = String::new();

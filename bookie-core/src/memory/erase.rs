@@ -179,7 +179,7 @@ impl Memory {
         let Some(vault) = self.vault()? else { return Ok(()) };
         // It has no text, and mostly there is none.
         let _ = std::fs::remove_dir_all(self.activity_folder());
-        let _lock = vault.lock()?;
+        let _lock = vault.lock()?.across_rename();
         vault.purging_cache(|| discard(&self.folder(), &self.host().memories()))
     }
 }

@@ -11,7 +11,7 @@ use crate::format::recall_state::{MARKER_FILE, RecallState, STATE_FILE};
 use crate::host::Host;
 use crate::store::root::Root;
 use crate::store::step::Step;
-use crate::store::{dangling, publish, settle};
+use crate::store::{dangling, platform, publish, settle};
 use crate::vault::scaffold::NewVault;
 use crate::vault::{MEMORY_VAULT_FOLDER as VAULT_FOLDER, Vault};
 
@@ -130,14 +130,14 @@ impl Place {
 fn name_for(owner: &Owner) -> Option<String> {
     let (kind, identity, label) = match owner {
         Owner::Folder(path) => {
-            ("folder:", path.as_os_str().as_encoded_bytes(), path.file_name().unwrap_or_default().to_string_lossy())
+            ("folder:", platform::naming_bytes(path), path.file_name().unwrap_or_default().to_string_lossy())
         }
         Owner::Root => return None,
-        Owner::Key(key) => ("key:", key.as_bytes(), key.into()),
+        Owner::Key(key) => ("key:", key.as_bytes().to_vec(), key.into()),
     };
     // ASCII only: which other characters are letters depends on the Unicode version.
     let label = path::slug(&label.replace(|c: char| !c.is_ascii(), " "));
-    let digest = Digest::of([kind.as_bytes(), identity].concat()).hex();
+    let digest = Digest::of([kind.as_bytes(), &identity].concat()).hex();
     Some(format!("{}-{}", if label.is_empty() { "memory" } else { &label }, &digest[..NAME_DIGITS]))
 }
 
@@ -154,7 +154,7 @@ pub(crate) fn discard(folder: &Path, bin: &Path) -> Result<()> {
 
 fn rename_durably(from: &Path, to: &Path) -> io::Result<()> {
     Step::Rename.begin()?;
-    std::fs::rename(from, to)?;
+    platform::patiently(|| std::fs::rename(from, to))?;
     sync_parent(from)
 }
 

@@ -207,7 +207,7 @@ impl Memory {
     pub fn vault_path(&self) -> Option<PathBuf> {
         // A closed handle still tells, and so does a memory that cannot be opened.
         let _ = self.vault();
-        self.place().vault().canonicalize().ok()
+        dunce::canonicalize(self.place().vault()).ok()
     }
 
     /// The same memory, with calls that stop once `cancel` is triggered.
@@ -300,8 +300,7 @@ impl Memory {
     pub(crate) fn saving<T>(&self, save: impl Fn(&WriteLock, &mut View) -> Result<T>) -> Result<T> {
         let attempt = |vault: &Vault| vault.view_to_write().and_then(|(lock, mut view)| save(&lock, &mut view));
         let vault = self.vault_or_create()?;
-        attempt(&vault)
-            .or_else(|error| if vault.root().exists() { Err(error) } else { attempt(&self.vault_or_create()?) })
+        attempt(&vault).or_else(|error| if vault.has_moved() { attempt(&self.vault_or_create()?) } else { Err(error) })
     }
 
     /// This memory's record, written anew if it is damaged.

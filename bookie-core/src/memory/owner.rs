@@ -31,7 +31,7 @@ pub(crate) enum Owner {
 
 impl Owner {
     pub(crate) fn folder(folder: &Path) -> Result<Self> {
-        match folder.canonicalize() {
+        match dunce::canonicalize(&folder) {
             Ok(real) if real.is_dir() => Ok(Self::Folder(real)),
             Ok(_) => Err(Error::input(format!("{} is a file; give the folder that it is in", folder.display()))),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(Error::new(
@@ -47,7 +47,7 @@ impl Owner {
         match Self::folder(folder) {
             Err(error) if error.code() == ErrorCode::NotFound => {
                 let whole = std::path::absolute(folder).during("resolve", folder)?;
-                let real = |left: &Path| Some(left.canonicalize().ok()?.join(whole.strip_prefix(left).ok()?));
+                let real = |left: &Path| Some(dunce::canonicalize(left).ok()?.join(whole.strip_prefix(left).ok()?));
                 whole.ancestors().find_map(real).map(Self::Folder).ok_or(error)
             }
             other => other,
@@ -76,12 +76,12 @@ impl Owner {
     }
 }
 
-/// The device, inode and birth time of a folder, which a rename keeps. `None` where the system does not tell them all.
+/// The device, inode and birth time of a folder, which a rename keeps. `None` where the system does not tell the last two.
 pub(super) fn identity_of(folder: &Path) -> Option<String> {
     let metadata = folder.symlink_metadata().ok().filter(std::fs::Metadata::is_dir)?;
     let born = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos();
-    let (device, inode) = platform::inode(&cap_std::fs::Metadata::from_just_metadata(metadata)).identity;
-    (device != 0 && inode != 0 && born != 0).then(|| format!("{device}:{inode}:{born}"))
+    let (device, inode) = platform::folder_identity(folder, metadata).ok()?;
+    (inode != 0 && born != 0).then(|| format!("{device}:{inode}:{born}"))
 }
 
 /// The notes do not depend on it, so a memory whose record is damaged still opens.

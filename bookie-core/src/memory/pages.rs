@@ -250,7 +250,9 @@ impl Memory {
         self.vault()?;
         let memory = if root { self.root_or_refuse()? } else { self.clone() };
         let Saved { path, .. } = memory.write_memory_page(&text, None)?;
-        Ok(Rewritten { file: memory.vault_or_create()?.root().join(&path[1..]).to_string_lossy().into_owned() })
+        Ok(Rewritten {
+            file: crate::store::root::below(memory.vault_or_create()?.root(), &path).to_string_lossy().into_owned(),
+        })
     }
 
     pub(super) fn write_memory_page(&self, text: &str, revision: Option<&str>) -> Result<Saved> {

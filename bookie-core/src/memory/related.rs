@@ -83,6 +83,6 @@ fn candidates(folder: &Path) -> Vec<PathBuf> {
 
 /// The user's home folder is too far above everything to count, even when it is a repository.
 pub(crate) fn is_project_folder(folder: &Path) -> bool {
-    let user_home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
+    let user_home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     folder.parent().is_some() && Some(folder) != user_home.as_deref() && folder.is_dir()
 }

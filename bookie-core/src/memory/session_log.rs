@@ -9,8 +9,8 @@ use super::Memory;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::format::grammar::timestamp_text;
-use crate::format::version;
 use crate::format::yaml::joined;
+use crate::format::{path, version};
 use crate::store::publish;
 use crate::store::root::{ReadFailure, Root};
 
@@ -55,7 +55,7 @@ impl Memory {
             .into_iter()
             .flatten()
             .filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        names.filter(|name| name.ends_with(".jsonl")).map(|name| SessionLog {
+        names.filter(|name| name.ends_with(".jsonl") && !path::is_litter(name)).map(|name| SessionLog {
             memory: self,
             session_id: "",
             file: format!("{FOLDER}/{name}"),

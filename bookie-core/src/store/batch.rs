@@ -80,7 +80,7 @@ impl<'a> Batch<'a> {
     fn rename(&mut self, Waiting { target, temporary_name, replaces }: &Waiting) -> io::Result<()> {
         let (folder, name) = (self.folder_of(target)?, path::split(target).1);
         let renamed = Step::Rename.begin().and_then(|()| match replaces {
-            true => folder.rename(temporary_name, folder, name),
+            true => publish::rename_over(folder, temporary_name, name),
             false => platform::rename_new(folder, temporary_name, name),
         });
         renamed.inspect_err(|_| drop(folder.remove_file(temporary_name)))

@@ -35,7 +35,7 @@ impl Repo {
             _ if error.code() == git2::ErrorCode::NotFound => "The vault is not in a Git repository.".to_owned(),
             _ => says(&error),
         })?;
-        let work_tree = repository.workdir().and_then(|folder| folder.canonicalize().ok());
+        let work_tree = repository.workdir().and_then(|folder| dunce::canonicalize(&folder).ok());
         let prefix = work_tree.and_then(|work_tree| Some(vault.strip_prefix(work_tree).ok()?.to_owned()));
         Ok(Self { prefix: prefix.ok_or("The vault is not in the repository's work tree.")?, repository })
     }
@@ -75,7 +75,15 @@ impl Repo {
     /// The vault paths that are staged as regular files.
     pub(crate) fn tracked(&self) -> Result<HashSet<String>, String> {
         const STAGE_BITS: u16 = 0x3000;
-        let index = self.repository.index().map_err(|error| says(&error))?;
+        let index = self.repository.index().map_err(|error| match error.message() {
+            message if message.contains("'sdir'") => {
+                "The repository has a sparse index, which libgit2 cannot read; `git sparse-checkout reapply --no-sparse-index` converts it.".to_owned()
+            }
+            message if message.contains("'link'") => {
+                "The repository has a split index, which libgit2 cannot read; `git update-index --no-split-index` converts it.".to_owned()
+            }
+            _ => says(&error),
+        })?;
         let prefix: String = self.prefix.iter().map(|name| format!("/{}", name.to_string_lossy())).collect();
         let staged = index.iter().filter(|entry| {
             entry.flags & STAGE_BITS == 0

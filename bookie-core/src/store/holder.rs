@@ -155,9 +155,9 @@ pub(super) fn dead_lock(folder: &Dir) -> Option<File> {
 }
 
 pub(super) fn is_at_name(folder: &Dir, file: &File) -> bool {
-    let identity = |metadata: io::Result<Metadata>| metadata.ok().map(|metadata| platform::inode(&metadata).identity);
-    let held = identity(Metadata::from_file(file));
-    held.is_some() && held == identity(folder.symlink_metadata(LOCK_NAME))
+    let number = |metadata: io::Result<Metadata>| metadata.ok().map(|metadata| platform::identity(&metadata).1);
+    let held = number(Metadata::from_file(file));
+    held.is_some() && held == number(folder.symlink_metadata(LOCK_NAME))
 }
 
 #[cfg(all(test, unix))]

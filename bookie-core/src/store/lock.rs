@@ -90,6 +90,12 @@ impl WriteLock {
         }
     }
 
+    /// The lock to hold while the vault's folder is renamed. Windows renames no folder in which a file is open, so
+    /// there it is released, and a rename that succeeds proves that no other writer is at work.
+    pub(crate) fn across_rename(self) -> Option<Self> {
+        platform::MOVES_OPEN_FILES.then_some(self)
+    }
+
     /// Removes a temporary file that a dead writer left. Live ones belong to the lock's holder, or are OS-locked claims.
     pub(crate) fn remove_leftover(&self, root: &Root, file: &str) {
         let (folder, name) = crate::format::path::split(file);
@@ -252,7 +258,9 @@ mod tests {
             |clears_dead| acquire(folder, clears_dead).err().map(|error| error.code()) == Some(ErrorCode::Locked);
 
         let held = acquire(folder, true).unwrap();
-        let claim = fs::read_to_string(&file).unwrap();
+        // Through the holder's own handle, since Windows lets no other read a locked file.
+        std::io::Seek::rewind(&mut &held.0.file).unwrap();
+        let claim = io::read_to_string(&held.0.file).unwrap();
         assert!(is_refused(true), "a live owner");
         drop(held);
         assert!(!file.exists());
@@ -266,8 +274,10 @@ mod tests {
         fs::write(&file, &claim).unwrap();
         assert!(is_refused(false), "a vault chosen by hand");
         assert!(!is_refused(true), "a dead owner");
-        File::create(&file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
-        assert!(!is_refused(true), "blank, and from before the machine started");
+        if platform::uptime().is_some() {
+            File::create(&file).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+            assert!(!is_refused(true), "blank, and from before the machine started");
+        }
         assert_eq!(fs::read_dir(folder).unwrap().count(), 1, "only the home is left");
     }
 }

@@ -105,11 +105,12 @@ impl Staged {
             self.file.set_permissions(old.permissions().into_std(&self.file)?)?;
         }
         let before = match root::open_any_file(&self.folder, name.as_ref()) {
-            Ok((old, _)) => Some(Before::File(old.into_std())),
+            // Only a failed sync of the folder is undone, and Windows has none.
+            Ok((old, _)) => platform::MOVES_OPEN_FILES.then(|| Before::File(old.into_std())),
             Err(ReadFailure::Missing) => Some(Before::Nothing),
             Err(_) => None,
         };
-        self.rename(name, before, |folder, from, to| folder.rename(from, folder, to))
+        self.rename(name, before, rename_over)
     }
 
     fn rename(&mut self, name: &str, before: Option<Before>, rename: Rename) -> io::Result<()> {
@@ -149,6 +150,10 @@ impl Drop for Staged {
             let _ = self.folder.remove_file(name);
         }
     }
+}
+
+pub(super) fn rename_over(folder: &Dir, from: &str, to: &str) -> io::Result<()> {
+    platform::patiently(|| folder.rename(from, folder, to))
 }
 
 pub(crate) fn create_file(root: &Root, target: &str, bytes: &[u8]) -> io::Result<()> {

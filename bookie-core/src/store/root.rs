@@ -98,7 +98,7 @@ pub(crate) struct Root {
 
 impl Root {
     pub(crate) fn open(path: &Path, is_private: bool) -> io::Result<Self> {
-        Ok(Self { path: path.to_owned(), dir: Dir::open_ambient_dir(path, cap_std::ambient_authority())?, is_private })
+        Ok(Self { path: path.to_owned(), dir: platform::open_root(path)?, is_private })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -106,11 +106,11 @@ impl Root {
     }
 
     pub(crate) fn absolute(&self, path: &str) -> PathBuf {
-        self.path.join(path.trim_start_matches('/'))
+        below(&self.path, path)
     }
 
     pub(crate) fn identity(&self) -> io::Result<(u64, u64)> {
-        Ok(platform::inode(&self.dir.dir_metadata()?).identity)
+        Ok(platform::identity(&self.dir.dir_metadata()?))
     }
 
     pub(crate) fn folder(&self, folder: &str) -> io::Result<Dir> {
@@ -173,6 +173,11 @@ impl Root {
     pub(crate) fn read(&self, file: &str, max_bytes: usize) -> Result<Contents, ReadFailure> {
         self.reader().read(file, max_bytes)
     }
+}
+
+/// `path` is as in a vault. The result has the system's own separators.
+pub(crate) fn below(folder: &Path, path: &str) -> PathBuf {
+    folder.join(path.trim_start_matches('/').replace('/', std::path::MAIN_SEPARATOR_STR))
 }
 
 /// Reads many files, keeping the last one's folder open for its siblings.
@@ -287,7 +292,7 @@ fn was_settled_at(time: SystemTime, inode: &Inode) -> bool {
 }
 
 fn stamp_of(inode: &Inode, size: u64) -> u64 {
-    xxh3_64([inode.identity.1, size, inode.changed_nanos, inode.modified_nanos].map(u64::to_le_bytes).as_flattened())
+    xxh3_64([inode.number, size, inode.changed_nanos, inode.modified_nanos].map(u64::to_le_bytes).as_flattened())
 }
 
 pub(crate) fn read_opened(mut file: &File, metadata: &Metadata, max_bytes: usize) -> Result<Contents, ReadFailure> {
@@ -296,7 +301,7 @@ pub(crate) fn read_opened(mut file: &File, metadata: &Metadata, max_bytes: usize
     }
     let is_settled = was_settled_at(SystemTime::now(), &platform::inode(metadata));
     let mut bytes = vec![0; metadata.len() as usize + 1];
-    let length = file.read(&mut bytes).unwrap_or_default();
+    let length = platform::patiently(|| file.read(&mut bytes)).unwrap_or_default();
     bytes.truncate(length);
     // Having asked for more than the file's size and got just that, it is at the end.
     if (length == 0 || length as u64 != metadata.len())

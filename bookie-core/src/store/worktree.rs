@@ -23,7 +23,7 @@ pub(crate) struct Worktree {
 
 impl Worktree {
     pub(crate) fn around(folder: &Path) -> Option<Self> {
-        let folder = folder.canonicalize().ok()?;
+        let folder = dunce::canonicalize(&folder).ok()?;
         let (top, git) = folder.ancestors().find_map(|top| Some((top, git_folder_of(top)?)))?;
         let common = common_folder(top, &git);
         Some(Self {
@@ -40,8 +40,8 @@ fn git_folder_of(top: &Path) -> Option<PathBuf> {
     let entry = top.join(".git");
     let git = match entry.symlink_metadata().ok()?.is_dir() {
         true => entry,
-        false if entry.is_dir() => entry.canonicalize().ok()?,
-        false => linked(&entry, "gitdir:")?.canonicalize().ok()?,
+        false if entry.is_dir() => dunce::canonicalize(&entry).ok()?,
+        false => dunce::canonicalize(linked(&entry, "gitdir:")?).ok()?,
     };
     git.join("HEAD").exists().then_some(git)
 }
@@ -49,14 +49,14 @@ fn git_folder_of(top: &Path) -> Option<PathBuf> {
 /// The Git folder of the repository that lists `top` as one of its further worktrees.
 fn common_folder<'a>(top: &Path, git: &'a Path) -> Option<&'a Path> {
     let list = git.parent().filter(|list| list.ends_with("worktrees"))?;
-    let listed = linked(&git.join("gitdir"), "")?.parent()?.canonicalize().ok()?;
+    let listed = dunce::canonicalize(linked(&git.join("gitdir"), "")?.parent()?).ok()?;
     list.parent().filter(|_| listed == top)
 }
 
 fn main_worktree(common: &Path) -> PathBuf {
     let is_main = |top: &PathBuf| git_folder_of(top).is_some_and(|git| git == common);
     // A submodule's Git folder is elsewhere, and its settings name the worktree.
-    let configured = || Repository::open(common).ok()?.workdir()?.canonicalize().ok().filter(is_main);
+    let configured = || dunce::canonicalize(Repository::open(common).ok()?.workdir()?).ok().filter(is_main);
     common.parent().map(Path::to_owned).filter(is_main).or_else(configured).unwrap_or_else(|| common.to_owned())
 }
 

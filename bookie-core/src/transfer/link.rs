@@ -159,7 +159,7 @@ impl Memory {
         whole(self.merge(&source.folder, true)?)?;
         // The writing is done first, so that its writers are kept out only while it is read once more.
         let first = whole(self.merge(&source.folder, false)?)?;
-        let lock = vault.lock()?;
+        let lock = vault.lock_even_if_linked()?;
         let second = whole(self.merge(&source.folder, false)?)?;
         if let Some(theirs) = source.record()?.map(|record| record.attached).filter(|theirs| !theirs.is_empty()) {
             self.change_record(|record| {
@@ -169,6 +169,7 @@ impl Memory {
             })?;
         }
         link()?;
+        let lock = lock.across_rename();
         vault.purging_cache(|| discard(&source.vault(), &self.host().memories()))?;
         drop(lock);
         for entry in source.folder.read_dir().during("list", &source.folder)?.flatten() {

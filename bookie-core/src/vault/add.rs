@@ -170,7 +170,7 @@ impl Vault {
                 json!([RelationKind::Supersedes.edge(&old.doc.path, old.doc.entry.uid)]);
         }
 
-        let slug = Some(path::slug(title)).filter(|slug| !slug.is_empty()).unwrap_or_else(|| "untitled".into());
+        let slug = path::name_from(title).unwrap_or_else(|| "untitled".into());
         let folder = project.as_ref().map_or("", |project| path::split(&project.path).0);
         let wanted = match kind {
             RecordType::Project => format!("/projects/{slug}/project.md"),

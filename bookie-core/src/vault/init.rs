@@ -59,9 +59,7 @@ impl Vault {
     /// `conflict` when the folder has a vault, or other files under those names; none is ever replaced.
     pub fn init(options: InitOptions) -> Result<Self> {
         let host = Host::new(options.home.as_deref(), options.time_zone.as_deref(), options.now.as_deref())?;
-        let folder = options
-            .root
-            .canonicalize()
+        let folder = dunce::canonicalize(&options.root)
             .or_else(|_| std::path::absolute(&options.root))
             .during("resolve", &options.root)?;
         let title =
@@ -71,7 +69,7 @@ impl Vault {
         }
         secrets::refuse("title", &title)?;
         // ASCII, so that the index can link to it without escapes.
-        let slug = Some(path::slug(&title)).filter(|slug| !slug.is_empty() && slug.is_ascii());
+        let slug = path::name_from(&title).filter(|slug| slug.is_ascii());
         let project_path = format!("/projects/{}/project.md", slug.as_deref().unwrap_or("main"));
 
         let root = publish::create_root(&folder, false).during("create", &folder)?;

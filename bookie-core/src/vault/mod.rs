@@ -34,6 +34,7 @@ pub(crate) mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use derive_setters::Setters;
 use parking_lot::Mutex;
@@ -45,7 +46,8 @@ use crate::error::{Error, ErrorCode, Result};
 use crate::format::digest::Digest;
 use crate::host::Host;
 use crate::store::lock::{self, LockRequest, WriteLock};
-use crate::store::root::Root;
+use crate::store::platform;
+use crate::store::root::{Root, read_any_file};
 use crate::store::walk::unusable_root;
 
 /// A memory's vault is known by these two names side by side, whichever home the caller uses.
@@ -129,7 +131,7 @@ impl Vault {
     }
 
     pub(crate) fn at(root: &Path, host: Host) -> Result<Self> {
-        let root = root.canonicalize().map_err(|cause| unusable_root(root, &cause))?;
+        let root = dunce::canonicalize(&root).map_err(|cause| unusable_root(root, &cause))?;
         let is_managed =
             root.ends_with(MEMORY_VAULT_FOLDER) && is_memory_record(&root.with_file_name(MEMORY_RECORD_FILE), &host);
         let shared = Shared { root, host, is_managed, is_closed: AtomicBool::new(false), known: Mutex::default() };
@@ -180,6 +182,31 @@ impl Vault {
 
     /// Takes the writer lock. Take it before a view, never while holding one.
     pub(crate) fn lock(&self) -> Result<WriteLock> {
+        let lock = self.lock_even_if_linked()?;
+        if self.is_being_merged() {
+            let message = "this memory is being merged into another; try again, or finish the `bookie link`";
+            return Err(Error::new(ErrorCode::Conflict, message));
+        }
+        Ok(lock)
+    }
+
+    /// On Windows a link lets go of the lock before it deletes the merged vault, and would take a late write along.
+    fn is_being_merged(&self) -> bool {
+        let record = || read_any_file(&self.root().with_file_name(MEMORY_RECORD_FILE), 64 << 10).ok();
+        let is_link = || Some(serde_json::from_slice::<serde_json::Value>(&record()?).ok()?["linkedTo"].is_string());
+        !platform::MOVES_OPEN_FILES && self.shared.is_managed && is_link() == Some(true)
+    }
+
+    /// Whether its folder is gone. It waits for a link that is about to delete it.
+    pub(crate) fn has_moved(&self) -> bool {
+        let deadline = Instant::now() + lock::PATIENCE;
+        while self.is_being_merged() && self.root().exists() && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        !self.root().exists()
+    }
+
+    pub(crate) fn lock_even_if_linked(&self) -> Result<WriteLock> {
         self.lock_clearing_dead(self.shared.is_managed)
     }
 
@@ -206,7 +233,7 @@ pub(crate) fn closed() -> Error {
 
 /// Other programs keep a `memory.json` too. In the home, even a damaged one is ours.
 fn is_memory_record(file: &Path, host: &Host) -> bool {
-    let is_in_home = || host.home.canonicalize().is_ok_and(|home| file.starts_with(home));
+    let is_in_home = || dunce::canonicalize(&host.home).is_ok_and(|home| file.starts_with(home));
     let names_vault = |bytes: Vec<u8>| memchr::memmem::find(&bytes, b"\"VLT-").is_some();
-    file.is_file() && (is_in_home() || crate::store::root::read_any_file(file, 64 << 10).is_ok_and(names_vault))
+    file.is_file() && (is_in_home() || read_any_file(file, 64 << 10).is_ok_and(names_vault))
 }

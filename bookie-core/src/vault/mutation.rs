@@ -150,6 +150,8 @@ impl<'a> Mutation<'a> {
             "It has an empty, `.` or `..` segment, or one of \\ : % ? #."
         } else if segments().any(|name| name.eq_ignore_ascii_case(".git")) || crate::store::lock::is_transient(&file) {
             "The name is reserved."
+        } else if cfg!(windows) && segments().any(path::is_device_name) {
+            "Windows keeps that name for a device."
         } else if path::ancestors(&file).chain([file.as_str()]).any(|path| self.manifest.prunes(path)) {
             "The manifest excludes it."
         } else {
@@ -175,7 +177,7 @@ impl<'a> Mutation<'a> {
         let folder = self.root.folder(path::split(file).0).and_then(|folder| folder.dir_metadata());
         let folder =
             folder.map_err(|_| refuse(MutationPath, file, "Its folder is missing, or is reached through a link."))?;
-        let identities = (self.root.identity().ok(), platform::inode(&folder).identity);
+        let identities = (self.root.identity().ok(), platform::identity(&folder));
         Ok(Digest::of(format!("{identities:?}{}{}", self.manifest.hash, self.root.path().display())).to_string())
     }
 

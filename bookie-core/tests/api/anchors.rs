@@ -479,10 +479,10 @@ fn ignore_rules_count_whether_the_settings_name_them_outright_or_for_this_reposi
     for is_conditional in [false, true] {
         let shop = Shop::new();
         let (rules, settings) = (shop.fx.outside("rules"), shop.fx.outside("settings"));
-        let excluding = format!("[core]\nexcludesFile = {}\n", rules.display());
+        let excluding = format!("[core]\nexcludesFile = {}\n", rules.display()).replace('\\', "/");
         fs::write(rules, "*.env\n").unwrap();
         fs::write(&settings, &excluding).unwrap();
-        let including = format!("[includeIf \"gitdir:repo/\"]\npath = {}\n", settings.display());
+        let including = format!("[includeIf \"gitdir:repo/\"]\npath = {}\n", settings.display()).replace('\\', "/");
         shop.write("deploy.env", "REGION=eu");
         let save = |text: &str| shop.memory.remember(RememberRequest::new(text).files(["deploy.env"]));
         save("The region is set once").unwrap();

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::fixture::snapshot;
 use crate::session_fixture::*;
-use crate::vault_fixture::{ACTIVITY, TASK, TestVault, mkfifo};
+use crate::vault_fixture::{ACTIVITY, TASK, TestVault};
 
 const NEW: &str = "new.md";
 
@@ -156,6 +156,7 @@ fn a_request_file_that_changes_after_the_question_changes_nothing() {
     assert!(fx.text(NEW) == write.snapshot && write.snapshot.contains("Buy ink"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_request_file_is_a_plain_bounded_json_file() {
     let fx = TestVault::new();
@@ -166,7 +167,7 @@ fn a_request_file_is_a_plain_bounded_json_file() {
     fs::write(fx.outside("not-utf8"), b"{\"path\": \"\xff\"}").unwrap();
     fs::hard_link(fx.outside("linked"), fx.outside("hard-link")).unwrap();
     std::os::unix::fs::symlink(fx.outside("largest"), fx.outside("symlink")).unwrap();
-    mkfifo(&fx.outside("fifo"));
+    crate::vault_fixture::mkfifo(&fx.outside("fifo"));
 
     let from = |name| session.ask("write", json!({ "action": "create", "requestPath": name }));
     approval(&from("largest"));

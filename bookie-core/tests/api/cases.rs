@@ -5,6 +5,7 @@ use std::fs;
 use bookie_core::*;
 
 use crate::fixture::*;
+#[cfg(unix)]
 use crate::upkeep_fixture::*;
 
 #[test]
@@ -23,6 +24,7 @@ fn an_amend_keeps_a_foreign_key_and_a_comment_in_one_block() {
     assert_eq!(fx.find("firing"), ["The kiln is cold"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_home_that_is_a_link_works_and_is_the_same_home() {
     let fx = TestMemory::new();

@@ -275,7 +275,7 @@ fn a_conversation_holds_no_text_makes_no_memory_and_expires() {
     assert!(session.status().last_failure.unwrap().to_string().contains("upgrade Bookie"));
 
     let long_ago = SystemTime::now() - Duration::from_secs(31 * 24 * 3_600);
-    fs::File::open(file.parent().unwrap()).unwrap().set_modified(long_ago).unwrap();
+    crate::fixture::set_modified(file.parent().unwrap(), long_ago);
     Talk { fx: &fx, id: "two" }.on(EventKind::Start);
     assert!(!file.exists());
 }

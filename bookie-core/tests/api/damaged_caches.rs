@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bookie_core::*;
 
-use crate::fixture::{TestMemory, rewrite, snapshot};
+use crate::fixture::*;
 use crate::vault_fixture::{TASK, TestVault};
 
 fn answers(memory: &Memory) -> [SearchResult; 3] {

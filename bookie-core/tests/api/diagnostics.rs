@@ -67,7 +67,13 @@ const ROWS: &[Row] = &[
     (YamlRoot, |fx, bad| with(fx, "a.md", pick(bad, "---\n[type: a]\n---\n", "---\n{type: a}\n---\n"))),
     (VaultRoot, |fx, bad| thrown(fx.open(&fx.file(pick(bad, "index.md", "projects/.."))))),
     (VaultIo, |fx, bad| {
+        #[cfg(unix)]
         std::os::unix::fs::symlink("index.md", fx.file(pick(bad, "export", "exports"))).unwrap();
+        #[cfg(windows)]
+        let _unshared = {
+            use std::os::windows::fs::OpenOptionsExt;
+            bad.then(|| std::fs::File::options().read(true).share_mode(0).open(fx.file(TASK)).unwrap())
+        };
         check(fx)
     }),
     (VaultBounds, |fx, bad| within(fx, Limits::default().max_concepts(pick(bad, 4, 5)))),

@@ -4,7 +4,7 @@ use std::time::UNIX_EPOCH;
 
 use bookie_core::*;
 
-use crate::fixture::{TestMemory, code, rewrite, snapshot, token};
+use crate::fixture::*;
 use crate::vault_fixture::TestVault;
 
 const LEFTOVER: &str = ".bookie-00000000-0000-4000-8000-000000000000.tmp";
@@ -29,6 +29,7 @@ fn a_sound_or_missing_memory_is_healthy_and_stays_untouched() {
     assert_eq!(fx.memory.doctor(fix()).unwrap().problems, []);
 }
 
+#[cfg(unix)]
 #[test]
 fn each_bad_file_is_named_with_its_line_and_never_changed() {
     let fx = TestMemory::new();
@@ -72,7 +73,7 @@ fn what_holds_nothing_of_the_owner_is_mended_on_request() {
     fs::write(fx.file("/projects").join(LEFTOVER), "half a note").unwrap();
     let (old_draft, new_draft) = (fx.home().join("memories").join(LEFTOVER), fx.home().join(LEFTOVER));
     fs::create_dir(&old_draft).unwrap();
-    File::open(&old_draft).unwrap().set_modified(UNIX_EPOCH).unwrap();
+    set_modified(&old_draft, UNIX_EPOCH);
     fs::write(&new_draft, "").unwrap();
 
     let names = [LEFTOVER, LEFTOVER, ".bookie-recall-initialized", "memory.json"];
@@ -102,6 +103,6 @@ fn only_a_dead_writers_lock_is_cleared() {
     let writer = File::open(&lock).unwrap();
     writer.lock().unwrap();
     assert_eq!((repairs(), lock.exists()), (vec![], true));
-    writer.unlock().unwrap();
+    drop(writer);
     assert_eq!((repairs(), lock.exists()), (vec![Repair::Fixed], false));
 }

@@ -57,7 +57,7 @@ fn an_erase_names_what_still_quotes_the_note_and_a_model_cannot_save_it_back() {
     let root = fx.memory.rewrite(RewriteRequest::new(text).root(true)).unwrap().file;
 
     let quoted_in = erase(&fx, &uid).quoted_in;
-    assert!(matches!(&quoted_in[..], [day, shared] if day.contains("/daily/") && *shared == root), "{quoted_in:?}");
+    assert!(matches!(&quoted_in[..], [day, shared] if day.contains("daily") && *shared == root), "{quoted_in:?}");
     assert_refused(&fx.session(saving()).call("bookie_remember", json!({ "summary": text }), &model()), "forgot");
     assert_ne!(fx.memory.remember(text).unwrap().uid, uid);
 }

@@ -36,7 +36,7 @@ impl TestMemory {
     }
 
     pub(crate) fn file(&self, path: &str) -> PathBuf {
-        self.memory.vault_path().unwrap().join(&path[1..])
+        self.memory.vault_path().unwrap().join(&path[1..]).components().collect()
     }
 
     /// The excerpts that a search finds. A new handle must find the same.
@@ -82,4 +82,11 @@ pub(crate) fn holds(folder: &Path, text: &str) -> bool {
 
 pub(crate) fn token() -> String {
     format!("ghp_{}", "Zq7".repeat(12))
+}
+
+/// Also for a folder, which Windows does not open as a file.
+pub(crate) fn set_modified(path: &Path, time: std::time::SystemTime) {
+    let parent = cap_std::fs::Dir::open_ambient_dir(path.parent().unwrap(), cap_std::ambient_authority()).unwrap();
+    let time = cap_fs_ext::SystemTimeSpec::Absolute(cap_std::time::SystemTime::from_std(time));
+    cap_fs_ext::DirExt::set_mtime(&parent, path.file_name().unwrap(), time).unwrap();
 }

@@ -18,7 +18,7 @@ impl Disk {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(name)
+        dunce::canonicalize(self.0.path()).unwrap().join(name)
     }
 
     fn open(&self, name: &str) -> Memory {
@@ -168,6 +168,25 @@ fn worktrees_and_subfolders_are_named_but_joined_only_on_a_yes() {
     disk.open("branch").share_related(ShareRelatedRequest::new(true)).unwrap();
     assert_eq!((related("branch"), disk.notes("branch").len()), (None, 1));
     assert_eq!((related("repo/docs"), disk.notes("repo/docs")), (Some((disk.path("repo"), Some(true))), vec![]));
+}
+
+#[test]
+fn a_worktree_finds_the_related_memory_in_a_repository_that_libgit2_cannot_open() {
+    for is_reftable in [false, true] {
+        let disk = Disk::new();
+        disk.save("repo", "Glaze is celadon");
+        let init = if is_reftable { "init" } else { "init --object-format=sha256" };
+        for command in [init, "commit --allow-empty -m first", "worktree add ../branch"] {
+            git(&disk.path("repo"), command);
+        }
+        if is_reftable {
+            // Declared by hand, because only Git 2.45 and later can make one.
+            let declared = "[core]\nrepositoryformatversion = 1\n[extensions]\nrefStorage = reftable\n";
+            fs::write(disk.path("repo/.git/config"), declared).unwrap();
+        }
+        let related = disk.open("branch").related().unwrap().unwrap();
+        assert_eq!(PathBuf::from(related.folder), disk.path("repo"));
+    }
 }
 
 const REPOSITORY_SCOPE: &str = "[memory]\nscope = \"repository\"\n";

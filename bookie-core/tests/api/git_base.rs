@@ -151,3 +151,22 @@ fn an_unusable_repository_or_ref_says_why() {
     fs::write(fx.outside("repo/.git/config"), declared).unwrap();
     says(&fx, "HEAD", "reftable");
 }
+
+#[test]
+fn an_index_that_cannot_be_read_is_named_with_a_remedy_that_works() {
+    let kinds = [
+        ("sparse-checkout set --sparse-index notes", "a sparse index"),
+        ("update-index --split-index", "a split index"),
+    ];
+    for (convert, cause) in kinds {
+        let fx = TestVault::filled();
+        fs::create_dir(fx.outside("repo/elsewhere")).unwrap();
+        fs::write(fx.outside("repo/elsewhere/a.txt"), "").unwrap();
+        fx.commit();
+        fx.git(convert);
+        let found = fx.findings(against("HEAD"))[0].to_string();
+        assert!(found.contains(cause), "{found}");
+        fx.git(found.split('`').find_map(|span| span.strip_prefix("git ")).unwrap());
+        assert_eq!(fx.findings(against("HEAD")), []);
+    }
+}

@@ -74,7 +74,7 @@ fn a_forgotten_global_note_is_withheld_from_every_folders_journal_and_dream() {
     let twin = fx.memory.read(fx.memory.remember(PNPM).unwrap().uid).unwrap().file.unwrap();
     let erase =
         |everywhere| fx.other_folder("other").forget(ForgetRequest::new(&saved.uid).erase(true).everywhere(everywhere));
-    assert!(erase(false).unwrap().quoted_in[0].contains("/daily/"));
+    assert!(erase(false).unwrap().quoted_in[0].contains("daily"));
     assert_eq!((erase(true).unwrap().quoted_in, fx.memory.lines().unwrap().passages), (vec![], vec![]));
     let again = fx.memory.remember(global(PNPM)).unwrap().uid;
     assert_eq!(fx.memory.forget(again).unwrap().elsewhere, [twin]);
@@ -158,7 +158,9 @@ fn a_search_of_all_names_each_hits_folder_and_leaves_keyed_memories_alone() {
 
     let folders = |request: SearchRequest| {
         let found = fx.memory.search_all(request).unwrap();
-        let name = |hit: &Hit| hit.folder.as_ref().map(|folder| folder.rsplit('/').next().unwrap().to_owned());
+        let name = |hit: &Hit| {
+            hit.folder.as_ref().map(|folder| folder.rsplit(std::path::is_separator).next().unwrap().to_owned())
+        };
         (found.matched_count, found.results.iter().map(name).collect::<Vec<_>>())
     };
     assert_eq!(folders("electric".into()), (1, vec![Some("project".into())]));

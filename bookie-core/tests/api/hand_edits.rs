@@ -49,6 +49,7 @@ fn a_note_saved_on_windows_gives_the_same_hit() {
     assert_eq!(fx.find("crane"), ["a crane"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn bad_files_are_named_and_hide_nothing() {
     let fx = TestMemory::new();

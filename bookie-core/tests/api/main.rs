@@ -55,5 +55,6 @@ mod titles;
 mod tools;
 mod upkeep_fixture;
 mod vault_fixture;
+mod windows;
 mod words;
 mod written_vaults;

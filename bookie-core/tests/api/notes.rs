@@ -1,4 +1,5 @@
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 
 use bookie_core::*;
@@ -100,6 +101,7 @@ fn notes_are_filed_by_local_day_and_keep_their_order_under_a_stopped_clock() {
     assert_eq!(fx.find(SearchRequest::recent()), ["buoy", "mast", "anchor", "tide"]);
 }
 
+#[cfg(unix)]
 #[test]
 fn folders_and_keys_that_look_alike_are_separate() {
     let fx = TestMemory::new();
@@ -116,6 +118,7 @@ fn folders_and_keys_that_look_alike_are_separate() {
     assert_eq!(through_link.remember("crane").unwrap().status, SaveStatus::AlreadySaved);
 }
 
+#[cfg(unix)]
 #[test]
 fn the_home_is_for_its_owner_alone() {
     let fx = TestMemory::new();

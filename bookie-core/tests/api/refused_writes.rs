@@ -1,4 +1,6 @@
+#[cfg(unix)]
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use bookie_core::DiagnosticCode::*;
@@ -18,6 +20,7 @@ fn refusal(fx: &TestVault, write: impl FnOnce(&Vault) -> Result<Written>) -> Dia
 }
 
 /// A vault with a link to a folder outside it, and one of each unsafe kind of file.
+#[cfg(unix)]
 fn with_unsafe_entries() -> TestVault {
     let fx = TestVault::filled();
     fx.put("../soft.md", fx.text(TASK));
@@ -31,6 +34,7 @@ fn with_unsafe_entries() -> TestVault {
     fx
 }
 
+#[cfg(unix)]
 #[test]
 fn bad_paths_and_unsafe_entries_are_refused() {
     let fx = with_unsafe_entries();
@@ -57,6 +61,7 @@ fn bad_paths_and_unsafe_entries_are_refused() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bad_capture_leaves_nothing_behind() {
     let fx = with_unsafe_entries();
@@ -135,6 +140,7 @@ fn nothing_names_an_excluded_record() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn an_amend_can_remove_a_secret_and_keeps_the_file_mode() {
     let fx = TestVault::filled();

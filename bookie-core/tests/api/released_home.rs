@@ -119,6 +119,13 @@ fn every_part_can_be_written() {
     import_line(&memory, "Sheets are A2").unwrap();
     assert!(!memory.read(MEMORY_FILE).unwrap().body_text.contains("A2"));
 
+    home.assert_valid();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_memory_of_a_folder_that_is_gone_can_be_linked() {
+    let home = ReleasedHome::copy();
     let folder = home.0.path().join("atlas");
     fs::create_dir(&folder).unwrap();
     let moved = home.open(MemoryOptions::folder(folder)).unwrap();

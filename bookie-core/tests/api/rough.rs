@@ -2,7 +2,9 @@
 
 mod copied_folders;
 mod edited_fields;
+#[cfg(unix)]
 mod links;
+mod litter;
 mod locks;
 mod state_copies;
 
@@ -20,7 +22,10 @@ fn cp(flags: &str, from: &Path, to: &Path) {
 /// The name of each file at fault, and who has to act.
 fn checked(memory: &Memory, fix: bool) -> Vec<(String, Repair)> {
     let problems = memory.doctor(DoctorRequest::default().fix(fix)).unwrap().problems;
-    problems.into_iter().map(|it| (it.file.rsplit('/').next().unwrap().to_owned(), it.repair)).collect()
+    problems
+        .into_iter()
+        .map(|it| (it.file.rsplit(std::path::is_separator).next().unwrap().to_owned(), it.repair))
+        .collect()
 }
 
 fn notes(memory: &Memory) -> Vec<String> {

@@ -45,7 +45,7 @@ impl TestVault {
     }
 
     pub(crate) fn file(&self, path: &str) -> PathBuf {
-        self.vault.root().join(path.trim_start_matches('/'))
+        self.vault.root().join(path.trim_start_matches('/')).components().collect()
     }
 
     pub(crate) fn outside(&self, name: &str) -> PathBuf {
@@ -138,6 +138,7 @@ pub(crate) fn git(folder: &Path, command: &str) -> String {
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }
 
+#[cfg(unix)]
 pub(crate) fn mkfifo(path: &Path) {
     assert!(Command::new("mkfifo").arg(path).status().unwrap().success());
 }

@@ -58,10 +58,16 @@ impl Event {
 fn fixed_folder(host: Host, payload: &Payload) -> Option<PathBuf> {
     let folder = match host {
         Host::Claude => env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from),
-        Host::Cursor => payload.workspace_roots.iter().flatten().next().cloned(),
+        Host::Cursor => payload.workspace_roots.iter().flatten().next().map(|root| from_uri_path(root)),
         Host::Codex | Host::Gemini | Host::Opencode => None,
     };
     folder.filter(|folder| folder.is_absolute())
+}
+
+/// Cursor on Windows writes `/c:/project`.
+fn from_uri_path(path: &Path) -> PathBuf {
+    let rest = path.to_str().and_then(|text| text.strip_prefix('/')).map(Path::new);
+    rest.filter(|rest| cfg!(windows) && rest.is_absolute()).unwrap_or(path).to_owned()
 }
 
 fn steps(host: Host, payload: &Payload, project: &Path, cwd: &Path) -> Vec<ConversationEvent> {

@@ -5,8 +5,6 @@ use std::path::{self, Component, Path, PathBuf};
 
 use bookie_core::{Error, ErrorCode, Result, wire};
 
-use crate::hosts::Host;
-
 pub(super) const HOME_VARIABLE: &str = "BOOKIE_HOME";
 
 #[derive(Clone)]
@@ -24,23 +22,6 @@ impl Launch {
         Ok(Self { program: text(program)?, home: Some(text(wire::default_home()?)?) })
     }
 
-    /// `|| true` is for a program that is gone or too old to know `hook`: its exit code would block the prompt.
-    pub(super) fn hook_command(&self, host: Host) -> String {
-        let home = self.home.as_deref().map(|home| format!("{HOME_VARIABLE}={} ", quoted(home))).unwrap_or_default();
-        format!("{home}{} hook {} || true", quoted(&self.program), host.id())
-    }
-
-    /// Reads a command that runs Bookie's hook and nothing else.
-    pub(super) fn of_hook_command(command: &str) -> Option<Self> {
-        let words = shlex::split(command)?;
-        let words: Vec<&str> = words.iter().map(String::as_str).collect();
-        let words = words.strip_suffix(&["||", "true"]).unwrap_or(&words);
-        let home = words.first()?.strip_prefix(HOME_VARIABLE).and_then(|rest| rest.strip_prefix('='));
-        let [program, "hook", _] = words[usize::from(home.is_some())..] else { return None };
-        (home.is_some() || is_named_bookie(program))
-            .then(|| Self { program: program.into(), home: home.map(Into::into) })
-    }
-
     /// Any other program may be a wrapper that sets limits. `recorded` are those that `setup` has named.
     pub(super) fn is_bookie(&self, recorded: &[String]) -> bool {
         is_named_bookie(&self.program)
@@ -54,7 +35,7 @@ impl Launch {
     }
 }
 
-fn is_named_bookie(program: &str) -> bool {
+pub(super) fn is_named_bookie(program: &str) -> bool {
     Path::new(program).file_name().is_some_and(|name| name == "bookie" || name == "bookie.exe")
 }
 
@@ -65,7 +46,7 @@ pub(super) fn is_same(one: impl AsRef<Path>, other: impl AsRef<Path>) -> bool {
 fn resolved(path: &Path) -> PathBuf {
     let below_user = path.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest)));
     let path = below_user.unwrap_or_else(|| path.to_owned());
-    path.canonicalize().unwrap_or(path)
+    dunce::canonicalize(&path).unwrap_or(path)
 }
 
 /// A package manager's link outlives an upgrade, and the versioned file behind it does not.
@@ -81,9 +62,4 @@ fn text(path: PathBuf) -> Result<String> {
     path.into_os_string().into_string().map_err(|path| {
         Error::new(ErrorCode::InvalidInput, format!("{} is not UTF-8, so a host's file cannot name it", path.display()))
     })
-}
-
-fn quoted(word: &str) -> String {
-    // Only NUL cannot be quoted, and no path holds one.
-    shlex::try_quote(word).unwrap_or_default().into_owned()
 }

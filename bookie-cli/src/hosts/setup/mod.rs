@@ -14,6 +14,7 @@ mod plan;
 mod record;
 mod scope;
 mod server;
+mod shell;
 mod slot;
 pub(crate) mod state;
 mod wanted;

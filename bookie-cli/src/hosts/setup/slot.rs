@@ -145,7 +145,7 @@ fn launch_of_hook(item: &Value) -> Option<Launch> {
 }
 
 fn launch_of_handler(handler: &Value) -> Option<Launch> {
-    Launch::of_hook_command(handler["command"].as_str()?)
+    super::shell::launch_of(handler["command"].as_str()?)
 }
 
 /// The path of Bookie's handler, in a group to which the owner has added others.

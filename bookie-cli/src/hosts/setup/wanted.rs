@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::draft::Documents;
 use super::launch::Launch;
+use super::shell::Shell;
 use super::slot::{Kind, Slot};
 use super::{places, server};
 use crate::hosts::Host;
@@ -169,7 +170,8 @@ impl Survey<'_> {
         if self.wanted.has_plugin {
             return Ok(());
         }
-        let command = self.launch.hook_command(self.host);
+        let shell = Shell::of(self.host);
+        let command = shell.hook_command(self.launch, self.host);
         let timeout = if self.host == Host::Gemini { HOOK_SECONDS * 1000 } else { HOOK_SECONDS };
         for event in self.host.hook_events() {
             let mut item = event.matcher.map_or(json!({}), |matcher| json!({"matcher": matcher}));
@@ -177,6 +179,9 @@ impl Survey<'_> {
                 (item["command"], item["timeout"]) = (json!(command), json!(timeout));
             } else {
                 item["hooks"] = json!([{"type": "command", "command": command, "timeout": timeout}]);
+                if let Some(name) = shell.setting_for(self.host) {
+                    item["hooks"][0]["shell"] = json!(name);
+                }
             }
             let slot = Slot::new(file, &["hooks", event.name], kind.clone());
             let old = slot.get(self.documents.open(file)?).and_then(|old| slot.launch(&old));

@@ -111,7 +111,7 @@ fn a_held_lock_costs_one_event_its_notes() {
     let prompt = json!({ "prompt": QUESTION });
     assert_eq!(reply(&mut agent.hook("claude"), agent.event("UserPromptSubmit", prompt.clone())), Value::Null);
     assert_eq!(agent.failure(), "gave up after 3 seconds");
-    lock.unlock().unwrap();
+    drop(lock);
     assert!(agent.context("UserPromptSubmit", prompt).contains(THEME));
 }
 

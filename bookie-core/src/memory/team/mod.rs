@@ -77,7 +77,7 @@ impl Memory {
     /// Take no view of this memory or the root memory first, since this reads what they have forgotten.
     pub(crate) fn team_vault(&self, attachment: &Attachment, deadline: Option<Instant>) -> Result<Vault> {
         let root = self.root_of(attachment);
-        match root.canonicalize() {
+        match dunce::canonicalize(&root) {
             Ok(real) if real == root => {}
             Ok(_) => return Err(Error::new(ErrorCode::Denied, "its path now leads through a link")),
             Err(cause) => {

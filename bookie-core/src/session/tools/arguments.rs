@@ -66,7 +66,7 @@ impl Session {
         // Models also send `""` for what they leave out. Where that is the call's subject, its own refusal says more.
         arguments.retain(|name, value| value != "" || ["summary", "id", "query"].contains(&name.as_str()));
         if let Some(named) = arguments.remove("vault") {
-            let named = named.as_str().and_then(|path| self.model_path(path).canonicalize().ok());
+            let named = named.as_str().and_then(|path| dunce::canonicalize(self.model_path(path)).ok());
             if named.is_none() || named.as_deref() != self.vault()?.as_ref().map(|vault| vault.root()) {
                 return Err(Refusal::OtherVault.into());
             }

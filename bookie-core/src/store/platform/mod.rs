@@ -13,8 +13,8 @@ pub(crate) use files::*;
 pub(crate) use watcher::{Watcher, is_local};
 
 pub(crate) struct Inode {
-    /// Device and inode number.
-    pub identity: (u64, u64),
+    /// Differs once another file has taken the name.
+    pub number: u64,
     pub links: u64,
     /// Since 1970. Unlike the modification time, no program can set this back.
     pub changed_nanos: u64,
@@ -25,6 +25,11 @@ impl Inode {
     pub(crate) fn changed(&self) -> SystemTime {
         SystemTime::UNIX_EPOCH + Duration::from_nanos(self.changed_nanos)
     }
+}
+
+/// The device and the file's number on it. A folder's listing does not tell them on Windows, so `metadata` is not from one.
+pub(crate) fn identity(metadata: &cap_std::fs::Metadata) -> (u64, u64) {
+    (cap_fs_ext::MetadataExt::dev(metadata), cap_fs_ext::MetadataExt::ino(metadata))
 }
 
 /// What has happened below the watched folders since the last look.

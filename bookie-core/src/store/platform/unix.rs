@@ -13,9 +13,31 @@ use rustix::time::{ClockId, clock_gettime};
 use super::Inode;
 use crate::store::step::{self, Step};
 
+/// Whether a folder can be renamed, and a file replaced, while a file there is open.
+pub(crate) const MOVES_OPEN_FILES: bool = true;
+
+/// No open file makes another call fail here, so one try is enough.
+pub(crate) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    attempt()
+}
+
+pub(crate) fn open_root(path: &Path) -> io::Result<Dir> {
+    Dir::open_ambient_dir(path, cap_std::ambient_authority())
+}
+
+/// The bytes that a memory's name is made from.
+pub(crate) fn naming_bytes(real_path: &Path) -> Vec<u8> {
+    real_path.as_os_str().as_encoded_bytes().to_vec()
+}
+
+/// `metadata` is the folder's own.
+pub(crate) fn folder_identity(_: &Path, metadata: std::fs::Metadata) -> io::Result<(u64, u64)> {
+    Ok(super::identity(&Metadata::from_just_metadata(metadata)))
+}
+
 pub(crate) fn inode(metadata: &Metadata) -> Inode {
     Inode {
-        identity: (metadata.dev(), metadata.ino()),
+        number: metadata.ino(),
         links: metadata.nlink(),
         changed_nanos: nanos(metadata.ctime(), metadata.ctime_nsec()),
         modified_nanos: nanos(metadata.mtime(), metadata.mtime_nsec()),
@@ -27,7 +49,7 @@ pub(crate) fn inode(metadata: &Metadata) -> Inode {
 pub(crate) fn inode_at(dir: &Dir, path: &str) -> io::Result<(Inode, u64)> {
     let stat = rustix::fs::statat(dir, path, rustix::fs::AtFlags::SYMLINK_NOFOLLOW)?;
     let inode = Inode {
-        identity: (stat.st_dev as u64, stat.st_ino as u64),
+        number: stat.st_ino as u64,
         links: stat.st_nlink as u64,
         changed_nanos: nanos(stat.st_ctime as i64, stat.st_ctime_nsec as i64),
         modified_nanos: nanos(stat.st_mtime as i64, stat.st_mtime_nsec as i64),
@@ -113,8 +135,18 @@ pub(crate) fn rename_new(folder: &Dir, from: &str, to: &str) -> io::Result<()> {
     match renameat_with(folder, from, folder, to, RenameFlags::NOREPLACE) {
         // Network filesystems lack the flag.
         Err(Errno::INVAL | Errno::NOSYS | Errno::NOTSUP) => {
-            folder.hard_link(from, folder, to).and_then(|()| folder.remove_file(from))
+            folder.hard_link(from, folder, to).map_err(without_links).and_then(|()| folder.remove_file(from))
         }
         other => Ok(other?),
+    }
+}
+
+fn without_links(cause: io::Error) -> io::Error {
+    match Errno::from_io_error(&cause) {
+        Some(Errno::PERM | Errno::NOTSUP) => io::Error::new(
+            io::ErrorKind::Unsupported,
+            "this filesystem has neither hard links nor a rename that spares an existing file; use another disk",
+        ),
+        _ => cause,
     }
 }

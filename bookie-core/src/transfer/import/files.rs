@@ -8,6 +8,7 @@ use super::haul::Fault;
 use crate::cancel::CancelToken;
 use crate::error::{During, Error, ErrorCode, Result};
 use crate::format::concept::markdown_text;
+pub(super) use crate::store::root::below;
 use crate::store::root::{self, EntryKind, ReadFailure, Root, Stat};
 use crate::store::walk::Walk;
 
@@ -57,10 +58,6 @@ impl Listing {
     }
 }
 
-pub(super) fn below(root: &Path, path: &str) -> PathBuf {
-    root.join(path.trim_start_matches('/'))
-}
-
 pub(super) fn has_extension(path: impl AsRef<Path>, extensions: &[&str]) -> bool {
     path.as_ref().extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
@@ -106,13 +103,14 @@ pub(super) fn json(file: &Path) -> serde_json::Value {
     text(file, 64 << 20).ok().and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
 }
 
-/// What is directly in `folder`, sorted. A folder that is not there has nothing.
+/// What is directly in `folder`, sorted and without litter. A folder that is not there has nothing.
 pub(super) fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
     let listed = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut children: Vec<PathBuf> = listed.during("list", folder)?;
+    children.retain(|child| !crate::format::path::is_litter(name(child)));
     children.sort();
     Ok(children)
 }

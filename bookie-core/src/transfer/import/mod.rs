@@ -247,8 +247,8 @@ mod tests {
         assert_eq!((merged.added, merged.skipped), (1, Vec::new()));
 
         std::fs::create_dir(folder.join("vault/.trash")).unwrap();
-        let left =
-            ["notes.txt", "vault/.trash/old.md", "vault/ideas.md", "vault/index.md"].map(|name| folder.join(name));
+        let left = ["notes.txt", "vault/.trash/old.md", "vault/ideas.md", "vault/index.md"]
+            .map(|name| crate::store::root::below(folder, name));
         left.iter().for_each(|file| std::fs::write(file, "By hand\n".repeat(5)).unwrap());
         let named = target.merge(folder, false).unwrap().skipped.into_iter().map(|skipped| skipped.file);
         assert_eq!(named.collect::<Vec<_>>(), left.map(|file| file.display().to_string()));

@@ -25,7 +25,7 @@ const LEFT_BEHIND: &str = "it is no record and belongs to none; copy it by hand 
 
 /// When the source is about to be deleted, `skipped` also names what no import takes, such as excluded files.
 pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Result<Haul> {
-    let folder = &folder.canonicalize().during("open", folder)?;
+    let folder = &dunce::canonicalize(&folder).during("open", folder)?;
     let root = folder.join(MEMORY_VAULT_FOLDER);
     let mut haul = Haul::new(ImportSource::Memory);
     (haul.keeps_projects, haul.is_final) = (true, is_final);
@@ -98,7 +98,7 @@ fn read(root: &Path, haul: &mut Haul, into: &Memory) -> Result<()> {
     haul.controls = SourceControls::read(root, &manifest.vault_uid)?;
 
     let listing = Listing::of_source(root, &lock::is_transient, cancel)?;
-    let is_named = |path: &str| is_final || !is_excluded(path, &manifest);
+    let is_named = |path: &str| !path::is_litter(path) && (is_final || !is_excluded(path, &manifest));
     for (path, fault) in listing.refused.into_iter().filter(|(path, _)| is_named(path)) {
         haul.skip(&files::below(root, &path), fault);
     }

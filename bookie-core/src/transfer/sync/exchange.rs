@@ -73,8 +73,10 @@ impl<'a> Exchange<'a> {
 
         exchange.ledger.share_out(&snapshot, &present, memory.host());
         let (sent, has_written) = exchange.send(&snapshot)?;
-        let held_back =
-            snapshot.held_back.iter().map(|file| Fault::new(HELD_BACK).of_file(&vault.root().join(&file[1..])));
+        let held_back = snapshot
+            .held_back
+            .iter()
+            .map(|file| Fault::new(HELD_BACK).of_file(&crate::store::root::below(vault.root(), file)));
         exchange.skipped.extend(held_back.chain(exchange.overdue()));
         Ok(Exchanged { received, sent, has_written, skipped: exchange.skipped })
     }

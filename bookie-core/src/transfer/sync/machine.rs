@@ -71,6 +71,8 @@ fn identity_in(host: &Host) -> Result<String> {
         .metadata()
         .and_then(|it| it.created())
         .ok()
+        // On Windows a copy may keep the birth, and under Wine it changes with each write.
+        .filter(|_| !cfg!(windows))
         .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
     Ok(format!("{inode}:{}", born.unwrap_or_default().as_nanos()))
 }

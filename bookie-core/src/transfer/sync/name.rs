@@ -27,10 +27,10 @@ fn in_repository(folder: &Path) -> Option<String> {
 }
 
 fn below_home(folder: &Path) -> String {
-    let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
+    let home = std::env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     match home.and_then(|home| Some(with_slashes(folder.strip_prefix(home).ok()?))) {
         Some(inside) => format!("~/{inside}"),
-        None => folder.to_string_lossy().into_owned(),
+        None => folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"),
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn normalised(address: &str, base: &Path) -> String {
     };
     let Some((host, url)) = url.as_ref().and_then(|url| Some((url.host_str()?.to_lowercase(), url))) else {
         let path = base.join(url.and_then(|url| url.to_file_path().ok()).unwrap_or_else(|| address.into()));
-        return without_ending(&below_home(&path.canonicalize().unwrap_or(path))).to_owned();
+        return without_ending(&below_home(&dunce::canonicalize(&path).unwrap_or(path))).to_owned();
     };
     // Some services answer SSH at another name, or put a word of their own in one of the two paths.
     let host = ["www.", "ssh.", "altssh."].iter().find_map(|start| host.strip_prefix(start)).unwrap_or(&host);
@@ -88,11 +88,16 @@ mod tests {
                     "https://org@dev.azure.com/org/My%20Project/_git/app",
                 ],
             ),
-            ("/no/such/app", &["file:///no/such/app.git", "/no/such/app/.git", "app"]),
+            if cfg!(windows) {
+                ("Q:/no/such/app", &["file:///Q:/no/such/app.git", r"Q:\no\such\app\.git", "Q:/no/such/app", "app"])
+            } else {
+                ("/no/such/app", &["file:///no/such/app.git", "/no/such/app/.git", "app"])
+            },
         ];
+        let base = if cfg!(windows) { r"Q:\no\such" } else { "/no/such" };
         for (name, addresses) in spellings {
             for address in addresses {
-                assert_eq!(super::normalised(address, "/no/such".as_ref()), name, "{address}");
+                assert_eq!(super::normalised(address, base.as_ref()), name, "{address}");
             }
         }
     }

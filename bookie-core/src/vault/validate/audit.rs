@@ -135,7 +135,9 @@ impl<'a> Audit<'a> {
         // Markdown that valid Evidence names is raw bytes. Any other is out of place, unless it is navigation.
         let evidence = records.iter().filter(|record| record.is_valid && record.is(RecordType::Evidence));
         let resources: HashSet<&str> = evidence.filter_map(|record| record.resource.as_deref()).collect();
-        let unnamed = among_evidence.into_iter().filter(|entry| !resources.contains(entry.path.as_str()));
+        let unnamed = among_evidence
+            .into_iter()
+            .filter(|entry| !resources.contains(entry.path.as_str()) && !path::is_litter(&entry.path));
         let (navigation, misplaced): (Vec<_>, Vec<_>) = unnamed.partition(|entry| path::is_reserved(&entry.path));
         found.extend(self.check_markdown(&navigation, manifest, checks, &total_bytes)?.1);
         found.extend(misplaced.into_iter().map(|entry| {

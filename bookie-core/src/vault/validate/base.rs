@@ -45,6 +45,8 @@ pub(super) fn compare(
 /// What is validated must be what would be committed. The sidecar is each person's own.
 fn untracked(now: &Audit, tracked: &HashSet<String>) -> Vec<Found> {
     let files = now.listing.entries.iter().filter(|entry| entry.kind == EntryKind::File).map(|entry| &entry.path);
+    let is_evidence = |file: &String| now.records.iter().any(|record| record.resource.as_ref() == Some(file));
+    let files = files.filter(|file| !crate::format::path::is_litter(file) || is_evidence(file));
     let missing = files.filter(|path| !tracked.contains(*path) && ![STATE_FILE, MARKER_FILE].contains(&path.as_str()));
     missing
         .map(|path| Found {

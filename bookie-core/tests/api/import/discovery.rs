@@ -18,7 +18,7 @@ impl TestMemory {
 #[test]
 fn it_finds_what_agents_keep_and_leaves_out_what_their_hosts_always_send() {
     let test = TestMemory::new();
-    let top = test.scratch.path().canonicalize().unwrap();
+    let top = dunce::canonicalize(test.scratch.path()).unwrap();
     let project = top.join("project").to_string_lossy().into_owned();
     let claudes =
         format!("user/.claude/projects/{}/memory", project.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
@@ -58,13 +58,16 @@ fn it_finds_what_agents_keep_and_leaves_out_what_their_hosts_always_send() {
     }
     let others = left_out.iter().map(|it| (it.0, it.1)).chain(unseen.split_whitespace().map(|file| (file, "")));
     others.for_each(|(file, start)| drop(test.source(file, format!("{start}Not wanted"))));
+    #[cfg(unix)]
     std::os::unix::fs::symlink(top.join("outside/rules"), top.join("project/.clinerules")).unwrap();
 
     let foreseen = test.import_found(true);
     assert!(!test.home().exists());
     let listed = |is_left_out: bool| {
         let found = foreseen.found.iter().filter(|it| it.left_out.is_some() == is_left_out);
-        Vec::from_iter(found.map(|it| &it.path[top.as_os_str().len() + 1..]).filter(|it| !it.ends_with("jsonl")))
+        Vec::from_iter(
+            found.map(|it| it.path[top.as_os_str().len() + 1..].replace('\\', "/")).filter(|it| !it.ends_with("jsonl")),
+        )
     };
     assert_eq!(listed(false), taken.map(|(file, _, folder)| if folder.is_empty() { file } else { folder }));
     assert_eq!(listed(true), left_out.map(|(file, _, folder)| if folder.is_empty() { file } else { folder }));

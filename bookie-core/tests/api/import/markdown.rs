@@ -5,7 +5,7 @@ use bookie_core::*;
 use serde_json::json;
 
 use super::skips;
-use crate::fixture::{TestMemory, code, holds, token};
+use crate::fixture::*;
 use crate::session_fixture::{AsModel, reading};
 use crate::upkeep_fixture::standing;
 
@@ -40,6 +40,7 @@ fn fields_come_from_frontmatter_as_other_tools_write_it() {
     assert!(notes[3].body_text.contains("Just a rule above"));
 }
 
+#[cfg(unix)]
 #[test]
 fn what_is_left_out_is_named_and_a_secret_is_never_shown() {
     let test = TestMemory::new();
@@ -108,7 +109,7 @@ fn a_note_that_was_forgotten_or_corrected_does_not_come_back() {
     test.save(RememberRequest::new("The room number 9").replaces(&notes[0].info.uid));
     test.memory.forget(notes[1].info.uid.as_str()).unwrap();
     for file in &files {
-        fs::File::open(file).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        set_modified(&file, SystemTime::UNIX_EPOCH);
     }
     assert_eq!(test.import(files[0].parent().unwrap()).already_present, 2);
     assert_eq!(test.texts(), ["The room number 9"]);

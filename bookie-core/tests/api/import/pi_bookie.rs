@@ -1,9 +1,9 @@
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
 use bookie_core::*;
+use cap_fs_ext::MetadataExt;
 use serde_json::{Value, json};
 
 use crate::fixture::{TestMemory, code, holds};
@@ -123,14 +123,16 @@ fn the_ledger_is_found_by_key_or_by_its_workspace_file() {
     note(&test, &uid("ACT", 2), &[], json!({}), &[("Outcome", "Chose maps.")]);
     assert!(look().unwrap_err().to_string().contains("ledger-… folder directly"));
 
-    let folder = test.scratch.path().join("project").canonicalize().unwrap();
+    let folder = dunce::canonicalize(test.scratch.path().join("project")).unwrap();
     fs::write(ledger.join("workspace.json"), json!({ "version": 1, "path": folder }).to_string()).unwrap();
     assert_eq!(look().unwrap().added, 1);
     fs::remove_file(ledger.join("workspace.json")).unwrap();
 
     let metadata = folder.metadata().unwrap();
     let born = metadata.created().unwrap().duration_since(SystemTime::UNIX_EPOCH).unwrap().as_nanos();
-    let key = sha256(&json!([1, folder, format!("{}:{}:{born}", metadata.dev(), metadata.ino())]).to_string());
+    let opened =
+        cap_std::fs::Dir::open_ambient_dir(&folder, cap_std::ambient_authority()).unwrap().dir_metadata().unwrap();
+    let key = sha256(&json!([1, folder, format!("{}:{}:{born}", opened.dev(), opened.ino())]).to_string());
     let key = key.trim_start_matches("sha256:");
     fs::write(ledger.join("binding"), json!([key, "ledger-a1B2c3", "", ""]).to_string()).unwrap();
     fs::hard_link(ledger.join("binding"), ledger.with_file_name(format!("{key}.json"))).unwrap();

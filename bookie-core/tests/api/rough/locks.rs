@@ -51,6 +51,7 @@ fn a_brief_write_is_no_problem() {
         scope.spawn(|| {
             std::thread::sleep(Duration::from_millis(200));
             fs::remove_file(&lock).unwrap();
+            drop(file);
         });
         assert_eq!(checked(&fx.memory, false), []);
     });

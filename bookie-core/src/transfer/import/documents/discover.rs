@@ -50,7 +50,7 @@ impl Discovery {
         if let Some(((top, _), code)) = project.as_ref().zip(standpoint.codebase().as_ref().as_ref()) {
             discovery.look_in_project(top, &code.listing().files, memory)?;
         }
-        let Some(user) = user_folder.map(Path::to_owned).or_else(dirs::home_dir) else { return Ok(discovery) };
+        let Some(user) = user_folder.map(Path::to_owned).or_else(std::env::home_dir) else { return Ok(discovery) };
         let moved =
             |variable| env::var_os(variable).filter(|it| !it.is_empty() && user_folder.is_none()).map(PathBuf::from);
         let claude = moved("CLAUDE_CONFIG_DIR").unwrap_or(user.join(".claude"));
@@ -78,7 +78,7 @@ impl Discovery {
         discovery.add(&user.join(".serena/memories/global"), "Serena's memories", Some(FOR_ALL_PROJECTS));
         discovery.add(&user.join("basic-memory"), "basic-memory", Some(FOR_ALL_PROJECTS));
         let ledger = pi_store::store_in(&pi).and_then(|store| pi_store::ledger_of(&store, &memory.owner()).ok());
-        discovery.pi_bookie = ledger.and_then(|ledger| ledger.join(MEMORY_VAULT_FOLDER).canonicalize().ok());
+        discovery.pi_bookie = ledger.and_then(|ledger| dunce::canonicalize(ledger.join(MEMORY_VAULT_FOLDER)).ok());
         Ok(discovery)
     }
 
@@ -112,7 +112,7 @@ impl Discovery {
 
     fn add(&mut self, path: &Path, what: &'static str, left_out: Option<&'static str>) {
         let has_content = |path: &PathBuf| path.is_file() || path.read_dir().is_ok_and(|mut it| it.next().is_some());
-        self.found.extend(path.canonicalize().ok().filter(has_content).map(|path| (path, (what, left_out))));
+        self.found.extend(dunce::canonicalize(&path).ok().filter(has_content).map(|path| (path, (what, left_out))));
     }
 
     /// The paths that are taken.
@@ -153,7 +153,7 @@ fn is_for_all_requests(place: &str) -> bool {
 
 /// A link in a project that someone else wrote could lead to any of the user's files.
 fn is_real(path: &Path) -> bool {
-    path.canonicalize().is_ok_and(|real| real == path)
+    dunce::canonicalize(&path).is_ok_and(|real| real == path)
 }
 
 /// The file or folder to import for the file at `place` in a project, and what that is.

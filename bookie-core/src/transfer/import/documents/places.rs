@@ -18,7 +18,7 @@ pub(super) struct Places {
 
 impl Places {
     pub(super) fn of(memory: &Memory) -> Self {
-        let user_folder = dirs::home_dir().and_then(|folder| folder.canonicalize().ok());
+        let user_folder = std::env::home_dir().and_then(|folder| dunce::canonicalize(&folder).ok());
         let (top, worktree) = memory.standpoint().project().unzip();
         let repository = worktree.flatten().and_then(|it| it.main).or(top.clone());
         let owners = memory.place().record().ok().flatten().and_then(|record| record.folder).map(PathBuf::from);
