@@ -4,6 +4,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { temporaryFolder } from "./support/files.mjs";
+import { paraphrase, turnMeaningOn } from "./support/meaning.mjs";
 import { root } from "./support/native.mjs";
 
 const header = readFileSync(join(root, "include/bookie.h"), "utf8");
@@ -26,6 +27,10 @@ test("the C library installs into an empty prefix", async (t) => {
     assert.equal(run(`readelf -d ${program}`).includes(`[${soname}]`), shared);
     const { results } = JSON.parse(run(program, { BOOKIE_HOME: join(folder, `${program}-home`) }));
     assert.equal(results[0].excerpt, "The theme is old maps");
+
+    const env = { BOOKIE_HOME: temporaryFolder(t), REQUEST: JSON.stringify({ query: paraphrase }) };
+    turnMeaningOn(env.BOOKIE_HOME);
+    assert.equal(JSON.parse(run(`${program} "$REQUEST"`, env)).results[0].excerpt, "The theme is old maps");
   }
 
   await t.test("the soname has the ABI version, and both libraries expose the header's functions alone", () => {

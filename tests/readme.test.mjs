@@ -1,37 +1,51 @@
-// Runs the README's code as it is written there.
+// Runs the README's code as it is written there. The install tests build its Rust.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { temporaryFolder } from "./support/files.mjs";
-import { built, root } from "./support/native.mjs";
+import { c99, root, sharedLibrary } from "./support/native.mjs";
+import { runTranscript } from "./support/transcript.mjs";
 
+const NOTE = "The workshop theme is old maps";
 const readme = readFileSync(join(root, "README.md"), "utf8");
 const blocks = (language) =>
   [...readme.matchAll(new RegExp(`^\`\`\`${language}\n([^\`]*)^\`\`\``, "gm"))].map((it) => it[1]);
 
-function run(t, program, ...args) {
-  const env = { ...process.env, BOOKIE_HOME: temporaryFolder(t), PATH: `${built}:${process.env.PATH}` };
-  return execFileSync(program, args, { cwd: root, env, encoding: "utf8" });
+function run(t, cwd, program, ...args) {
+  return execFileSync(program, args, {
+    cwd,
+    env: { ...process.env, BOOKIE_HOME: temporaryFolder(t) },
+    encoding: "utf8",
+  });
 }
 
-test("the commands save a note and recall it", (t) => {
-  const [commands] = blocks("sh").filter((block) => block.startsWith("bookie "));
-  assert.match(run(t, "sh", "-ec", commands), /^saved .*\nThe theme for the community workshop is old maps\n/);
-});
+/** Writes the README's one program in this language into an empty folder. */
+function listing(t, language, name) {
+  const [[program, ...others], folder] = [blocks(language), temporaryFolder(t)];
+  assert.deepEqual(others, []);
+  writeFileSync(join(folder, name), program);
+  return folder;
+}
+
+test("the commands print what the README shows", (t) => runTranscript(t, "README.md"));
 
 test("the JavaScript saves a note and recalls it", (t) => {
-  const [program, ...others] = blocks("js");
-  assert.deepEqual(others, []);
-  assert.equal(
-    run(t, process.execPath, "--input-type=module", "-e", program),
-    "The theme for the community workshop is old maps\n",
-  );
+  assert.equal(run(t, root, process.execPath, "--input-type=module", "-e", blocks("js")[0]), `${NOTE}\n`);
+});
+
+test("the C does", (t) => {
+  const folder = listing(t, "c", "app.c");
+  run(t, folder, ...c99, "-Wall", "-Werror", `-I${join(root, "include")}`, "app.c", "-o", "app", ...sharedLibrary);
+  assert.equal(JSON.parse(run(t, folder, "./app")).results[0].excerpt, NOTE);
 });
 
 test("every link in the manual leads to a file, and to a heading of it", () => {
-  const pages = execFileSync("find", ["README.md", "docs", "-name", "*.md"], { cwd: root, encoding: "utf8" })
+  const pages = execFileSync("find", ["README.md", "CHANGELOG.md", "docs", "-name", "*.md"], {
+    cwd: root,
+    encoding: "utf8",
+  })
     .trim()
     .split("\n");
   const anchors = (file) =>

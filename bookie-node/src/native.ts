@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { BookieError } from "./error.js";
 
 export interface NativeCancelToken {
@@ -55,16 +57,22 @@ interface Addon {
 
 let loaded: Addon | undefined;
 
+/** A release has an addon for each system. A package that was built from source has one, for its own. */
+function addonFile(): string {
+  const prebuilt = join(__dirname, `../prebuilt/${process.platform}-${process.arch}.node`);
+  return existsSync(prebuilt) ? prebuilt : "../bookie.node";
+}
+
 /** Loaded on first use, so that importing the package never stops a host. */
 export function addon(): Addon {
   try {
-    loaded ??= require(process.env.BOOKIE_ADDON || "../bookie.node") as Addon;
+    loaded ??= require(process.env.BOOKIE_ADDON || addonFile()) as Addon;
     return loaded;
   } catch (cause) {
     // The system's own words mislead: for another processor's addon, Linux says that there is no such file.
     const reason =
       (cause as { code?: string }).code === "MODULE_NOT_FOUND"
-        ? "it has not been built"
+        ? `it has not been built for this system (${process.platform}-${process.arch})`
         : `it was built for another system than this one (${process.platform}-${process.arch}), or is damaged`;
     const remedy = "Install bookie-node from its Git URL, or run `npm run build` in a clone; both need Rust";
     const message = `cannot load Bookie's native addon: ${reason}. ${remedy}`;

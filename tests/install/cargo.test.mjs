@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { snapshot } from "../support/files.mjs";
 import {
   assertRecalls,
+  assertRecallsByMeaning,
   emptyFolder,
   note,
   profile,
@@ -16,6 +17,7 @@ import {
   withoutRust,
   withRust,
 } from "../support/install.mjs";
+import { paraphrase, turnMeaningOn } from "../support/meaning.mjs";
 import { root } from "../support/native.mjs";
 
 const repository = repositoryOfWorkingTree();
@@ -30,7 +32,16 @@ async function assertLibraryWorks(source) {
   pinVersions(project);
   await run(["cargo", "add", "bookie-core", ...source], project);
   cpSync(new URL("programs/main.rs", import.meta.url), join(project, "src/main.rs"));
-  await assertRecalls(["cargo", "run", `--profile=${profile}`, "--"], project, withRust);
+  const program = ["cargo", "run", `--profile=${profile}`, "--"];
+  await assertRecalls(program, project, withRust);
+  if (source.includes("--features=meaning")) await assertRecallsByMeaning(program, project, withRust);
+
+  const [, example] = readFileSync(join(root, "README.md"), "utf8").match(/```rust\n(.*?)```/s);
+  writeFileSync(join(project, "src/main.rs"), example);
+  assert.equal(
+    await run(program, project, { ...withRust, BOOKIE_HOME: emptyFolder() }),
+    "The workshop theme is old maps",
+  );
 }
 
 async function assertCommandWorks(source) {
@@ -42,6 +53,9 @@ async function assertCommandWorks(source) {
   const bookie = (...args) => run([join(prefix, "bin/bookie"), ...args], project, env);
   await bookie("remember", note);
   assert.equal(JSON.parse(await bookie("--json", "search", question)).results[0].excerpt, note);
+  assert.equal(await bookie("search", paraphrase), "");
+  turnMeaningOn(env.BOOKIE_HOME, join(prefix, "bin/bookie"));
+  assert.equal(JSON.parse(await bookie("--json", "search", paraphrase)).results[0].excerpt, note);
 }
 
 describe("the output of cargo package", () => {
@@ -85,7 +99,7 @@ describe("the output of cargo package", () => {
 });
 
 describe("a Git URL", () => {
-  test("works as a dependency of a new project", () => assertLibraryWorks(["--git", url]));
+  test("works as a dependency of a new project", () => assertLibraryWorks(["--git", url, "--features=meaning"]));
 
   test("installs the command", () => assertCommandWorks(["--git", url, "bookie-cli"]));
 });

@@ -1,11 +1,12 @@
 // The npm package as a stranger gets it, in a program and in Pi: from `npm pack`, and from a Git URL.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import {
   assertRecalls,
+  assertRecallsByMeaning,
   emptyFolder,
   repositoryOfWorkingTree,
   run,
@@ -66,6 +67,22 @@ describe("the tarball, without Rust", () => {
     }
   }
 
+  test("recalls by meaning", () => assertRecallsByMeaning(["node", "import.mjs"], project, withoutRust));
+
+  test("takes this system's addon from among a release's", async () => {
+    const released = await projectWith(tarball, withoutRust);
+    const folder = join(released, "node_modules/bookie-node/bookie-node");
+    mkdirSync(join(folder, "prebuilt"));
+    renameSync(join(folder, "bookie.node"), join(folder, "prebuilt/aix-ppc64.node"));
+    const recall = () => assertRecalls(["node", "import.mjs"], released, withoutRust);
+    await assert.rejects(recall(), /has not been built for this system/);
+    renameSync(
+      join(folder, "prebuilt/aix-ppc64.node"),
+      join(folder, `prebuilt/${process.platform}-${process.arch}.node`),
+    );
+    await recall();
+  });
+
   test("has types for ES modules, CommonJS and bundlers", async () => {
     const tsc = [join(root, "node_modules/.bin/tsc"), "--strict", "--noEmit"];
     for (const name of ["typed.mts", "typed.cts"]) cpSync(join(project, "typed.ts"), join(project, name));
@@ -100,6 +117,7 @@ describe("a Git URL", () => {
     const project = await projectWith(`git+${pathToFileURL(repository)}`, withRust);
     await assertRecalls(["node", "import.mjs"], project, withoutRust);
     await assertRecalls(["node", "require.cjs"], project, withoutRust);
+    await assertRecallsByMeaning(["node", "import.mjs"], project, withoutRust);
   });
 
   // Pi takes a file URL for a folder's path.

@@ -10,6 +10,7 @@ import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { promisify } from "node:util";
 import { commitAll } from "./git.mjs";
+import { paraphrase, turnMeaningOn } from "./meaning.mjs";
 import { built, root } from "./native.mjs";
 
 export const note = "The theme for the community workshop is old maps";
@@ -57,6 +58,13 @@ export async function run([command, ...args], cwd, env = withRust) {
 /** Runs a program that saves its first argument and prints what its second finds, in a home of its own. */
 export async function assertRecalls(command, cwd, env) {
   assert.equal(await run([...command, note, question], cwd, { ...env, BOOKIE_HOME: emptyFolder() }), note);
+}
+
+/** The same in other words, in a home where recall by meaning is on. */
+export async function assertRecallsByMeaning(command, cwd, env) {
+  const home = emptyFolder();
+  turnMeaningOn(home);
+  assert.equal(await run([...command, note, paraphrase], cwd, { ...env, BOOKIE_HOME: home }), note);
 }
 
 /** A new repository whose one commit has the working tree's files, committed or not. */

@@ -11,11 +11,12 @@ use super::note::Note;
 use super::related::is_project_folder;
 use crate::code::anchoring::mentions;
 use crate::code::codebase::Codebase;
-use crate::error::{Error, Result};
+use crate::error::{During, Error, Result};
 use crate::format::anchor::{Anchoring, ends_in};
 use crate::format::edit::Edit;
 use crate::format::expiry::Expiry;
 use crate::format::yaml::Mapping;
+use crate::store::root::Root;
 use crate::store::worktree::Worktree;
 use crate::vault::doubts::LazyCodebase;
 use crate::vault::read::Opened;
@@ -75,6 +76,8 @@ impl Standpoint {
             return Ok(Vec::new());
         }
         let no_project = || Error::input("only a note of a project's folder can have files; leave them out");
+        let (top, _) = self.project().ok_or_else(no_project)?;
+        Root::open(&top, true).during("open the project", &top)?;
         self.open().ok_or_else(no_project)?.given(files)
     }
 }

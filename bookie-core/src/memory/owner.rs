@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +78,7 @@ impl Owner {
 /// The device, inode and birth time of a folder, which a rename keeps. `None` where the system does not tell the last two.
 pub(super) fn identity_of(folder: &Path) -> Option<String> {
     let metadata = folder.symlink_metadata().ok().filter(std::fs::Metadata::is_dir)?;
-    let born = metadata.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos();
+    let born = platform::birth(folder)?;
     let (device, inode) = platform::folder_identity(folder, metadata).ok()?;
     (inode != 0 && born != 0).then(|| format!("{device}:{inode}:{born}"))
 }

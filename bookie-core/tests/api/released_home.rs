@@ -10,11 +10,17 @@ use tempfile::TempDir;
 use crate::fixture::{TestMemory, rewrite, snapshot};
 use crate::upkeep_fixture::{Dream, MEMORY_FILE, dream_status, log, standing};
 
+mod of_0_2;
+
 struct ReleasedHome(TempDir);
 
 impl ReleasedHome {
     fn copy() -> Self {
-        let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/home-0.1");
+        Self::of("0.1")
+    }
+
+    fn of(version: &str) -> Self {
+        let released = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../tests/fixtures/home-{version}"));
         let home = Self(tempfile::tempdir().unwrap());
         for (file, bytes) in snapshot(&released) {
             let copy = home.path().join(file.strip_prefix(&released).unwrap());

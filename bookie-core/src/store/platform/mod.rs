@@ -32,6 +32,19 @@ pub(crate) fn identity(metadata: &cap_std::fs::Metadata) -> (u64, u64) {
     (cap_fs_ext::MetadataExt::dev(metadata), cap_fs_ext::MetadataExt::ino(metadata))
 }
 
+/// When `path` was made, in nanoseconds since 1970. With musl, the standard library does not ask Linux for it.
+pub(crate) fn birth(path: &std::path::Path) -> Option<u128> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{AtFlags, CWD, StatxFlags, statx};
+        let stat = statx(CWD, path, AtFlags::empty(), StatxFlags::BTIME).ok()?;
+        let born = Duration::new(stat.stx_btime.tv_sec.try_into().ok()?, stat.stx_btime.tv_nsec);
+        (stat.stx_mask & StatxFlags::BTIME.bits() != 0).then_some(born.as_nanos())
+    }
+    #[cfg(not(target_os = "linux"))]
+    Some(path.metadata().ok()?.created().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?.as_nanos())
+}
+
 /// What has happened below the watched folders since the last look.
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only inotify reports changes"))]
 pub(crate) enum Changes {

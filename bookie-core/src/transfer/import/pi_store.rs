@@ -1,7 +1,6 @@
 //! Finds a folder's ledger in pi-bookie's store.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use serde_json::json;
 
@@ -11,6 +10,7 @@ use crate::format::digest::Digest;
 use crate::format::limits;
 use crate::memory::home::PROJECT_PATH;
 use crate::memory::owner::Owner;
+use crate::store::platform;
 use crate::store::root::Root;
 
 const STORE: &str = "bookie-project-memory";
@@ -70,8 +70,8 @@ pub(super) fn ledger_of(store: &Path, owner: &Owner) -> Result<PathBuf> {
 
 fn key_of(folder: &Path) -> Option<String> {
     let (device, inode) = Root::open(folder, true).ok()?.identity().ok()?;
-    let born = folder.metadata().ok()?.created().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
-    Some(key(folder.to_str()?, &format!("{device}:{inode}:{}", born.as_nanos())))
+    let born = platform::birth(folder)?;
+    Some(key(folder.to_str()?, &format!("{device}:{inode}:{born}")))
 }
 
 fn key(path: &str, identity: &str) -> String {

@@ -98,7 +98,9 @@ fn read(root: &Path, haul: &mut Haul, into: &Memory) -> Result<()> {
     haul.controls = SourceControls::read(root, &manifest.vault_uid)?;
 
     let listing = Listing::of_source(root, &lock::is_transient, cancel)?;
-    let is_named = |path: &str| !path::is_litter(path) && (is_final || !is_excluded(path, &manifest));
+    // Bookie 0.1.0 let a record have such a name.
+    let is_litter = |path: &str| path::is_litter(path) && concept_at(&files::below(root, path)).is_err();
+    let is_named = |path: &str| !is_litter(path) && (is_final || !is_excluded(path, &manifest));
     for (path, fault) in listing.refused.into_iter().filter(|(path, _)| is_named(path)) {
         haul.skip(&files::below(root, &path), fault);
     }

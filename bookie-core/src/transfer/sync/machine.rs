@@ -8,7 +8,7 @@ use crate::error::{During, Result};
 use crate::format::path;
 use crate::format::sync_key::Mark;
 use crate::host::Host;
-use crate::store::{publish, state_file};
+use crate::store::{platform, publish, state_file};
 use crate::vault::acts::SYNC_FOLDER;
 
 const FILE: &str = "/machine.json";
@@ -67,12 +67,7 @@ impl Machine {
 fn identity_in(host: &Host) -> Result<String> {
     let folder = folder_in(host);
     let (_, inode) = publish::create_root(&folder, true).and_then(|root| root.identity()).during("create", &folder)?;
-    let born = folder
-        .metadata()
-        .and_then(|it| it.created())
-        .ok()
-        // On Windows a copy may keep the birth, and under Wine it changes with each write.
-        .filter(|_| !cfg!(windows))
-        .and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
-    Ok(format!("{inode}:{}", born.unwrap_or_default().as_nanos()))
+    // On Windows a copy may keep the birth, and under Wine it changes with each write.
+    let born = platform::birth(&folder).filter(|_| !cfg!(windows));
+    Ok(format!("{inode}:{}", born.unwrap_or_default()))
 }

@@ -1,6 +1,5 @@
 use std::fs;
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use bookie_core::*;
 use cap_fs_ext::MetadataExt;
@@ -128,8 +127,13 @@ fn the_ledger_is_found_by_key_or_by_its_workspace_file() {
     assert_eq!(look().unwrap().added, 1);
     fs::remove_file(ledger.join("workspace.json")).unwrap();
 
-    let metadata = folder.metadata().unwrap();
-    let born = metadata.created().unwrap().duration_since(SystemTime::UNIX_EPOCH).unwrap().as_nanos();
+    #[cfg(not(target_env = "musl"))]
+    let born = folder.metadata().unwrap().created().unwrap().duration_since(std::time::UNIX_EPOCH).unwrap().as_nanos();
+    #[cfg(target_env = "musl")]
+    let born = {
+        let stat = std::process::Command::new("stat").arg("--printf=%.9W").arg(&folder).output().unwrap();
+        String::from_utf8(stat.stdout).unwrap().replace('.', "")
+    };
     let opened =
         cap_std::fs::Dir::open_ambient_dir(&folder, cap_std::ambient_authority()).unwrap().dir_metadata().unwrap();
     let key = sha256(&json!([1, folder, format!("{}:{}:{born}", opened.dev(), opened.ino())]).to_string());

@@ -71,3 +71,12 @@ fn evidence_may_have_such_a_name() {
     fx.vault.capture_evidence(request).unwrap();
     assert_eq!(fx.findings(ValidateRequest::default()), []);
 }
+
+#[test]
+fn a_link_does_not_delete_a_note_that_has_such_a_name() {
+    let fx = TestMemory::new();
+    fs::rename(fx.save("Crane"), fx.file("/._crane.md")).unwrap();
+    fx.beside("annex").remember("Stork").unwrap();
+    let refusal = fx.memory.link(fx.link_to("annex")).unwrap_err().to_string();
+    assert!(refusal.contains("._crane.md would be lost"), "{refusal}");
+}

@@ -30,6 +30,8 @@ fn complaints(fx: &TestMemory) -> [String; 2] {
     [format!("{} {}", problem.message, problem.remediation), fx.memory.remember("Stork").unwrap_err().to_string()]
 }
 
+// Windows lets nobody read a locked file.
+#[cfg(unix)]
 #[test]
 fn a_suspended_holder_is_named() {
     let host = gethostname::gethostname().into_string().unwrap();
