@@ -73,7 +73,7 @@ impl Shelf {
         let first = match &opened {
             Opened::Vault(vault) => Entry::new(Kind::Vault, &vault.root().to_string_lossy(), None),
             Opened::Memory(_) => {
-                Entry::new(Kind::Folder, &dunce::canonicalize(&folder).unwrap_or_default().to_string_lossy(), None)
+                Entry::new(Kind::Folder, &dunce::canonicalize(folder).unwrap_or_default().to_string_lossy(), None)
             }
         };
         Ok(Self { opened: Mutex::new(HashMap::from([(first.id.clone(), (first.kind, opened))])), first, home })

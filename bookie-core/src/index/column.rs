@@ -58,8 +58,11 @@ pub(super) struct Column<T> {
     /// Where the first chunk starts, and where each ends.
     bounds: Vec<u64>,
     #[serde(skip)]
-    kept: OnceLock<Box<[OnceLock<Box<[T]>>]>>,
+    kept: OnceLock<Box<[Chunk<T>]>>,
 }
+
+/// Empty until it is read.
+type Chunk<T> = OnceLock<Box<[T]>>;
 
 impl<T: Item> Column<T> {
     pub(super) fn write(items: &[T], tail: &mut Vec<u8>) -> Self {

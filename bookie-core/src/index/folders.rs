@@ -87,7 +87,9 @@ impl Folders {
                 folder.stamp = None;
             }
         }
-        parents.iter().for_each(|parent| drop(kept.0.entry(*parent).and_modify(|parent| parent.stamp = None)));
+        for parent in parents {
+            kept.0.entry(parent).and_modify(|parent| parent.stamp = None);
+        }
         kept.0.retain(|_, folder| folder.path.is_some() || folder.sum.count > 0);
         kept
     }

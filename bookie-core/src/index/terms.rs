@@ -163,10 +163,11 @@ impl Terms {
             return Some(List::of_postings(Postings::new(&tail.chunk(start..end)?), records).into());
         }
         let mut common = self.common.lock();
-        if !common.contains_key(&start) {
-            common.insert(start, common_list(tail, term, records)?.into());
+        if let Some(known) = common.get(&start) {
+            return Some(Arc::clone(known));
         }
-        common.get(&start).cloned()
+        let list = common_list(tail, term, records)?.into();
+        Some(Arc::clone(common.entry(start).or_insert(list)))
     }
 
     /// Whether some record that has `term` passes `is_wanted`.

@@ -30,7 +30,7 @@ pub(crate) enum Owner {
 
 impl Owner {
     pub(crate) fn folder(folder: &Path) -> Result<Self> {
-        match dunce::canonicalize(&folder) {
+        match dunce::canonicalize(folder) {
             Ok(real) if real.is_dir() => Ok(Self::Folder(real)),
             Ok(_) => Err(Error::input(format!("{} is a file; give the folder that it is in", folder.display()))),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => Err(Error::new(

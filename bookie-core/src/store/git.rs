@@ -35,7 +35,7 @@ impl Repo {
             _ if error.code() == git2::ErrorCode::NotFound => "The vault is not in a Git repository.".to_owned(),
             _ => says(&error),
         })?;
-        let work_tree = repository.workdir().and_then(|folder| dunce::canonicalize(&folder).ok());
+        let work_tree = repository.workdir().and_then(|folder| dunce::canonicalize(folder).ok());
         let prefix = work_tree.and_then(|work_tree| Some(vault.strip_prefix(work_tree).ok()?.to_owned()));
         Ok(Self { prefix: prefix.ok_or("The vault is not in the repository's work tree.")?, repository })
     }

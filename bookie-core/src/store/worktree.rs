@@ -23,7 +23,7 @@ pub(crate) struct Worktree {
 
 impl Worktree {
     pub(crate) fn around(folder: &Path) -> Option<Self> {
-        let folder = dunce::canonicalize(&folder).ok()?;
+        let folder = dunce::canonicalize(folder).ok()?;
         let (top, git) = folder.ancestors().find_map(|top| Some((top, git_folder_of(top)?)))?;
         let common = common_folder(top, &git);
         Some(Self {

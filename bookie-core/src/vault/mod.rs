@@ -131,7 +131,7 @@ impl Vault {
     }
 
     pub(crate) fn at(root: &Path, host: Host) -> Result<Self> {
-        let root = dunce::canonicalize(&root).map_err(|cause| unusable_root(root, &cause))?;
+        let root = dunce::canonicalize(root).map_err(|cause| unusable_root(root, &cause))?;
         let is_managed =
             root.ends_with(MEMORY_VAULT_FOLDER) && is_memory_record(&root.with_file_name(MEMORY_RECORD_FILE), &host);
         let shared = Shared { root, host, is_managed, is_closed: AtomicBool::new(false), known: Mutex::default() };

@@ -44,14 +44,14 @@ pub(super) fn event(payload: &Payload, project: &Path, cwd: &Path) -> Option<Con
 
 /// Whether any of `files` is below the project's folder, or in the work tree around that.
 fn has_file_of(project: &Path, cwd: &Path, files: &[PathBuf]) -> bool {
-    let Ok(project) = dunce::canonicalize(&project) else { return false };
+    let Ok(project) = dunce::canonicalize(project) else { return false };
     // The user's home folder is too far above everything to count, even when it is a repository.
     let user_home = env::home_dir().and_then(|home| dunce::canonicalize(home).ok());
     let mut above = project.ancestors().take_while(|&folder| Some(folder) != user_home.as_deref());
     let top = above.find(|folder| folder.join(".git").exists()).unwrap_or(&project);
     // The file may have been deleted, and its folder with it.
     let folder_of =
-        |file: &PathBuf| cwd.join(file).ancestors().skip(1).find_map(|folder| dunce::canonicalize(&folder).ok());
+        |file: &PathBuf| cwd.join(file).ancestors().skip(1).find_map(|folder| dunce::canonicalize(folder).ok());
     files.iter().filter_map(folder_of).any(|folder| folder.starts_with(top))
 }
 

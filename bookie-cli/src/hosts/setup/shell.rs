@@ -7,14 +7,14 @@ use crate::hosts::Host;
 const QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shell {
+pub(super) enum Dialect {
     Posix,
     /// The one that comes with Git for Windows.
     GitBash,
     PowerShell,
 }
 
-impl Shell {
+impl Dialect {
     pub(super) fn of(host: Host) -> Self {
         match host {
             _ if !cfg!(windows) => Self::Posix,
@@ -105,21 +105,21 @@ mod tests {
 
     const PROGRAM: &str = r"C:\Users\It's $me ’x\bookie.exe";
 
-    fn command(shell: Shell, home: Option<&str>) -> String {
+    fn command(shell: Dialect, home: Option<&str>) -> String {
         shell.hook_command(&Launch { program: PROGRAM.into(), home: home.map(Into::into) }, Host::Codex)
     }
 
     #[test]
     fn powershell_gets_one_statement_with_its_quotes_doubled() {
         assert_eq!(
-            command(Shell::PowerShell, Some(r"D:\a; b)")),
+            command(Dialect::PowerShell, Some(r"D:\a; b)")),
             r"& $($env:BOOKIE_HOME='D:\a; b)'; 'C:\Users\It''s $me ’’x\bookie.exe') hook codex; exit 0"
         );
     }
 
     #[test]
     fn each_shells_command_is_read_back() {
-        for (shell, slash) in [(Shell::Posix, "\\"), (Shell::GitBash, "/"), (Shell::PowerShell, "\\")] {
+        for (shell, slash) in [(Dialect::Posix, "\\"), (Dialect::GitBash, "/"), (Dialect::PowerShell, "\\")] {
             let home = r"D:\'a'; `b` %c% \";
             let Launch { program, home: read } = launch_of(&command(shell, Some(home))).unwrap();
             assert_eq!([program, read.unwrap()], [PROGRAM, home].map(|path| path.replace('\\', slash)), "{shell:?}");
@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_command_that_does_more_is_the_owners() {
-        for shell in [Shell::Posix, Shell::PowerShell] {
+        for shell in [Dialect::Posix, Dialect::PowerShell] {
             assert!(launch_of(&(command(shell, Some("home")) + "; notify")).is_none());
         }
         assert!(launch_of("& 'wrapper.exe' hook codex").is_none());

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::draft::Documents;
 use super::launch::Launch;
-use super::shell::Shell;
+use super::shell::Dialect;
 use super::slot::{Kind, Slot};
 use super::{places, server};
 use crate::hosts::Host;
@@ -170,7 +170,7 @@ impl Survey<'_> {
         if self.wanted.has_plugin {
             return Ok(());
         }
-        let shell = Shell::of(self.host);
+        let shell = Dialect::of(self.host);
         let command = shell.hook_command(self.launch, self.host);
         let timeout = if self.host == Host::Gemini { HOOK_SECONDS * 1000 } else { HOOK_SECONDS };
         for event in self.host.hook_events() {

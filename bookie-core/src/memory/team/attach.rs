@@ -128,7 +128,7 @@ impl Memory {
 
 /// The link among the project's own files that `path` goes through.
 fn link_in<'a>(top: &Path, path: &'a Path) -> Option<&'a Path> {
-    let is_inside = |folder: &Path| dunce::canonicalize(&folder).is_ok_and(|real| real.starts_with(top));
+    let is_inside = |folder: &Path| dunce::canonicalize(folder).is_ok_and(|real| real.starts_with(top));
     // A trailing slash would have the link followed.
     path.components().as_path().ancestors().find(|step| step.is_symlink() && step.parent().is_some_and(is_inside))
 }

@@ -27,7 +27,7 @@ pub(super) enum Source {
 }
 
 pub(super) fn source_at(path: &Path, owner: &Owner) -> Result<Source> {
-    let path = match dunce::canonicalize(&path) {
+    let path = match dunce::canonicalize(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
             return Err(Error::new(ErrorCode::NotFound, format!("{} does not exist; check the path", path.display())));
         }

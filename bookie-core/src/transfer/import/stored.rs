@@ -25,7 +25,7 @@ const LEFT_BEHIND: &str = "it is no record and belongs to none; copy it by hand 
 
 /// When the source is about to be deleted, `skipped` also names what no import takes, such as excluded files.
 pub(super) fn read_memory(folder: &Path, into: &Memory, is_final: bool) -> Result<Haul> {
-    let folder = &dunce::canonicalize(&folder).during("open", folder)?;
+    let folder = &dunce::canonicalize(folder).during("open", folder)?;
     let root = folder.join(MEMORY_VAULT_FOLDER);
     let mut haul = Haul::new(ImportSource::Memory);
     (haul.keeps_projects, haul.is_final) = (true, is_final);

@@ -109,7 +109,7 @@ fn a_note_that_was_forgotten_or_corrected_does_not_come_back() {
     test.save(RememberRequest::new("The room number 9").replaces(&notes[0].info.uid));
     test.memory.forget(notes[1].info.uid.as_str()).unwrap();
     for file in &files {
-        set_modified(&file, SystemTime::UNIX_EPOCH);
+        set_modified(file, SystemTime::UNIX_EPOCH);
     }
     assert_eq!(test.import(files[0].parent().unwrap()).already_present, 2);
     assert_eq!(test.texts(), ["The room number 9"]);

@@ -6,7 +6,7 @@ use super::{ReleasedHome, found};
 use crate::upkeep_fixture::standing;
 
 fn open(home: &ReleasedHome, options: MemoryOptions) -> Memory {
-    Memory::open(options.home(home.path()).now("2026-12-22T12:00Z").time_zone("UTC")).unwrap()
+    Memory::open(options.home(home.path()).now("2026-12-21T23:00Z").time_zone("UTC")).unwrap()
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Discovery {
 
     fn add(&mut self, path: &Path, what: &'static str, left_out: Option<&'static str>) {
         let has_content = |path: &PathBuf| path.is_file() || path.read_dir().is_ok_and(|mut it| it.next().is_some());
-        self.found.extend(dunce::canonicalize(&path).ok().filter(has_content).map(|path| (path, (what, left_out))));
+        self.found.extend(dunce::canonicalize(path).ok().filter(has_content).map(|path| (path, (what, left_out))));
     }
 
     /// The paths that are taken.
@@ -153,7 +153,7 @@ fn is_for_all_requests(place: &str) -> bool {
 
 /// A link in a project that someone else wrote could lead to any of the user's files.
 fn is_real(path: &Path) -> bool {
-    dunce::canonicalize(&path).is_ok_and(|real| real == path)
+    dunce::canonicalize(path).is_ok_and(|real| real == path)
 }
 
 /// The file or folder to import for the file at `place` in a project, and what that is.
