@@ -73,6 +73,7 @@ impl Fixture {
     }
 
     /// All that is indexed of each note that is not private.
+    #[cfg_attr(not(feature = "peers"), expect(dead_code, reason = "only the peers need it"))]
     pub fn texts(&self) -> impl Iterator<Item = String> {
         let generated = self.corpus.searchable_ids().map(|id| self.corpus.note(id));
         let lived = (0..self.size).filter(|&id| self.shape == Shape::Lived && Lived::class(id) != "private");

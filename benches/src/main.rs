@@ -97,7 +97,7 @@ fn benchmark(arguments: Arguments) -> Result<()> {
     let model = model.as_deref();
     model.map(bookie_embed::files).transpose()?;
     fs::create_dir_all(&work)?;
-    let work = work.canonicalize()?;
+    let work = dunce::canonicalize(work)?;
     println!("{}", machine::describe(&work)?);
 
     let mut tables = Vec::new();

@@ -8,6 +8,7 @@ pub enum Target {
     /// At most this many times the rival's time.
     Within(f64),
     /// At least this many times as fast as the rival.
+    #[cfg_attr(not(feature = "peers"), expect(dead_code, reason = "only the peers need it"))]
     Faster(f64),
     /// At most this many milliseconds more than the rival.
     Overhead(f64),

@@ -9,8 +9,11 @@ use crate::fixture::Fixture;
 use crate::process;
 use crate::report::Row;
 
+/// The most MiB, by the number of notes.
+type Goals = &'static [(usize, f64)];
+
 /// The search uses the index that the build before it leaves.
-const JOBS: [(&str, &str, &[(usize, f64)]); 4] = [
+const JOBS: [(&str, &str, Goals); 4] = [
     ("build", "Peak memory, build", &[(50_000, 200.0)]),
     ("search", "Peak memory, search", &[(50_000, 30.0), (500_000, 150.0)]),
     ("validate", "Peak memory, validate", &[(50_000, 200.0)]),

@@ -50,7 +50,7 @@ fn pack_bytes(remote: &Path, range: &str) -> Result<u64> {
 
 pub fn measure(fixture: &Fixture) -> Result<Vec<Row>> {
     let scratch = tempfile::tempdir_in(&fixture.folder)?;
-    let remote = scratch.path().canonicalize()?.join("notes.git");
+    let remote = dunce::canonicalize(scratch.path())?.join("notes.git");
     let [desktop, laptop] = ["desktop", "laptop"]
         .map(|name| Machine { folder: remote.with_file_name(name), remote: format!("file://{}", remote.display()) });
     [&remote, &desktop.folder, &laptop.folder].into_iter().try_for_each(fs::create_dir)?;
