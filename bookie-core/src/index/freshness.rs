@@ -230,7 +230,7 @@ impl Index {
         let Self { manifest, catalog, strays, watcher, has_had, .. } = self;
         let sweep = Sweep { root, manifest, catalog, strays, cancel, trusts_folders };
         // Watching before listing leaves no moment in which a change is missed by both.
-        let mut list = || sweep.run(|folder| drop(watcher.take_if(|watcher| !watcher.add(folder))));
+        let mut list = || sweep.run(|folder| _ = watcher.take_if(|watcher| !watcher.add(folder)));
         let tails = || sweep.catalog.parts.iter().map(|part| &part.segment.tail);
         // Not every call of an owner's ends with a check that would catch a damaged chunk.
         let listings = match !is_glance && *has_had != Some(Look::Thorough) && tails().any(Tail::is_on_disk) {
