@@ -4,8 +4,8 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { temporaryFolder } from "./support/files.mjs";
-import { paraphrase, turnMeaningOn } from "./support/meaning.mjs";
-import { root } from "./support/native.mjs";
+import { paraphrase, testModel } from "./support/meaning.mjs";
+import { built, root } from "./support/native.mjs";
 
 const header = readFileSync(join(root, "include/bookie.h"), "utf8");
 const soname = `libbookie.so.${header.match(/#define BOOKIE_ABI_VERSION (\d+)/)[1]}`;
@@ -29,7 +29,7 @@ test("the C library installs into an empty prefix", async (t) => {
     assert.equal(results[0].excerpt, "The theme is old maps");
 
     const env = { BOOKIE_HOME: temporaryFolder(t), REQUEST: JSON.stringify({ query: paraphrase }) };
-    turnMeaningOn(env.BOOKIE_HOME);
+    run('"$BOOKIE" meaning on --model "$MODEL"', { ...env, BOOKIE: join(built, "bookie"), MODEL: testModel() });
     assert.equal(JSON.parse(run(`${program} "$REQUEST"`, env)).results[0].excerpt, "The theme is old maps");
   }
 

@@ -17,7 +17,7 @@ import {
   withoutRust,
   withRust,
 } from "../support/install.mjs";
-import { paraphrase, turnMeaningOn } from "../support/meaning.mjs";
+import { paraphrase, testModel } from "../support/meaning.mjs";
 import { root } from "../support/native.mjs";
 
 const repository = repositoryOfWorkingTree();
@@ -54,7 +54,7 @@ async function assertCommandWorks(source) {
   await bookie("remember", note);
   assert.equal(JSON.parse(await bookie("--json", "search", question)).results[0].excerpt, note);
   assert.equal(await bookie("search", paraphrase), "");
-  turnMeaningOn(env.BOOKIE_HOME, join(prefix, "bin/bookie"));
+  await bookie("meaning", "on", "--model", testModel());
   assert.equal(JSON.parse(await bookie("--json", "search", paraphrase)).results[0].excerpt, note);
 }
 

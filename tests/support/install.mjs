@@ -10,7 +10,7 @@ import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { promisify } from "node:util";
 import { commitAll } from "./git.mjs";
-import { paraphrase, turnMeaningOn } from "./meaning.mjs";
+import { paraphrase, testModel } from "./meaning.mjs";
 import { built, root } from "./native.mjs";
 
 export const note = "The theme for the community workshop is old maps";
@@ -60,11 +60,10 @@ export async function assertRecalls(command, cwd, env) {
   assert.equal(await run([...command, note, question], cwd, { ...env, BOOKIE_HOME: emptyFolder() }), note);
 }
 
-/** The same in other words, in a home where recall by meaning is on. */
+/** The same in other words. The program takes a model's folder as its third argument. */
 export async function assertRecallsByMeaning(command, cwd, env) {
-  const home = emptyFolder();
-  turnMeaningOn(home);
-  assert.equal(await run([...command, note, paraphrase], cwd, { ...env, BOOKIE_HOME: home }), note);
+  const args = [note, paraphrase, testModel()];
+  assert.equal(await run([...command, ...args], cwd, { ...env, BOOKIE_HOME: emptyFolder() }), note);
 }
 
 /** A new repository whose one commit has the working tree's files, committed or not. */

@@ -15,7 +15,8 @@ fn what_was_corrected_taken_back_or_given_an_end_still_is() {
     let memory = open(&home, MemoryOptions::key("user:42"));
     home.assert_valid();
     assert_eq!([found(&memory, "design"), found(&memory, "room")], [["The theme is old maps"], ["The room is 4"]]);
-    assert_eq!(memory.review().unwrap().results[0].excerpt, "The gate is locked until spring");
+    let later = Memory::open(MemoryOptions::key("user:42").home(home.path()).now("2026-12-25T12:00Z")).unwrap();
+    assert_eq!(later.review().unwrap().results[0].excerpt, "The gate is locked until spring");
 
     let told = standing(&memory);
     assert!(told.contains("Cut the paper") && told.contains("Order more linen"), "{told}");
