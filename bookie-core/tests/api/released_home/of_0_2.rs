@@ -2,7 +2,7 @@
 
 use bookie_core::*;
 
-use super::{ReleasedHome, found};
+use super::{ReleasedHome, found, uid_in};
 use crate::upkeep_fixture::standing;
 
 fn open(home: &ReleasedHome, options: MemoryOptions) -> Memory {
@@ -19,9 +19,15 @@ fn what_was_corrected_taken_back_or_given_an_end_still_is() {
     assert_eq!(later.review().unwrap().results[0].excerpt, "The gate is locked until spring");
 
     let told = standing(&memory);
-    assert!(told.contains("Cut the paper") && told.contains("Order more linen"), "{told}");
-    assert!(["patron", "caterer", "narrow brush"].iter().all(|hidden| !told.contains(hidden)), "{told}");
+    assert!(told.contains("old maps") && !told.contains("patron") && !told.contains("caterer"), "{told}");
     assert!(found(&memory, "bell").is_empty());
+
+    // The journal's entry quotes the forgotten note, and was also forgotten by itself.
+    for id in [&uid_in(&home.file("caterer")), "LIN-5240XH25M4T1NBBDT5HJF1TDJN"] {
+        assert!(!standing(&memory).contains("Cut the paper"));
+        memory.restore(id).unwrap();
+    }
+    assert!(standing(&memory).contains("Cut the paper"));
 }
 
 #[test]
