@@ -90,7 +90,7 @@ impl Memory {
         let (team, entry, class) =
             (self.team_vault(&attachment, None)?, &note.doc.entry, Sensitivity::Internal.as_str());
         let shared = |status, path: &str| {
-            let file = crate::store::root::below(team.root(), &path).to_string_lossy().into_owned();
+            let file = crate::store::root::below(team.root(), path).to_string_lossy().into_owned();
             SharedNote { status, uid: entry.uid.to_string(), file }
         };
         let mut request =
