@@ -56,10 +56,10 @@ pub(crate) struct Listing {
 
 impl Codebase {
     /// `top` is a real path. Relative paths start from the first of `starts` that is below it.
-    pub(crate) fn open(top: &Path, worktree: Option<Worktree>, starts: &[&Path]) -> Option<Self> {
-        Some(Self {
+    pub(crate) fn open(top: &Path, worktree: Option<Worktree>, starts: &[&Path]) -> std::io::Result<Self> {
+        Ok(Self {
             // A hard link is a file like any other here, since nothing is written.
-            root: Root::open(top, true).ok()?,
+            root: Root::open(top, true)?,
             top_key: key(top),
             here: starts.iter().find_map(|start| below(top, start)).unwrap_or_default(),
             worktree: worktree.filter(|worktree| worktree.top == top),

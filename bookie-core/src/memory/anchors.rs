@@ -16,7 +16,6 @@ use crate::format::anchor::{Anchoring, ends_in};
 use crate::format::edit::Edit;
 use crate::format::expiry::Expiry;
 use crate::format::yaml::Mapping;
-use crate::store::root::Root;
 use crate::store::worktree::Worktree;
 use crate::vault::doubts::LazyCodebase;
 use crate::vault::read::Opened;
@@ -58,16 +57,17 @@ impl Standpoint {
         self.top().filter(|(top, worktree)| worktree.is_some() || is_project_folder(top))
     }
 
-    fn open(&self) -> Option<Codebase> {
-        let (top, worktree) = self.project()?;
+    fn open(&self) -> Result<Codebase> {
+        let no_project = || Error::input("only a note of a project's folder can have files; leave them out");
+        let (top, worktree) = self.project().ok_or_else(no_project)?;
         let starts: Vec<&Path> = self.cwd.iter().chain(&self.folder).map(PathBuf::as_path).collect();
-        let mut code = Codebase::open(&top, worktree, &starts)?;
+        let mut code = Codebase::open(&top, worktree, &starts).during("open the project", &top)?;
         code.is_thorough = self.is_thorough;
-        Some(code)
+        Ok(code)
     }
 
     pub(crate) fn codebase(self) -> LazyCodebase {
-        Rc::new(LazyCell::new(Box::new(move || self.open())))
+        Rc::new(LazyCell::new(Box::new(move || self.open().ok())))
     }
 
     /// The paths that someone gave for a note, as anchors spell them.
@@ -75,10 +75,7 @@ impl Standpoint {
         if files.is_empty() {
             return Ok(Vec::new());
         }
-        let no_project = || Error::input("only a note of a project's folder can have files; leave them out");
-        let (top, _) = self.project().ok_or_else(no_project)?;
-        Root::open(&top, true).during("open the project", &top)?;
-        self.open().ok_or_else(no_project)?.given(files)
+        self.open()?.given(files)
     }
 }
 
