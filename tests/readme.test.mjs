@@ -13,30 +13,30 @@ const readme = readFileSync(join(root, "README.md"), "utf8");
 const blocks = (language) =>
   [...readme.matchAll(new RegExp(`^\`\`\`${language}\n([^\`]*)^\`\`\``, "gm"))].map((it) => it[1]);
 
-function run(t, cwd, program, ...args) {
-  return execFileSync(program, args, {
+function run(t, cwd, command, ...args) {
+  return execFileSync(command, args, {
     cwd,
     env: { ...process.env, BOOKIE_HOME: temporaryFolder(t) },
     encoding: "utf8",
   });
 }
 
-/** Writes the README's one program in this language into an empty folder. */
-function listing(t, language, name) {
-  const [[program, ...others], folder] = [blocks(language), temporaryFolder(t)];
+/** The README has one program in each language, so that none goes untested. */
+function program(language) {
+  const [only, ...others] = blocks(language);
   assert.deepEqual(others, []);
-  writeFileSync(join(folder, name), program);
-  return folder;
+  return only;
 }
 
 test("the commands print what the README shows", (t) => runTranscript(t, "README.md"));
 
 test("the JavaScript saves a note and recalls it", (t) => {
-  assert.equal(run(t, root, process.execPath, "--input-type=module", "-e", blocks("js")[0]), `${NOTE}\n`);
+  assert.equal(run(t, root, process.execPath, "--input-type=module", "-e", program("js")), `${NOTE}\n`);
 });
 
 test("the C does", (t) => {
-  const folder = listing(t, "c", "app.c");
+  const folder = temporaryFolder(t);
+  writeFileSync(join(folder, "app.c"), program("c"));
   run(t, folder, ...c99, "-Wall", "-Werror", `-I${join(root, "include")}`, "app.c", "-o", "app", ...sharedLibrary);
   assert.equal(JSON.parse(run(t, folder, "./app")).results[0].excerpt, NOTE);
 });
