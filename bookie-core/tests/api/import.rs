@@ -28,10 +28,8 @@ impl TestMemory {
 
     /// Imports, and holds the import to the promises that every import makes.
     fn import(&self, path: &Path) -> Imported {
-        // Any reader may renew the cache, once a file has become old enough to trust.
-        let is_stored = |(file, _): &(PathBuf, _)| !file.starts_with(self.home().join("cache"));
         let files = |path: &Path| match path {
-            _ if path.is_dir() => Vec::from_iter(snapshot(path).into_iter().filter(is_stored)),
+            _ if path.is_dir() => snapshot(path),
             _ => fs::read(path).into_iter().map(|bytes| (path.to_owned(), bytes)).collect(),
         };
         let (source, home, had_home) = (files(path), files(&self.home()), self.home().exists());
