@@ -20,7 +20,7 @@ mod timing;
 mod vocabulary;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
@@ -28,6 +28,7 @@ use clap::{Parser, Subcommand};
 use fixture::{Fixture, Shape};
 use job::Job;
 use parts::Part;
+use report::Table;
 
 /// Measures Bookie beside its peers and the disk's floors.
 #[derive(Parser)]
@@ -100,18 +101,12 @@ fn benchmark(arguments: Arguments) -> Result<()> {
     let work = dunce::canonicalize(work)?;
     println!("{}", machine::describe(&work)?);
 
-    let mut tables = Vec::new();
-    for (&shape, &size) in shapes.iter().flat_map(|shape| sizes.iter().map(move |size| (shape, size))) {
-        if only.is_empty() {
-            break;
-        }
-        let fixture = Fixture::prepare(&work, shape, size as usize)?;
-        let run = |_| Ok(only.iter().map(|part| part.measure(&fixture, model)).collect::<Result<Vec<_>>>()?.concat());
-        let table = report::Table { shape, size: fixture.size, runs: (0..runs).map(run).collect::<Result<_>>()? };
-        table.print();
-        tables.push(table);
+    for shape in shapes.into_iter().filter(|_| !only.is_empty()) {
+        let fixtures = sizes.iter().map(|&size| Fixture::prepare(&work, shape, size as usize));
+        let tables = measure(&fixtures.collect::<Result<Vec<_>>>()?, &only, runs, model)?;
+        tables.iter().for_each(Table::print);
+        tables.array_windows().for_each(|[small, large]| large.print_growth_from(small));
     }
-    report::print_scaling(&tables);
     if !anchors.is_empty() {
         anchors::print(&anchors, &work)?;
     }
@@ -122,4 +117,16 @@ fn benchmark(arguments: Arguments) -> Result<()> {
         }
     }
     recall::print_conversations(&tasks, model, &work)
+}
+
+/// The sizes take turns at each part, so that a busy minute is not taken for growth.
+fn measure(fixtures: &[Fixture], parts: &[Part], runs: u8, model: Option<&Path>) -> Result<Vec<Table>> {
+    let empty = |&Fixture { shape, size, .. }| Table { shape, size, runs: vec![Vec::new(); runs.into()] };
+    let mut tables = Vec::from_iter(fixtures.iter().map(empty));
+    for (run, part) in (0..runs.into()).flat_map(|run| parts.iter().map(move |part| (run, part))) {
+        for (fixture, table) in fixtures.iter().zip(&mut tables) {
+            table.runs[run].extend(part.measure(fixture, model)?);
+        }
+    }
+    Ok(tables)
 }

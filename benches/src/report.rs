@@ -108,17 +108,24 @@ impl Table {
         };
         format!("{name} | {} | {judged}", time(of_runs(|_, theirs| theirs)))
     }
-}
 
-/// Ten times the records may cost ten times as much.
-pub fn print_scaling(tables: &[Table]) {
-    for (small, large) in tables.iter().zip(tables.iter().skip(1)).filter(|(small, large)| small.shape == large.shape) {
-        let most = large.size as f64 / small.size as f64;
-        println!("\n## {:?}, from {} to {} records\n", small.shape, small.size, large.size);
-        println!("| What | Growth | Target | Result |\n|---|--:|---|---|");
-        for ((what, before), (_, after)) in small.figures().zip(large.figures()) {
-            let growth = after / before;
-            println!("| {what} | {growth:.1}× | within {most:.1}× | {} |", verdict(growth <= most));
+    /// Ten times the records may cost ten times as much. Growth is taken within each run.
+    pub fn print_growth_from(&self, small: &Self) {
+        let most = self.size as f64 / small.size as f64;
+        println!("\n## {:?}, from {} to {} records\n", self.shape, small.size, self.size);
+        println!("| What | Growth | In each run | Growth of what is beside it | Target | Result |");
+        println!("|---|--:|---|--:|---|---|");
+        for (at, row) in self.runs[0].iter().enumerate() {
+            let of_runs = |figure: fn(&Row) -> Option<f64>| -> Option<Vec<f64>> {
+                let runs = small.runs.iter().zip(&self.runs);
+                runs.map(|(before, after)| Some(figure(&after[at])? / figure(before.get(at)?)?)).collect()
+            };
+            let Some(ours) = of_runs(|row| Some(row.figure().1)) else { continue };
+            let theirs = of_runs(|row| Some(row.rivals().first()?.seconds));
+            let theirs = theirs.map(|runs| format!("{:.1}×", median(runs))).unwrap_or_default();
+            let each = Vec::from_iter(ours.iter().map(|growth| format!("{growth:.1}"))).join(", ");
+            let (what, growth) = (row.figure().0, median(ours));
+            println!("| {what} | {growth:.2}× | {each} | {theirs} | within {most:.1}× | {} |", verdict(growth <= most));
         }
     }
 }
