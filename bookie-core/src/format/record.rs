@@ -135,11 +135,11 @@ impl RelationKind {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Relation {
+pub(crate) struct Relation<Path = String> {
     /// Its place in `bookie.relations`.
     pub index: usize,
     pub kind: RelationKind,
-    pub target: String,
+    pub target: Path,
     pub target_uid: Option<Uid>,
 }
 

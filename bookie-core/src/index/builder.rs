@@ -1,7 +1,7 @@
 //! Turns the texts of many documents into one term table.
 //!
 //! The time goes to cache misses, not arithmetic. So words are looked up by value, and postings are logged in the
-//! order they come and sorted into their lists once, at the end.
+//! order they come, and sorted into lists a large batch at a time.
 
 use std::hash::{Hash, Hasher};
 
@@ -12,6 +12,8 @@ use super::words;
 
 /// The number of a stop word.
 const NO_TERM: u32 = 0;
+/// A log of this many postings can be sorted within the processor's cache.
+const LOGGED_AT_ONCE: usize = if cfg!(test) { 16 } else { 1 << 20 };
 
 #[derive(Default)]
 pub(super) struct TableBuilder {
@@ -28,6 +30,18 @@ pub(super) struct TableBuilder {
     /// Each document's terms, as a number and a count.
     log: Vec<Logged>,
     doc_ends: Vec<usize>,
+    /// What was logged before, how many documents that was, and each term's last one.
+    batches: Vec<Batch>,
+    sorted: Vec<u8>,
+    sorted_docs: u32,
+    last_docs: Vec<u32>,
+}
+
+/// A piece of each term's list, by the term's number.
+struct Batch {
+    /// Where it starts in `sorted`.
+    start: usize,
+    ends: Vec<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -103,36 +117,57 @@ impl TableBuilder {
             self.log.push(Logged { term, count: count.try_into().unwrap_or(u16::MAX) });
         }
         self.doc_ends.push(self.log.len());
+        // A batch also costs something for every term, so it grows with their number.
+        if self.log.len() >= LOGGED_AT_ONCE.max(2 * self.terms.len()) {
+            self.sort_log();
+        }
         length - std::mem::take(&mut self.extra)
     }
 
-    /// Calls `visit` with each posting's term and bytes.
-    fn replay(&self, mut visit: impl FnMut(usize, &[u8])) {
-        let (mut last_docs, mut start) = (vec![0; self.counts.len()], 0);
-        for (doc, &end) in (0..).zip(&self.doc_ends) {
+    /// Calls `visit` with each posting's term and bytes, and returns each term's last document.
+    fn replay(&self, mut visit: impl FnMut(usize, &[u8])) -> Vec<u32> {
+        let (mut last_docs, mut start) = (self.last_docs.clone(), 0);
+        last_docs.resize(self.counts.len(), 0);
+        for (doc, &end) in (self.sorted_docs..).zip(&self.doc_ends) {
             for &Logged { term, count } in &self.log[std::mem::replace(&mut start, end)..end] {
                 let gap = doc - std::mem::replace(&mut last_docs[term as usize], doc);
                 posting_bytes(gap, count.into(), |bytes| visit(term as usize, bytes));
             }
         }
+        last_docs
     }
 
-    pub(super) fn finish(self) -> TermTable {
+    fn sort_log(&mut self) {
+        // First each piece's size, then where its next posting goes, and so at last where it ends.
+        let (mut cursors, mut size) = (vec![0; self.counts.len()], 0);
+        self.replay(|term, bytes| cursors[term] += bytes.len() as u32);
+        cursors.iter_mut().for_each(|cursor| size += std::mem::replace(cursor, size));
+        let (start, mut sorted) = (self.sorted.len(), std::mem::take(&mut self.sorted));
+        sorted.resize(start + size as usize, 0);
+        self.last_docs = self.replay(|term, bytes| {
+            sorted[start + cursors[term] as usize..][..bytes.len()].copy_from_slice(bytes);
+            cursors[term] += bytes.len() as u32;
+        });
+        self.sorted = sorted;
+        self.batches.push(Batch { start, ends: cursors });
+        self.sorted_docs += self.doc_ends.len() as u32;
+        self.doc_ends.clear();
+        self.log.clear();
+    }
+
+    pub(super) fn finish(mut self) -> TermTable {
+        self.sort_log();
         let mut terms: Vec<_> = self.terms.iter().collect();
         terms.sort_unstable();
-        // First each list's size, then where its next posting goes.
-        let mut cursors = vec![0; self.counts.len()];
-        self.replay(|term, bytes| cursors[term] += bytes.len());
-        let (mut table, mut end) = (TermTable::default(), 0);
+        let mut table = TermTable::default();
+        table.postings.reserve(self.sorted.len());
         for (text, &term) in terms {
-            end += std::mem::replace(&mut cursors[term as usize], end);
-            table.end_term(text, end);
+            let term = term as usize;
+            for Batch { start, ends } in self.batches.iter().filter(|batch| term < batch.ends.len()) {
+                table.postings.extend_from_slice(&self.sorted[*start..][ends[term - 1] as usize..ends[term] as usize]);
+            }
+            table.end_term(text, self.last_docs[term]);
         }
-        table.postings = vec![0; end];
-        self.replay(|term, bytes| {
-            table.postings[cursors[term]..][..bytes.len()].copy_from_slice(bytes);
-            cursors[term] += bytes.len();
-        });
         table
     }
 }

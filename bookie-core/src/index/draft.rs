@@ -2,6 +2,7 @@
 
 use super::entry::Doc;
 use super::postings::TermTable;
+use crate::store::parallel;
 
 /// A file as it was when it was read.
 #[derive(Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -29,27 +30,20 @@ pub(super) struct Slot {
 
 #[derive(Default)]
 pub(super) struct Draft {
-    /// `None` for one whose file has changed or gone.
-    pub slots: Vec<Option<Slot>>,
+    pub slots: Vec<Slot>,
     pub terms: TermTable,
 }
 
 impl Draft {
-    /// The result has no empty slot.
     pub(super) fn merge(mut parts: Vec<Self>) -> Self {
-        if let [only] = &mut parts[..]
-            && only.slots.iter().all(Option::is_some)
-        {
+        if let [only] = &mut parts[..] {
             return std::mem::take(only);
         }
-        let mut numbers = 0..;
-        let renumbered: Vec<_> = parts
-            .iter()
-            .map(|part| {
-                (&part.terms, part.slots.iter().map(|slot| slot.as_ref().and_then(|_| numbers.next())).collect())
-            })
-            .collect();
-        let terms = TermTable::merge(&renumbered);
-        Self { slots: parts.into_iter().flat_map(|part| part.slots).filter(Option::is_some).collect(), terms }
+        let numbered = parts.iter().scan(0, |next, part| {
+            let after = *next + part.slots.len() as u32;
+            Some((&part.terms, std::mem::replace(next, after)))
+        });
+        let terms = TermTable::merge(&Vec::from_iter(numbered));
+        Self { slots: parts.into_iter().map(|part| part.slots).fold(Vec::new(), parallel::joined), terms }
     }
 }

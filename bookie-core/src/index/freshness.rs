@@ -254,6 +254,7 @@ impl Index {
         let (mut changed, mut gone, mut there) = (Vec::new(), Vec::new(), HashSet::default());
         let mut strays = std::mem::take(&mut self.strays);
         self.leftovers.clear();
+        listings.sort_unstable_by(|a, b| a.changed.first().cmp(&b.changed.first()));
         for listing in &mut listings {
             self.catalog.state.folders.name(&listing.folder).stamp = None;
             listing.stamp.take_if(|_| !listing.unreadable.is_empty() || !listing.leftovers.is_empty());
@@ -305,7 +306,8 @@ impl Index {
     /// Reads these files again, whatever their stamps say.
     pub(crate) fn reread(&mut self, mut paths: Vec<Arc<str>>, root: &Root, cancel: &CancelToken) -> Result<()> {
         if !paths.is_empty() {
-            paths.sort_unstable();
+            // A sweep gives them nearly in order, which this sort makes use of.
+            paths.sort();
             paths.dedup();
             let (manifest, catalog) = (&self.manifest, &self.catalog);
             let intakes = parallel::in_shares(&paths, |share| intake::read(share, root, manifest, catalog, cancel));
@@ -316,7 +318,7 @@ impl Index {
             for intake in intakes {
                 // A record that is excluded now may have been cached before it was.
                 self.must_purge |=
-                    intake.has_loss || intake.draft.slots.iter().flatten().any(|slot| slot.doc.facets.is_excluded());
+                    intake.has_loss || intake.draft.slots.iter().any(|slot| slot.doc.facets.is_excluded());
                 intake.unchanged.into_iter().for_each(|(id, reading)| self.catalog.restamp(id, reading));
                 intake.outdated.into_iter().for_each(|id| self.catalog.remove(id));
                 self.strays.extend(intake.strays);
@@ -324,8 +326,8 @@ impl Index {
             }
             let draft = Draft::merge(drafts);
             if !draft.slots.is_empty() {
-                for slots in draft.slots.chunk_by(|a, b| a.as_ref().map(|a| a.folder) == b.as_ref().map(|b| b.folder)) {
-                    slots[0].iter().for_each(|slot| _ = self.catalog.state.folders.name(path::split(&slot.doc.path).0));
+                for slots in draft.slots.chunk_by(|a, b| a.folder == b.folder) {
+                    self.catalog.state.folders.name(path::split(&slots[0].doc.path).0);
                 }
                 self.catalog.push(Segment::of(draft));
             }

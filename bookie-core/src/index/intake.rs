@@ -100,7 +100,7 @@ pub(super) fn read(
                 doc.facets = shared_facets.get(&doc.facets).cloned().unwrap_or(doc.facets);
                 shared_facets.insert(Arc::clone(&doc.facets));
                 let folder = folders::key_of(path::split(path).0);
-                intake.draft.slots.push(Some(Slot { doc, length: terms.end_doc(), folder, reading }));
+                intake.draft.slots.push(Slot { doc, length: terms.end_doc(), folder, reading });
             }
             Err(stray) => {
                 intake.has_loss |= known.is_some();
@@ -139,7 +139,7 @@ impl Catalog {
         for (doc, body) in records {
             let mut doc = doc.clone();
             add_text(&mut terms, &mut doc, "", body);
-            slots.push(Some(Slot { doc, length: terms.end_doc(), folder: 0, reading: Reading::default() }));
+            slots.push(Slot { doc, length: terms.end_doc(), folder: 0, reading: Reading::default() });
         }
         catalog.push(Segment::of(Draft { slots, terms: terms.finish() }));
         catalog

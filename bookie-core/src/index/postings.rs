@@ -4,34 +4,51 @@
 #[derive(Default)]
 pub(super) struct TermTable {
     terms: String,
-    /// Where each term ends, in `terms` and in `postings`.
-    ends: Vec<(usize, usize)>,
+    ends: Vec<End>,
     pub postings: Vec<u8>,
+}
+
+/// Where a term ends, in `terms` and in `postings`.
+#[derive(Clone, Copy, Default)]
+struct End {
+    text: usize,
+    postings: usize,
+    /// With this, lists are joined without being decoded.
+    last_doc: u32,
 }
 
 impl TermTable {
     fn row(&self, index: usize) -> (&str, Postings<'_>) {
-        let start = index.checked_sub(1).map_or((0, 0), |before| self.ends[before]);
-        let end = self.ends[index];
-        (&self.terms[start.0..end.0], Postings::new(&self.postings[start.1..end.1]))
+        let (start, end) = (index.checked_sub(1).map(|before| self.ends[before]).unwrap_or_default(), self.ends[index]);
+        (&self.terms[start.text..end.text], Postings::new(&self.postings[start.postings..end.postings]))
     }
 
     pub(super) fn rows(&self) -> impl Iterator<Item = (&str, Postings<'_>)> {
         (0..self.ends.len()).map(|index| self.row(index))
     }
 
-    /// Gives `term` the postings up to `end`, if there are any.
-    pub(super) fn end_term(&mut self, term: &str, end: usize) {
-        if end > self.ends.last().map_or(0, |end| end.1) {
+    /// Gives `term` the postings that were added since the term before, if there are any.
+    pub(super) fn end_term(&mut self, term: &str, last_doc: u32) {
+        if self.postings.len() > self.ends.last().map_or(0, |end| end.postings) {
             self.terms.push_str(term);
-            self.ends.push((self.terms.len(), end));
+            self.ends.push(End { text: self.terms.len(), postings: self.postings.len(), last_doc });
         }
     }
 
-    /// Joins tables. Each comes with its documents' new numbers, which rise from table to table; `None` drops one.
-    pub(super) fn merge(parts: &[(&Self, Vec<Option<u32>>)]) -> Self {
+    /// `postings` are documents in rising order, with their counts.
+    pub(super) fn push(&mut self, term: &str, postings: impl Iterator<Item = (u32, u32)>) {
+        let mut last_doc = 0;
+        for (doc, count) in postings {
+            let gap = doc - std::mem::replace(&mut last_doc, doc);
+            posting_bytes(gap, count, |bytes| self.postings.extend_from_slice(bytes));
+        }
+        self.end_term(term, last_doc);
+    }
+
+    /// Joins tables. Each comes with the new number of its first document, which is past those of the table before.
+    pub(super) fn merge(parts: &[(&Self, u32)]) -> Self {
         let mut merged = Self::default();
-        merged.postings.reserve(parts.iter().map(|(table, _)| table.postings.len() + table.ends.len()).sum());
+        merged.postings.reserve(parts.iter().map(|(table, _)| table.postings.len() + 2 * table.ends.len()).sum());
         let mut cursors = vec![0; parts.len()];
         let head = |part: usize, cursor: usize| (cursor < parts[part].0.ends.len()).then(|| parts[part].0.row(cursor));
         while let Some(term) =
@@ -39,16 +56,16 @@ impl TermTable {
         {
             let mut last_doc = 0;
             for (part, cursor) in cursors.iter_mut().enumerate() {
-                let Some((_, postings)) = head(part, *cursor).filter(|row| row.0 == term) else { continue };
-                *cursor += 1;
-                for (doc, count) in postings {
-                    if let Some(&Some(doc)) = parts[part].1.get(doc as usize) {
-                        let gap = doc - std::mem::replace(&mut last_doc, doc);
-                        posting_bytes(gap, count, |bytes| merged.postings.extend_from_slice(bytes));
-                    }
+                let Some((_, mut postings)) = head(part, *cursor).filter(|row| row.0 == term) else { continue };
+                let (table, first_doc) = parts[part];
+                if let Some((doc, count)) = postings.next() {
+                    posting_bytes(first_doc + doc - last_doc, count, |bytes| merged.postings.extend_from_slice(bytes));
+                    merged.postings.extend_from_slice(postings.bytes);
+                    last_doc = first_doc + table.ends[*cursor].last_doc;
                 }
+                *cursor += 1;
             }
-            merged.end_term(term, merged.postings.len());
+            merged.end_term(term, last_doc);
         }
         merged
     }

@@ -89,9 +89,7 @@ pub(super) struct Segment {
 }
 
 impl Segment {
-    /// `draft` must have no empty slot.
     pub(super) fn of(Draft { slots, terms }: Draft) -> Self {
-        let slots: Vec<Slot> = slots.into_iter().flatten().collect();
         let (mut facets, mut places, mut bytes) = (Vec::new(), HashMap::default(), Vec::new());
         let (tail, no_path) = (&mut bytes, Arc::<str>::from(""));
         let rows = slots.iter().map(|&Slot { ref doc, folder, reading, .. }| Row {
@@ -136,7 +134,12 @@ impl Segment {
             let facets = Arc::clone(self.tail.or_damaged(self.head.facets.get(facets))?);
             Some(Slot { doc: Doc { path, facets, entry }, length, folder, reading: now(id, reading)? })
         });
-        Draft { slots: slots.collect(), terms: self.head.terms.table(&self.tail, self.len()) }
+        let (mut kept, mut numbers) = (Vec::with_capacity(self.len()), vec![None; self.len()]);
+        for (number, slot) in numbers.iter_mut().zip(slots) {
+            *number = slot.is_some().then_some(kept.len() as u32);
+            kept.extend(slot);
+        }
+        Draft { slots: kept, terms: self.head.terms.table(&self.tail, &numbers) }
     }
 
     /// Reads all of it to find out.

@@ -104,6 +104,7 @@ impl Sweep<'_> {
                 _ => listing.changed.push(path.into()),
             }
         }
+        listing.changed.sort_unstable();
         listing.gone.extend(known.into_values().map(|(id, _)| id));
     }
 }

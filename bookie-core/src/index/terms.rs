@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bits::{Bits, WORD, ones};
 use super::column::{Column, Structured};
-use super::postings::{Postings, TermTable, posting_bytes};
+use super::postings::{Postings, TermTable};
 use super::tail::{Tail, push_chunk};
 use crate::format::wide::with_wide_instructions;
 
@@ -179,21 +179,18 @@ impl Terms {
         Postings::new(&postings).any(|(id, _)| (id as usize) < records && is_wanted(id))
     }
 
-    /// All of them, to be merged.
-    pub(super) fn table(&self, tail: &Tail, records: usize) -> TermTable {
-        let mut table = TermTable::default();
+    /// All of them, to be merged. `numbers` has each record's new number, or `None` to drop it.
+    pub(super) fn table(&self, tail: &Tail, numbers: &[Option<u32>]) -> TermTable {
+        let (mut table, records) = (TermTable::default(), numbers.len());
+        let renumber = |(id, count): (u32, u32)| Some(((*numbers.get(id as usize)?)?, count));
         for block in self.blocks.scan(tail) {
             for term in block.terms_from("") {
                 if !is_common(term.most, records) {
-                    table.postings.extend_from_slice(&tail.chunk(term.postings.0..term.postings.1).unwrap_or_default());
+                    let bytes = tail.chunk(term.postings.0..term.postings.1).unwrap_or_default();
+                    table.push(term.text, Postings::new(&bytes).filter_map(renumber));
                 } else if let Some(List { bits, counts, .. }) = common_list(tail, term, records) {
-                    let mut last = 0;
-                    for (id, count) in bits.iter().zip(counts) {
-                        let gap = id - std::mem::replace(&mut last, id);
-                        posting_bytes(gap, count.into(), |bytes| table.postings.extend_from_slice(bytes));
-                    }
+                    table.push(term.text, bits.iter().zip(counts.into_iter().map(u32::from)).filter_map(renumber));
                 }
-                table.end_term(term.text, table.postings.len());
             }
         }
         table

@@ -136,7 +136,7 @@ impl Commit {
         let (mut entries, mut failures, mut seen) = (Vec::new(), Vec::new(), 0);
         let repository = match self.open() {
             Ok(repository) => repository,
-            Err(failure) => return Ok(Listing { entries, failures: vec![("/".into(), failure)] }),
+            Err(failure) => return Ok(Listing::new(entries, vec![("/".into(), failure)])),
         };
         let mut pending: Vec<_> = self.tree.map(|tree| (String::new(), tree)).into_iter().collect();
         while let Some((folder, tree)) = pending.pop() {
@@ -149,15 +149,19 @@ impl Commit {
             if seen > max_entries {
                 return Err(out_of_bounds(max_entries, "entries"));
             }
+            let waiting = pending.len();
             for entry in &tree {
                 let listed = listed(&folder, &entry);
                 if !prunes(&listed.path) {
-                    pending.extend((listed.kind == EntryKind::Folder).then(|| (listed.path.clone(), entry.id())));
+                    pending.extend((listed.kind == EntryKind::Folder).then(|| (listed.path.to_string(), entry.id())));
                     entries.push(listed);
                 }
             }
+            pending[waiting..].reverse();
         }
-        Ok(Listing { entries, failures })
+        // The folders were taken in order, so there is little left to sort.
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(Listing::new(entries, failures))
     }
 }
 
@@ -169,7 +173,7 @@ fn listed(folder: &str, entry: &TreeEntry) -> Listed {
         _ => EntryKind::Unsafe,
     };
     Listed {
-        path: format!("{folder}/{}", String::from_utf8_lossy(entry.name_bytes())),
+        path: format!("{folder}/{}", String::from_utf8_lossy(entry.name_bytes())).into(),
         kind,
         origin: Origin::Blob(entry.id()),
     }

@@ -1,6 +1,10 @@
 //! One view of a vault's files, whether they are in the working tree or in a commit.
 
+use std::sync::Arc;
+
+use foldhash::HashMap;
 use git2::{Oid, Repository};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::git::{self, Commit};
 use super::lock::is_transient;
@@ -24,7 +28,7 @@ pub(super) enum Origin {
 }
 
 pub(crate) struct Listed {
-    pub path: String,
+    pub path: Arc<str>,
     pub kind: EntryKind,
     pub(super) origin: Origin,
 }
@@ -34,12 +38,27 @@ pub(crate) struct Listing {
     /// Sorted by path.
     pub entries: Vec<Listed>,
     pub failures: Vec<(String, ReadFailure)>,
+    /// Where each is in `entries`, by its path's hash.
+    places: HashMap<[u8; 16], u32>,
 }
 
 impl Listing {
-    pub(crate) fn get(&self, path: &str) -> Option<&Listed> {
-        self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)).ok().map(|index| &self.entries[index])
+    pub(super) fn new(entries: Vec<Listed>, failures: Vec<(String, ReadFailure)>) -> Self {
+        let places = entries.iter().map(|entry| key_of(&entry.path)).zip(0..).collect();
+        Self { entries, failures, places }
     }
+
+    pub(crate) fn get(&self, path: &str) -> Option<&Listed> {
+        self.place_of(path).map(|place| &self.entries[place])
+    }
+
+    pub(crate) fn place_of(&self, path: &str) -> Option<usize> {
+        self.places.get(&key_of(path)).map(|&place| place as usize)
+    }
+}
+
+fn key_of(path: &str) -> [u8; 16] {
+    xxh3_128(path.as_bytes()).to_le_bytes()
 }
 
 impl<'a> Tree<'a> {
@@ -58,12 +77,10 @@ impl<'a> Tree<'a> {
         cancel: &CancelToken,
     ) -> Result<Listing> {
         let prunes = &|path: &str| is_transient(path) || prunes(path);
-        let mut listing = match self {
-            Self::Working(root) => list_working(&Walk { root, max_entries, cancel, prunes })?,
-            Self::Commit(commit) => commit.list(prunes, max_entries, cancel)?,
-        };
-        listing.entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
-        Ok(listing)
+        match self {
+            Self::Working(root) => list_working(&Walk { root, max_entries, cancel, prunes }),
+            Self::Commit(commit) => commit.list(prunes, max_entries, cancel),
+        }
     }
 
     pub(crate) fn reader(self) -> TreeReader<'a> {
@@ -75,14 +92,15 @@ impl<'a> Tree<'a> {
 }
 
 fn list_working(walk: &Walk) -> Result<Listing> {
-    let mut listing = Listing::default();
-    for (path, stat) in walk.all()? {
+    let all = walk.all()?;
+    let (mut entries, mut failures) = (Vec::with_capacity(all.len()), Vec::new());
+    for (path, stat) in all {
         match stat {
-            Ok(Stat { kind, stamp, .. }) => listing.entries.push(Listed { path, kind, origin: Origin::Stamp(stamp) }),
-            Err(failure) => listing.failures.push((path, failure)),
+            Ok(Stat { kind, stamp, .. }) => entries.push(Listed { path, kind, origin: Origin::Stamp(stamp) }),
+            Err(failure) => failures.push((path.to_string(), failure)),
         }
     }
-    Ok(listing)
+    Ok(Listing::new(entries, failures))
 }
 
 /// Reads for one thread.

@@ -1,6 +1,7 @@
 //! Lists everything below a root.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use cap_std::fs::DirEntry;
@@ -17,7 +18,7 @@ const MIN_FOLDERS: usize = 8;
 const MIN_ENTRIES: usize = 2_000;
 
 /// An entry's path, and what is there.
-pub(crate) type Listed = (String, Result<Stat, ReadFailure>);
+pub(crate) type Listed<Path = String> = (Path, Result<Stat, ReadFailure>);
 
 pub(crate) struct Walk<'a> {
     pub root: &'a Root,
@@ -28,18 +29,35 @@ pub(crate) struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    pub(crate) fn all(&self) -> Result<Vec<Listed>> {
-        self.run(Some)
+    /// Sorted by path.
+    pub(crate) fn all(&self) -> Result<Vec<Listed<Arc<str>>>> {
+        let mut folders: Vec<Vec<Listed<Arc<str>>>> = self.by_folder(|mut entries| {
+            entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+            // Copied in one go, they lie in memory in their order.
+            let paths = Vec::from_iter(entries.iter().map(|(path, _)| Arc::from(path.as_str())));
+            Vec::from_iter(paths.into_iter().zip(entries.into_iter().map(|(_, stat)| stat)))
+        })?;
+        folders.sort_unstable_by(|a, b| a.first().map(|first| &first.0).cmp(&b.first().map(|first| &first.0)));
+        let mut all = Vec::with_capacity(folders.iter().map(Vec::len).sum());
+        all.extend(folders.into_iter().flatten());
+        // They are nearly in order now, and this sort makes use of that.
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(all)
     }
 
     /// What `keep` makes of the entries, in no particular order.
     pub(crate) fn run<T: Send>(&self, keep: impl Fn(Listed) -> Option<T> + Sync) -> Result<Vec<T>> {
+        let kept = self.by_folder(|entries| Vec::from_iter(entries.into_iter().filter_map(&keep)))?;
+        Ok(kept.into_iter().fold(Vec::new(), parallel::joined))
+    }
+
+    fn by_folder<T: Send>(&self, make: impl Fn(Vec<Listed>) -> T + Sync) -> Result<Vec<T>> {
         let visit = |folder: &str, seen: &AtomicUsize| {
             let entries = self.list(folder, seen)?;
             let below = folders_among(&entries).map(str::to_owned).collect();
-            Ok((Vec::from_iter(entries.into_iter().filter_map(&keep)), below))
+            Ok((make(entries), below))
         };
-        Ok(by_folder(vec![String::new()], |_| {}, visit)?.into_iter().fold(Vec::new(), parallel::joined))
+        by_folder(vec![String::new()], |_| {}, visit)
     }
 
     /// `seen` counts the entries of the whole walk. A folder that cannot be listed is its own entry, with the cause.
@@ -55,18 +73,22 @@ impl Walk<'_> {
             let Ok(entry) = entry.map_err(|cause| failure = Some((folder.to_owned(), Err(cause.into())))) else {
                 break;
             };
-            let name = entry.file_name();
-            if name == ".git" {
+            if entry.file_name() == ".git" {
                 continue;
             }
             if seen.fetch_add(1, Ordering::Relaxed) >= self.max_entries {
                 return Err(out_of_bounds(self.max_entries, "entries"));
             }
-            let path = [folder, "/", &name.to_string_lossy()].concat();
-            if !(self.prunes)(&path) {
-                found.push((path, name.to_str().map(|_| entry)));
-            }
+            found.push(entry);
         }
+        // The paths outlive the entries. Made in turns with them, they would leave a hole in the heap for each file, and
+        // every later allocation would go to a cold one.
+        let named = found.into_iter().filter_map(|entry| {
+            let name = entry.file_name();
+            let path = [folder, "/", &name.to_string_lossy()].concat();
+            (!(self.prunes)(&path)).then(|| (path, name.to_str().map(|_| entry)))
+        });
+        let found = Vec::from_iter(named);
         let stat = |(_, entry): &(String, Option<DirEntry>)| match entry {
             Some(entry) => Ok(self.root.stat_of(&entry.metadata()?)),
             None => Err(ReadFailure::Io(io::Error::other("the name is not UTF-8"))),
@@ -133,8 +155,7 @@ mod tests {
         let (root, cancel) = (Root::open(scratch.path(), true).unwrap(), CancelToken::default());
         let walk = |max_entries| Walk { root: &root, max_entries, cancel: &cancel, prunes: &|_| false }.all();
 
-        let mut found: Vec<_> = walk(expected.len()).unwrap().into_iter().map(|(path, _)| path).collect();
-        found.sort();
+        let found: Vec<_> = walk(expected.len()).unwrap().into_iter().map(|(path, _)| path.to_string()).collect();
         expected.sort();
         assert_eq!(found, expected);
         assert_eq!(walk(expected.len() - 1).unwrap_err().code(), ErrorCode::TooLarge);

@@ -41,9 +41,8 @@ impl Listing {
     pub(super) fn new(root: &Path, prunes: Prunes, max_entries: usize, cancel: &CancelToken) -> Result<Self> {
         let mut listing = Self { markdown_bytes: 0, files: Vec::new(), refused: Vec::new() };
         let opened = Root::open(root, true).during("open", root)?;
-        let mut entries = Walk { root: &opened, max_entries, cancel, prunes }.all()?;
-        entries.sort_by(|a, b| a.0.cmp(&b.0));
-        for (path, stat) in entries {
+        for (path, stat) in (Walk { root: &opened, max_entries, cancel, prunes }).all()? {
+            let path = path.to_string();
             match stat {
                 Ok(Stat { kind: EntryKind::Folder, .. }) => {}
                 Ok(stat) if stat.kind == EntryKind::File => {

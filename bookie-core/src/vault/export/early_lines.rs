@@ -7,27 +7,33 @@ use std::io;
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
-use super::lines::LineFormat;
+use super::lines::{LineFormat, LineWriter};
+use super::output_failed;
 use super::spool::{Span, Spool};
-use crate::vault::validate::facts::SoundRecord;
+use crate::cancel::CancelToken;
+use crate::error::Result;
+use crate::index::entry::PathKey;
+use crate::store::parallel;
+use crate::vault::validate::facts::{Facts, SoundRecord};
 
-pub(super) struct EarlyLine {
-    pub span: Span,
-    /// The paths that its body links to.
-    pub links: Vec<String>,
+#[derive(Clone, Copy)]
+struct EarlyLine {
+    /// The line, followed by the paths that its body links to.
+    with_links: Span,
+    length: usize,
 }
 
-type ByPath = HashMap<String, EarlyLine>;
+type Written = Vec<(PathKey, EarlyLine)>;
 
 pub(super) struct EarlyLines<'a> {
     format: &'a LineFormat,
     max_bytes: u64,
-    written: Mutex<io::Result<(Spool, ByPath)>>,
+    written: Mutex<io::Result<(Spool, Written)>>,
 }
 
 impl<'a> EarlyLines<'a> {
     pub(super) fn new(format: &'a LineFormat, max_bytes: u64) -> io::Result<Self> {
-        Ok(Self { format, max_bytes, written: Mutex::new(Ok((Spool::new()?, ByPath::default()))) })
+        Ok(Self { format, max_bytes, written: Mutex::new(Ok((Spool::new()?, Vec::new()))) })
     }
 
     /// Excluded, unclassified and secret-bearing records are not written even here.
@@ -35,19 +41,43 @@ impl<'a> EarlyLines<'a> {
         if self.format.own_refusal(facts, &concept, manifest).is_some() {
             return;
         }
-        let line = self.format.line(facts, concept);
+        let mut line = self.format.line(facts, concept);
+        let length = line.len();
+        line.extend_from_slice(links.join("\n").as_bytes());
         let mut written = self.written.lock();
         if let Ok((spool, early_lines)) = &mut *written
             && spool.length <= self.max_bytes
         {
             match spool.append(&line) {
-                Ok(span) => drop(early_lines.insert(facts.path.clone(), EarlyLine { span, links })),
+                Ok(with_links) => early_lines.push((PathKey::of(&facts.path), EarlyLine { with_links, length })),
                 Err(cause) => *written = Err(cause),
             }
         }
     }
 
-    pub(super) fn finish(self) -> io::Result<(Spool, ByPath)> {
-        self.written.into_inner()
+    /// For each of `records`, where its line is, unless `writer` must make it again.
+    pub(super) fn finish(
+        self,
+        records: &[&Facts],
+        writer: &LineWriter,
+        cancel: &CancelToken,
+    ) -> Result<(Spool, Vec<Option<Span>>)> {
+        let (spool, written) = self.written.into_inner().map_err(output_failed)?;
+        let by_path = HashMap::from_iter(written);
+        let shares = parallel::in_shares(records, |share| {
+            let mut line = Vec::new();
+            let usable = share.iter().map(|record| {
+                cancel.check()?;
+                let Some(early) = by_path.get(&PathKey::of(&record.path)).filter(|_| !writer.changes(record)) else {
+                    return Ok(None);
+                };
+                line.clear();
+                spool.read(early.with_links, &mut line).map_err(output_failed)?;
+                Ok((!writer.may_mention_private(&line)).then(|| early.with_links.cut_to(early.length)))
+            });
+            usable.collect::<Result<Vec<_>>>()
+        });
+        let spans = shares.into_iter().collect::<Result<Vec<_>>>()?.concat();
+        Ok((spool, spans))
     }
 }

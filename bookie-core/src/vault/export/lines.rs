@@ -110,7 +110,7 @@ impl<'a> LineWriter<'a> {
         let controls = controls(&manifest.vault_uid)?;
         let left_out = audit.records.iter().filter(|record| is_left_out(record, &controls));
         let names = left_out.flat_map(|record| {
-            [record.uid.map(|uid| uid.to_string()), Some(record.path.clone()), record.resource.clone()]
+            [record.uid.map(|uid| uid.to_string()), Some(record.path.to_string()), record.resource.clone()]
         });
         // Also as a line spells them. Of what JSON escapes, a path can hold only the quote.
         let private = PrivateNames::new(names.flatten().flat_map(|name| [name.replace('"', "\\\""), name]))?;
@@ -125,13 +125,13 @@ impl<'a> LineWriter<'a> {
     }
 
     pub(crate) fn includes(&self, record: &Facts) -> bool {
-        !is_left_out(record, &self.controls) && !self.omissions.paths.contains(&record.path)
+        !is_left_out(record, &self.controls) && !self.omissions.paths.contains(&*record.path)
     }
 
     /// Whether an omission makes its line differ from its file.
     pub(super) fn changes(&self, record: &Facts) -> bool {
-        self.omissions.bodies.contains_key(&record.path)
-            || record.relations.iter().any(|edge| self.omissions.paths.contains(&edge.target))
+        self.omissions.bodies.contains_key(&*record.path)
+            || record.relations.iter().any(|edge| self.omissions.paths.contains(&*edge.target))
     }
 
     pub(crate) fn read(&self, reader: &mut TreeReader, record: &Facts) -> Result<Concept> {
@@ -150,7 +150,7 @@ impl<'a> LineWriter<'a> {
 
     pub(crate) fn line(&self, reader: &mut TreeReader, record: &Facts) -> Result<(Vec<u8>, Option<Refusal>)> {
         let mut concept = self.read(reader, record)?;
-        if let Some(body) = self.omissions.bodies.get(&record.path) {
+        if let Some(body) = self.omissions.bodies.get(&*record.path) {
             concept =
                 Concept::parse(concept.recompose(concept.yaml(), Some(body)).into(), &record.path, Rules::LENIENT)
                     .map_err(|finding| Error::from(*finding))?;
@@ -162,7 +162,7 @@ impl<'a> LineWriter<'a> {
         {
             let target = |edge: &Value| self.audit.record(edge.get("target")?.as_str()?);
             let is_gone =
-                |target: &Facts| is_forgotten(target, &self.controls) || self.omissions.paths.contains(&target.path);
+                |target: &Facts| is_forgotten(target, &self.controls) || self.omissions.paths.contains(&*target.path);
             edges.retain(|edge| !target(edge).is_some_and(is_gone));
         }
         let mention = self.private.occur_in(&record.path, &concept).then_some(Refusal::Mention);
@@ -170,9 +170,9 @@ impl<'a> LineWriter<'a> {
         Ok((self.format.line(record, concept), refusal))
     }
 
-    /// False only when [`line`](Self::line) would find no private name in the record behind this line.
-    pub(super) fn may_mention_private(&self, line: &[u8], links: &[String]) -> bool {
-        self.private.in_text(line) || links.iter().any(|link| self.private.in_text(link))
+    /// False only when [`line`](Self::line) would find no private name in the record that has this line and these links.
+    pub(super) fn may_mention_private(&self, line_and_links: &[u8]) -> bool {
+        self.private.in_text(line_and_links)
     }
 }
 

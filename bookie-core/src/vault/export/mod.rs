@@ -172,7 +172,6 @@ impl Vault {
         let format = LineFormat::new(tree, secret_policy);
         let early_lines = EarlyLines::new(&format, checks.bounds.output_bytes).map_err(output_failed)?;
         let audit = self.audit_valid(tree, &Checks { on_record: Some(&|sound| early_lines.add(sound)), ..checks })?;
-        let (mut spool, early_lines) = early_lines.finish().map_err(output_failed)?;
         let mut writer = LineWriter::new(&audit, |vault_uid| Sidecar::default().read(&root, vault_uid), secret_policy)?;
         if self.shared.is_managed && commit.is_none() {
             let narrowest = if request.without_local { Sensitivity::Internal } else { Sensitivity::Local };
@@ -181,18 +180,22 @@ impl Vault {
             return Err(Error::input("withoutLocal is for a memory's files as they are, not for a vault or a commit"));
         }
 
-        let mut records: Vec<_> = audit.records.iter().filter(|record| writer.includes(record)).collect();
-        records.sort_unstable_by_key(|record| record.uid);
+        let records: Vec<_> = audit.records.iter().filter(|record| writer.includes(record)).collect();
+        let (mut spool, early) = early_lines.finish(&records, &writer, &self.cancel)?;
+        let mut records =
+            Vec::from_iter(records.into_iter().zip(early).map(|(record, early)| (record.uid, record, early)));
+        records.sort_unstable_by_key(|&(uid, ..)| uid);
         self.cancel.start_stage(records.len());
         let (mut reader, mut line, mut lines) = (tree.reader(), Vec::new(), VecDeque::with_capacity(records.len()));
         let (mut hasher, mut byte_length, mut refusal) = (Sha256::new(), 0, None);
-        for record in &records {
+        for &(_, record, early) in &records {
             self.cancel.next_file()?;
-            line.clear();
-            let early = early_lines.get(&record.path).filter(|_| !writer.changes(record));
-            early.map(|early| spool.read(early.span, &mut line)).transpose().map_err(output_failed)?;
-            match early.filter(|early| !writer.may_mention_private(&line, &early.links)) {
-                Some(early) => lines.push_back(early.span),
+            match early {
+                Some(span) => {
+                    line.clear();
+                    spool.read(span, &mut line).map_err(output_failed)?;
+                    lines.push_back(span);
+                }
                 None => {
                     let fault;
                     (line, fault) = writer.line(&mut reader, record)?;

@@ -14,6 +14,12 @@ pub(super) struct Span {
     length: usize,
 }
 
+impl Span {
+    pub(super) fn cut_to(self, length: usize) -> Self {
+        Self { length, ..self }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Spool {
     file: File,
@@ -37,20 +43,25 @@ impl Spool {
     }
 
     /// Appends the line at `span` to `out`.
-    pub(super) fn read(&mut self, span: Span, out: &mut Vec<u8>) -> io::Result<()> {
-        self.flush()?;
+    pub(super) fn read(&self, span: Span, out: &mut Vec<u8>) -> io::Result<()> {
+        if let Some(at) = span.start.checked_sub(self.written()) {
+            out.extend_from_slice(&self.unwritten[at as usize..][..span.length]);
+            return Ok(());
+        }
         let start = out.len();
         out.resize(start + span.length, 0);
         platform::read_at(&self.file, &mut out[start..], span.start)
     }
 
+    fn written(&self) -> u64 {
+        self.length - self.unwritten.len() as u64
+    }
+
     /// After a failure the same bytes go to the same place again.
     fn flush(&mut self) -> io::Result<()> {
-        if !self.unwritten.is_empty() {
-            self.file.seek(SeekFrom::Start(self.length - self.unwritten.len() as u64))?;
-            self.file.write_all(&self.unwritten)?;
-            self.unwritten.clear();
-        }
+        self.file.seek(SeekFrom::Start(self.written()))?;
+        self.file.write_all(&self.unwritten)?;
+        self.unwritten.clear();
         Ok(())
     }
 }

@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use foldhash::HashMap;
-
 use super::facts::{Facts, FileCheck, SoundRecord, missing_root_index};
 use crate::cancel::CancelToken;
 use crate::error::{ErrorCode, Result};
@@ -14,7 +12,6 @@ use crate::format::limits::Bounds;
 use crate::format::manifest::Manifest;
 use crate::format::record::RecordType;
 use crate::format::{path, secrets};
-use crate::index::entry::PathKey;
 use crate::store::parallel;
 use crate::store::root::{EntryKind, ReadFailure};
 use crate::store::tree::{Listed, Listing, Tree};
@@ -38,7 +35,7 @@ pub(crate) struct Checks<'a> {
 
 /// A finding, with the real path of its file. The finding's own is cleaned for display.
 pub(super) struct Found {
-    pub path: String,
+    pub path: Arc<str>,
     pub finding: Diagnostic,
 }
 
@@ -49,8 +46,8 @@ pub(crate) struct Audit<'a> {
     pub listing: Listing,
     /// Sorted by path.
     pub records: Vec<Facts>,
-    /// Where each path is in `records`.
-    places: HashMap<PathKey, usize>,
+    /// Where each entry of the listing is in `records`.
+    places: Vec<Option<u32>>,
     pub(super) found: Vec<Found>,
 }
 
@@ -62,7 +59,7 @@ impl<'a> Audit<'a> {
             manifest: None,
             listing: Listing::default(),
             records: Vec::new(),
-            places: HashMap::default(),
+            places: Vec::new(),
             found: Vec::new(),
         };
         audit.manifest = audit.read_manifest(checks).or(stand_in);
@@ -79,11 +76,11 @@ impl<'a> Audit<'a> {
     }
 
     pub(super) fn add(&mut self, path: &str, finding: Diagnostic) {
-        self.found.push(Found { path: path.to_owned(), finding });
+        self.found.push(Found { path: path.into(), finding });
     }
 
     pub(crate) fn record(&self, path: &str) -> Option<&Facts> {
-        self.places.get(&PathKey::of(path)).map(|&place| &self.records[place])
+        self.places.get(self.listing.place_of(path)?)?.map(|place| &self.records[place as usize])
     }
 
     /// Only a valid record can be a target.
@@ -114,7 +111,7 @@ impl<'a> Audit<'a> {
             .entries
             .iter()
             .filter(|entry| entry.kind == EntryKind::Unsafe)
-            .map(|entry| (entry.path.clone(), ReadFailure::Unsafe));
+            .map(|entry| (entry.path.to_string(), ReadFailure::Unsafe));
         for (path, failure) in links.collect::<Vec<_>>().into_iter().chain(std::mem::take(&mut self.listing.failures)) {
             self.add(&path, failure.diagnostic(&path));
         }
@@ -137,7 +134,7 @@ impl<'a> Audit<'a> {
         let resources: HashSet<&str> = evidence.filter_map(|record| record.resource.as_deref()).collect();
         let unnamed = among_evidence
             .into_iter()
-            .filter(|entry| !resources.contains(entry.path.as_str()) && !path::is_litter(&entry.path));
+            .filter(|entry| !resources.contains(&*entry.path) && !path::is_litter(&entry.path));
         let (navigation, misplaced): (Vec<_>, Vec<_>) = unnamed.partition(|entry| path::is_reserved(&entry.path));
         found.extend(self.check_markdown(&navigation, manifest, checks, &total_bytes)?.1);
         found.extend(misplaced.into_iter().map(|entry| {
@@ -148,7 +145,9 @@ impl<'a> Audit<'a> {
             }
         }));
 
-        self.places = records.iter().map(|record| PathKey::of(&record.path)).zip(0..).collect();
+        let mut numbered = records.iter().zip(0..).peekable();
+        let place = |entry: &Listed| Some(numbered.next_if(|(record, _)| Arc::ptr_eq(&record.path, &entry.path))?.1);
+        self.places = self.listing.entries.iter().map(place).collect();
         self.records = records;
         self.found.extend(found);
         self.found.extend(self.check_references());

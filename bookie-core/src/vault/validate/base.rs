@@ -44,13 +44,13 @@ pub(super) fn compare(
 
 /// What is validated must be what would be committed. The sidecar is each person's own.
 fn untracked(now: &Audit, tracked: &HashSet<String>) -> Vec<Found> {
-    let files = now.listing.entries.iter().filter(|entry| entry.kind == EntryKind::File).map(|entry| &entry.path);
-    let is_evidence = |file: &String| now.records.iter().any(|record| record.resource.as_ref() == Some(file));
+    let files = now.listing.entries.iter().filter(|entry| entry.kind == EntryKind::File).map(|entry| &*entry.path);
+    let is_evidence = |file: &str| now.records.iter().any(|record| record.resource.as_deref() == Some(file));
     let files = files.filter(|file| !crate::format::path::is_litter(file) || is_evidence(file));
-    let missing = files.filter(|path| !tracked.contains(*path) && ![STATE_FILE, MARKER_FILE].contains(&path.as_str()));
+    let missing = files.filter(|path| !tracked.contains(*path) && ![STATE_FILE, MARKER_FILE].contains(path));
     missing
         .map(|path| Found {
-            path: path.clone(),
+            path: path.into(),
             finding: Diagnostic::new(GitBase, path).because("The file is not in Git's index."),
         })
         .collect()
@@ -81,7 +81,7 @@ fn defects(base: &Audit, is_strict: bool) -> Vec<Found> {
 fn rewrites(now: &Audit, base: &Audit, is_strict: bool, checks: &Checks) -> Vec<Found> {
     // A record that is at fault in the base cannot be mended without changing it.
     let at_fault: HashSet<&str> =
-        base.found.iter().filter(|found| found.finding.is_error()).map(|found| found.path.as_str()).collect();
+        base.found.iter().filter(|found| found.finding.is_error()).map(|found| &*found.path).collect();
     let decisions: HashSet<_> = now
         .records
         .iter()
@@ -91,7 +91,7 @@ fn rewrites(now: &Audit, base: &Audit, is_strict: bool, checks: &Checks) -> Vec<
     let already: HashSet<_> = now
         .found
         .iter()
-        .map(|found| (found.path.as_str(), found.finding.code, found.finding.instance_path.as_deref()))
+        .map(|found| (&*found.path, found.finding.code, found.finding.instance_path.as_deref()))
         .collect();
     let whole_file = |old: &Facts, code: DiagnosticCode, cause| Found {
         path: old.path.clone(),
@@ -109,7 +109,7 @@ fn rewrites(now: &Audit, base: &Audit, is_strict: bool, checks: &Checks) -> Vec<
         let code = if old.is(RecordType::Activity) { ActivityImmutable } else { EvidenceImmutable };
         match now.record(&old.path) {
             Some(record) if record.hash == old.hash => {}
-            _ if !is_strict && at_fault.contains(old.path.as_str()) => {
+            _ if !is_strict && at_fault.contains(&*old.path) => {
                 let Found { path, finding } =
                     whole_file(old, code, "It had an error in the base, so it may be mended.");
                 found.push(Found { path, finding: finding.into_warning() });
@@ -121,12 +121,12 @@ fn rewrites(now: &Audit, base: &Audit, is_strict: bool, checks: &Checks) -> Vec<
         for (path, code, pointer) in old.references() {
             // A path that led nowhere in the base pins nothing.
             let is_same = base.target(path).is_none_or(|then| now.target(path).is_some_and(|now| now.uid == then.uid));
-            if !is_same && !already.contains(&(old.path.as_str(), code, Some(pointer.as_str()))) {
+            if !is_same && !already.contains(&(&*old.path, code, Some(String::from(pointer).as_str()))) {
                 found.push(old.fault(code, pointer, "In the base, another record was at that path."));
             }
         }
         if let (true, Some(resource)) = (old.is(RecordType::Evidence), &old.resource)
-            && !already.contains(&(old.path.as_str(), EvidenceResource, Some("/resource")))
+            && !already.contains(&(&*old.path, EvidenceResource, Some("/resource")))
         {
             let streamed = now
                 .listing

@@ -35,7 +35,7 @@ impl Audit<'_> {
                         checks.cancel.check().map_err(std::io::Error::other)
                     });
                     checks.cancel.check()?;
-                    let mut report = |finding| found.push(Found { path: resource.to_owned(), finding });
+                    let mut report = |finding| found.push(Found { path: resource.into(), finding });
                     match streamed {
                         Ok((digest, size)) => {
                             scanner.finish().into_iter().for_each(|kind| report(secrets::finding(kind, resource)));

@@ -1,6 +1,9 @@
 //! Checks one Markdown file by itself, and keeps what the rules between files need.
 
+use std::sync::Arc;
+
 use serde_json::json;
+use smallvec::SmallVec;
 
 use super::audit::Checks;
 use crate::format::concept::{self, Concept};
@@ -16,9 +19,14 @@ use crate::format::{fields, limits, path, secrets};
 use crate::store::root::EntryKind;
 use crate::store::tree::Listing;
 
+pub(super) type Edge = Relation<Arc<str>>;
+
 /// The well-typed fields of a record, valid or not.
+///
+/// Most own no allocation, and share their paths with the listing. Small allocations that outlast a parse riddle the
+/// heap with holes, and each file is then slower than the one before.
 pub(crate) struct Facts {
-    pub path: String,
+    pub path: Arc<str>,
     pub hash: Digest,
     /// Whether it keeps the field rules, and so may be a target.
     pub is_valid: bool,
@@ -28,8 +36,8 @@ pub(crate) struct Facts {
     /// Whether its status and state are those of a replacement, and those of a replaced Decision.
     pub is_accepted: bool,
     pub is_superseded: bool,
-    pub project: Option<String>,
-    pub relations: Vec<Relation>,
+    pub project: Option<Arc<str>>,
+    pub relations: SmallVec<[Edge; 1]>,
     /// With their places in the list.
     pub supports: Vec<(usize, String)>,
     pub resource: Option<String>,
@@ -44,18 +52,31 @@ impl Facts {
     }
 
     /// Each path that a field names, with the rule that guards it and the field's pointer.
-    pub(super) fn references(&self) -> impl Iterator<Item = (&str, DiagnosticCode, String)> {
+    pub(super) fn references(&self) -> impl Iterator<Item = (&str, DiagnosticCode, Pointer)> {
         use DiagnosticCode::*;
-        let project = self.project.iter().map(|path| (path.as_str(), ProjectTarget, "/bookie/project".to_owned()));
-        let relations = self
-            .relations
-            .iter()
-            .map(|edge| (edge.target.as_str(), RelationTarget, format!("/bookie/relations/{}", edge.index)));
+        let project = self.project.iter().map(|path| (&**path, ProjectTarget, Pointer("project", None)));
+        let relations = self.relations.iter().map(|edge| (&*edge.target, RelationTarget, Pointer::to(edge)));
         let supports = self
             .supports
             .iter()
-            .map(|(index, path)| (path.as_str(), EvidenceSupport, format!("/bookie/supports/{index}")));
+            .map(|(index, path)| (path.as_str(), EvidenceSupport, Pointer("supports", Some(*index))));
         project.chain(relations).chain(supports)
+    }
+}
+
+/// A key of `bookie`, and a place in its list. It is spelt out only for a finding.
+#[derive(Clone, Copy)]
+pub(super) struct Pointer(&'static str, Option<usize>);
+
+impl Pointer {
+    pub(super) fn to(edge: &Edge) -> Self {
+        Self("relations", Some(edge.index))
+    }
+}
+
+impl From<Pointer> for String {
+    fn from(Pointer(key, index): Pointer) -> Self {
+        index.map_or_else(|| format!("/bookie/{key}"), |index| format!("/bookie/{key}/{index}"))
     }
 }
 
@@ -67,7 +88,7 @@ pub(crate) struct SoundRecord<'a> {
 }
 
 pub(super) struct FileCheck<'a> {
-    pub file: &'a str,
+    pub file: &'a Arc<str>,
     pub manifest: &'a Manifest,
     pub listing: &'a Listing,
     pub checks: &'a Checks<'a>,
@@ -83,10 +104,10 @@ impl FileCheck<'_> {
                 secrets::finding(secret.kind, self.file)
                     .because(format!("Its path looks like {}; rename it.", secret.kind))
             };
-            self.findings.extend(secrets::find(self.file).map(in_name));
+            self.findings.extend(secrets::find(&**self.file).map(in_name));
         }
         let has_secret = !self.findings.is_empty();
-        if path::is_reserved(self.file) && self.file != path::ROOT_INDEX {
+        if path::is_reserved(self.file) && &**self.file != path::ROOT_INDEX {
             match concept::markdown_text(bytes, self.file, self.checks.bounds.concept_bytes) {
                 Ok(text) => drop(self.check_links(&text, 0)),
                 Err(finding) => self.findings.push(*finding),
@@ -98,7 +119,7 @@ impl FileCheck<'_> {
             Ok(concept) if self.checks.strict => concept.untidied(),
             Ok(concept) => concept,
             Err(finding) => {
-                let lacks_version = self.file == path::ROOT_INDEX && finding.code == DiagnosticCode::FrontmatterOpen;
+                let lacks_version = &**self.file == path::ROOT_INDEX && finding.code == DiagnosticCode::FrontmatterOpen;
                 self.findings.push(if lacks_version { missing_root_index() } else { *finding });
                 return None;
             }
@@ -109,7 +130,7 @@ impl FileCheck<'_> {
             self.findings.extend(concept.secret().map(|secret| secret.diagnostic(self.file, concept.source())));
         }
         let links = self.check_links(concept.source(), concept.body_start());
-        if self.file == path::ROOT_INDEX {
+        if &**self.file == path::ROOT_INDEX {
             match concept.frontmatter.get("okf_version") {
                 None => self.findings.push(missing_root_index()),
                 Some(version) if *version == json!("0.2") => {}
@@ -135,12 +156,20 @@ impl FileCheck<'_> {
     }
 
     fn facts(&self, concept: &Concept, hash: Digest, is_valid: bool, links: &[String]) -> Facts {
-        let concept_path = |path: Option<&str>| path.filter(|path| path::is_concept_path(path)).map(str::to_owned);
+        let shared = |path: &str| self.listing.get(path).map_or_else(|| path.into(), |entry| Arc::clone(&entry.path));
+        let edges = concept.relations().filter(|edge| path::is_concept_path(&edge.target));
+        let edges = edges.map(|Relation { index, kind, target, target_uid }| Edge {
+            index,
+            kind,
+            target: shared(&target),
+            target_uid,
+        });
         let is_excluded = self.manifest.excludes(concept.class());
         let standing = (concept.text("status"), concept.bookie_text("state"));
         let supports = items(concept.bookie_value("supports")).enumerate();
+        let supports = supports.filter_map(|(index, path)| Some((index, path.as_str()?.to_owned())));
         Facts {
-            path: self.file.to_owned(),
+            path: Arc::clone(self.file),
             hash,
             is_valid,
             kind: concept.record_type(),
@@ -148,9 +177,9 @@ impl FileCheck<'_> {
             is_excluded,
             is_accepted: standing == (Some("stable"), Some("accepted")),
             is_superseded: standing == (Some("deprecated"), Some("superseded")),
-            project: concept_path(concept.bookie_text("project")),
-            relations: concept.relations().filter(|edge| path::is_concept_path(&edge.target)).collect(),
-            supports: supports.filter_map(|(index, path)| Some((index, concept_path(path.as_str())?))).collect(),
+            project: concept.bookie_text("project").filter(|path| path::is_concept_path(path)).map(shared),
+            relations: edges.collect(),
+            supports: supports.filter(|(_, path)| path::is_concept_path(path)).collect(),
             resource: concept.text("resource").filter(|path| path::is_file_path(path)).map(str::to_owned),
             sha256: concept.bookie_text("sha256").and_then(Digest::from_hex),
             links: if is_excluded { links.to_vec() } else { Vec::new() },

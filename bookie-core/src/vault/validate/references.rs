@@ -2,50 +2,58 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::audit::{Audit, Found};
-use super::facts::Facts;
+use super::facts::{Edge, Facts, Pointer};
 use crate::format::diagnostic::DiagnosticCode::*;
-use crate::format::record::{RecordType, Relation, RelationKind};
+use crate::format::record::{RecordType, RelationKind};
 use crate::format::uid::Uid;
+use crate::store::parallel;
 
-/// The `target_uid` of each edge, by its source, kind and target.
+/// The `target_uid` of each edge that can lead back, by its source, kind and target.
 type Edges<'a> = HashMap<(&'a str, RelationKind, &'a str), Vec<Option<Uid>>>;
 
 impl Audit<'_> {
     pub(super) fn check_references(&self) -> Vec<Found> {
-        let mut edges = Edges::default();
-        for (record, edge) in
-            self.records.iter().flat_map(|record| record.relations.iter().map(move |edge| (record, edge)))
-        {
-            edges.entry((&record.path, edge.kind, &edge.target)).or_default().push(edge.target_uid);
-        }
-        let (mut found, mut uids) = (Vec::new(), HashSet::default());
+        let (mut edges, mut uids, mut found) =
+            (Edges::default(), HashSet::with_capacity(self.records.len()), Vec::new());
         for record in &self.records {
             if record.uid.is_some_and(|uid| !uids.insert(uid)) {
                 found.push(record.fault(UidUnique, "/bookie/uid", "A file earlier in path order has it."));
             }
-            for (path, code, pointer) in record.references() {
-                match self.target(path) {
-                    None => found.push(record.fault(code, pointer, "No valid record is at that path.")),
-                    Some(target) if code == ProjectTarget && !target.is(RecordType::Project) => {
-                        found.push(record.fault(code, pointer, "The record at that path is no Project."));
-                    }
-                    Some(_) => {}
-                }
+            for edge in record.relations.iter().filter(|edge| edge.kind.inverse(Some(RecordType::Decision)).is_some()) {
+                edges.entry((&record.path, edge.kind, &edge.target)).or_default().push(edge.target_uid);
             }
-            self.check_relations(record, &edges, &mut found);
         }
-        found.extend(self.check_decisions());
+        let shares = parallel::in_shares(&self.records, |share| {
+            let mut found = Vec::new();
+            for record in share {
+                self.check_targets(record, &mut found);
+                self.check_relations(record, &edges, &mut found);
+            }
+            found
+        });
+        found.extend(shares.into_iter().flatten().chain(self.check_decisions()));
         found
+    }
+
+    fn check_targets(&self, record: &Facts, found: &mut Vec<Found>) {
+        for (path, code, pointer) in record.references() {
+            match self.target(path) {
+                None => found.push(record.fault(code, pointer, "No valid record is at that path.")),
+                Some(target) if code == ProjectTarget && !target.is(RecordType::Project) => {
+                    found.push(record.fault(code, pointer, "The record at that path is no Project."));
+                }
+                Some(_) => {}
+            }
+        }
     }
 
     fn check_relations(&self, record: &Facts, edges: &Edges, found: &mut Vec<Found>) {
         let (mut seen, mut corrections) = (HashSet::default(), 0);
         for edge in &record.relations {
             let Some(target) = self.target(&edge.target) else { continue };
-            let pointer = || format!("/bookie/relations/{}", edge.index);
             corrections += usize::from(edge.kind == RelationKind::Supersedes);
             let fault = if !seen.insert((edge.kind, &edge.target)) {
                 Some("The same relation is listed before.")
@@ -55,15 +63,15 @@ impl Audit<'_> {
                 edge.kind.is_supersession().then(|| supersession_fault(record, edge, target, corrections)).flatten()
             };
             if let Some(cause) = fault {
-                found.push(record.fault(RelationTarget, pointer(), cause));
+                found.push(record.fault(RelationTarget, Pointer::to(edge), cause));
             } else if let Some(inverse) = edge.kind.inverse(record.kind) {
-                let cause = match edges.get(&(target.path.as_str(), inverse, record.path.as_str())).map(Vec::as_slice) {
+                let cause = match edges.get(&(&*target.path, inverse, &*record.path)).map(Vec::as_slice) {
                     None => "The target has no edge back.",
                     Some([uid]) if uid.is_none() || *uid == record.uid => continue,
                     Some([_]) => "The edge back has the wrong target_uid.",
                     Some(_) => "The target has more than one edge back.",
                 };
-                found.push(record.fault(RelationInverse, pointer(), cause));
+                found.push(record.fault(RelationInverse, Pointer::to(edge), cause));
             }
         }
     }
@@ -116,7 +124,7 @@ impl Audit<'_> {
 }
 
 /// `corrections` counts the record's `supersedes` edges up to this one.
-fn supersession_fault(record: &Facts, edge: &Relation, target: &Facts, corrections: usize) -> Option<&'static str> {
+fn supersession_fault(record: &Facts, edge: &Edge, target: &Facts, corrections: usize) -> Option<&'static str> {
     let is_correction = record.kind.is_some_and(RecordType::is_immutable) && edge.kind == RelationKind::Supersedes;
     if record.path == target.path {
         Some("A record cannot supersede itself.")

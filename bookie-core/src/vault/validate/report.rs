@@ -77,13 +77,13 @@ impl<'a> PrivatePaths<'a> {
         let mut named = HashSet::new();
         for record in records.iter().filter(|record| record.is_excluded) {
             named.extend(record.references().map(|(path, ..)| path));
-            named.extend(record.links.iter().chain(&record.resource).chain([&record.path]).map(String::as_str));
+            named.extend(record.links.iter().chain(&record.resource).map(String::as_str).chain([&*record.path]));
         }
         Self { folders_above: named.iter().flat_map(|named| path::ancestors(named)).collect(), named }
     }
 
     pub(super) fn hide(&self, Found { path, finding }: &mut Found) {
-        let path = path.as_str();
+        let path = &**path;
         if self.named.contains(path)
             || self.folders_above.contains(path)
             || path::ancestors(path).any(|folder| self.named.contains(folder))
