@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use git2::{Oid, Repository};
-use xxhash_rust::xxh3::xxh3_128;
 
 use super::git::{self, Commit};
 use super::lock::is_transient;
@@ -38,13 +37,19 @@ pub(crate) struct Listing {
     /// Sorted by path.
     pub entries: Vec<Listed>,
     pub failures: Vec<(String, ReadFailure)>,
-    /// Where each is in `entries`, by its path's hash.
-    places: HashMap<[u8; 16], u32>,
+    /// Where each is in `entries`.
+    places: HashMap<Arc<str>, usize>,
 }
 
 impl Listing {
     pub(super) fn new(entries: Vec<Listed>, failures: Vec<(String, ReadFailure)>) -> Self {
-        let places = entries.iter().map(|entry| key_of(&entry.path)).zip(0..).collect();
+        let mut places = HashMap::with_capacity(entries.len());
+        for (place, entry) in entries.iter().enumerate() {
+            // A name that is not UTF-8 can be shown as that of a real file.
+            if entry.kind != EntryKind::Unsafe || !places.contains_key(&entry.path) {
+                places.insert(Arc::clone(&entry.path), place);
+            }
+        }
         Self { entries, failures, places }
     }
 
@@ -53,12 +58,8 @@ impl Listing {
     }
 
     pub(crate) fn place_of(&self, path: &str) -> Option<usize> {
-        self.places.get(&key_of(path)).map(|&place| place as usize)
+        self.places.get(path).copied()
     }
-}
-
-fn key_of(path: &str) -> [u8; 16] {
-    xxh3_128(path.as_bytes()).to_le_bytes()
 }
 
 impl<'a> Tree<'a> {

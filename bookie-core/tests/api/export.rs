@@ -59,3 +59,35 @@ fn each_refusal_has_its_reason_and_outranks_the_one_before() {
     std::fs::remove_dir_all(fx.vault.root()).unwrap();
     assert_eq!(reason(plain()), Some("invalid-source"));
 }
+
+#[test]
+fn a_vault_that_takes_several_threads_is_checked_and_exported_as_a_small_one() {
+    let fx = TestVault::filled();
+    fx.set(EVIDENCE, "bookie.sensitivity", json!("private")).unwrap();
+    let (template, template_uid) = (fx.text(TASK), fx.vault.read(TASK).unwrap().info.uid);
+    // The order of the UIDs is the reverse of the paths'.
+    let (path, uid) =
+        (|number| format!("/tasks/{}/{number:03}.md", number / 100), |number| format!("TSK-{:026}", 600 - number));
+    let body = |number| format!("[Ink](/{TASK}) {}\n", format!("{number} ").repeat(150));
+    for number in 0..600 {
+        fx.put(&path(number), template.replace(&template_uid, &uid(number)) + &body(number));
+    }
+    fx.commit();
+    for request in [ExportRequest::default(), ExportRequest::default().source_ref("HEAD")] {
+        let text = exported(&fx.vault, request).unwrap();
+        let lines = text.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        let tasks = Vec::from_iter(lines.filter(|line| line["path"].as_str().unwrap().starts_with("/tasks/")));
+        assert_eq!(tasks.len(), 600);
+        for (line, number) in tasks.iter().zip((0..600).rev()) {
+            assert_eq!((&line["path"], &line["uid"]), (&json!(path(number)), &json!(uid(number))));
+            assert!(line["body_markdown"].as_str().unwrap().ends_with(&body(number)), "{number}");
+        }
+    }
+
+    let last = path(599);
+    fx.append(&last, "[a](../../sc%61n.md)");
+    assert_eq!(fx.vault.export(ExportRequest::default()).unwrap_err().reason(), Some("sensitivity-policy"));
+    fx.replace(&last, PROJECT, "projects/gone/project.md");
+    let findings = fx.findings(ValidateRequest::default());
+    assert_eq!(Vec::from_iter(findings.iter().map(|it| (it.code, &it.file))), [(DiagnosticCode::ProjectTarget, &last)]);
+}

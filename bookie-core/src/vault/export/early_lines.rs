@@ -3,6 +3,7 @@
 //! Which records are private is known only after the audit. A line that may name one is not used.
 
 use std::io;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use parking_lot::Mutex;
@@ -12,7 +13,6 @@ use super::output_failed;
 use super::spool::{Span, Spool};
 use crate::cancel::CancelToken;
 use crate::error::Result;
-use crate::index::entry::PathKey;
 use crate::store::parallel;
 use crate::vault::validate::facts::{Facts, SoundRecord};
 
@@ -23,7 +23,7 @@ struct EarlyLine {
     length: usize,
 }
 
-type Written = Vec<(PathKey, EarlyLine)>;
+type Written = Vec<(Arc<str>, EarlyLine)>;
 
 pub(super) struct EarlyLines<'a> {
     format: &'a LineFormat,
@@ -49,7 +49,7 @@ impl<'a> EarlyLines<'a> {
             && spool.length <= self.max_bytes
         {
             match spool.append(&line) {
-                Ok(with_links) => early_lines.push((PathKey::of(&facts.path), EarlyLine { with_links, length })),
+                Ok(with_links) => early_lines.push((Arc::clone(&facts.path), EarlyLine { with_links, length })),
                 Err(cause) => *written = Err(cause),
             }
         }
@@ -68,7 +68,7 @@ impl<'a> EarlyLines<'a> {
             let mut line = Vec::new();
             let usable = share.iter().map(|record| {
                 cancel.check()?;
-                let Some(early) = by_path.get(&PathKey::of(&record.path)).filter(|_| !writer.changes(record)) else {
+                let Some(early) = by_path.get(&record.path).filter(|_| !writer.changes(record)) else {
                     return Ok(None);
                 };
                 line.clear();
