@@ -3,9 +3,8 @@
 use std::process::ExitCode;
 
 use bookie_core::{Error, ErrorCode};
-use clap::{CommandFactory, error::ErrorKind};
+use clap::error::ErrorKind;
 
-use crate::Cli;
 use crate::output::{Output, finding, tell};
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -25,7 +24,7 @@ impl From<Error> for Failure {
 
 impl Failure {
     pub(crate) fn usage(message: &str) -> Self {
-        Self::Usage(Cli::command().error(ErrorKind::ArgumentConflict, message))
+        Self::Usage(clap::Error::raw(ErrorKind::ArgumentConflict, message))
     }
 
     pub(crate) fn report(self, output: &Output) -> ExitCode {

@@ -95,12 +95,16 @@ impl Target {
 
     /// As `vault_first`, from any folder inside the vault too.
     pub(crate) fn vault_around(&self, output: &Output) -> Outcome<Opened> {
-        let folder = dunce::canonicalize(self.folder()).ok().filter(|_| self.vault.is_none());
-        let root = folder.iter().flat_map(|folder| folder.ancestors()).find(|above| above.join(MANIFEST).is_file());
-        match root {
-            Some(root) => Self { folder: Some(root.to_owned()), vault: None }.vault_first(output),
+        match self.vault_root_around() {
+            Some(root) => Self { folder: Some(root), vault: None }.vault_first(output),
             None => self.open(),
         }
+    }
+
+    /// The vault that the folder is in, unless `--vault` has named one.
+    pub(crate) fn vault_root_around(&self) -> Option<PathBuf> {
+        let folder = dunce::canonicalize(self.folder()).ok().filter(|_| self.vault.is_none())?;
+        folder.ancestors().find(|above| above.join(MANIFEST).is_file()).map(Path::to_owned)
     }
 
     /// Falls back on the vault of the folder's memory, and says which it took.

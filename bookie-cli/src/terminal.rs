@@ -1,5 +1,8 @@
 //! Keeps stored text from acting on the terminal.
 
+/// PowerShell takes each of these for a single quote.
+pub(crate) const POWERSHELL_QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
+
 /// Shows control and direction characters as escapes. Line breaks and tabs stay.
 pub(crate) fn text(text: &str) -> String {
     escape(&text.replace("\r\n", "\n"))
@@ -17,8 +20,12 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// For a command that the user may paste into a shell.
 pub(crate) fn quoted(word: &str) -> String {
-    // PowerShell doubles a quote.
-    format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" }))
+    if cfg!(windows) { quoted_for_powershell(word) } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+pub(crate) fn quoted_for_powershell(word: &str) -> String {
+    let doubled = word.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from(POWERSHELL_QUOTES.contains(&c))));
+    format!("'{}'", String::from_iter(doubled))
 }
 
 fn escape(text: &str) -> String {

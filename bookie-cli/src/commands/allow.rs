@@ -5,7 +5,7 @@ use clap::Args;
 use serde::Serialize;
 
 use crate::failure::{Failure, Outcome};
-use crate::output::Output;
+use crate::output::{Output, counted};
 use crate::target::Target;
 use crate::terminal::one_line;
 
@@ -70,15 +70,17 @@ impl Allow {
             let local = if self.local { ", with local text" } else { "" };
             one_line(&format!("{verb}: the {role} model, {model} at {provider}{url}{local}"))
         });
-        let yes_or_no = |is_on| if is_on { "yes" } else { "no" };
-        let stored = format!(
-            "named models: {}, of them local: {}; any model: {}; headless: {}",
-            consent.destinations.len(),
-            consent.local.len(),
-            yes_or_no(consent.any_model),
-            yes_or_no(consent.headless)
-        );
-        named.chain([stored]).collect::<Vec<_>>().join("\n")
+        let mut allowed = Vec::from_iter(consent.any_model.then(|| "any model that you select".to_owned()));
+        allowed.extend((!consent.destinations.is_empty()).then(|| counted(consent.destinations.len(), "named model")));
+        let mut stored = vec![match &allowed[..] {
+            [] => "No model is allowed now.".to_owned(),
+            _ => format!("Allowed now: {}.", allowed.join(", and ")),
+        }];
+        if !consent.local.is_empty() {
+            stored.push(format!("{} may see `local` text.", counted(consent.local.len(), "named model")));
+        }
+        stored.extend(consent.headless.then(|| "Your answers also hold when no person is there.".to_owned()));
+        named.chain([stored.join(" ")]).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -10,7 +10,7 @@ use crate::failure::Outcome;
 use crate::local_time;
 use crate::output::Output;
 use crate::target::{Opened, Target};
-use crate::terminal::one_line;
+use crate::terminal::{one_line, quoted};
 
 #[derive(Args)]
 pub(crate) struct Search {
@@ -104,6 +104,10 @@ impl Listing {
         output.result(&found, |found| found.results.iter().map(describe).collect::<Vec<_>>().join("\n\n"))?;
         if found.results.is_empty() {
             output.remark("No notes found.");
+            if let (Opened::Memory(_), Some(root), false) = (&*opened, target.vault_root_around(), self.all) {
+                let root = one_line(&quoted(&root.to_string_lossy()));
+                output.remark(&format!("This folder is in a vault. To look there, use --vault {root} with no -C."));
+            }
             if let Opened::Memory(memory) = &*opened
                 && let Ok(Some(related)) = memory.related()
             {

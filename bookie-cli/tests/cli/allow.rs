@@ -44,10 +44,23 @@ fn each_option_gives_or_withdraws_only_what_it_names() {
 #[test]
 fn allow_refuses_what_names_no_model() {
     let sandbox = Sandbox::new();
-    sandbox.bookie(&["allow"]).assert().code(1).stderr(contains("there is no auxiliary model"));
+    sandbox.bookie(&["allow"]).assert().code(1).stderr(contains("no auxiliary model; run `bookie setup AGENT"));
     for options in [["--any-model", "--local"], ["--revoke", "--local"], ["--role", "chief"]] {
         sandbox.bookie(&["allow"]).args(options).assert().code(2);
     }
     assert!(!sandbox.path("home/config.toml").exists());
     assert_eq!(sandbox.json(&["allow", "--any-model", "--headless"])["consent"]["anyModel"], true);
+}
+
+#[test]
+fn allow_ends_with_all_that_is_allowed() {
+    let mock = MockModel::replying(Reply::Never);
+    let sandbox = Sandbox::with_config(&mock.config(COMPLETIONS));
+    let after = |options: &[&str]| sandbox.text(&[&["allow"], options].concat()).lines().last().unwrap().to_owned();
+    assert_eq!(after(&["--local"]), "Allowed now: 1 named model. 1 named model may see `local` text.");
+    assert_eq!(after(&["--revoke"]), "No model is allowed now.");
+    assert_eq!(
+        after(&["--any-model", "--headless"]),
+        "Allowed now: any model that you select. Your answers also hold when no person is there."
+    );
 }

@@ -19,6 +19,15 @@ fn a_new_process_recalls_the_note_in_that_folder_alone() {
 }
 
 #[test]
+fn a_search_that_finds_nothing_inside_a_vault_names_the_vault() {
+    let sandbox = Sandbox::new();
+    sandbox.text(&["init", "team"]);
+    sandbox.bookie(&["-C", "team/projects", "search", "maps"]).assert().success().stderr(contains("team' with no -C"));
+    sandbox.bookie(&["-C", "team", "search", "--all", "maps"]).assert().success().stderr("No notes found.\n");
+    sandbox.bookie(&["--vault", "team", "search", "maps"]).assert().success().stderr("No notes found.\n");
+}
+
+#[test]
 fn every_option_of_remember_reaches_the_note() {
     let sandbox = Sandbox::new();
     let old = sandbox.remember(&["Meet at the pier"]);

@@ -70,8 +70,12 @@ impl ConfigFile {
             let key = format!("{name}.{}", error.path());
             let cause = error.inner().to_string();
             // serde quotes the value that it refuses, before saying what it expected.
-            let cause =
-                cause.rsplit_once(", expected ").map_or(cause.clone(), |(_, expected)| format!("expected {expected}"));
+            let cause = match cause.rsplit_once(", expected ") {
+                Some((_, "f64")) => "expected a number".to_owned(),
+                Some((_, "u64")) => "expected a whole number, 0 or more".to_owned(),
+                Some((_, expected)) => format!("expected {expected}"),
+                None => cause,
+            };
             self.invalid(format!("{}: {cause}", key.trim_end_matches('.')))
         })
     }

@@ -429,7 +429,8 @@ impl Models {
         let missing = |cause: String| Error::new(ErrorCode::NotFound, format!("{cause} in {}", file.path.display()));
         let (name, model) = match (request.role, request.model) {
             (Some(role), None) => {
-                let absent = || missing(format!("there is no {role} model; add one to [available_models]"));
+                let easiest = if role == Role::Auxiliary { "run `bookie setup AGENT --dream`, or " } else { "" };
+                let absent = || missing(format!("there is no {role} model; {easiest}add one to [available_models]"));
                 (
                     format!("the {role} model"),
                     &self.provider_models[&self.available[self.id_for(role).ok_or_else(absent)?].model],

@@ -101,6 +101,8 @@ fn an_error_names_the_key_or_line_and_blocks_no_save_or_search() {
         ("model = \"two\"", "model = \"gone\"", "available_models.big.model"),
         ("auxiliary = \"small\"", "auxiliary = \"gone\"", "model_profile.roles.auxiliary"),
         ("= 90 ", "= -1 ", "memory.dreamIdleMinutes"),
+        ("= 90 ", "= \"90\" ", "memory.dreamIdleMinutes: expected a number"),
+        ("id = \"tiny", "contextWindow = 1.5, id = \"tiny", "contextWindow: expected a whole number"),
         ("[memory]", "[model]", "[model]"),
         ("[memory]", "[models.old]", "[models]"),
     ] {

@@ -2,9 +2,7 @@
 
 use super::launch::{HOME_VARIABLE, Launch, is_named_bookie};
 use crate::hosts::Host;
-
-/// PowerShell takes each of these for a single quote.
-const QUOTES: [char; 5] = ['\'', '‘', '’', '‚', '‛'];
+use crate::terminal::{POWERSHELL_QUOTES, quoted_for_powershell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Dialect {
@@ -51,10 +49,7 @@ impl Dialect {
             Self::Posix => shlex::try_quote(path).unwrap_or_default().into_owned(),
             // Backslashes would not survive both Windows's command line and the shell.
             Self::GitBash => Self::Posix.quoted(&path.replace('\\', "/")),
-            Self::PowerShell => {
-                let doubled = path.chars().flat_map(|c| std::iter::repeat_n(c, 1 + usize::from(QUOTES.contains(&c))));
-                format!("'{}'", String::from_iter(doubled))
-            }
+            Self::PowerShell => quoted_for_powershell(path),
         }
     }
 }
@@ -89,11 +84,11 @@ fn powershell_launch(call: &str) -> Option<Launch> {
 
 /// The quoted string that `text` starts with, and what follows it.
 fn powershell_string(text: &str) -> Option<(String, &str)> {
-    let (mut string, mut rest) = (String::new(), text.strip_prefix(QUOTES)?.chars());
+    let (mut string, mut rest) = (String::new(), text.strip_prefix(POWERSHELL_QUOTES)?.chars());
     loop {
         string.push(match rest.next()? {
-            c if !QUOTES.contains(&c) => c,
-            _ if rest.as_str().starts_with(QUOTES) => rest.next()?,
+            c if !POWERSHELL_QUOTES.contains(&c) => c,
+            _ if rest.as_str().starts_with(POWERSHELL_QUOTES) => rest.next()?,
             _ => return Some((string, rest.as_str())),
         });
     }
