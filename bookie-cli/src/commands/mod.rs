@@ -113,7 +113,7 @@ pub(crate) enum Command {
     Supersede(records::Supersede),
     /// Copy a file into a vault as Evidence
     Capture(capture::Capture),
-    /// Check a vault or a memory
+    /// Check this folder's vault or memory, or the vault that --vault names
     Validate(validate::Validate),
     /// Print a vault or a memory as canonical JSON lines
     Export(export::Export),
