@@ -298,6 +298,11 @@ fn a_bad_place_is_refused_and_a_password_is_never_shown() {
     let (_, printed) = try_sync(&sandbox, &["--remote", &format!("http://me:made-up-password@{closed}/notes.git")]);
     let shown = printed + &sandbox.text(&["status"]) + &sandbox.text(&["--json", "status"]);
     assert!(shown.contains(&format!("http://{closed}/notes.git")) && !shown.contains("made-up-password"), "{shown}");
-    let without_git = sandbox.process(&["sync"]).output().unwrap();
-    assert!(String::from_utf8_lossy(&without_git.stdout).contains("git is not installed"));
+}
+
+#[test]
+fn a_missing_git_is_named() {
+    let sandbox = machine("git@example.com:team/app.git");
+    let without_git = sandbox.process(&["sync", "--remote"]).arg(sandbox.path("notes.git")).output().unwrap();
+    assert!(String::from_utf8_lossy(&without_git.stdout).contains("git is not installed"), "{without_git:?}");
 }
